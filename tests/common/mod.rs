@@ -102,7 +102,9 @@ impl Sandbox {
 
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(&self.root).env("HOME", &self.home).env("NO_COLOR", "1");
+        command.current_dir(&self.root).env("NO_COLOR", "1");
+        // Windows takes the home folder from the second.
+        command.env("HOME", &self.home).env("USERPROFILE", &self.home);
         command.env_remove("CLICOLOR_FORCE").env_remove("CLAUDE_PROJECT_DIR");
         command
     }
