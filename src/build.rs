@@ -1,5 +1,5 @@
-//! Prepares what would otherwise be paid for at every start. One file takes under two
-//! milliseconds, and parsing TOML or relocating tables would each add one.
+//! Turns `rules/*.toml` into JSON. One file takes about two milliseconds, and parsing TOML at every
+//! start would add one.
 
 use std::error::Error;
 use std::path::Path;
@@ -17,13 +17,6 @@ fn main() -> Result<(), Box<dyn Error>> {
                 .map_err(|error| format!("{}: {error}", path.display()))?;
             fs::write(Path::new(&out).join(name).with_extension("json"), table.to_string())?;
         }
-    }
-    // The regex crate's Unicode tables hold some 20,000 pointers, which a position-independent
-    // executable has to rewrite when it loads.
-    let is_static =
-        env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("crt-static"));
-    if env::var("TARGET")?.ends_with("-linux-gnu") && !is_static {
-        println!("cargo::rustc-link-arg-bins=-no-pie");
     }
     Ok(())
 }
