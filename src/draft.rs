@@ -11,21 +11,15 @@ use crate::yaml::{self, Value};
 pub struct Draft<'a> {
     pub doc: Document<'a>,
     values: OnceCell<Result<Value, yaml::Error>>,
-    reader: fn(&str) -> Result<Value, yaml::Error>,
 }
 
 impl<'a> Draft<'a> {
     pub fn new(text: impl Into<Cow<'a, str>>) -> Self {
-        Self { doc: Document::parse(text), values: OnceCell::new(), reader: yaml::read_input }
-    }
-
-    /// The result of an edit, which only yaml-rust2 may read.
-    pub fn edited(text: String) -> Self {
-        Self { reader: yaml::read, ..Self::new(text) }
+        Self { doc: Document::parse(text), values: OnceCell::new() }
     }
 
     pub fn values(&self) -> Result<&Value, &yaml::Error> {
-        self.values.get_or_init(|| (self.reader)(self.doc.slice(self.doc.inner()))).as_ref()
+        self.values.get_or_init(|| yaml::read(self.doc.slice(self.doc.inner()))).as_ref()
     }
 
     pub fn value_at(&self, path: &[usize]) -> Option<&Value> {

@@ -130,6 +130,9 @@ pub enum Fault {
     UnquotedColon,
     DuplicateKey,
     MisreadText,
+    DeadField,
+    FieldInMetadata,
+    MisspelledField,
     MissingName,
     MissingDescription,
     DescriptionTooLong,
@@ -151,6 +154,9 @@ impl Fault {
             Self::UnquotedColon => "unquoted-colon",
             Self::DuplicateKey => "duplicate-key",
             Self::MisreadText => "misread-text",
+            Self::DeadField => "dead-field",
+            Self::FieldInMetadata => "field-in-metadata",
+            Self::MisspelledField => "misspelled-field",
             Self::MissingName => "missing-name",
             Self::MissingDescription => "missing-description",
             Self::DescriptionTooLong => "description-too-long",
@@ -164,6 +170,9 @@ impl Fault {
         !matches!(
             self,
             Self::MisreadText
+                | Self::DeadField
+                | Self::FieldInMetadata
+                | Self::MisspelledField
                 | Self::MissingName
                 | Self::MissingDescription
                 | Self::DescriptionTooLong

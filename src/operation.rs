@@ -64,10 +64,27 @@ pub enum RepairOp {
     Colon(Path),
     /// Indents the later lines of a value under its key.
     Indent(Path),
-    /// Starts a new top-level line at this offset.
-    SplitKey(usize),
+    /// Undoes one `&nbsp;` or one Markdown backslash of a rich-text editor.
+    Unescape(Span),
+    /// Starts a top-level line with `name: `, in place of the way that key was `typed`.
+    RestoreField {
+        typed: Span,
+        name: String,
+    },
+    /// Ends a flow collection with the brackets that it lacks.
+    CloseBrackets(Path, String),
     QuoteKey(Path),
-    Respell(Path, Recovery),
+    Respell(Path, Recovery, Reading),
+    /// Makes a top-level field the list of these pieces of its value.
+    Relist(usize, Vec<Span>),
+}
+
+/// Whether a text could have been meant in another way.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reading {
+    Only,
+    /// The likeliest of several.
+    Chosen,
 }
 
 /// How the author's text is found in a value that is not YAML.
@@ -75,10 +92,14 @@ pub enum RepairOp {
 pub enum Recovery {
     /// Every character is text.
     AsTyped,
+    /// The same, and each line break stays.
+    Script,
     /// The outer quotes delimit it, and its backslashes are escapes.
     Escaped,
     /// The outer quotes delimit it, and a backslash is text unless a quote follows.
     Unescaped,
+    /// Two quotes on each side.
+    DoubleQuoted,
     /// Three quotes on each side, as in Python.
     TripleQuoted,
     /// A quoted value and then a comma, as in JSON.
@@ -100,8 +121,8 @@ pub enum ValueOp {
         width: usize,
     },
     DropBlankLine(Span),
-    /// Makes a field the text that its author typed.
-    RestoreText(usize),
+    /// Makes a value the text that its author typed.
+    RestoreText(Path, Reading),
     DropDuplicate(Path),
     Rename {
         field: usize,
@@ -164,18 +185,32 @@ impl Operation {
         use {FrameOp as F, RepairOp as R, ValueOp as V};
         match self {
             Self::Frame(F::AddFence(_) | F::Unwrap | F::MoveTitle | F::Introduce { .. })
-            | Self::Repair(R::SplitKey(_))
-            | Self::Value(V::Rename { .. } | V::AddName { .. } | V::Fold { .. } | V::Cut { .. }) => {
-                Safety::Review
-            }
+            | Self::Repair(
+                R::Unescape(_)
+                | R::RestoreField { .. }
+                | R::CloseBrackets(..)
+                | R::Respell(_, _, Reading::Chosen),
+            )
+            | Self::Value(
+                V::RestoreText(_, Reading::Chosen)
+                | V::Rename { .. }
+                | V::AddName { .. }
+                | V::Fold { .. }
+                | V::Cut { .. },
+            ) => Safety::Review,
             Self::Frame(F::Strip(_) | F::MendFence(_) | F::MoveComments)
             | Self::Repair(
-                R::Blanks { .. } | R::Colon(_) | R::Indent(_) | R::QuoteKey(_) | R::Respell(..),
+                R::Blanks { .. }
+                | R::Colon(_)
+                | R::Indent(_)
+                | R::QuoteKey(_)
+                | R::Respell(_, _, Reading::Only)
+                | R::Relist(..),
             )
             | Self::Value(
                 V::Respace { .. }
                 | V::DropBlankLine(_)
-                | V::RestoreText(_)
+                | V::RestoreText(_, Reading::Only)
                 | V::DropDuplicate(_)
                 | V::Restyle { .. }
                 | V::ToBlock { .. }

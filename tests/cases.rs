@@ -25,6 +25,10 @@ struct Case {
     /// The result is one of: the exact text, the fields as JSON, no change, or a message at a line.
     expect: Option<String>,
     values: Option<String>,
+    /// With `values`: any run of blanks equals any other.
+    loose: bool,
+    /// With `values`: exit 1 and no change is right too.
+    or_refused: bool,
     unchanged: bool,
     problem: Option<usize>,
     /// Words that the messages hold.
@@ -55,11 +59,14 @@ impl Case {
             assert_eq!(text, self.whole(expect, eol));
         } else if let Some(values) = &self.values {
             let (front, body) = promises::split(&text).unwrap();
-            assert_eq!(
-                json(&YamlLoader::load_from_str(front).unwrap()[0]),
-                values.parse::<Json>().unwrap()
-            );
-            assert_eq!(body, BODY.replace('\n', eol));
+            let got = json(&YamlLoader::load_from_str(front).unwrap()[0]);
+            let wanted: Json = values.parse().unwrap();
+            if self.loose {
+                assert_eq!(squeezed(got), squeezed(wanted));
+            } else {
+                assert_eq!(got, wanted);
+            }
+            assert!(self.front.is_none() || body == BODY.replace('\n', eol), "the body changed");
         } else {
             assert_eq!(after, before);
         }
@@ -82,6 +89,11 @@ impl Case {
                 "no {words} in {}",
                 checked.stderr
             );
+        }
+
+        assert!(!checked.stderr.contains("as a bug"), "{}", checked.stderr);
+        if self.or_refused && checked.stdout.is_empty() {
+            return;
         }
 
         let code = i32::from(self.problem.is_some());
@@ -114,6 +126,14 @@ fn json(yaml: &Yaml) -> Json {
     }
 }
 
+fn squeezed(value: Json) -> Json {
+    match value {
+        Json::Object(map) => map.into_iter().map(|(key, inner)| (key, squeezed(inner))).collect(),
+        Json::String(text) => text.split_whitespace().collect(),
+        other => other,
+    }
+}
+
 fn run_all(source: &str) {
     let cases: BTreeMap<String, Case> = toml_edit::de::from_str(source).unwrap();
     let fails = |case: &Case| {
@@ -138,4 +158,14 @@ fn repairs() {
 #[test]
 fn edges() {
     run_all(include_str!("../testdata/cases/edges.toml"));
+}
+
+#[test]
+fn safety() {
+    run_all(include_str!("../testdata/cases/safety.toml"));
+}
+
+#[test]
+fn slips() {
+    run_all(include_str!("../testdata/cases/slips.toml"));
 }

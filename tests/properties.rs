@@ -3,20 +3,13 @@
 mod common;
 
 use common::promises::{self, CONFIGS, format, split};
+use common::seeded;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 use skillfmt::{Config, Passes, Status};
 use yaml_rust2::{Yaml, YamlLoader};
 
 const BODY: &str = "\n# Steps  \n\nSow   thinly.\n\n---\n\nkey: body\n";
-
-fn seeded() -> ProptestConfig {
-    let base = ProptestConfig::default();
-    let rng_seed =
-        if base.rng_seed == RngSeed::Random { RngSeed::Fixed(2026) } else { base.rng_seed };
-    ProptestConfig { rng_seed, failure_persistence: None, cases: base.cases.max(1500), ..base }
-}
 
 /// The top-level fields, sorted by key.
 fn values(text: &str) -> Vec<(Yaml, Yaml)> {
@@ -145,6 +138,15 @@ fn token_soup() -> impl Strategy<Value = String> {
         "\ntools: Read",
         "\ndepends-on:",
         "\nk:",
+        "\nallowed-tools: ",
+        "user-invocable: no",
+        "\n<example>",
+        "\nuser: ",
+        "\n</example>",
+        "&nbsp;",
+        "• ",
+        "(",
+        ")",
         "word",
         "a b",
         "é",

@@ -1,14 +1,16 @@
 //! The author's text inside a value that is not YAML.
 
 use crate::operation::Recovery;
-use crate::syntax::{Escape, closing_quote, escapes, is_blank};
+use crate::syntax::{Escape, closing_quote, escapes, has_dialogue, is_blank};
 
 pub fn text(source: &str, recovery: Recovery) -> Option<String> {
     let inside = |marks: usize| source.get(marks..source.len().checked_sub(marks)?);
     let quote = source.chars().next()?;
     Some(match recovery {
         Recovery::AsTyped => join_lines(source),
+        Recovery::Script => keep_lines(source),
         Recovery::Escaped => unescape(&join_lines(inside(1)?)),
+        Recovery::DoubleQuoted => join_lines(inside(2)?),
         Recovery::Unescaped if quote == '"' => join_lines(inside(1)?).replace("\\\"", "\""),
         Recovery::Unescaped => join_lines(inside(1)?).replace("''", "'").replace("\\'", "'"),
         Recovery::TripleQuoted => join_lines(inside(3)?),
@@ -17,9 +19,38 @@ pub fn text(source: &str, recovery: Recovery) -> Option<String> {
             let (quoted, rest) = source.split_at(closing_quote(source)? + 1);
             join_lines(&(unquote(quoted) + rest))
         }
-        Recovery::TextOnHeader => join_lines(source.split_once(' ')?.1),
-        Recovery::QuotedHeader => join_lines(source.split_once('\n')?.1.trim_start()),
+        Recovery::TextOnHeader => {
+            let (header, text) = source.split_once(' ')?;
+            under_header(header, text)
+        }
+        Recovery::QuotedHeader => {
+            let (header, text) = source.split_once('\n')?;
+            under_header(header.trim().trim_matches(quote), text.trim_start())
+        }
     })
+}
+
+/// `|` asks for the line breaks, and without `-` for the last one too.
+fn under_header(header: &str, text: &str) -> String {
+    match header {
+        "|-" => keep_lines(text),
+        "|" | "|+" => keep_lines(text) + "\n",
+        _ => join_lines(text),
+    }
+}
+
+/// The later lines lose the indentation that they share.
+fn keep_lines(source: &str) -> String {
+    let indent = |line: &str| line.chars().take_while(|&c| is_blank(c)).count();
+    let later = source.lines().skip(1).filter(|line| !line.chars().all(is_blank));
+    let margin = later.map(indent).min().unwrap_or(0);
+    let mut lines = source.lines();
+    let mut text = lines.next().unwrap_or_default().trim_matches(is_blank).to_owned();
+    for line in lines {
+        text.push('\n');
+        text.extend(line.trim_end_matches(is_blank).chars().skip(margin));
+    }
+    text
 }
 
 fn unquote(quoted: &str) -> String {
@@ -35,15 +66,21 @@ fn unescape(source: &str) -> String {
             text.push_str(&source[at..span.start]);
             text.push(c);
             at = span.end;
+        } else if source[span.end..].starts_with('\'') {
+            text.push_str(&source[at..span.start]);
+            at = span.end;
         }
     }
     text + &source[at..]
 }
 
-/// Folds lines as YAML does, except that an item of a Markdown list keeps its own line.
+/// Folds lines as YAML does, except that a dialogue and the items of a Markdown list keep theirs.
 fn join_lines(source: &str) -> String {
     if !source.contains('\n') {
         return source.to_owned();
+    }
+    if has_dialogue(source) {
+        return keep_lines(source);
     }
     let mut text = String::new();
     let mut blank_lines = 0;

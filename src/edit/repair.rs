@@ -1,6 +1,6 @@
 //! Edits that make frontmatter readable.
 
-use super::spell::{double_quoted, quoted};
+use super::spell::{double_quoted, inline, quoted};
 use super::{Splice, literal, spaces, value};
 use crate::operation::{Recovery, RepairOp};
 use crate::syntax::{Content, Document, Item, Line, Marker, Place, Span, lines};
@@ -17,16 +17,47 @@ pub fn splices(doc: &Document, op: &RepairOp) -> Option<Vec<Splice>> {
             vec![Splice::replace(colon, if needs_blank { ": " } else { ":" })]
         }
         RepairOp::Indent(path) => indent(doc, doc.root.item(path)?)?,
-        RepairOp::SplitKey(at) => {
-            let column = doc.root.items.first()?.column;
-            vec![Splice::insert(*at, doc.eol_at(*at).to_owned() + &spaces(column))]
+        RepairOp::Unescape(span) => {
+            vec![Splice::replace(*span, doc.slice(*span).strip_prefix('\\').unwrap_or(" "))]
         }
+        RepairOp::RestoreField { typed, name } => vec![restore_field(doc, *typed, name)?],
+        RepairOp::CloseBrackets(path, closers) => {
+            vec![Splice::insert(doc.root.item(path)?.leaf()?.node.span.end, closers)]
+        }
+        RepairOp::Relist(field, items) => vec![relist(doc, doc.root.items.get(*field)?, items)?],
         RepairOp::QuoteKey(path) => {
             let key = doc.root.item(path)?.key_node()?.span;
             vec![Splice::replace(key, quoted(doc.slice(key)))]
         }
-        RepairOp::Respell(path, recovery) => respell(doc, path, *recovery)?,
+        RepairOp::Respell(path, recovery, _) => respell(doc, path, *recovery)?,
     })
+}
+
+fn restore_field(doc: &Document, typed: Span, name: &str) -> Option<Splice> {
+    let starts_line = doc.text[..typed.start].ends_with('\n');
+    let line_break = if starts_line { "" } else { doc.eol_at(typed.start) };
+    let indent = spaces(doc.root.items.first()?.column);
+    let gap = if doc.text[typed.end..].starts_with(['\r', '\n']) { "" } else { " " };
+    Some(Splice::replace(typed, format!("{line_break}{indent}{name}:{gap}")))
+}
+
+/// A list on one line stays on one, since some readers of agents take no other.
+fn relist(doc: &Document, item: &Item, items: &[Span]) -> Option<Splice> {
+    let value = Span::new(item.gap.start, item.leaf()?.node.span.end);
+    let is_flow = !doc.slice(value).contains('\n');
+    let spell = |span: &Span| match doc.slice(*span) {
+        quoted if quoted.starts_with(['"', '\'']) => quoted.to_owned(),
+        text if is_flow && text.contains([',', ':', '?', '[', ']', '{', '}']) => quoted(text),
+        text => inline(text),
+    };
+    let spelled: Vec<String> = items.iter().map(spell).collect();
+    let dash = format!("{}{}- ", doc.eol_at(value.start), spaces(item.column + 2));
+    let list = if is_flow {
+        format!(" [{}]", spelled.join(", "))
+    } else {
+        format!("{dash}{}", spelled.join(&dash))
+    };
+    Some(Splice::replace(value, list))
 }
 
 fn respell(doc: &Document, path: &[usize], recovery: Recovery) -> Option<Vec<Splice>> {

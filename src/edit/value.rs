@@ -1,6 +1,6 @@
 //! Edits to readable frontmatter.
 
-use super::spell::{Spelling, inline, spell};
+use super::spell::{Spelling, inline, quoted, spell};
 use super::{Splice, blocks, fold, repair, spaces};
 use crate::draft::Draft;
 use crate::operation::{Phrases, Style, ValueOp};
@@ -14,10 +14,14 @@ pub fn splices(draft: &Draft, op: &ValueOp) -> Option<Vec<Splice>> {
     Some(match op {
         ValueOp::Respace { span, width } => vec![Splice::replace(*span, spaces(*width))],
         ValueOp::DropBlankLine(span) => vec![Splice::delete(*span)],
-        ValueOp::RestoreText(index) => {
-            let (source, comment) = doc.typed_text(field(index)?);
-            retype(doc, field(index)?, 1, &repair::typed_text(doc.slice(source))?, comment)
-        }
+        ValueOp::RestoreText(path, _) => match doc.pair_at(path) {
+            Some(pair) => vec![Splice::replace(pair, quoted(doc.slice(pair)))],
+            None => {
+                let item = doc.root.item(path)?;
+                let (source, comment) = doc.typed_text(item);
+                retype(doc, item, path.len(), &repair::typed_text(doc.slice(source))?, comment)
+            }
+        },
         ValueOp::DropDuplicate(path) => {
             let item = doc.root.item(path)?;
             vec![Splice::replace(item.span(), comment_lines(doc, &own_comments(item), item))]
@@ -78,8 +82,11 @@ pub fn retype(doc: &Document, item: &Item, depth: usize, text: &str, comment: Sp
     comments.extend(Some(comment).filter(|comment| !comment.is_empty()));
     let is_prose = depth == 1
         && fields::respelled(doc.key(item)).is_some_and(|field| fields::is_prose(&field.name));
-    let spelling =
-        if is_prose { spell(text, Style::Block) } else { Spelling::Inline(inline(text)) };
+    let spelling = if is_prose || text.contains('\n') {
+        spell(text, Style::Block)
+    } else {
+        Spelling::Inline(inline(text))
+    };
     replace_value(doc, item, &spelling, comments)
 }
 

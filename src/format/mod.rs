@@ -12,7 +12,7 @@ use crate::config::Config;
 use crate::draft::Draft;
 use crate::finding::{Fault, Finding, Location, Locator, Remark, Severity};
 use crate::operation::Safety;
-use crate::passes::{Origin, Readability, readability};
+use crate::passes::{self, Origin, Readability, Step, readability};
 use crate::syntax::{Document, Outline, Span};
 
 use run::Applied;
@@ -113,16 +113,11 @@ pub fn format<'a>(
         .passes()
         .iter()
         .filter(|pass| allowed == Safety::Review || !pass.step.needs_review());
-    let mut repairs = schedule.clone().filter(|pass| pass.step.repairs());
-    let readability = if needs_no_repair(&run.draft) {
-        debug_assert!(
-            repairs.all(|pass| pass.plan(&run.draft, origin, config.options()).is_empty())
-        );
-        Readability::Readable
-    } else {
-        repairs.for_each(|pass| run.pass(pass, origin, config.options(), allowed));
-        readability(&run.draft)
-    };
+    let mut readability = readability(&run.draft);
+    if !matches!(readability, Readability::Readable) {
+        run.repair(schedule.clone().filter(|pass| pass.step.repairs()), origin, allowed);
+        readability = passes::readability(&run.draft);
+    }
     let mut remarks = Vec::new();
     match readability {
         Readability::Unreadable(fault, remarks) => {
@@ -131,20 +126,17 @@ pub fn format<'a>(
                 && format(text, origin, config, Passes::All).status == Status::Readable;
             return unreadable(text, &run, fault, remarks, fixable);
         }
-        Readability::Exotic(span) => {
-            let message = "this YAML is valid, but skillfmt does not restyle its kind";
-            let remark = Remark::new(
-                run.original(span),
-                message,
-                "Plain `key: value` lines load in more places.",
-            );
-            remarks.push((Fault::InvalidYaml.id(), Severity::Warning, remark));
-        }
+        Readability::Untouchable(fault, remark) => remarks.push(warning(&run, fault, remark)),
         Readability::Readable => {
             schedule
                 .clone()
                 .filter(|pass| !pass.step.repairs() && !pass.step.only_restyles())
                 .for_each(|pass| run.pass(pass, origin, config.options(), allowed));
+            let mut dead = passes::dead_fields(&run.draft);
+            if allowed == Safety::Safe && origin.is_skill {
+                dead.extend(misspelled(&run.draft, origin, config));
+            }
+            remarks.extend(dead.into_iter().map(|(fault, remark)| warning(&run, fault, remark)));
             run.restyle(schedule.filter(|pass| pass.step.only_restyles()), |pass, draft| {
                 pass.plan(draft, origin, config.options())
             });
@@ -164,9 +156,30 @@ pub fn format<'a>(
     Formatted { cuts, ..finish(text, run, remarks) }
 }
 
-/// True of most files, and then no repair would find anything: `readability` reports all they mend.
-fn needs_no_repair(draft: &Draft) -> bool {
-    draft.doc.first_error.is_none() && matches!(readability(draft), Readability::Readable)
+fn warning(run: &Run, fault: Fault, remark: Remark) -> (&'static str, Severity, Remark) {
+    (fault.id(), Severity::Warning, Remark { span: run.original(remark.span), ..remark })
+}
+
+/// The keys that would be renamed, were that safe. Until then their fields have no effect.
+fn misspelled(draft: &Draft, origin: &Origin, config: &Config) -> Vec<(Fault, Remark)> {
+    let mut found = Vec::new();
+    let is_respelling = |pass: &&passes::Pass| {
+        pass.step == Step::Rename
+            && matches!(pass.rule.action, crate::rules::Action::Respell { .. })
+    };
+    for pass in config.passes().iter().filter(is_respelling) {
+        let plan = pass.plan(draft, origin, config.options());
+        let help = "Rename the key, or run `skillfmt --write` without `--safe`.";
+        let renames = plan.proposals.into_iter().map(|rename| {
+            Remark::new(
+                rename.span,
+                rename.message.replacen(" becomes ", " is not read; the field is ", 1),
+                help,
+            )
+        });
+        found.extend(renames.chain(plan.objections).map(|remark| (Fault::MisspelledField, remark)));
+    }
+    found
 }
 
 fn is_exempt(doc: &Document, origin: &Origin) -> bool {

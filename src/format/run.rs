@@ -4,7 +4,7 @@ use crate::draft::Draft;
 use crate::edit::{self, Splice};
 use crate::finding::{Fault, Remark};
 use crate::operation::{Operation, Safety};
-use crate::passes::{Options, Origin, Pass, Plan, Proposal};
+use crate::passes::{self, Options, Origin, Pass, Plan, Proposal, Step};
 use crate::rules::Rule;
 use crate::syntax::Span;
 use crate::verify::{self, Violation};
@@ -60,6 +60,25 @@ impl<'a, 'r> Run<'a, 'r> {
 
     pub fn pass(&mut self, pass: &'r Pass, origin: &Origin, options: Options, allowed: Safety) {
         self.follow(&pass.rule, pass.plan(&self.draft, origin, options), allowed);
+    }
+
+    /// Mends the fences, and then what is between them unless that must stay as it is.
+    pub fn repair(
+        &mut self,
+        repairs: impl Iterator<Item = &'r Pass>,
+        origin: &Origin,
+        allowed: Safety,
+    ) {
+        let (fences, fields): (Vec<_>, Vec<_>) =
+            repairs.partition(|pass| pass.step <= Step::Introduce);
+        for pass in fences {
+            self.pass(pass, origin, Options::default(), allowed);
+        }
+        if passes::untouchable(&self.draft).is_none() {
+            for pass in fields {
+                self.pass(pass, origin, Options::default(), allowed);
+            }
+        }
     }
 
     /// Runs the passes that only restyle, and verifies them as one edit: reading back costs most.
@@ -125,7 +144,7 @@ impl<'a, 'r> Run<'a, 'r> {
         for remark in plan.objections {
             self.object(rule, remark);
         }
-        plan.proposals.retain(|one| allowed == Safety::Review || safety(one) == Safety::Safe);
+        plan.proposals.retain(|one| allowed == Safety::Review || one.safety() == Safety::Safe);
         plan.proposals
     }
 
@@ -155,7 +174,7 @@ impl<'a, 'r> Run<'a, 'r> {
                 splices.extend(edit::splices(&self.draft, operation).ok_or(Violation::Operation)?);
             }
             if splices.len() > before {
-                let (safety, span) = (safety(&proposal), self.original(proposal.span));
+                let (safety, span) = (proposal.safety(), self.original(proposal.span));
                 applied.push(Applied {
                     rule,
                     safety,
@@ -170,7 +189,7 @@ impl<'a, 'r> Run<'a, 'r> {
             return Ok(None);
         }
         let text = edit::apply(&self.draft.doc.text, &mut splices).ok_or(Violation::Operation)?;
-        Ok(Some(Edit { after: Draft::edited(text), operations, applied, shifts: shifts(&splices) }))
+        Ok(Some(Edit { after: Draft::new(text), operations, applied, shifts: shifts(&splices) }))
     }
 
     /// Goes on from the result of `edit`, and gives back the draft before it.
@@ -179,12 +198,6 @@ impl<'a, 'r> Run<'a, 'r> {
         self.applied.extend(edit.applied);
         std::mem::replace(&mut self.draft, edit.after)
     }
-}
-
-fn safety(proposal: &Proposal) -> Safety {
-    let needs_review =
-        proposal.operations.iter().map(Operation::safety).any(|safety| safety == Safety::Review);
-    if needs_review { Safety::Review } else { Safety::Safe }
 }
 
 fn shifts(splices: &[Splice]) -> Vec<Shift> {

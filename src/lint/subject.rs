@@ -9,7 +9,7 @@ use super::inventory::Entry;
 use super::markdown::Markdown;
 use crate::decode::{self, Decoded};
 use crate::draft::Draft;
-use crate::finding::{Fault, Remark};
+use crate::finding::{Fault, Remark, Severity};
 use crate::format::Run;
 use crate::operation::Safety;
 use crate::passes::{self, Options, Pass, Plan, Readability, Step, readability};
@@ -26,6 +26,7 @@ pub struct Detected {
     pub fault: Fault,
     pub remark: Remark,
     pub fixable: bool,
+    pub at_most: Severity,
 }
 
 /// A top-level field, with the place of its key in the file.
@@ -49,7 +50,9 @@ pub struct Subject<'a> {
 }
 
 pub fn decode(bytes: &[u8]) -> (Arc<str>, Option<Detected>) {
-    let fault = |remark, fixable| Some(Detected { fault: Fault::Encoding, remark, fixable });
+    let fault = |remark, fixable| {
+        Some(Detected { fault: Fault::Encoding, remark, fixable, at_most: Severity::Error })
+    };
     match decode::decode(bytes) {
         Decoded::Utf8(text) => (text.into(), None),
         Decoded::Utf16(text) => (
@@ -76,11 +79,11 @@ impl<'a> Subject<'a> {
     fn repair(&mut self) {
         let origin = workspace::origin(Some(&self.entry.path));
         // Made-up frontmatter would hide that there is none.
-        for pass in PASSES.iter().filter(|pass| pass.step.repairs() && pass.step != Step::Introduce)
-        {
-            self.run.pass(pass, &origin, Options::default(), Safety::Review);
-        }
-        if let Readability::Unreadable(fault, remarks) = readability(&self.run.draft) {
+        let repairs =
+            PASSES.iter().filter(|pass| pass.step.repairs() && pass.step != Step::Introduce);
+        self.run.repair(repairs, &origin, Safety::Review);
+        let readability = readability(&self.run.draft);
+        if let Readability::Unreadable(fault, remarks) = readability {
             let fixable = self
                 .plans(Step::Introduce)
                 .any(|(plan, enabled)| enabled && !plan.proposals.is_empty());
@@ -91,19 +94,36 @@ impl<'a> Subject<'a> {
                 fault,
                 remark: Remark { span: self.run.original(remark.span), ..remark },
                 fixable,
+                at_most: Severity::Error,
             }));
+        } else if let Readability::Untouchable(fault, remark) = readability {
+            self.is_readable = true;
+            self.warn(fault, remark);
         } else {
             self.is_readable = true;
             PASSES
                 .iter()
                 .filter(|pass| pass.step == Step::RestoreText)
-                .for_each(|pass| self.run.pass(pass, &origin, Options::default(), Safety::Safe));
+                .for_each(|pass| self.run.pass(pass, &origin, Options::default(), Safety::Review));
+            for (fault, remark) in passes::dead_fields(&self.run.draft) {
+                self.warn(fault, remark);
+            }
         }
         for applied in &self.run.applied {
             let fixable = self.is_readable && self.is_enabled(&applied.rule.id);
             let remark = Remark::new(applied.span, &applied.message, "");
-            self.faults.extend(applied.fault.map(|fault| Detected { fault, remark, fixable }));
+            self.faults.extend(applied.fault.map(|fault| Detected {
+                fault,
+                remark,
+                fixable,
+                at_most: Severity::Error,
+            }));
         }
+    }
+
+    fn warn(&mut self, fault: Fault, remark: Remark) {
+        let remark = Remark { span: self.run.original(remark.span), ..remark };
+        self.faults.push(Detected { fault, remark, fixable: false, at_most: Severity::Warning });
     }
 
     fn is_enabled(&self, pass: &str) -> bool {
@@ -172,7 +192,7 @@ impl<'a> Subject<'a> {
     }
 
     pub fn flag(&self, key: &str) -> Option<bool> {
-        boolean(self.text_of(key)?)
+        rules::fields::boolean(self.text_of(key)?)
     }
 
     /// What Claude Code shows the model.
@@ -248,13 +268,4 @@ impl<'a> Subject<'a> {
 pub enum Unresolved {
     Missing,
     Outside,
-}
-
-/// A boolean as Claude Code reads it.
-pub fn boolean(text: &str) -> Option<bool> {
-    match text.to_ascii_lowercase().as_str() {
-        "true" | "yes" | "on" | "1" => Some(true),
-        "false" | "no" | "off" | "0" => Some(false),
-        _ => None,
-    }
 }

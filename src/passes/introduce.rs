@@ -14,7 +14,11 @@ const TOP_LINES: usize = 40;
 const TOP_BYTES: usize = 64 * 1024;
 
 pub fn frontmatter(doc: &Document, plan: &mut Plan) {
-    if !matches!(doc.outline, Outline::Absent) || trace(doc).is_some() || doc.text.contains('\0') {
+    if !matches!(doc.outline, Outline::Absent)
+        || trace(doc).is_some()
+        || doc.text.contains('\0')
+        || link_target(doc).is_some()
+    {
         return;
     }
     if let Some(paragraph) = first_paragraph(&doc.text) {
@@ -25,6 +29,14 @@ pub fn frontmatter(doc: &Document, plan: &mut Plan) {
             "the file has no frontmatter",
         );
     }
+}
+
+/// Where git cannot make symbolic links, as by default on Windows, it writes the target's path.
+pub fn link_target<'a>(doc: &'a Document) -> Option<&'a str> {
+    let path = doc.text.trim_end_matches(['\r', '\n']);
+    let is_relative = ["./", "../", ".\\", "..\\"].iter().any(|start| path.starts_with(start));
+    let is_file = (path.ends_with(".md") || path.ends_with(".MD")) && !path.contains(' ');
+    (path.len() < 1024 && !path.contains('\n') && (is_relative || is_file)).then_some(path)
 }
 
 /// A line near the top that was probably meant as frontmatter.

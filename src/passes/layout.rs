@@ -139,6 +139,15 @@ impl Layout<'_> {
 
     /// A line of a plain, quoted or flow value, whose outer blanks mean nothing.
     fn value_line(&mut self, line: Line, indent: Option<usize>) {
+        if line.is_empty() && indent.is_some() {
+            // With its tabs, which would be taken for indentation once the spaces before them are gone.
+            let blanks =
+                self.doc.slice(line.indent).chars().take_while(|c| matches!(c, ' ' | '\t')).count();
+            if blanks == line.indent.len() {
+                self.respace(line.indent, 0);
+            }
+            return;
+        }
         if let Some(width) = indent {
             self.respace(Span::new(line.start(), line.start() + line.spaces), width);
         }

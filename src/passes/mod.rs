@@ -4,6 +4,7 @@ mod duplicates;
 mod fence;
 mod flow;
 mod fold;
+mod foreign;
 mod introduce;
 mod layout;
 mod order;
@@ -12,6 +13,7 @@ mod prose;
 mod rename;
 mod repair;
 mod restore;
+mod slips;
 mod unreadable;
 
 use std::sync::Arc;
@@ -20,13 +22,14 @@ use serde::Deserialize;
 
 use crate::draft::Draft;
 use crate::finding::{Fault, Remark};
-use crate::operation::Operation;
+use crate::operation::{Operation, Safety};
 use crate::rules::{Action, Builtin, Rule};
 use crate::syntax::Span;
 
 pub use introduce::first_paragraph;
-pub use rename::list_items;
-pub use unreadable::{Readability, readability};
+pub use rename::{list_items, split_list};
+pub use slips::dead_fields;
+pub use unreadable::{Readability, readability, untouchable};
 
 /// What the passes know about where a text lives.
 pub struct Origin<'a> {
@@ -73,8 +76,11 @@ pub enum Step {
     MoveTitle,
     MoveComments,
     Introduce,
-    MendBlanks,
+    Unescape,
     SplitKeys,
+    RestoreFields,
+    MendBlanks,
+    CloseBrackets,
     IndentValues,
     RespellValues,
     DropDuplicates,
@@ -108,7 +114,17 @@ impl Step {
         use Step::*;
         matches!(
             self,
-            AddFences | Unwrap | MoveTitle | Introduce | SplitKeys | Rename | AddName | Fold(_)
+            AddFences
+                | Unwrap
+                | MoveTitle
+                | Introduce
+                | Unescape
+                | SplitKeys
+                | RestoreFields
+                | CloseBrackets
+                | Rename
+                | AddName
+                | Fold(_)
         )
     }
 }
@@ -132,6 +148,9 @@ pub fn steps(action: &Action) -> Vec<Step> {
             Builtin::RepairFence => vec![MendFences, MoveComments],
             Builtin::AddFrontmatter => vec![Introduce],
             Builtin::SplitKey => vec![SplitKeys],
+            Builtin::RestoreField => vec![RestoreFields],
+            Builtin::RichText => vec![Unescape],
+            Builtin::CloseBracket => vec![CloseBrackets],
             Builtin::RepairValue => vec![MendBlanks, IndentValues, RespellValues],
             Builtin::DropDuplicate => vec![DropDuplicates],
             Builtin::RestoreText => vec![RestoreText],
@@ -169,6 +188,13 @@ pub struct Proposal {
     pub fault: Option<Fault>,
 }
 
+impl Proposal {
+    pub fn safety(&self) -> Safety {
+        let needs_review = self.operations.iter().any(|op| op.safety() == Safety::Review);
+        if needs_review { Safety::Review } else { Safety::Safe }
+    }
+}
+
 #[derive(Default)]
 pub struct Plan {
     pub proposals: Vec<Proposal>,
@@ -177,10 +203,6 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn is_empty(&self) -> bool {
-        self.proposals.is_empty() && self.objections.is_empty()
-    }
-
     fn propose(&mut self, op: impl Into<Operation>, span: Span, message: impl Into<String>) {
         self.proposals.push(Proposal {
             operations: vec![op.into()],
@@ -216,7 +238,7 @@ impl Pass {
         let (doc, plan) = (&draft.doc, &mut result);
         match (&self.rule.action, self.step) {
             (Action::Rename { from, to, items }, _) => rename::listed(draft, from, to, items, plan),
-            (Action::Respell { also }, _) => rename::misspelled(doc, also, plan),
+            (Action::Respell { also }, _) => rename::misspelled(draft, also, plan),
             (Action::Fold { from, into }, Step::Fold(step)) => {
                 fold::plan(draft, origin, from, step, into, plan)
             }
@@ -231,7 +253,10 @@ impl Pass {
             (_, Step::MoveComments) => fence::move_comments(doc, plan),
             (_, Step::Introduce) => introduce::frontmatter(doc, plan),
             (_, Step::MendBlanks) => repair::mend_blanks(doc, plan),
-            (_, Step::SplitKeys) => repair::split_keys(doc, plan),
+            (_, Step::SplitKeys) => slips::restore(doc, false, plan),
+            (_, Step::RestoreFields) => slips::restore(doc, true, plan),
+            (_, Step::Unescape) => repair::unescape(doc, plan),
+            (_, Step::CloseBrackets) => repair::close_brackets(doc, plan),
             (_, Step::IndentValues) => repair::indent_values(doc, plan),
             (_, Step::RespellValues) => repair::respell_values(doc, plan),
             (_, Step::DropDuplicates) => duplicates::plan(draft, plan),

@@ -2,7 +2,7 @@
 
 use super::Plan;
 use crate::rules::fields::{self, Holds};
-use crate::syntax::{Document, Item, Marker, Node, NodeKind, lines};
+use crate::syntax::{Document, Item, Line, Marker, Node, NodeKind, lines};
 
 pub fn object(doc: &Document, plan: &mut Plan) {
     doc.root.walk(&mut |path, item| {
@@ -37,6 +37,7 @@ fn misreading(
     let starts_below = item.leaf()?.descent.is_some();
     let is_wrapped = || memchr::memchr(b'\n', doc.slice(node.span).as_bytes()).is_some();
     let rows = || lines(&doc.text, node.span).filter(|line| !line.is_empty());
+    let is_bulleted = |line: Line| line.text.starts_with(['–', '—', '•', '·', '-']);
     match (&node.kind, &item.marker) {
         (NodeKind::Plain, Marker::Dash(_)) if is_wrapped() && rows().any(|line| line.is_dash()) => {
             Some((
@@ -45,8 +46,10 @@ fn misreading(
             ))
         }
         (NodeKind::Plain, _)
-            if starts_below
-                && rows().all(|line| line.text.starts_with(['–', '—', '•', '·', '-'])) =>
+            if (starts_below && rows().all(is_bulleted))
+                || (holds.is_some_and(Holds::is_list)
+                    && is_wrapped()
+                    && rows().skip(1).all(is_bulleted)) =>
         {
             Some((
                 "these lines are one string to YAML, not a list",

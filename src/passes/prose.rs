@@ -1,6 +1,6 @@
 //! `block-scalar`: the spelling of `description` and `when_to_use`.
 
-use super::{DescriptionStyle, Options, Plan};
+use super::{DescriptionStyle, Options, Plan, slips};
 use crate::draft::Draft;
 use crate::operation::{Style, ValueOp};
 use crate::rules::fields;
@@ -9,8 +9,12 @@ use crate::syntax::{Document, Item, NodeKind};
 pub fn plan(draft: &Draft, options: Options, plan: &mut Plan) {
     let doc = &draft.doc;
     let respells = options.description_style != DescriptionStyle::Keep || options.wrap_width > 0;
-    let could_change =
-        |item: &Item| fields::is_prose(doc.key(item)) && (respells || is_wrapped(doc, item));
+    let could_change = |item: &Item| {
+        fields::is_prose(doc.key(item))
+            && (respells || is_wrapped(doc, item))
+            // Joining the lines would bury a field that lies dead among them.
+            && !slips::lies_in(doc, item)
+    };
     for (field, item) in doc.root.items.iter().enumerate().filter(|(_, item)| could_change(item)) {
         let text = draft
             .value_at(&[field])

@@ -4,16 +4,15 @@ use std::collections::BTreeMap;
 
 use super::Plan;
 use crate::draft::Draft;
-use crate::finding::excerpt;
+use crate::finding::{Fault, excerpt};
 use crate::operation::{Operation, ValueOp};
 use crate::rules::fields;
-use crate::syntax::Document;
 use crate::yaml::Value;
 
 pub fn listed(draft: &Draft, from: &str, to: &str, items: &[String], plan: &mut Plan) {
     let Some((index, item)) = draft.doc.field(from) else { return };
     if items.is_empty() || draft.value_at(&[index]).is_some_and(|value| only_holds(value, items)) {
-        rename(&draft.doc, index, to, plan);
+        rename(draft, index, to, plan);
     } else {
         let message = format!(
             "`{from}` is not renamed to `{to}`: it holds something that `{to}` does not take"
@@ -22,22 +21,42 @@ pub fn listed(draft: &Draft, from: &str, to: &str, items: &[String], plan: &mut 
     }
 }
 
-pub fn misspelled(doc: &Document, also: &BTreeMap<String, String>, plan: &mut Plan) {
-    for (index, item) in
-        doc.root.items.iter().enumerate().filter(|(_, item)| !fields::is_familiar(doc.key(item)))
-    {
-        let key = doc.key(item);
+pub fn misspelled(draft: &Draft, also: &BTreeMap<String, String>, plan: &mut Plan) {
+    for (index, item) in draft.doc.root.items.iter().enumerate() {
+        let key = draft.doc.key(item);
+        if fields::is_familiar(key) {
+            continue;
+        }
+        // As in `• model` or `model:`, which is the key of `model:: opus`.
+        let bare = key.trim_matches(|c: char| !c.is_alphanumeric());
+        let is_dressed = bare != key && !key.starts_with(['_', '$', '.', '/', '@', '#']);
+        let bare = if is_dressed { bare } else { key };
         // `Context` or `Model` alone may be the author's own word, so one word must be listed.
-        let compound = || {
-            fields::respelled(key).map(|field| &field.name).filter(|name| name.contains(['-', '_']))
-        };
-        if let Some(right) = also.get(key).or_else(compound).filter(|right| *right != key) {
-            rename(doc, index, right, plan);
+        let respelled = fields::respelled(bare)
+            .filter(|field| field.is_compound() || (is_dressed && field.name == bare))
+            .map(|field| &field.name);
+        if let Some(right) = also.get(bare).or(respelled) {
+            rename(draft, index, right, plan);
         }
     }
 }
 
-fn rename(doc: &Document, field: usize, to: &str, plan: &mut Plan) {
+/// What the field `to` takes, if the value is of another type. `restore-text` mends a text later.
+fn wrong_type(draft: &Draft, field: usize, to: &str) -> Option<&'static str> {
+    let holds = fields::holds(to)?;
+    let is_one_line =
+        !draft.doc.slice(draft.doc.root.items[field].span()).trim_end().contains('\n');
+    let value = draft.value_at(&[field])?;
+    let has_split_items =
+        holds.is_list() && draft.doc.slice(draft.doc.root.items[field].span()).contains('(');
+    if (holds.is_text() && is_one_line) || (has_split_items && matches!(value, Value::List(_))) {
+        return None;
+    }
+    holds.mismatch(value)
+}
+
+fn rename(draft: &Draft, field: usize, to: &str, plan: &mut Plan) {
+    let doc = &draft.doc;
     let item = &doc.root.items[field];
     let from = excerpt(doc.key(item));
     let is_claimed =
@@ -47,8 +66,12 @@ fn rename(doc: &Document, field: usize, to: &str, plan: &mut Plan) {
     if is_claimed || doc.field(to).is_some() {
         let help = format!("Merge it into `{to}`, or remove it.");
         plan.object(item.label(), format!("{from} is not renamed: `{to}` is already there"), help);
+    } else if let Some(wanted) = wrong_type(draft, field, to) {
+        let help = format!("If you meant `{to}`, correct the value and then the key.");
+        plan.object(item.label(), format!("{from} is not renamed: `{to}` takes {wanted}"), help);
     } else {
-        plan.propose(
+        plan.repair(
+            Fault::MisspelledField,
             ValueOp::Rename { field, to: to.to_owned() },
             item.label(),
             format!("{from} becomes `{to}`"),
@@ -74,6 +97,10 @@ pub fn list_items(value: &Value) -> Option<Vec<&str>> {
     if let Value::List(items) = value.bare() {
         return items.iter().map(Value::scalar).collect();
     }
+    value.text().map(split_list)
+}
+
+pub fn split_list(text: &str) -> Vec<&str> {
     let mut depth = 0_usize;
     let is_separator = |c: char| {
         depth = match c {
@@ -83,5 +110,5 @@ pub fn list_items(value: &Value) -> Option<Vec<&str>> {
         };
         depth == 0 && (c == ',' || c.is_whitespace())
     };
-    Some(value.text()?.split(is_separator).filter(|item| !item.is_empty()).collect())
+    text.split(is_separator).filter(|item| !item.is_empty()).collect()
 }

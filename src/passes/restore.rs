@@ -1,35 +1,115 @@
 //! `restore-text`: valid YAML that does not mean what its author typed.
 
-use super::Plan;
+use super::repair::{holds_list, is_split_item, subject};
+use super::{Plan, slips};
 use crate::draft::Draft;
 use crate::finding::Fault;
-use crate::operation::ValueOp;
+use crate::operation::{Reading, ValueOp};
 use crate::rules::fields;
-use crate::syntax::{Collection, Content, Document, Item, NodeKind, Span};
+use crate::syntax::{Collection, Content, Document, FlowEntry, Item, Marker, NodeKind, Span};
 use crate::yaml::Value;
+
+const CUT: &str = "takes `#` for a comment and drops the rest of";
 
 pub fn plan(draft: &Draft, plan: &mut Plan) {
     let doc = &draft.doc;
-    for (index, item) in doc.root.items.iter().enumerate() {
-        let key = doc.key(item);
-        let value =
-            draft.value_at(&[index]).filter(|_| fields::is_text(key) && item.properties.is_empty());
-        if let Some((span, misreading)) = value.and_then(|value| misreading(doc, item, value)) {
-            plan.repair(
-                Fault::MisreadText,
-                ValueOp::RestoreText(index),
-                span,
-                format!("YAML {misreading} `{key}`"),
-            );
+    let mut restore = |path: &[usize], reading, span, message: String| {
+        plan.repair(
+            Fault::MisreadText,
+            ValueOp::RestoreText(path.to_vec(), reading),
+            span,
+            message,
+        );
+    };
+    doc.root.walk(&mut |path, item| {
+        let (key, top) = (doc.key(item), &doc.root.items[path[0]]);
+        if !item.properties.is_empty() {
+            return;
+        }
+        if path.len() == 1 && fields::is_text(key) {
+            let found = draft.value_at(path).and_then(|value| misreading(doc, item, value));
+            if let Some((span, misreading)) = found.filter(|_| !slips::lies_in(doc, item)) {
+                restore(path, reading(doc, item), span, format!("YAML {misreading} `{key}`"));
+            }
+        } else if let Some(colour) = colour(doc, item).filter(|_| !fields::is_text(doc.key(top))) {
+            let is_known = path.len() == 1 && fields::find(key).is_some();
+            let reading = if is_known { Reading::Only } else { Reading::Chosen };
+            restore(path, reading, colour, format!("YAML {CUT} {}", subject(doc, item)));
+        } else if path.len() <= 2 && holds_list(doc, top) {
+            for (path, span) in split_items(draft, path, item) {
+                let message = format!(
+                    "YAML reads a map, because of `: `, in place of an item of `{}`",
+                    doc.key(top)
+                );
+                restore(&path, Reading::Only, span, message);
+            }
+        }
+    });
+}
+
+/// `#12` inside a sentence is text. After its end, `#todo` may as well be a comment.
+fn reading(doc: &Document, item: &Item) -> Reading {
+    let Some(comment) = item.last_tail().map(|tail| tail.comment) else { return Reading::Only };
+    let before = doc.slice(Span::new(item.value_start(), comment.start)).trim_end();
+    let is_complete =
+        before.is_empty() || slips::ends_sentence(before) || before.ends_with([']', '>']);
+    let is_word = doc
+        .slice(comment)
+        .strip_prefix('#')
+        .is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+    if is_complete && is_word { Reading::Chosen } else { Reading::Only }
+}
+
+/// `#2E8B57` as all that follows a key. Three letters, as in `#add`, may be a word.
+fn colour(doc: &Document, item: &Item) -> Option<Span> {
+    let (Content::Empty(_), Marker::Key { .. }) = (&item.value, &item.marker) else { return None };
+    let (typed, _) = doc.typed_text(item);
+    let digits = doc.slice(typed).strip_prefix('#')?;
+    let is_named = doc.key(item).to_lowercase().contains("colo");
+    let has_length = matches!(digits.len(), 6 | 8) || (is_named && matches!(digits.len(), 3 | 4));
+    (has_length && digits.chars().all(|c| c.is_ascii_hexdigit())).then_some(typed)
+}
+
+/// `Bash(git add: x)` as a block list's item, or among those of a field's flow list.
+fn split_items(draft: &Draft, path: &[usize], item: &Item) -> Vec<(Vec<usize>, Span)> {
+    let doc = &draft.doc;
+    let mut found = Vec::new();
+    if let (Marker::Dash(_), Some([pair])) = (&item.marker, item.block().map(|map| &map.items[..]))
+    {
+        let (typed, _) = doc.typed_text(item);
+        let is_plain = pair.leaf().is_some_and(|leaf| matches!(leaf.node.kind, NodeKind::Plain));
+        let is_alone = item.span().end == pair.span().end && pair.indent.is_empty();
+        if is_plain && is_alone && is_split_item(doc.slice(pair.label()), doc.slice(typed)) {
+            found.push((path.to_vec(), typed));
         }
     }
+    let flow = item.leaf().and_then(|leaf| leaf.node.flow());
+    if let Some(flow) =
+        flow.filter(|flow| path.len() == 1 && flow.kind == Collection::List && !flow.decorated)
+    {
+        for (index, entry) in flow.entries.iter().enumerate() {
+            let FlowEntry::Pair(key, Some(value)) = entry else { continue };
+            let pair = Span::new(key.span.start, value.span.end);
+            if matches!(value.kind, NodeKind::Plain)
+                && is_split_item(doc.slice(key.span), doc.slice(pair))
+            {
+                found.push((vec![path[0], index], pair));
+            }
+        }
+    }
+    if !found.is_empty() && (draft.has_anchors() || slips::lies_in(doc, item)) {
+        found.clear();
+    }
+    found
 }
 
 fn misreading(doc: &Document, item: &Item, value: &Value) -> Option<(Span, &'static str)> {
-    const CUT: &str = "takes `#` for a comment and drops the rest of";
     let (typed, _) = doc.typed_text(item);
     let comment = item.last_tail()?.comment;
-    let is_cut = !comment.is_empty() && typed.end > comment.start;
+    // No name has a blank, so what follows a sound one is a comment.
+    let is_sound_name =
+        doc.key(item) == "name" && value.text().is_some_and(|name| !name.contains(' '));
+    let is_cut = !comment.is_empty() && typed.end > comment.start && !is_sound_name;
     match &item.value {
         Content::Empty(_) => is_cut.then_some((comment, CUT)),
         Content::Nested { block, .. } => {

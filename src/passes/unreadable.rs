@@ -1,9 +1,10 @@
 //! Whether loaders can read the frontmatter now, and if not, why in the author's terms.
 
-use super::{Plan, duplicates, fence, introduce, repair};
+use super::{Plan, duplicates, fence, foreign, introduce, repair, slips};
 use crate::draft::Draft;
 use crate::finding::{Fault, Remark, excerpt};
 use crate::limits;
+use crate::operation::Safety;
 use crate::rules::fields;
 use crate::syntax::{
     Document, Flaw, Frame, Outline, Preface, Span, field_name, has_unprintable, is_unprintable,
@@ -13,8 +14,8 @@ use crate::yaml::Value;
 
 pub enum Readability {
     Readable,
-    /// Valid YAML of a kind that the tree does not model, such as `? key`.
-    Exotic(Span),
+    /// Loaders read it, but no change to it can be trusted.
+    Untouchable(Fault, Remark),
     Unreadable(Fault, Vec<Remark>),
 }
 
@@ -32,9 +33,20 @@ pub fn readability(draft: &Draft) -> Readability {
     {
         return single(problem);
     }
-    if let (Some((Flaw::Unsupported, span)), Ok(Value::Map(_))) = (doc.first_error, draft.values())
+    if let Some((fault, remark)) = untouchable(draft) {
+        let is_valid = matches!(draft.values(), Ok(Value::Map(_)));
+        return if is_valid {
+            Readability::Untouchable(fault, remark)
+        } else {
+            single((fault, remark))
+        };
+    }
+    let has_description = draft.value_of("description").is_some_and(|text| !text.is_blank());
+    if !has_description
+        && draft.values().is_ok()
+        && let Some(second) = fence::second_frontmatter(doc)
     {
-        return Readability::Exotic(span);
+        return single((Fault::BrokenFence, second));
     }
     let remarks = broken_syntax(draft);
     if !remarks.is_empty() {
@@ -46,12 +58,23 @@ pub fn readability(draft: &Draft) -> Readability {
     }
 }
 
+/// Why no pass may change what stands between the fences.
+pub fn untouchable(draft: &Draft) -> Option<(Fault, Remark)> {
+    let body = fence::swallowed_body(&draft.doc).map(|remark| (Fault::UnclosedFrontmatter, remark));
+    body.or_else(|| Some((Fault::InvalidYaml, foreign::syntax(draft)?)))
+}
+
 fn absent(doc: &Document) -> (Fault, Remark) {
     if doc.text.contains('\0') {
         return (
             Fault::Encoding,
             Remark::new(Span::at(0), "the file is binary", "If it is text, save it as UTF-8."),
         );
+    }
+    if let Some(target) = introduce::link_target(doc) {
+        let message = format!("this is a link to {} that was checked out as text", excerpt(target));
+        let help = "Run `git config core.symlinks true` and check it out again, or put a copy of the file here.";
+        return (Fault::NoFrontmatter, Remark::new(Span::new(0, target.len()), message, help));
     }
     let Some(line) = introduce::trace(doc) else {
         let help = "Start it with `---`, then `name:` and `description:` lines, then `---`.";
@@ -177,24 +200,32 @@ fn unsound_frame(doc: &Document, frame: &Frame) -> Option<(Fault, Remark)> {
 
 fn broken_syntax(draft: &Draft) -> Vec<Remark> {
     let doc = &draft.doc;
+    if let Some(entity) = repair::first_entity(doc) {
+        return vec![entity];
+    }
     let (blanks, doubts) = repair::examine_blanks(doc);
     let (repairs, mut obstacles) = repair::examine(doc);
+    if doc.first_error.is_some() || !blanks.is_empty() {
+        // What else is wrong with a value that holds a slip only follows from that.
+        let slips = slips::obstacles(doc);
+        if !slips.is_empty() {
+            return slips;
+        }
+    }
     obstacles.extend(doubts);
     obstacles.sort_by_key(|remark| remark.span);
     if !obstacles.is_empty() {
         return obstacles;
     }
-    // What is left here could be repaired, had the pass been on and its result verified.
-    let left = blanks.into_iter().chain(repairs);
-    let mut remarks: Vec<Remark> = left
-        .map(|repair| {
-            Remark::new(
-                repair.span,
-                repair.message,
-                "Retype it with plain spaces, and put text in quotes.",
-            )
-        })
-        .collect();
+    // What is left here could be repaired, had the pass been allowed and its result verified.
+    let mut left: Vec<_> = blanks.into_iter().chain(repairs).collect();
+    let mut help = "Retype it with plain spaces, and put text in quotes.";
+    if left.iter().any(|repair| repair.safety() == Safety::Review) {
+        left.retain(|repair| repair.safety() == Safety::Review);
+        help = "It can be read in more than one way. Write it as a quoted text, a `|` block or a list.";
+    }
+    let mut remarks: Vec<Remark> =
+        left.into_iter().map(|repair| Remark::new(repair.span, repair.message, help)).collect();
     if remarks.is_empty() {
         remarks.extend(bad_character(doc).or_else(|| refused_by_parser(draft)));
     }

@@ -4,12 +4,13 @@ use std::cell::Cell;
 
 use super::Span;
 use super::anchors::{Anchors, is_name_char};
+use super::dialogue::Dialogue;
 use super::key::{self, Key};
 use super::line::{Line, all_lines, is_blank, skip_blanks, starts_list_item};
 use super::tree::*;
 use crate::limits;
 
-pub(super) fn parse(text: &str, inner: Span) -> Block {
+pub(super) fn parse(text: &str, inner: Span) -> (Block, Dialogue) {
     let all = all_lines(text, inner);
     let mut parser = Parser {
         text,
@@ -18,6 +19,7 @@ pub(super) fn parse(text: &str, inner: Span) -> Block {
         at: inner.start,
         end: inner.end,
         anchors: Anchors::in_text(text, inner),
+        dialogue: Dialogue::among(&all),
         mistypes: false,
     };
     let column = parser.upcoming().map_or(0, |line| line.column);
@@ -28,7 +30,8 @@ pub(super) fn parse(text: &str, inner: Span) -> Block {
     while let Some(line) = parser.upcoming() {
         items.push(parser.item_on(line, scope));
     }
-    Block { kind: Collection::Map, items, below: parser.trivia_before(inner.end) }
+    let below = parser.trivia_before(inner.end);
+    (Block { kind: Collection::Map, items, below }, parser.dialogue)
 }
 
 /// A root whose whole text is one error node.
@@ -72,6 +75,7 @@ pub(super) struct Parser<'a> {
     pub at: usize,
     pub end: usize,
     pub anchors: Anchors<'a>,
+    dialogue: Dialogue,
     /// Whether a key had a mistyped colon, which makes the next such colon a habit, not prose.
     mistypes: bool,
 }
@@ -195,7 +199,7 @@ impl<'a> Parser<'a> {
         let value = Some(rest.trim_end_matches(' '))
             .filter(|value| !value.is_empty() && value.chars().all(|c| is_blank(c) && c != '\t'))?;
         let next = self.lines_from(line.next()).find(|next| !next.is_trivia());
-        if next.is_some_and(|next| continues_value(next, scope)) {
+        if next.is_some_and(|next| self.continues_value(next, scope)) {
             return None;
         }
         let start = line.content.end - rest.len();
@@ -259,7 +263,7 @@ impl<'a> Parser<'a> {
 
     fn value_below(&mut self, from: usize, line: Line<'a>, scope: Scope) -> Content {
         let tail = self.take_tail(from, line);
-        let Some(next) = self.upcoming().filter(|next| continues_value(*next, scope)) else {
+        let Some(next) = self.upcoming().filter(|next| self.continues_value(*next, scope)) else {
             return Content::Empty(tail);
         };
         let kind = self.collection_on(next);
@@ -322,6 +326,22 @@ impl<'a> Parser<'a> {
         Block { kind: scope.kind, items, below }
     }
 
+    /// Whether `line` belongs to the value of the item above it. This is where an error node ends.
+    pub fn continues_value(&self, line: Line, scope: Scope) -> bool {
+        if line.column > scope.column {
+            return true;
+        }
+        if scope.depth == 0 && self.dialogue.contains(line.start()) {
+            return !is_divider(line);
+        }
+        if line.is_dash() {
+            return scope.kind == Collection::Map && line.column == scope.column;
+        }
+        let is_key =
+            [key::sound, key::reserved, key::mistyped].iter().any(|find| find(line.text).is_some());
+        !is_key && !is_divider(line) && !line.text.starts_with("? ")
+    }
+
     fn stray(&mut self, line: Line<'a>, scope: Scope) -> Leaf {
         let exotic =
             line.text.trim_end() == "..." || line.text.starts_with(['?', '&', '{', '!', '*']);
@@ -339,17 +359,4 @@ fn is_divider(line: Line) -> bool {
     let dashes =
         line.column == 0 && (line.text.starts_with("---") || line.text.trim_end() == "...");
     dashes || line.is_conflict_marker()
-}
-
-/// Whether `line` belongs to the value of the item above it. This is where an error node ends.
-pub(super) fn continues_value(line: Line, scope: Scope) -> bool {
-    if line.column > scope.column {
-        return true;
-    }
-    if line.is_dash() {
-        return scope.kind == Collection::Map && line.column == scope.column;
-    }
-    let is_key =
-        [key::sound, key::reserved, key::mistyped].iter().any(|find| find(line.text).is_some());
-    !is_key && !is_divider(line) && !line.text.starts_with("? ")
 }

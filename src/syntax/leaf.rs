@@ -1,6 +1,6 @@
 //! The parser for the value of one item: where it ends, and whether it is sound.
 
-use super::block::{Parser, Scope, continues_value};
+use super::block::{Parser, Scope};
 use super::line::Line;
 use super::scalar::*;
 use super::{Collection, Flaw, Leaf, Node, NodeKind, Span, flow};
@@ -45,7 +45,7 @@ impl<'a> Parser<'a> {
     fn last_line(&self, start: usize, scope: Scope) -> Option<Line<'a>> {
         self.lines_from(start)
             .filter(|line| !line.is_trivia())
-            .take_while(|line| continues_value(*line, scope))
+            .take_while(|line| self.continues_value(*line, scope))
             .last()
     }
 

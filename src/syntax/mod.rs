@@ -2,6 +2,7 @@
 
 mod anchors;
 mod block;
+mod dialogue;
 mod flow;
 mod frame;
 mod key;
@@ -16,6 +17,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
+pub use dialogue::{Dialogue, has_dialogue};
 pub use frame::{Fence, FenceState, Frame, Outline, Preface};
 pub use key::field_name;
 pub use line::{Line, is_blank, lines};
@@ -31,6 +33,7 @@ pub struct Document<'a> {
     pub outline: Outline,
     /// The fields. Empty when there is no frontmatter.
     pub root: Block,
+    pub dialogue: Dialogue,
     /// The first error node in `root`.
     pub first_error: Option<(Flaw, Span)>,
     /// The index of each top-level key, made only where there are too many to search.
@@ -43,13 +46,19 @@ impl<'a> Document<'a> {
         let outline = frame::outline(&text);
         let inner = outline.frame().map_or(Span::at(0), |frame| frame.inner);
         // Oversized frontmatter is refused later, so it is not worth a tree.
-        let root = if inner.len() > crate::limits::FRONTMATTER_BYTES {
-            block::unparsed(inner)
+        let (root, dialogue) = if inner.len() > crate::limits::FRONTMATTER_BYTES {
+            (block::unparsed(inner), Dialogue::default())
         } else {
             block::parse(&text, inner)
         };
-        let doc =
-            Self { text, outline, first_error: root.first_error(), root, index: OnceCell::new() };
+        let doc = Self {
+            text,
+            outline,
+            first_error: root.first_error(),
+            root,
+            dialogue,
+            index: OnceCell::new(),
+        };
         debug_assert!(doc.reprint() == doc.text, "the tree is not lossless");
         doc
     }
@@ -112,6 +121,16 @@ impl<'a> Document<'a> {
             items.rev().map(|(at, item)| (self.key(item).to_owned(), at)).collect()
         });
         index.get(name).map(|&at| (at, &self.root.items[at]))
+    }
+
+    /// The text of a `key: value` item of a flow list.
+    pub fn pair_at(&self, path: &[usize]) -> Option<Span> {
+        let (index, list) = path.split_last()?;
+        let flow = self.root.item(list)?.leaf()?.node.flow()?;
+        match flow.entries.get(*index)? {
+            FlowEntry::Pair(key, Some(value)) => Some(Span::new(key.span.start, value.span.end)),
+            _ => None,
+        }
     }
 
     /// Every comment of the frontmatter, in order.

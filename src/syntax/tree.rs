@@ -336,6 +336,19 @@ impl Block {
         if path.is_empty() { Some(self) } else { self.item(path)?.block() }
     }
 
+    /// The items whose own lines hold `offset`, outermost first.
+    pub fn items_at(&self, offset: usize) -> Vec<&Item> {
+        let mut found = Vec::new();
+        let mut block = Some(self);
+        while let Some(items) = block.map(|block| &block.items) {
+            let above = &items[..items.partition_point(|item| item.indent.start <= offset)];
+            let Some(item) = above.last().filter(|item| offset < item.span().end) else { break };
+            found.push(item);
+            block = item.block();
+        }
+        found
+    }
+
     /// Visits every item at every depth, parents first.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&[usize], &'a Item)) {
         self.walk_from(&mut Vec::new(), visit);

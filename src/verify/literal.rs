@@ -14,15 +14,32 @@ pub fn same_words(one: &str, other: &str) -> bool {
 /// One line must match exactly. Several may differ in the blanks between their words.
 pub fn is_typed_text(source: &str, recovery: Recovery, value: &str) -> bool {
     expected(source, recovery).is_some_and(|text| {
-        if source.contains('\n') { same_words(&text, value) } else { text == value }
+        if keeps_lines(source, recovery) {
+            text.trim().lines().count() == value.trim().lines().count() && same_words(&text, value)
+        } else if source.contains('\n') {
+            same_words(&text, value)
+        } else {
+            text == value
+        }
     })
+}
+
+/// A script, a literal block and a dialogue mean something by their line breaks.
+fn keeps_lines(source: &str, recovery: Recovery) -> bool {
+    match recovery {
+        Recovery::Script => true,
+        Recovery::TextOnHeader => source.starts_with('|'),
+        Recovery::AsTyped => source.contains("\n<example>"),
+        _ => false,
+    }
 }
 
 fn expected(source: &str, recovery: Recovery) -> Option<String> {
     let between = |mark: &str| source.strip_prefix(mark)?.strip_suffix(mark);
     let (first_line, later_lines) = source.split_once('\n').unwrap_or((source, ""));
     match recovery {
-        Recovery::AsTyped => Some(source.to_owned()),
+        Recovery::AsTyped | Recovery::Script => Some(source.to_owned()),
+        Recovery::DoubleQuoted => between("\"\"").or(between("''")).map(str::to_owned),
         Recovery::Escaped => read(&requoted(between("\"")?)?),
         Recovery::Unescaped => between("\"")
             .map(|inside| inside.replace("\\\"", "\""))
@@ -54,6 +71,7 @@ fn requoted(inside: &str) -> Option<String> {
                 quoted.push_str(&joined);
                 chars.nth(10);
             }
+            ('\\', None) if rest.starts_with('\'') => {}
             ('\\', None) => quoted.extend([c, chars.next()?]),
             ('"', _) => quoted.push_str("\\\""),
             ('\0', _) => quoted.push_str("\\0"),

@@ -4,14 +4,17 @@
 //! values must be, and compares them with what yaml-rust2 reads.
 
 mod frame;
+mod keys;
 mod literal;
 mod predict;
 mod repair;
+mod respace;
+mod typed;
 
 use crate::draft::Draft;
 use crate::limits;
-use crate::operation::{Operation, RepairOp, ValueOp};
-use crate::syntax::{Document, Item, Span};
+use crate::operation::{Operation, RepairOp};
+use crate::syntax::{Document, Span};
 
 /// What an edit changed that it should not have.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -26,6 +29,10 @@ pub enum Violation {
     Unreadable,
     #[error("a value would change")]
     Value,
+    #[error("a field would be lost in a text")]
+    Field,
+    #[error("a key would move to another depth")]
+    Depth,
     #[error("the change is not allowed here")]
     Operation,
     #[error("the result would be over a size limit")]
@@ -57,17 +64,30 @@ pub fn check(before: &Draft, operations: &[Operation], after: &Draft) -> Checked
         return frame::check(&before.doc, &frames, after);
     }
     same_surroundings(&before.doc, &after.doc)?;
-    if repairs.is_empty() {
-        let predicted = predict::values(before, &values, after)?;
+    let retyped = if repairs.is_empty() {
+        let (predicted, retyped) = predict::values(before, &values, after)?;
         require(after.doc.first_error.is_none(), Violation::Unreadable)?;
         require(
             after.values().map_err(|_| Violation::Unreadable)? == &*predicted,
             Violation::Value,
         )?;
+        retyped
+    } else if repairs.iter().any(|op| {
+        matches!(op, RepairOp::QuoteKey(_) | RepairOp::Respell(..) | RepairOp::Relist(..))
+    }) {
+        repair::check(before, &repairs, after)?
     } else {
-        repair::check(before, &repairs, after)?;
-    }
-    same_comments(&before.doc, operations, &after.doc)
+        // These keep every comment's characters, but can change what YAML takes for one.
+        return respace::check(before, &repairs, after);
+    };
+    same_comments(&before.doc, retyped, &after.doc)
+}
+
+/// A value that became text, with any `#` in it that only looked like a comment.
+struct Retyped {
+    source: Span,
+    /// The real comment at its end. It may be empty.
+    comment: Span,
 }
 
 fn same_surroundings(before: &Document, after: &Document) -> Checked {
@@ -78,36 +98,18 @@ fn same_surroundings(before: &Document, after: &Document) -> Checked {
     require(before.text[before.inner().end..] == after.text[after.inner().end..], Violation::Body)
 }
 
-/// The item that an operation turns into text, along with any `#` that only looked like a comment.
-fn retyped<'a>(doc: &'a Document, operation: &Operation) -> Option<&'a Item> {
-    match operation {
-        Operation::Repair(RepairOp::Respell(path, _)) => doc.root.item(path),
-        Operation::Value(ValueOp::RestoreText(index)) => doc.root.items.get(*index),
-        _ => None,
-    }
-}
-
-fn same_comments(before: &Document, operations: &[Operation], after: &Document) -> Checked {
-    // These keep every character in its order, but can change what YAML takes for a comment.
-    let only_spaces =
-        |op: &Operation| matches!(op, Operation::Repair(op) if repair::only_spaces(op));
-    if !before.slice(before.inner()).contains('#') || operations.iter().all(only_spaces) {
+fn same_comments(before: &Document, mut retyped: Vec<Retyped>, after: &Document) -> Checked {
+    if !before.slice(before.inner()).contains('#') {
         return Ok(());
     }
-    let mut retyped: Vec<(Span, Span)> = operations
-        .iter()
-        .filter_map(|op| retyped(before, op))
-        .map(|item| before.typed_text(item))
-        .collect();
-    retyped.sort();
+    retyped.sort_by_key(|one| one.source);
     let is_replaced = |comment: &Span| {
-        let candidates =
-            &retyped[..retyped.partition_point(|(text, _)| text.start <= comment.start)];
-        candidates.last().is_some_and(|(_, real)| comment.start < real.end)
+        let above = &retyped[..retyped.partition_point(|one| one.source.start <= comment.start)];
+        above.last().is_some_and(|one| comment.start < one.source.end)
     };
     let kept = before.comments().into_iter().filter(|comment| !is_replaced(comment));
     let expected =
-        kept.chain(retyped.iter().map(|(_, real)| *real).filter(|real| !real.is_empty()));
+        kept.chain(retyped.iter().map(|one| one.comment).filter(|real| !real.is_empty()));
     require(
         sorted_texts(before, expected) == sorted_texts(after, after.comments().into_iter()),
         Violation::Comment,

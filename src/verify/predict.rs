@@ -5,22 +5,46 @@ use std::ops::Range;
 
 use compact_str::CompactString;
 
-use super::{Checked, Violation, literal, require};
+use super::{Checked, Retyped, Violation, require, typed};
 use crate::draft::Draft;
 use crate::operation::{Phrases, Recovery, ValueOp};
 use crate::yaml::Value;
 
 /// `after` is read only for a new text that is checked here against its source.
-pub fn values<'a>(before: &'a Draft, ops: &[&ValueOp], after: &Draft) -> Checked<Cow<'a, Value>> {
+pub fn values<'a>(
+    before: &'a Draft,
+    ops: &[&ValueOp],
+    after: &Draft,
+) -> Checked<(Cow<'a, Value>, Vec<Retyped>)> {
     let mut root = Cow::Borrowed(before.values().map_err(|_| Violation::Operation)?);
+    let mut retyped = Vec::new();
     // Last first, so that a removal does not shift the indices of those still to come.
     for op in ops.iter().rev() {
-        apply(&mut root, op, before, after)?;
+        match op {
+            ValueOp::RestoreText(path, _) => {
+                retyped.push(restore_text(root.to_mut(), path, before, after)?)
+            }
+            _ => apply(&mut root, op, after)?,
+        }
     }
-    Ok(root)
+    Ok((root, retyped))
 }
 
-fn apply(root: &mut Cow<Value>, op: &ValueOp, before: &Draft, after: &Draft) -> Checked {
+fn restore_text(
+    root: &mut Value,
+    path: &[usize],
+    before: &Draft,
+    after: &Draft,
+) -> Checked<Retyped> {
+    let item = || before.doc.root.item(path).map(typed::source);
+    let source = before.doc.pair_at(path).or_else(item).ok_or(Violation::Operation)?;
+    let text = after.value_at(path).and_then(Value::text).ok_or(Violation::Value)?;
+    let comment = typed::text(before, source, Recovery::AsTyped, text)?;
+    *descend(root, path)? = Value::Text(text.into());
+    Ok(Retyped { source, comment })
+}
+
+fn apply(root: &mut Cow<Value>, op: &ValueOp, after: &Draft) -> Checked {
     match op {
         ValueOp::Respace { .. } | ValueOp::DropBlankLine(_) | ValueOp::ToBlock { .. } => {}
         ValueOp::Restyle { chomp: false, .. } => {}
@@ -28,13 +52,7 @@ fn apply(root: &mut Cow<Value>, op: &ValueOp, before: &Draft, after: &Draft) -> 
             let text = text_at(root.to_mut(), *field)?;
             text.truncate(text.trim_end_matches('\n').len());
         }
-        ValueOp::RestoreText(field) => {
-            let item = before.doc.root.items.get(*field).ok_or(Violation::Operation)?;
-            let source = before.doc.slice(before.doc.typed_text(item).0);
-            let text = after.value_at(&[*field]).and_then(Value::text).ok_or(Violation::Value)?;
-            require(literal::is_typed_text(source, Recovery::AsTyped, text), Violation::Value)?;
-            *descend(root.to_mut(), &[*field])? = Value::Text(text.into());
-        }
+        ValueOp::RestoreText(..) => return Err(Violation::Operation),
         ValueOp::DropDuplicate(path) => {
             let (index, parent) = path.split_last().ok_or(Violation::Operation)?;
             let entries = entries(descend(root.to_mut(), parent)?)?;

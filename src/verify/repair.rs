@@ -3,93 +3,67 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Checked, Violation, literal, require};
+use super::{Checked, Retyped, Violation, keys, require, typed};
 use crate::draft::Draft;
 use crate::operation::{Recovery, RepairOp};
-use crate::syntax::{Block, Content, Document, Item, Node, Path, Span, is_blank};
-use crate::yaml::Value;
+use crate::syntax::{Block, Content, Document, Item, Node, Path, Span};
+use crate::yaml::{self, Value};
 
-/// Whether the operation changes only blanks, line breaks and the width of a colon.
-pub fn only_spaces(op: &RepairOp) -> bool {
-    !matches!(op, RepairOp::QuoteKey(_) | RepairOp::Respell(..))
-}
-
-pub fn check(before: &Draft, ops: &[&RepairOp], after: &Draft) -> Checked {
-    let (old_values, before) = (before.values().ok(), &before.doc);
-    if ops.iter().all(|op| only_spaces(op)) {
-        return respaced(before, ops, &after.doc);
-    }
+pub fn check(before: &Draft, ops: &[&RepairOp], after: &Draft) -> Checked<Vec<Retyped>> {
     let values = after.values().map_err(|_| Violation::Unreadable)?;
     require(after.doc.first_error.is_none(), Violation::Unreadable)?;
     let mut walk = Walk {
-        before,
+        draft: before,
+        before: &before.doc,
         after: &after.doc,
-        old_values,
         values,
         respelled: HashMap::new(),
+        relisted: HashMap::new(),
         quoted: HashSet::new(),
+        retyped: Vec::new(),
     };
     for op in ops {
         match op {
-            RepairOp::Respell(path, recovery) => drop(walk.respelled.insert(path, *recovery)),
+            RepairOp::Respell(path, recovery, _) => drop(walk.respelled.insert(path, *recovery)),
+            RepairOp::Relist(field, items) => drop(walk.relisted.insert(vec![*field], items)),
             RepairOp::QuoteKey(path) => drop(walk.quoted.insert(path)),
             _ => return Err(Violation::Operation),
         }
     }
-    walk.block(&before.root, &after.doc.root, &[])
-}
-
-/// Every line keeps its words, and a line is broken only where a key is split off.
-fn respaced(before: &Document, ops: &[&RepairOp], after: &Document) -> Checked {
-    let mut expected = String::new();
-    let mut at = before.inner().start;
-    for op in ops {
-        match op {
-            RepairOp::SplitKey(split) => {
-                expected.extend([before.slice(Span::new(at, *split)), "\n"]);
-                at = *split;
-            }
-            RepairOp::Blanks { span, .. } => {
-                require(before.slice(*span).chars().all(is_blank), Violation::Operation)?
-            }
-            _ => {}
-        }
-    }
-    expected.push_str(before.slice(Span::new(at, before.inner().end)));
-    let mends_colons = ops.iter().any(|op| matches!(op, RepairOp::Colon(_)));
-    let words = |text: &str| -> Vec<String> {
-        let text = if mends_colons { text.replace([':', '：'], " : ") } else { text.to_owned() };
-        text.lines()
-            .map(|line| {
-                line.split(is_blank).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
-            })
-            .collect()
-    };
-    require(words(&expected) == words(after.slice(after.inner())), Violation::Value)
+    walk.block(&before.doc.root, &after.doc.root, &[])?;
+    Ok(walk.retyped)
 }
 
 /// Compares the trees from before and after, side by side.
 struct Walk<'a> {
     before: &'a Document<'a>,
     after: &'a Document<'a>,
-    /// yaml-rust2 reads some texts that other parsers refuse. What it read must then stay.
-    old_values: Option<&'a Value>,
+    draft: &'a Draft<'a>,
     values: &'a Value,
     respelled: HashMap<&'a Path, Recovery>,
+    relisted: HashMap<Path, &'a [Span]>,
     quoted: HashSet<&'a Path>,
+    retyped: Vec<Retyped>,
 }
 
 impl Walk<'_> {
-    fn block(&self, old: &Block, new: &Block, path: &[usize]) -> Checked {
+    fn block(&mut self, old: &Block, new: &Block, path: &[usize]) -> Checked {
         require(old.kind == new.kind && old.items.len() == new.items.len(), Violation::Value)?;
+        // The trees could agree with each other and not with yaml-rust2.
+        let read = match self.values.at(path).map(Value::bare) {
+            Some(Value::List(items)) => items.len(),
+            Some(Value::Map(entries)) => entries.len(),
+            _ => 0,
+        };
+        require(read == old.items.len(), Violation::Depth)?;
         let mut pairs = old.items.iter().zip(&new.items).enumerate();
         pairs.try_for_each(|(index, (old, new))| self.item(old, new, [path, &[index]].concat()))
     }
 
-    fn item(&self, old: &Item, new: &Item, path: Path) -> Checked {
+    fn item(&mut self, old: &Item, new: &Item, path: Path) -> Checked {
         if self.quoted.contains(&path) {
-            let key = crate::yaml::read(self.after.slice(new.label()))
-                .map_err(|_| Violation::Unreadable)?;
+            let key =
+                yaml::read(self.after.slice(new.label())).map_err(|_| Violation::Unreadable)?;
             require(key.text() == Some(self.before.slice(old.label())), Violation::Value)?;
         } else {
             self.same(old.label(), new.label())?;
@@ -97,7 +71,12 @@ impl Walk<'_> {
         self.same(old.properties, new.properties)?;
         if let Some(recovery) = self.respelled.get(&path) {
             require(old.first_error().is_some(), Violation::Operation)?;
-            return self.literal(self.before.typed_text(old).0, *recovery, &path);
+            return self.literal(typed::source(old), *recovery, &path);
+        }
+        if let Some(items) = self.relisted.get(&path) {
+            let value =
+                old.leaf().filter(|_| old.first_error().is_some()).ok_or(Violation::Operation)?;
+            return self.list(value.node.span, items, &path);
         }
         match (&old.value, &new.value) {
             (Content::Empty(_), Content::Empty(_)) => Ok(()),
@@ -112,7 +91,7 @@ impl Walk<'_> {
         }
     }
 
-    fn node(&self, old: &Node, new: &Node, path: Path) -> Checked {
+    fn node(&mut self, old: &Node, new: &Node, path: Path) -> Checked {
         if let Some(recovery) = self.respelled.get(&path) {
             require(old.flaw().is_some(), Violation::Operation)?;
             return self.literal(old.span, *recovery, &path);
@@ -134,20 +113,38 @@ impl Walk<'_> {
         require(self.before.slice(old) == self.after.slice(new), Violation::Value)
     }
 
-    fn literal(&self, source: Span, recovery: Recovery, path: &[usize]) -> Checked {
-        let value = self.values.at(path).and_then(Value::text).ok_or(Violation::Value)?;
-        if let Some(Value::Text(old)) = self.old_values.and_then(|values| values.at(path)) {
-            require(
-                value
-                    .split_whitespace()
-                    .collect::<String>()
-                    .starts_with(&old.split_whitespace().collect::<String>()),
-                Violation::Value,
-            )?;
+    /// The items are the pieces as typed, and only a list's punctuation stood between them.
+    fn list(&self, source: Span, pieces: &[Span], path: &[usize]) -> Checked {
+        let Some(Value::List(items)) = self.values.at(path) else { return Err(Violation::Value) };
+        require(items.len() == pieces.len(), Violation::Value)?;
+        keys::none_inside(self.draft, source)?;
+        let is_punctuation = |from, to| {
+            from <= to && !self.before.slice(Span::new(from, to)).contains(char::is_alphanumeric)
+        };
+        let mut at = source.start;
+        for (item, piece) in items.iter().zip(pieces) {
+            require(is_punctuation(at, piece.start), Violation::Value)?;
+            let typed = self.before.slice(*piece);
+            let is_same = if typed.starts_with(['"', '\'']) {
+                yaml::read(typed).as_ref() == Ok(item)
+            } else {
+                item.text() == Some(typed)
+            };
+            require(is_same, Violation::Value)?;
+            at = piece.end;
         }
-        require(
-            literal::is_typed_text(self.before.slice(source), recovery, value),
-            Violation::Value,
-        )
+        require(is_punctuation(at, source.end), Violation::Value)
+    }
+
+    fn literal(&mut self, source: Span, recovery: Recovery, path: &[usize]) -> Checked {
+        let value = self.values.at(path).and_then(Value::text).ok_or(Violation::Value)?;
+        // yaml-rust2 reads some texts that other parsers refuse. What it read must then stay.
+        if let Some(Value::Text(old)) = self.draft.value_at(path) {
+            let letters = |text: &str| text.split_whitespace().collect::<String>();
+            require(letters(value).starts_with(&letters(old)), Violation::Value)?;
+        }
+        let comment = typed::text(self.draft, source, recovery, value)?;
+        self.retyped.push(Retyped { source, comment });
+        Ok(())
     }
 }

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_skillfmt");
@@ -130,4 +131,12 @@ impl Sandbox {
 
 pub fn skill(front: &str) -> String {
     format!("---\n{front}---\nBody\n")
+}
+
+/// `PROPTEST_CASES` and `PROPTEST_RNG_SEED` widen a property test.
+pub fn seeded() -> ProptestConfig {
+    let base = ProptestConfig::default();
+    let rng_seed =
+        if base.rng_seed == RngSeed::Random { RngSeed::Fixed(2026) } else { base.rng_seed };
+    ProptestConfig { rng_seed, failure_persistence: None, cases: base.cases.max(1500), ..base }
 }

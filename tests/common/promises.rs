@@ -44,6 +44,9 @@ fn scalars(front: &str) -> Option<Vec<String>> {
 pub fn hold_for(text: &str, config: &Config, passes: Passes) {
     let first = format(text, config, passes);
     assert_eq!(first.changes.is_empty(), first.text == text, "changes and text disagree");
+    for finding in &first.findings {
+        assert!(!finding.message.contains("a change was left out"), "{finding:?}");
+    }
     if first.status != Status::Readable {
         assert_eq!(first.text, text, "an unreadable text was touched");
         assert!(first.status == Status::Skipped || first.needs_person(), "no reason is given");

@@ -4,10 +4,10 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::{Family, Hit, found, listed};
 use crate::finding::excerpt;
-use crate::lint::subject::{Field, Subject, boolean};
+use crate::lint::subject::{Field, Subject};
 use crate::passes::Step;
 use crate::rules::Rule;
-use crate::rules::fields::{self, Holds};
+use crate::rules::fields;
 use crate::syntax::Span;
 use crate::yaml::Value;
 
@@ -21,6 +21,7 @@ pub const CHECKS: Family = &[
     ("compatibility-not-text", compatibility_type),
     ("wrong-type", wrong_type),
     ("metadata-not-a-map", metadata_type),
+    ("dead-field", super::load::detected),
     ("field-in-metadata", field_in_metadata),
     ("lossy-number", lossy_number),
     ("split-list-item", split_list_item),
@@ -113,23 +114,10 @@ fn non_spec(skill: &Subject, _: &Rule) -> Option<Vec<Hit>> {
 fn wrong_type(skill: &Subject, rule: &Rule) -> Option<Vec<Hit>> {
     skill.draft()?;
     let mismatch = |field: Field| {
-        let is_string = field.value.scalar().is_some();
-        let is_list = matches!(field.value.bare(), Value::List(items) if items.iter().all(|item| item.scalar().is_some()));
-        let wanted = match fields::holds(field.key)? {
-            _ if field.value.is_null()
-                || matches!(field.value, Value::Alias(_))
-                || rule.settings.lists("elsewhere", field.key) =>
-            {
-                return None;
-            }
-            Holds::Prose | Holds::Text | Holds::String if !is_string => "a string",
-            Holds::StringOrList | Holds::List if !is_string && !is_list => {
-                "a string or a list of strings"
-            }
-            Holds::Boolean if field.value.scalar().and_then(boolean).is_none() => "true or false",
-            Holds::Map if !matches!(field.value.bare(), Value::Map(_)) => "a map",
-            _ => return None,
-        };
+        if rule.settings.lists("elsewhere", field.key) {
+            return None;
+        }
+        let wanted = fields::holds(field.key)?.mismatch(field.value)?;
         Some(Hit::new(field.span, format!("`{}` must be {wanted}", field.key)))
     };
     Some(skill.fields().filter_map(mismatch).collect())
@@ -151,20 +139,18 @@ fn metadata_type(skill: &Subject, _: &Rule) -> Option<Vec<Hit>> {
     )
 }
 
+/// The formatter finds those that matter. Any other may be the author's own word.
 fn field_in_metadata(skill: &Subject, rule: &Rule) -> Option<Vec<Hit>> {
     let (index, _) = skill.draft()?.doc.field("metadata")?;
-    let misplaced = |(inner, (key, _)): (usize, &(Value, Value))| {
-        let key = &fields::find(key.scalar()?)?.name;
-        let is_lost = rule.settings.lists("behavioural", key) && skill.field(key).is_none();
-        let hit = Hit::new(
-            skill.span_at(&[index, inner]),
-            format!("`{key}` has no effect under `metadata`"),
-        );
-        Some(hit.doubtful(!is_lost))
-    };
-    Some(
-        skill.field("metadata")?.value.entries().iter().enumerate().filter_map(misplaced).collect(),
-    )
+    let mut hits = super::load::detected(skill, rule)?;
+    for (inner, (key, _)) in skill.field("metadata")?.value.entries().iter().enumerate() {
+        let Some(field) = key.scalar().and_then(fields::find) else { continue };
+        let message = format!("`{}` has no effect under `metadata`", field.name);
+        if !hits.iter().any(|hit| hit.remark.message == message) {
+            hits.push(Hit::new(skill.span_at(&[index, inner]), message).doubtful(true));
+        }
+    }
+    Some(hits)
 }
 
 fn lossy_number(skill: &Subject, _: &Rule) -> Option<Vec<Hit>> {

@@ -1,7 +1,7 @@
 //! Whether loaders read the file at all. Most of this is the formatter's own diagnosis.
 
 use super::{Family, Hit, found};
-use crate::lint::subject::Subject;
+use crate::lint::subject::{Detected, Subject};
 use crate::passes::Step;
 use crate::rules::{Rule, fields};
 use crate::syntax::Span;
@@ -25,9 +25,13 @@ pub const CHECKS: Family = &[
     ("misplaced-skill", misplaced),
 ];
 
-fn detected(skill: &Subject, rule: &Rule) -> Option<Vec<Hit>> {
+pub fn detected(skill: &Subject, rule: &Rule) -> Option<Vec<Hit>> {
     let own = skill.faults.iter().filter(|found| found.fault.id() == rule.id);
-    Some(own.map(|found| Hit::from(found.remark.clone()).fixable(found.fixable)).collect())
+    let hit = |found: &Detected| Hit {
+        at_most: found.at_most,
+        ..Hit::from(found.remark.clone()).fixable(found.fixable)
+    };
+    Some(own.map(hit).collect())
 }
 
 fn flow_style(skill: &Subject, _: &Rule) -> Option<Vec<Hit>> {

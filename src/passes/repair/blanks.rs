@@ -3,13 +3,15 @@
 use super::guards;
 use crate::finding::{Fault, Remark, excerpt};
 use crate::operation::{Operation, RepairOp};
-use crate::passes::{Plan, Proposal};
+use crate::passes::{Plan, Proposal, slips};
 use crate::rules::fields;
-use crate::syntax::{Content, Document, Item, Line, Marker, Span, Token, is_blank};
+use crate::syntax::{
+    Content, Document, Flaw, Item, Line, Marker, Span, Token, closing_quote, is_blank,
+};
 
 pub fn mend_blanks(doc: &Document, plan: &mut Plan) {
     let (proposals, doubts) = examine_blanks(doc);
-    if doubts.is_empty() {
+    if doubts.is_empty() && slips::obstacles(doc).is_empty() {
         plan.proposals = proposals;
     }
 }
@@ -49,6 +51,15 @@ pub fn examine_blanks(doc: &Document) -> (Vec<Proposal>, Vec<Remark>) {
         if let Some((colon, problem)) = mistyped_colon(doc, item) {
             let message = format!("the colon after {} {problem}", excerpt(doc.key(item)));
             plan.repair(Fault::InvalidYaml, RepairOp::Colon(path.to_vec()), colon, message);
+        }
+        if let Some(at) = glued_comment(doc, item) {
+            let op = RepairOp::Blanks { span: Span::at(at), width: 1 };
+            plan.repair(
+                Fault::InvalidYaml,
+                op,
+                Span::new(at, at + 1),
+                "this comment has no blank before it",
+            );
         }
     });
     let doubts = if plan.proposals.is_empty() { Vec::new() } else { doubts(doc) };
@@ -97,24 +108,48 @@ fn mistyped_colon(doc: &Document, item: &Item) -> Option<(Span, &'static str)> {
     Some((colon, problem))
 }
 
+/// A `# ` directly behind the quote or bracket that ends a value.
+fn glued_comment(doc: &Document, item: &Item) -> Option<usize> {
+    let node = &item.leaf()?.node;
+    if !matches!(node.flaw(), Some(Flaw::StrayQuote | Flaw::Flow)) {
+        return None;
+    }
+    let source = doc.slice(node.span);
+    let end = if source.starts_with(['"', '\'']) {
+        closing_quote(source)? + 1
+    } else {
+        source.find("# ")?
+    };
+    let (value, rest) = source.split_at(end);
+    let is_comment = rest.starts_with("# ") && !rest.contains('\n') && !rest.ends_with(&value[..1]);
+    let is_closed = value.ends_with(['"', '\'', ']', '}']) && crate::yaml::read(value).is_ok();
+    (is_comment && is_closed).then_some(node.span.start + end)
+}
+
 fn doubts(doc: &Document) -> Vec<Remark> {
     let mut doubts = Vec::new();
     let mut previous: Option<&Item> = None;
-    doc.root.walk(&mut |_, item| {
+    let mut previous_depth = 0;
+    doc.root.walk(&mut |path, item| {
         if let Some(previous) = previous {
             doubts.extend(
-                mixed_indentation(doc, previous, item).or_else(|| key_or_text(doc, previous, item)),
+                mixed_indentation(doc, previous, previous_depth, item)
+                    .or_else(|| key_or_text(doc, previous, item)),
             );
         }
-        previous = Some(item);
+        (previous, previous_depth) = (Some(item), path.len());
     });
     doubts
 }
 
-/// Whether a line is the child or the sibling of the one above depends on the width of a tab.
-fn mixed_indentation(doc: &Document, previous: &Item, item: &Item) -> Option<Remark> {
-    let has_tab = |item: &Item| doc.slice(item.indent).contains('\t');
-    let could_nest = !matches!(previous.value, Content::Leaf(_)) && !previous.indent.is_empty();
+/// Whether a line is the child, the sibling or the uncle of the one above depends on the width of a tab.
+fn mixed_indentation(doc: &Document, previous: &Item, depth: usize, item: &Item) -> Option<Remark> {
+    let has_tab = |item: &Item| {
+        let line_start = doc.text[..item.indent.end].rfind('\n').map_or(0, |at| at + 1);
+        doc.text[line_start..item.indent.end].contains('\t')
+    };
+    let opens_block = !matches!(previous.value, Content::Leaf(_));
+    let could_nest = (opens_block || depth > 2) && previous.column > 0;
     (could_nest && !item.indent.is_empty() && has_tab(previous) != has_tab(item)).then(|| {
         let message = "tabs and spaces are mixed in the indentation, so the nesting is unclear";
         Remark::new(item.indent, message, "Indent these lines with spaces only.")

@@ -2,7 +2,7 @@
 
 use super::subject;
 use crate::finding::{Remark, excerpt};
-use crate::rules::fields::{self, Holds};
+use crate::rules::fields::{self, Field, Holds};
 use crate::syntax::{Document, Item, Line, Span, field_name, lines, real_comment};
 
 type Verdict = Result<(), Remark>;
@@ -39,13 +39,15 @@ fn runs_into_body(doc: &Document, item: &Item, line: &Line) -> Remark {
     )
 }
 
-/// A field must not disappear into a text.
+/// Nor must a key of the author's own disappear into a text. `slips` finds the known ones.
 fn swallowed_field(doc: &Document, item: &Item, line: &Line) -> Option<Remark> {
+    // `owner: bob` is a field, where `keywords: soil, clay` is prose.
     let is_lost = |key: &&str| {
-        // `owner: bob` is a field, where `keywords: soil, clay` is prose.
         let is_pair =
             key.starts_with(char::is_lowercase) && line.text.split_whitespace().count() == 2;
-        (fields::is_familiar(key) || is_pair) && *key != "triggers" && doc.field(key).is_none()
+        is_pair
+            && !fields::find(key).is_some_and(|field| field.in_prose)
+            && doc.field(key).is_none()
     };
     if let Some(key) = key_of(line).filter(is_lost) {
         return Some(misindented(doc, item, line, key));
@@ -87,9 +89,10 @@ pub fn key_or_text(span: Span, key: &str) -> Remark {
 /// Neither a field nor the body may disappear into a text.
 fn swallows_nothing(doc: &Document, item: &Item) -> Verdict {
     let mut follows_blank = false;
-    for line in
-        lines(&doc.text, item.span()).skip(1).filter(|line| line.next() > item.value_start())
-    {
+    for line in lines(&doc.text, item.span()).skip(1) {
+        if line.next() <= item.value_start() || doc.dialogue.contains(line.start()) {
+            continue;
+        }
         swallowed_field(doc, item, &line).map_or(Ok(()), Err)?;
         if line.is_comment() && line.column <= item.column {
             return Err(if follows_blank {
@@ -106,7 +109,11 @@ fn swallows_nothing(doc: &Document, item: &Item) -> Verdict {
         above.is_empty() || (!below.is_empty() && above.text.trim_end().ends_with(['.', '。']))
     };
     let mut pairs = lines(&doc.text, item.span()).zip(lines(&doc.text, item.span()).skip(1));
-    match pairs.find(|(above, line)| is_set_off(above) && !line.is_empty() && line.column == 0) {
+    let is_paragraph = |line: &Line| {
+        let is_example = line.text.starts_with("<example") || doc.dialogue.contains(line.start());
+        !line.is_empty() && line.column == 0 && !is_example
+    };
+    match pairs.find(|(above, line)| is_set_off(above) && is_paragraph(line)) {
         Some((_, line)) if below.trim().is_empty() => Err(runs_into_body(doc, item, &line)),
         _ => Ok(()),
     }
@@ -130,10 +137,12 @@ fn swallows_no_comment(doc: &Document, item: &Item, span: Span) -> Verdict {
     let is_foreign = |line: &Line| {
         line.start() > span.start && (line.text.starts_with("<!--") || line.text.starts_with("// "))
     };
-    let comment = lines(&doc.text, span).find_map(|line| {
-        let at = real_comment(line.text).or(is_foreign(&line).then_some(0))?;
-        Some(Span::new(line.content.start + at, line.content.end))
-    });
+    let comment = lines(&doc.text, span)
+        .filter(|line| !doc.dialogue.contains(line.start()))
+        .find_map(|line| {
+            let at = real_comment(line.text).or(is_foreign(&line).then_some(0))?;
+            Some(Span::new(line.content.start + at, line.content.end))
+        });
     comment.map_or(Ok(()), |comment| Err(inner_comment(doc, item, comment)))
 }
 
@@ -143,6 +152,7 @@ pub fn shallow(doc: &Document, item: &Item) -> Verdict {
         return Ok(());
     }
     let outside = later_lines(doc, item)
+        .filter(|line| !doc.dialogue.contains(line.start()))
         .find(|line| line.column <= item.column && key_of(line).is_some_and(fields::is_familiar));
     match outside {
         Some(_) if matches!(first, Some('"' | '\'')) => Err(unclosed_quote(item.value_start())),
@@ -159,14 +169,17 @@ pub fn unclosed_quote(at: usize) -> Remark {
 }
 
 /// Whether the broken value of `item` can only have been meant as text.
-pub fn text(doc: &Document, item: &Item, field: Option<Holds>) -> Verdict {
+pub fn text(doc: &Document, item: &Item, path: &[usize], field: Option<&Field>) -> Verdict {
     let (span, _) = doc.typed_text(item);
-    flattened(doc, item, span)?;
-    html_indentation(doc, item)?;
     swallows_nothing(doc, item)?;
     swallows_no_comment(doc, item, span)?;
+    field.map_or(Ok(()), |field| takes_text(doc, field, span))?;
+    let field = field.map(|field| field.holds);
     if field != Some(Holds::Prose) {
         continuation(doc, item, span)?;
+    }
+    if !matches!(field, Some(Holds::Prose | Holds::Text | Holds::Phrase)) {
+        second_pair(doc, item, path, span)?;
     }
     let source = doc.slice(span);
     let is_collection = match field {
@@ -184,31 +197,75 @@ pub fn text(doc: &Document, item: &Item, field: Option<Holds>) -> Verdict {
     if is_collection { Err(broken_collection(doc, item, span)) } else { Ok(()) }
 }
 
-fn flattened(doc: &Document, item: &Item, span: Span) -> Verdict {
-    let holds_description =
-        doc.slice(span).lines().next().is_some_and(|first| first.contains(" description: "));
-    if holds_description && item.column == 0 && doc.field("description").is_none() {
-        let message = format!("`description` is on the line of {}", subject(doc, item));
-        return Err(Remark::new(
-            span,
-            message,
-            "Put each key and each `---` on a line of its own.",
-        ));
+/// A field with fixed values gains nothing from a text that is none of them.
+fn takes_text(doc: &Document, field: &Field, span: Span) -> Verdict {
+    let bare = doc.slice(span).trim_matches(['"', '\'', ',']);
+    let choices = match field.holds {
+        Holds::Boolean if fields::boolean(bare).is_none() => "true, false".to_owned(),
+        _ if field.values.is_empty() || field.values.iter().any(|known| known == bare) => {
+            return Ok(());
+        }
+        _ => field.values.join(", "),
+    };
+    let message = format!("`{}` does not take {}", field.name, excerpt(doc.slice(span)));
+    Err(Remark::new(span, message, format!("Write one of these, and nothing else: {choices}.")))
+}
+
+/// `type: command command: ./check.sh` is two keys on one line.
+fn second_pair(doc: &Document, item: &Item, path: &[usize], span: Span) -> Verdict {
+    let top = path.first().and_then(|&index| doc.root.items.get(index));
+    let known = top.and_then(|top| fields::find(doc.key(top))).map_or(&[][..], |field| &field.keys);
+    let first_line = doc.slice(span).lines().next().unwrap_or_default();
+    let mut at = span.start;
+    let mut in_quotes = false;
+    for (index, word) in first_line.split(' ').enumerate() {
+        let key =
+            field_name(word).filter(|key| word[key.len()..] == *":" && index > 0 && !in_quotes);
+        if let Some(key) = key
+            && (known.iter().any(|one| one == key)
+                || (index == 1 && is_pair(doc, item, key, first_line)))
+        {
+            let message = format!("`{key}` may be a key, or part of {}", subject(doc, item));
+            let help = "If it is a key, give it a line of its own. If it is text, put the whole value in quotes.";
+            return Err(Remark::new(Span::new(at, at + key.len()), message, help));
+        }
+        in_quotes ^= word.matches(['"', '\'']).count() % 2 == 1;
+        at += word.len() + 1;
     }
     Ok(())
 }
 
-fn html_indentation(doc: &Document, item: &Item) -> Verdict {
-    later_lines(doc, item).find(|line| line.text.starts_with("&nbsp;")).map_or(Ok(()), |line| {
-        let help = "Replace each `&nbsp;` with a space, and remove any backslashes that it added.";
-        Err(Remark::new(line.content, "a rich-text editor wrote `&nbsp;` for indentation", help))
-    })
+/// Whether `value` is one word, a key and one more word, as in `owner: Ann team: garden`.
+fn is_pair(doc: &Document, item: &Item, key: &str, value: &str) -> bool {
+    key.starts_with(char::is_lowercase)
+        && value.split(' ').count() == 3
+        && !doc.key(item).is_empty()
+        && !fields::is_script(doc.key(item))
+}
+
+/// A sentence below a broken text is more of that text, although its colon makes it a key to YAML.
+pub fn next_key(doc: &Document, item: &Item, next: Option<&Item>) -> Verdict {
+    let (Some(leaf), Some(next)) = (item.leaf(), next) else { return Ok(()) };
+    let key = doc.slice(next.label());
+    let words = key.split_whitespace().count();
+    let runs_along_margin = later_lines(doc, item).any(|line| line.column <= item.column);
+    let is_sentence = words > 2 || (words > 1 && runs_along_margin);
+    let is_plain = !key.starts_with(['"', '\'']) && fields::respelled(key).is_none();
+    if leaf.node.flaw().is_none() || !is_sentence || !is_plain {
+        return Ok(());
+    }
+    let message = format!("{} may be a key, or more of {}", excerpt(key), subject(doc, item));
+    let help = "If it is text, indent it. If it is a key, put it in quotes.";
+    Err(Remark::new(next.label(), message, help))
 }
 
 /// Outside prose, later lines that look like keys or list items are meant as such.
 fn continuation(doc: &Document, item: &Item, span: Span) -> Verdict {
     let is_phrase = doc.slice(span).lines().next().is_some_and(|first| first.trim().contains(' '));
     for line in later_lines(doc, item).filter(|line| line.next() > span.start) {
+        if doc.dialogue.contains(line.start()) || line.text.starts_with("<example") {
+            continue;
+        }
         if let Some(key) = key_of(&line) {
             return Err(misindented(doc, item, &line, key));
         }

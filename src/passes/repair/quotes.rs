@@ -10,6 +10,10 @@ pub fn recovery(source: &str) -> Option<Recovery> {
     if source.len() > 6 && source.starts_with(&triple) && source.ends_with(&triple) {
         return Some(Recovery::TripleQuoted);
     }
+    let inside = source.strip_prefix(&triple[1..]).and_then(|rest| rest.strip_suffix(&triple[1..]));
+    if inside.is_some_and(|inside| !inside.is_empty() && !inside.contains([quote, '\\'])) {
+        return Some(Recovery::DoubleQuoted);
+    }
     let is_enclosed = source.len() > 1 && source.ends_with(quote);
     let Some(close) = closing_quote(source) else {
         return is_enclosed.then_some(Recovery::Unescaped);
@@ -40,9 +44,11 @@ fn is_valid((_, escape): (crate::syntax::Span, Escape)) -> bool {
 /// So do stray quotes, unless some backslash can only be an escape.
 fn backslashes(source: &str, has_stray_quotes: bool) -> Recovery {
     let inside = &source[1..source.len() - 1];
-    let is_deliberate = || ["\\\"", "\\\\", "\\u"].iter().any(|escape| inside.contains(escape));
+    let is_deliberate =
+        || ["\\\"", "\\'", "\\\\", "\\u"].iter().any(|escape| inside.contains(escape));
     if source.starts_with('"')
-        && escapes(inside).all(is_valid)
+        && escapes(inside)
+            .all(|escape| is_valid(escape) || inside[escape.0.end..].starts_with('\''))
         && (!has_stray_quotes || is_deliberate())
     {
         Recovery::Escaped

@@ -1,10 +1,10 @@
 //! For each error node: the recovery that applies, or the reason that none does.
 
-use super::{glued_keys, guards, quotes, subject};
+use super::{guards, lists, quotes, subject};
 use crate::finding::{Fault, Remark, excerpt};
-use crate::operation::{Recovery, RepairOp};
+use crate::operation::{Reading, Recovery, RepairOp};
 use crate::passes::{Proposal, flow};
-use crate::rules::fields::{self, Holds};
+use crate::rules::fields::{self, Field, Holds};
 use crate::syntax::{Block, Collection, Document, Flaw, Item, Line, Marker, Node, Path, Span};
 
 /// The repairs that are possible, and the faults that need a person.
@@ -29,7 +29,8 @@ impl Survey<'_> {
         {
             let outcome = match item.marker {
                 Marker::Missing => Err(stray(self.doc, item, block)),
-                _ => self.item(item, [path, &[index]].concat()),
+                _ => guards::next_key(self.doc, item, block.items.get(index + 1))
+                    .and_then(|()| self.item(item, [path, &[index]].concat())),
             };
             self.obstacles.extend(outcome.err());
         }
@@ -48,11 +49,21 @@ impl Survey<'_> {
             let message = format!("the key {} needs quotes", excerpt(doc.slice(key.span)));
             self.propose(RepairOp::QuoteKey(path.clone()), key.span, message, Fault::InvalidYaml);
         }
-        let field =
-            fields::respelled(doc.key(item)).filter(|_| path.len() == 1).map(|field| field.holds);
-        let is_text = matches!(field, Some(Holds::Prose | Holds::Text));
+        let field = fields::respelled(doc.key(item)).filter(|_| path.len() == 1);
+        let is_text = field.is_some_and(|field| field.holds.is_text());
+        if path.len() == 1
+            && lists::holds_list(doc, item)
+            && let Some(items) = lists::items(doc, item)
+        {
+            let message = format!("{} is a list that YAML cannot read", subject(doc, item));
+            let span = doc.typed_text(item).0;
+            self.propose(RepairOp::Relist(path[0], items), span, message, Fault::InvalidYaml);
+            return Ok(());
+        }
         match (item.block(), item.leaf().map(|leaf| &leaf.node)) {
-            (Some(block), _) if is_text && starts_like_prose(doc, block) => {
+            (Some(block), _)
+                if (is_text && starts_like_prose(doc, block)) || self.is_text_item(item, &path) =>
+            {
                 self.whole(item, path, field, Flaw::Colon)
             }
             (Some(block), _) => {
@@ -70,12 +81,24 @@ impl Survey<'_> {
         }
     }
 
+    /// Whether it is an item of a list of texts, which YAML splits at a colon in parentheses.
+    fn is_text_item(&self, item: &Item, path: &[usize]) -> bool {
+        let doc = self.doc;
+        let (&[field, _], Some(first)) = (path, item.block().and_then(|map| map.items.first()))
+        else {
+            return false;
+        };
+        lists::holds_list(doc, &doc.root.items[field])
+            && matches!(item.marker, Marker::Dash(_))
+            && lists::is_split_item(doc.slice(first.label()), doc.slice(doc.typed_text(item).0))
+    }
+
     /// Takes an item's whole value as text.
     fn whole(
         &mut self,
         item: &Item,
         path: Path,
-        field: Option<Holds>,
+        field: Option<&Field>,
         flaw: Flaw,
     ) -> Result<(), Remark> {
         let doc = self.doc;
@@ -96,16 +119,13 @@ impl Survey<'_> {
                 help,
             ));
         }
-        if let Some(&key) = glued_keys(doc, item).first().filter(|_| path.len() == 1) {
-            let message = format!("the key `{}` is glued to the end of a sentence", doc.slice(key));
-            return Err(Remark::new(key, message, "Start a new line before it."));
-        }
         let recovery = recovery(doc, span)?;
-        guards::text(doc, item, field)?;
+        guards::text(doc, item, &path, field)?;
+        let (recovery, reading) = reading(doc, item, field, recovery);
         let (span, cause) = cause(doc, span, flaw);
         let fault = if flaw == Flaw::Colon { Fault::UnquotedColon } else { Fault::InvalidYaml };
         self.propose(
-            RepairOp::Respell(path, recovery),
+            RepairOp::Respell(path, recovery, reading),
             span,
             format!("{} {cause}", subject(doc, item)),
             fault,
@@ -120,7 +140,7 @@ impl Survey<'_> {
             let message =
                 format!("an item of {} {}", subject(doc, item), cause(doc, node.span, flaw).1);
             self.propose(
-                RepairOp::Respell(path, recovery(doc, node.span)?),
+                RepairOp::Respell(path, recovery(doc, node.span)?, Reading::Only),
                 node.span,
                 message,
                 Fault::InvalidYaml,
@@ -162,6 +182,29 @@ fn recovery(doc: &Document, span: Span) -> Result<Recovery, Remark> {
             Ok(Recovery::TextOnHeader)
         }
         _ => Ok(Recovery::AsTyped),
+    }
+}
+
+/// Whether the recovery is the only one, given what the field holds.
+fn reading(
+    doc: &Document,
+    item: &Item,
+    field: Option<&Field>,
+    recovery: Recovery,
+) -> (Recovery, Reading) {
+    let (span, _) = doc.typed_text(item);
+    let holds = field.map(|field| field.holds);
+    let is_words = matches!(holds, Some(Holds::Prose | Holds::Text | Holds::Phrase));
+    // The lines may be one sentence, the commands of a script or the items of a list.
+    let has_open_lines =
+        recovery == Recovery::AsTyped && !is_words && doc.slice(span).contains('\n');
+    let may_be_a_list = !is_words && lists::quoted_row(doc, span).is_some();
+    if has_open_lines && fields::is_script(doc.key(item)) {
+        (Recovery::Script, Reading::Chosen)
+    } else if has_open_lines || may_be_a_list || recovery == Recovery::DoubleQuoted {
+        (recovery, Reading::Chosen)
+    } else {
+        (recovery, Reading::Only)
     }
 }
 

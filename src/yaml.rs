@@ -2,8 +2,6 @@
 //!
 //! Its loader expands aliases and recurses without bound, so values are built here from events.
 
-mod shortcut;
-
 use compact_str::CompactString;
 use yaml_rust2::parser::{Event, Parser, Tag};
 use yaml_rust2::scanner::{Marker, TScalarStyle};
@@ -98,13 +96,6 @@ impl Value {
             Self::Decorated { anchor, value, .. } => *anchor != 0 || value.has_anchors(),
         }
     }
-}
-
-/// The same as [`read`], and quicker. Not for checking the result of an edit.
-pub fn read_input(text: &str) -> Result<Value, Error> {
-    let quick = shortcut::read(text);
-    debug_assert!(quick.is_none() || quick == read(text).ok(), "the shortcut misreads {text:?}");
-    quick.map_or_else(|| read(text), Ok)
 }
 
 /// Reads one document. One without content is an empty map.

@@ -1,0 +1,74 @@
+//! The dialogue of an `<example>` block, whose `user:` lines look like keys and are text.
+
+use super::Span;
+use super::key::field_name;
+use super::line::Line;
+
+const OPENING: &str = "<example";
+const CLOSING: &str = "</example";
+const SPEAKERS: [&str; 7] =
+    ["Context", "user", "User", "assistant", "Assistant", "commentary", "Commentary"];
+
+/// The lines that go on with the text above them, in order.
+#[derive(Debug, Clone, Default)]
+pub struct Dialogue(Vec<Span>);
+
+impl Dialogue {
+    pub(super) fn among(lines: &[Line]) -> Self {
+        let last_closing = lines.iter().rposition(|line| line.text.contains(CLOSING));
+        let mut spans = Vec::new();
+        let (mut in_tag, mut is_announced) = (false, false);
+        for (index, line) in lines.iter().enumerate().filter(|(_, line)| !line.is_empty()) {
+            let key = field_name(line.text);
+            let is_spoken = in_tag
+                || (is_announced && key.is_some_and(|key| SPEAKERS.contains(&key)))
+                || (index > 0 && heads_examples(line, &lines[index + 1..]));
+            if is_spoken {
+                spans.push(line.span());
+            } else if key.is_some() && line.column == 0 {
+                is_announced = false;
+            }
+            if line.is_comment() && !in_tag {
+                continue;
+            }
+            let (opening, closing) = last_tags(line.text);
+            if opening != closing {
+                in_tag = opening > closing && last_closing > Some(index);
+            }
+            is_announced |= opening > closing || ends_in_second_colon(line);
+        }
+        Self(spans)
+    }
+
+    pub fn contains(&self, offset: usize) -> bool {
+        let next = self.0.partition_point(|line| line.end <= offset);
+        self.0.get(next).is_some_and(|line| line.start <= offset)
+    }
+}
+
+/// Whether `text` holds an example, whose line breaks carry meaning.
+pub fn has_dialogue(text: &str) -> bool {
+    let is_spoken = |line: &str| field_name(line.trim()).is_some_and(|key| SPEAKERS.contains(&key));
+    text.contains(OPENING) || text.lines().skip(1).any(is_spoken)
+}
+
+fn last_tags(text: &str) -> (Option<usize>, Option<usize>) {
+    if text.contains('<') { (text.rfind(OPENING), text.rfind(CLOSING)) } else { (None, None) }
+}
+
+/// As in `description: Prunes trees. Examples:`.
+fn ends_in_second_colon(line: &Line) -> bool {
+    line.column == 0
+        && line.text.trim_end().strip_suffix(':').is_some_and(|rest| rest.contains(": "))
+}
+
+/// A line such as `Examples:`, with an example directly after it.
+fn heads_examples(line: &Line, below: &[Line]) -> bool {
+    if !line.text.starts_with(char::is_uppercase) {
+        return false;
+    }
+    let Some((label, rest)) = line.text.split_once(':') else { return false };
+    let next = || below.iter().find(|line| !line.is_empty()).map_or("", |line| line.text);
+    let after = if rest.trim().is_empty() { next() } else { rest.trim_start() };
+    after.starts_with(OPENING) && !label.eq_ignore_ascii_case("description")
+}
