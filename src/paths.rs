@@ -5,8 +5,6 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 
-use percent_encoding::AsciiSet;
-
 use crate::limits;
 
 /// `path` from the root, with `.` and `..` resolved. Links keep their names, as loaders see them.
@@ -111,30 +109,4 @@ pub fn shown(path: &Path) -> &Path {
         Some(relative) => relative,
         None => path,
     }
-}
-
-pub fn to_uri(absolute: &Path) -> String {
-    format!("file:///{}", percent_encoded(absolute).trim_start_matches('/'))
-}
-
-/// `path` as the path of a URI.
-pub fn percent_encoded(path: &Path) -> String {
-    const RESERVED: &AsciiSet = &percent_encoding::NON_ALPHANUMERIC
-        .remove(b'/')
-        .remove(b'-')
-        .remove(b'_')
-        .remove(b'.')
-        .remove(b'~');
-    let encoded =
-        percent_encoding::percent_encode(path.as_os_str().as_encoded_bytes(), RESERVED).to_string();
-    if cfg!(windows) { encoded.replace("%5C", "/") } else { encoded }
-}
-
-pub fn from_uri(uri: &str) -> Option<PathBuf> {
-    let after_scheme = uri.strip_prefix("file:")?;
-    let encoded = after_scheme
-        .strip_prefix("//")
-        .map_or(Some(after_scheme), |rest| rest.find('/').map(|at| &rest[at..]))?;
-    let path = percent_encoding::percent_decode_str(encoded).decode_utf8().ok()?;
-    Some(absolute(Path::new(if cfg!(windows) { path.trim_start_matches('/') } else { &path })))
 }

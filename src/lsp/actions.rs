@@ -1,73 +1,71 @@
 //! Formatting, quick fixes and `source.fixAll`. Each is a verified run of the formatter.
 
-use serde_json::{Value, json};
+use gen_lsp_types::{CodeAction, CodeActionKind, Range, TextEdit, WorkspaceEdit};
 
 use super::diagnostics::{self, Diagnostic};
-use super::document::Document;
-use super::positions::Range;
+use super::open_file::OpenFile;
 use crate::config::{Config, ConfigError};
 use crate::finding::{Fault, shortened};
 use crate::format::{Change, Formatted, Passes, description};
 use crate::passes::Step;
 use crate::{Cut, Safety, limits, workspace};
 
-pub const QUICK_FIX: &str = "quickfix";
-pub const FIX_ALL: &str = "source.fixAll";
-
-fn format<'a>(document: &'a Document, config: &Config, passes: Passes) -> Formatted<'a> {
-    workspace::format(&document.text, Some(&document.path), config, passes)
+fn format<'a>(file: &'a OpenFile, config: &Config, passes: Passes) -> Formatted<'a> {
+    workspace::format(&file.text, Some(&file.path), config, passes)
 }
 
-pub fn formatting(document: &Document) -> Result<Value, ConfigError> {
-    Ok(document.edits_to(&format(document, &document.config()?, Passes::Safe).text))
+pub fn formatting(file: &OpenFile) -> Result<Vec<TextEdit>, ConfigError> {
+    Ok(file.edits_to(&format(file, &file.config()?, Passes::Safe).text))
 }
 
-pub fn offered(document: &Document, range: Range, only: Option<Vec<String>>) -> Value {
-    let Ok(config) = document.config() else { return json!([]) };
-    let is_wanted = |kind: &str| {
+pub fn offered(file: &OpenFile, range: Range, only: Option<Vec<String>>) -> Vec<CodeAction> {
+    let Ok(config) = file.config() else { return Vec::new() };
+    let is_wanted = |kind: CodeActionKind| {
+        let kind = kind.as_str();
         only.as_ref().is_none_or(|only| {
             only.iter().any(|wanted| kind.starts_with(wanted.trim_end_matches(".skillfmt")))
         })
     };
     let mut actions = Vec::new();
-    if is_wanted(QUICK_FIX) {
+    if is_wanted(CodeActionKind::QuickFix) {
         let is_near = |one: &Diagnostic| {
-            let own = document.range(one.span);
+            let own = file.range(one.span);
             own.start.line <= range.end.line && range.start.line <= own.end.line
         };
-        for diagnostic in diagnostics::of(document).into_iter().filter(is_near) {
-            let fixes = diagnostic.fix.iter().map(|change| fix(document, &config, change));
+        for diagnostic in diagnostics::of(file).into_iter().filter(is_near) {
+            let fixes = diagnostic.fix.iter().map(|change| fix(file, &config, change));
             let is_about_length = [Fault::DescriptionTooLong.id(), "compress-description"]
                 .contains(&diagnostic.rule.as_str());
             for (title, text) in
-                fixes.chain(if is_about_length { cuts(document, &config) } else { Vec::new() })
+                fixes.chain(if is_about_length { cuts(file, &config) } else { Vec::new() })
             {
-                let mut action = action(document, QUICK_FIX, &title, &text);
-                action["diagnostics"] = json!([diagnostic.to_json(document)]);
-                action["isPreferred"] = diagnostic
-                    .fix
-                    .as_ref()
-                    .is_some_and(|change| change.safety == Safety::Safe)
-                    .into();
-                actions.push(action);
+                let is_safe = diagnostic.fix.as_ref().is_some_and(|fix| fix.safety == Safety::Safe);
+                actions.push(CodeAction {
+                    diagnostics: Some(vec![diagnostic.to_protocol(file)]),
+                    is_preferred: Some(is_safe),
+                    ..action(file, CodeActionKind::QuickFix, &title, &text)
+                });
             }
         }
     }
-    let safe = format(document, &config, Passes::Safe);
-    if is_wanted(FIX_ALL) && !safe.changes.is_empty() {
-        actions.push(action(document, FIX_ALL, "skillfmt: apply all safe changes", &safe.text));
+    let safe = format(file, &config, Passes::Safe);
+    if is_wanted(CodeActionKind::SourceFixAll) && !safe.changes.is_empty() {
+        let title = "skillfmt: apply all safe changes";
+        actions.push(action(file, CodeActionKind::SourceFixAll, title, &safe.text));
     }
-    actions.into()
+    actions
 }
 
-fn action(document: &Document, kind: &str, title: &str, text: &str) -> Value {
-    json!({ "title": title, "kind": kind, "edit": { "changes": { &document.uri: document.edits_to(text) } } })
+fn action(file: &OpenFile, kind: CodeActionKind, title: &str, text: &str) -> CodeAction {
+    let changes = Some([(file.uri.clone(), file.edits_to(text))].into());
+    let edit = Some(WorkspaceEdit { changes, ..Default::default() });
+    CodeAction { title: title.to_owned(), kind: Some(kind), edit, ..Default::default() }
 }
 
 /// Runs one pass, after the repairs without which no edit can be verified.
-fn fix(document: &Document, config: &Config, change: &Change) -> (String, String) {
+fn fix(file: &OpenFile, config: &Config, change: &Change) -> (String, String) {
     let result = format(
-        document,
+        file,
         &config.keeping(|pass| pass.step.repairs() || pass.rule.id == change.rule),
         Passes::All,
     );
@@ -82,11 +80,11 @@ fn fix(document: &Document, config: &Config, change: &Change) -> (String, String
 }
 
 /// Each cut alone, and then as many as reach the limit.
-fn cuts(document: &Document, config: &Config) -> Vec<(String, String)> {
+fn cuts(file: &OpenFile, config: &Config) -> Vec<(String, String)> {
     /// A menu is no use past this length.
     const MOST: usize = 30;
     let base = format(
-        document,
+        file,
         &config.keeping(|pass| pass.step.repairs() || pass.step == Step::RestoreText),
         Passes::All,
     );

@@ -1,8 +1,8 @@
 //! What the formatter and the linter have to say about an open skill, each thing once.
 
-use serde_json::{Value, json};
+use gen_lsp_types::DiagnosticSeverity;
 
-use super::document::Document;
+use super::open_file::OpenFile;
 use crate::config::ConfigError;
 use crate::finding::{Finding, Severity};
 use crate::format::{Change, Formatted, Passes, Status};
@@ -19,18 +19,14 @@ pub struct Diagnostic {
     pub fix: Option<Change>,
 }
 
-pub fn of(document: &Document) -> Vec<Diagnostic> {
+pub fn of(file: &OpenFile) -> Vec<Diagnostic> {
     let diagnose = || -> Result<Vec<Diagnostic>, ConfigError> {
-        let formatted = workspace::format(
-            &document.text,
-            Some(&document.path),
-            &document.config()?,
-            Passes::All,
-        );
+        let formatted =
+            workspace::format(&file.text, Some(&file.path), &file.config()?, Passes::All);
         Ok(if formatted.status == Status::Skipped {
             Vec::new()
         } else {
-            merged(linted(document)?, formatted)
+            merged(linted(file)?, formatted)
         })
     };
     diagnose().unwrap_or_else(|error| {
@@ -45,10 +41,10 @@ pub fn of(document: &Document) -> Vec<Diagnostic> {
     })
 }
 
-fn linted(document: &Document) -> Result<Vec<Finding>, ConfigError> {
-    let unsaved = Some((document.path.clone(), document.text.clone()));
+fn linted(file: &OpenFile) -> Result<Vec<Finding>, ConfigError> {
+    let unsaved = Some((file.path.clone(), file.text.clone()));
     let options = LintOptions { unsaved, home: paths::home(), ..LintOptions::default() };
-    Ok(lint(&[&document.path], &options)?.findings_in(&document.path).to_vec())
+    Ok(lint(&[&file.path], &options)?.findings_in(&file.path).to_vec())
 }
 
 /// Where both report one place, the linter's finding stands and the formatter's change is its fix.
@@ -101,12 +97,18 @@ fn merged(mut findings: Vec<Finding>, formatted: Formatted) -> Vec<Diagnostic> {
 }
 
 impl Diagnostic {
-    pub fn to_json(&self, document: &Document) -> Value {
-        let severity = match self.severity {
-            Severity::Error => 1,
-            Severity::Warning => 2,
-            Severity::Note => 3,
-        };
-        json!({ "range": document.range(self.span), "severity": severity, "code": self.rule, "source": "skillfmt", "message": self.message })
+    pub fn to_protocol(&self, file: &OpenFile) -> gen_lsp_types::Diagnostic {
+        gen_lsp_types::Diagnostic {
+            range: file.range(self.span),
+            severity: Some(match self.severity {
+                Severity::Error => DiagnosticSeverity::Error,
+                Severity::Warning => DiagnosticSeverity::Warning,
+                Severity::Note => DiagnosticSeverity::Information,
+            }),
+            code: Some(self.rule.clone().into()),
+            source: Some("skillfmt".to_owned()),
+            message: self.message.clone().into(),
+            ..Default::default()
+        }
     }
 }

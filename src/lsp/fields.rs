@@ -1,14 +1,12 @@
 //! Hover and completion for field names and their fixed values.
 
-use serde_json::{Value, json};
+use gen_lsp_types::{
+    CompletionItem, CompletionItemKind, Hover, MarkupContent, MarkupKind, Position, TextEdit,
+};
 
-use super::document::Document;
-use super::positions::Position;
+use super::open_file::OpenFile;
 use crate::rules::fields::{self, Field, Holds};
 use crate::syntax::{self, Line, Outline, Span, field_name, lines};
-
-const PROPERTY: u8 = 10;
-const ENUM_MEMBER: u8 = 20;
 
 /// The line at the margin of the frontmatter that `offset` is on.
 fn field_line<'a>(tree: &'a syntax::Document, offset: usize) -> Option<Line<'a>> {
@@ -45,64 +43,57 @@ fn about(field: &Field) -> String {
     format!("{}{choices}\n\n{origin}", field.about)
 }
 
-pub fn hover(document: &Document, position: Position) -> Value {
-    let (tree, offset) = (
-        syntax::Document::parse(&document.text),
-        document.encoding.offset(&document.text, position),
-    );
-    let found = field_line(&tree, offset).and_then(|line| {
-        let field = fields::find(field_name(line.text)?)?;
-        let key = Span::new(line.start(), line.start() + field.name.len());
-        let span = if offset <= key.end { key } else { Some(line.content).filter(|_| !values(field).is_empty())? };
-        Some(json!({ "contents": { "kind": "markdown", "value": format!("**{}**: {}", field.name, about(field)) }, "range": document.range(span) }))
-    });
-    found.unwrap_or_default()
+pub fn hover(file: &OpenFile, position: Position) -> Option<Hover> {
+    let (tree, offset) = (syntax::Document::parse(&file.text), file.offset(position));
+    let line = field_line(&tree, offset)?;
+    let field = fields::find(field_name(line.text)?)?;
+    let key = Span::new(line.start(), line.start() + field.name.len());
+    if offset > key.end && values(field).is_empty() {
+        return None;
+    }
+    let span = if offset <= key.end { key } else { line.content };
+    let text = format!("**{}**: {}", field.name, about(field));
+    Some(Hover::new(MarkupContent::new(MarkupKind::Markdown, text).into(), Some(file.range(span))))
 }
 
-pub fn completions(document: &Document, position: Position) -> Value {
-    let (tree, offset) = (
-        syntax::Document::parse(&document.text),
-        document.encoding.offset(&document.text, position),
-    );
-    let Some(line) = field_line(&tree, offset) else { return json!([]) };
-    let item = |label: &str, kind: u8, field: &Field, span: Span, text: String| {
-        let edit = json!({ "range": document.range(span), "newText": text });
-        json!({ "label": label, "kind": kind, "documentation": { "kind": "markdown", "value": about(field) }, "textEdit": edit })
+pub fn completions(file: &OpenFile, position: Position) -> Vec<CompletionItem> {
+    let (tree, offset) = (syntax::Document::parse(&file.text), file.offset(position));
+    let Some(line) = field_line(&tree, offset) else { return Vec::new() };
+    let item = |label: &str, kind, field: &Field, span: Span, text: String| CompletionItem {
+        label: label.to_owned(),
+        kind: Some(kind),
+        documentation: Some(MarkupContent::new(MarkupKind::Markdown, about(field)).into()),
+        text_edit: Some(TextEdit::new(file.range(span), text).into()),
+        ..Default::default()
     };
-    match document.text[line.start()..offset].split_once(':') {
-        Some((key, typed)) => {
-            let rest = Span::new(offset, line.content.end).of(&document.text);
-            let span = Span::new(
-                offset - typed.trim_start().len(),
-                offset + rest.find(' ').unwrap_or(rest.len()),
-            );
-            let gap = if typed.starts_with(' ') { "" } else { " " };
-            let of = |field| {
-                values(field).into_iter().map(move |value| {
-                    item(value, ENUM_MEMBER, field, span, format!("{gap}{value}"))
-                })
-            };
-            fields::find(key).into_iter().flat_map(of).collect()
-        }
-        None if line.text[..offset - line.start()].contains([' ', '#']) => json!([]),
-        None => {
-            let (end, colon) =
-                field_name(line.text).map_or((offset, ": "), |key| (line.start() + key.len(), ""));
-            // The formatter would only move `triggers` into the description.
-            let unused = fields::all()
-                .iter()
-                .filter(|field| field.name != "triggers" && tree.field(&field.name).is_none());
-            unused
-                .map(|field| {
-                    item(
-                        &field.name,
-                        PROPERTY,
-                        field,
-                        Span::new(line.start(), end.max(offset)),
-                        format!("{}{colon}", field.name),
-                    )
-                })
-                .collect()
-        }
+    let before = &file.text[line.start()..offset];
+    if let Some((key, typed)) = before.split_once(':') {
+        let Some(field) = fields::find(key) else { return Vec::new() };
+        let rest = Span::new(offset, line.content.end).of(&file.text);
+        let end = offset + rest.find(' ').unwrap_or(rest.len());
+        let span = Span::new(offset - typed.trim_start().len(), end);
+        let gap = if typed.starts_with(' ') { "" } else { " " };
+        let value_item = |value| {
+            item(value, CompletionItemKind::EnumMember, field, span, format!("{gap}{value}"))
+        };
+        return values(field).into_iter().map(value_item).collect();
     }
+    if before.contains([' ', '#']) {
+        return Vec::new();
+    }
+    let (end, colon) =
+        field_name(line.text).map_or((offset, ": "), |key| (line.start() + key.len(), ""));
+    let span = Span::new(line.start(), end.max(offset));
+    // The formatter would only move `triggers` into the description.
+    let is_unused = |field: &&Field| field.name != "triggers" && tree.field(&field.name).is_none();
+    let key_item = |field: &Field| {
+        item(
+            &field.name,
+            CompletionItemKind::Property,
+            field,
+            span,
+            format!("{}{colon}", field.name),
+        )
+    };
+    fields::all().iter().filter(is_unused).map(key_item).collect()
 }

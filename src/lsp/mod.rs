@@ -2,20 +2,20 @@
 
 mod actions;
 mod diagnostics;
-mod document;
 mod fields;
+mod open_file;
 mod positions;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::sync::mpsc;
 
-use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
-use serde::Deserialize;
+use gen_lsp_types::{self as lsp, CodeActionKind, PositionEncodingKind, Uri};
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use document::Document;
-use positions::{Encoding, Position, Range};
+use open_file::OpenFile;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 enum Phase {
@@ -28,10 +28,11 @@ enum Phase {
 #[derive(Default)]
 struct Server {
     phase: Phase,
-    encoding: Encoding,
+    /// `None` is the protocol's default, UTF-16.
+    encoding: Option<PositionEncodingKind>,
     can_watch_files: bool,
     /// The open skills by URI. Other files are not kept.
-    documents: BTreeMap<String, Document>,
+    files: BTreeMap<String, OpenFile>,
     /// The URIs whose diagnostics are out of date.
     stale: BTreeSet<String>,
 }
@@ -88,14 +89,19 @@ fn send_parse_error(error: &io::Error) -> io::Result<()> {
     io::stdout().flush()
 }
 
+/// Reads one parameter, so that a client may omit or misspell those that are not used.
 fn param<'a, T: Deserialize<'a>>(value: &'a Value) -> Result<T, (ErrorCode, String)> {
     T::deserialize(value).map_err(|error| (ErrorCode::InvalidParams, error.to_string()))
+}
+
+fn reply(result: impl Serialize) -> Reply {
+    serde_json::to_value(result).map_err(|error| (ErrorCode::InternalError, error.to_string()))
 }
 
 impl Server {
     fn answer(&mut self, Request { id, method, params }: Request) -> Response {
         let reply = match (self.phase, method.as_str()) {
-            (Phase::Starting, "initialize") => Ok(self.initialize(&params)),
+            (Phase::Starting, "initialize") => reply(self.initialize(&params["capabilities"])),
             (Phase::Starting, _) => {
                 Err((ErrorCode::ServerNotInitialized, "send `initialize` first".to_owned()))
             }
@@ -106,7 +112,7 @@ impl Server {
                 self.phase = Phase::ShutDown;
                 Ok(Value::Null)
             }
-            (Phase::Running, _) => self.about_document(&method, &params),
+            (Phase::Running, _) => self.about_file(&method, &params),
         };
         match reply {
             Ok(result) => Response::new_ok(id, result),
@@ -114,114 +120,128 @@ impl Server {
         }
     }
 
-    fn initialize(&mut self, params: &Value) -> Value {
-        let client = &params["capabilities"];
-        let mut offered = client["general"]["positionEncodings"].as_array().into_iter().flatten();
+    fn encoding(&self) -> PositionEncodingKind {
+        self.encoding.clone().unwrap_or(PositionEncodingKind::UTF16)
+    }
+
+    fn initialize(&mut self, client: &Value) -> lsp::InitializeResult {
+        let offered: Vec<_> = param(&client["general"]["positionEncodings"]).unwrap_or_default();
         self.encoding =
-            offered.find_map(|name| Encoding::deserialize(name).ok()).unwrap_or_default();
+            offered.into_iter().find(|one| !matches!(one, PositionEncodingKind::Custom(_)));
         self.can_watch_files =
             client["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true;
         self.phase = Phase::Running;
-        json!({
-            "serverInfo": { "name": "skillfmt", "version": env!("CARGO_PKG_VERSION") },
-            "capabilities": {
-                "positionEncoding": self.encoding,
-                "textDocumentSync": { "openClose": true, "change": 2, "save": true },
-                "documentFormattingProvider": true,
-                "codeActionProvider": { "codeActionKinds": [actions::QUICK_FIX, actions::FIX_ALL] },
-                "hoverProvider": true,
-                "completionProvider": { "triggerCharacters": [" "] },
-            },
-        })
+        let version = env!("CARGO_PKG_VERSION").to_owned();
+        let server = lsp::ServerInfo::new("skillfmt".to_owned(), Some(version));
+        lsp::InitializeResult::new(capabilities(self.encoding()), Some(server))
     }
 
-    fn about_document(&self, method: &str, params: &Value) -> Reply {
-        let handler: fn(&Document, &Value) -> Reply = match method {
-            "textDocument/formatting" => |document, _| {
-                actions::formatting(document)
-                    .map_err(|error| (ErrorCode::RequestFailed, error.to_string()))
+    fn about_file(&self, method: &str, params: &Value) -> Reply {
+        let handler: fn(&OpenFile, &Value) -> Reply = match method {
+            "textDocument/formatting" => |file, _| match actions::formatting(file) {
+                Ok(edits) => reply(edits),
+                Err(error) => Err((ErrorCode::RequestFailed, error.to_string())),
             },
-            "textDocument/codeAction" => |document, params| {
-                Ok(actions::offered(
-                    document,
-                    param::<Range>(&params["range"])?,
-                    param(&params["context"]["only"])?,
-                ))
+            "textDocument/codeAction" => |file, params| {
+                let only = param(&params["context"]["only"])?;
+                reply(actions::offered(file, param(&params["range"])?, only))
             },
-            "textDocument/hover" => |document, params| {
-                Ok(fields::hover(document, param::<Position>(&params["position"])?))
-            },
-            "textDocument/completion" => |document, params| {
-                Ok(fields::completions(document, param::<Position>(&params["position"])?))
-            },
+            "textDocument/hover" => {
+                |file, params| reply(fields::hover(file, param(&params["position"])?))
+            }
+            "textDocument/completion" => {
+                |file, params| reply(fields::completions(file, param(&params["position"])?))
+            }
             _ => {
-                return Err((
-                    ErrorCode::MethodNotFound,
-                    format!("skillfmt does not handle `{method}`"),
-                ));
+                let message = format!("skillfmt does not handle `{method}`");
+                return Err((ErrorCode::MethodNotFound, message));
             }
         };
         let uri: &str = param(&params["textDocument"]["uri"])?;
-        self.documents.get(uri).map_or(Ok(Value::Null), |document| handler(document, params))
+        self.files.get(uri).map_or(Ok(Value::Null), |file| handler(file, params))
     }
 
-    /// A notification has no reply, so a malformed one is dropped.
     fn notice(&mut self, Notification { method, params }: Notification) -> io::Result<()> {
-        let item = &params["textDocument"];
-        let uri = item["uri"].as_str().unwrap_or_default().to_owned();
         match method.as_str() {
             _ if self.phase != Phase::Running => {}
-            "initialized" if self.can_watch_files => return send(watch_request()),
-            "textDocument/didOpen" => {
-                if let Some(document) =
-                    item["text"].as_str().and_then(|text| Document::open(&uri, text, self.encoding))
-                {
-                    self.documents.insert(
-                        uri.clone(),
-                        Document { version: item["version"].as_i64(), ..document },
-                    );
-                    self.stale.insert(uri);
-                }
-            }
-            "textDocument/didChange" => {
-                if let (Some(document), Ok(changes)) =
-                    (self.documents.get_mut(&uri), param(&params["contentChanges"]))
-                {
-                    document.change(changes, item["version"].as_i64());
-                    self.stale.insert(uri);
-                }
-            }
-            "textDocument/didClose" => self.stale.extend(self.documents.remove(&uri).map(|_| uri)),
+            "initialized" if self.can_watch_files => return send(watch_request()?),
             // The configuration or another skill may be what changed.
             "textDocument/didSave"
             | "workspace/didChangeWatchedFiles"
-            | "workspace/didChangeConfiguration" => {
-                self.stale.extend(self.documents.keys().cloned());
+            | "workspace/didChangeConfiguration" => self.stale.extend(self.files.keys().cloned()),
+            _ => {
+                let changed = self.synchronize(&method, &params);
+                self.stale.extend(changed);
             }
-            _ => {}
         }
         Ok(())
     }
 
-    fn publish(&mut self) -> io::Result<()> {
-        std::mem::take(&mut self.stale).into_iter().try_for_each(|uri| {
-            let mut params = json!({ "uri": uri, "diagnostics": [] });
-            if let Some(document) = self.documents.get(&uri) {
-                params["diagnostics"] =
-                    diagnostics::of(document).iter().map(|one| one.to_json(document)).collect();
-                document.version.into_iter().for_each(|version| params["version"] = version.into());
+    /// Gives the URI of the file that changed. A malformed notification is dropped: it has no reply.
+    fn synchronize(&mut self, method: &str, params: &Value) -> Option<String> {
+        let item = &params["textDocument"];
+        let uri: String = param(&item["uri"]).ok()?;
+        let version = param(&item["version"]).ok();
+        match method {
+            "textDocument/didOpen" => {
+                let text = param(&item["text"]).ok()?;
+                let mut file = OpenFile::new(Uri(uri.clone()), text, self.encoding())?;
+                file.version = version;
+                self.files.insert(uri.clone(), file);
             }
-            send(Notification::new("textDocument/publishDiagnostics".to_owned(), params))
-        })
+            "textDocument/didChange" => {
+                self.files.get_mut(&uri)?.change(param(&params["contentChanges"]).ok()?, version);
+            }
+            "textDocument/didClose" => drop(self.files.remove(&uri)?),
+            _ => return None,
+        }
+        Some(uri)
+    }
+
+    fn publish(&mut self) -> io::Result<()> {
+        for uri in std::mem::take(&mut self.stale) {
+            let mut params = lsp::PublishDiagnosticsParams::new(Uri(uri), None, Vec::new());
+            if let Some(file) = self.files.get(params.uri.as_ref()) {
+                params.version = file.version;
+                params.diagnostics =
+                    diagnostics::of(file).iter().map(|one| one.to_protocol(file)).collect();
+            }
+            send(Notification::new("textDocument/publishDiagnostics".to_owned(), params))?;
+        }
+        Ok(())
     }
 }
 
-fn watch_request() -> Request {
-    let options = json!({ "watchers": [{ "globPattern": "**/skillfmt.toml" }] });
-    let registration = json!({ "id": "settings", "method": "workspace/didChangeWatchedFiles", "registerOptions": options });
-    Request::new(
-        RequestId::from("watch".to_owned()),
-        "client/registerCapability".to_owned(),
-        json!({ "registrations": [registration] }),
-    )
+fn capabilities(encoding: PositionEncodingKind) -> lsp::ServerCapabilities {
+    let sync = lsp::TextDocumentSyncOptions {
+        open_close: Some(true),
+        change: Some(lsp::TextDocumentSyncKind::Incremental),
+        save: Some(true.into()),
+        ..Default::default()
+    };
+    let code_action_kinds = Some(vec![CodeActionKind::QuickFix, CodeActionKind::SourceFixAll]);
+    let actions = lsp::CodeActionOptions { code_action_kinds, ..Default::default() };
+    let trigger_characters = Some(vec![" ".to_owned()]);
+    let completion = lsp::CompletionOptions { trigger_characters, ..Default::default() };
+    lsp::ServerCapabilities {
+        position_encoding: Some(encoding),
+        text_document_sync: Some(sync.into()),
+        document_formatting_provider: Some(true.into()),
+        code_action_provider: Some(actions.into()),
+        hover_provider: Some(true.into()),
+        completion_provider: Some(completion),
+        ..Default::default()
+    }
+}
+
+fn watch_request() -> serde_json::Result<Request> {
+    let watcher = lsp::FileSystemWatcher::new("**/skillfmt.toml".to_owned().into(), None);
+    let options = lsp::DidChangeWatchedFilesRegistrationOptions::new(vec![watcher]);
+    let registrations = vec![lsp::Registration {
+        id: "settings".to_owned(),
+        method: "workspace/didChangeWatchedFiles".to_owned(),
+        register_options: Some(serde_json::to_value(options)?),
+    }];
+    let params = lsp::RegistrationParams { registrations };
+    Ok(Request::new("watch".to_owned().into(), "client/registerCapability".to_owned(), params))
 }

@@ -1,78 +1,62 @@
 //! Between byte offsets and the protocol's lines and characters.
 
-use serde::{Deserialize, Serialize};
+use gen_lsp_types::{Position, PositionEncodingKind};
 
-use crate::syntax::Span;
-
-/// The unit of [`Position::character`].
-#[derive(Debug, Clone, Copy, Default, Deserialize, Serialize)]
-pub enum Encoding {
-    #[serde(rename = "utf-8")]
-    Utf8,
-    #[default]
-    #[serde(rename = "utf-16")]
-    Utf16,
-    #[serde(rename = "utf-32")]
-    Utf32,
+pub struct LineIndex {
+    pub encoding: PositionEncodingKind,
+    line_starts: Vec<usize>,
+    /// The end of each character that is not ASCII, in bytes and in units of the encoding.
+    /// With these, a long line is not counted again for each position in it.
+    wide_ends: Vec<(usize, usize)>,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize, Serialize)]
-pub struct Position {
-    pub line: usize,
-    pub character: usize,
+fn width(c: char, encoding: &PositionEncodingKind) -> usize {
+    match encoding {
+        PositionEncodingKind::UTF8 => c.len_utf8(),
+        PositionEncodingKind::UTF32 => 1,
+        _ => c.len_utf16(),
+    }
 }
 
-#[derive(Debug, Clone, Copy, Deserialize, Serialize)]
-pub struct Range {
-    pub start: Position,
-    pub end: Position,
-}
-
-/// To the protocol, a lone CR ends a line too.
-fn line_starts(text: &str) -> impl Iterator<Item = usize> {
-    let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes())
-        .filter(|&at| !text[at..].starts_with("\r\n"));
-    std::iter::once(0).chain(ends.map(|at| at + 1))
-}
-
-impl Encoding {
-    fn width(self, c: char) -> usize {
-        match self {
-            Self::Utf8 => c.len_utf8(),
-            Self::Utf16 => c.len_utf16(),
-            Self::Utf32 => 1,
+impl LineIndex {
+    pub fn new(text: &str, encoding: PositionEncodingKind) -> Self {
+        let (mut line_starts, mut wide_ends, mut units) = (vec![0], Vec::new(), 0);
+        for (at, c) in text.char_indices() {
+            units += width(c, &encoding);
+            if !c.is_ascii() {
+                wide_ends.push((at + c.len_utf8(), units));
+            } else if matches!(c, '\r' | '\n') && !text[at..].starts_with("\r\n") {
+                // To the protocol, a lone CR ends a line too.
+                line_starts.push(at + 1);
+            }
         }
+        Self { encoding, line_starts, wide_ends }
     }
 
-    pub fn position(self, text: &str, offset: usize) -> Position {
+    fn units_before(&self, offset: usize) -> usize {
+        let passed = self.wide_ends.partition_point(|&(end, _)| end <= offset);
+        let (end, units) = self.wide_ends[..passed].last().copied().unwrap_or_default();
+        units + offset - end
+    }
+
+    pub fn position(&self, text: &str, offset: usize) -> Position {
         let offset = text.floor_char_boundary(offset);
-        let (line, start) = line_starts(text)
-            .take_while(|&start| start <= offset)
-            .enumerate()
-            .last()
-            .unwrap_or_default();
-        Position {
-            line,
-            character: text[start..offset]
-                .trim_end_matches('\r')
-                .chars()
-                .map(|c| self.width(c))
-                .sum(),
-        }
-    }
-
-    pub fn range(self, text: &str, span: Span) -> Range {
-        Range { start: self.position(text, span.start), end: self.position(text, span.end) }
+        let line = self.line_starts.partition_point(|&start| start <= offset) - 1;
+        let start = self.line_starts[line];
+        let end = start + text[start..offset].trim_end_matches('\r').len();
+        Position::new(line as u32, (self.units_before(end) - self.units_before(start)) as u32)
     }
 
     /// A position past the end of its line is that end.
-    pub fn offset(self, text: &str, position: Position) -> usize {
-        let Some(start) = line_starts(text).nth(position.line) else { return text.len() };
-        let mut width = 0;
-        let is_there = |&(_, c): &(usize, char)| {
-            width += self.width(c);
-            width > position.character || matches!(c, '\r' | '\n')
-        };
-        text[start..].char_indices().find(is_there).map_or(text.len(), |(at, _)| start + at)
+    pub fn offset(&self, text: &str, position: Position) -> usize {
+        let Some(&start) = self.line_starts.get(position.line as usize) else { return text.len() };
+        let mut units = 0;
+        for (at, c) in text[start..].char_indices() {
+            units += width(c, &self.encoding);
+            if units > position.character as usize || matches!(c, '\r' | '\n') {
+                return start + at;
+            }
+        }
+        text.len()
     }
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use serde_json::{Value, json};
+use url::Url;
 
 use crate::cli::{lint, terminal};
 use crate::finding::Finding;
@@ -67,6 +68,22 @@ fn message(text: &str) -> Value {
 }
 
 fn artifact(path: &Path) -> Value {
-    let path = paths::shown(path);
-    json!({ "uri": if path.is_absolute() { paths::to_uri(path) } else { paths::percent_encoded(path) } })
+    let mut uri = uri(path).unwrap_or_default();
+    // SARIF follows RFC 3986, which forbids these in a path. `Url` follows browsers, which do not.
+    for (forbidden, escaped) in [('[', "%5B"), (']', "%5D"), ('^', "%5E"), ('|', "%7C")] {
+        uri = uri.replace(forbidden, escaped);
+    }
+    json!({ "uri": uri })
+}
+
+/// Relative to the working folder, if `path` lies inside it.
+fn uri(path: &Path) -> Option<String> {
+    let file = Url::from_file_path(paths::absolute(path)).ok()?;
+    if let Ok(working) = Url::from_directory_path(paths::absolute(Path::new(".")))
+        && let Some(relative) = file.as_str().strip_prefix(working.as_str())
+    {
+        // What comes before a colon would read as a scheme.
+        return Some(relative.replace(':', "%3A"));
+    }
+    Some(file.into())
 }

@@ -1,43 +1,51 @@
 //! A skill as the editor has it.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
+use gen_lsp_types::{Position, PositionEncodingKind, Range, TextEdit, Uri};
 use serde::Deserialize;
-use serde_json::{Value, json};
-use similar::{Algorithm, DiffTag};
+use similar::{DiffTag, TextDiff};
+use url::Url;
 
-use super::positions::{Encoding, Range};
+use super::positions::LineIndex;
 use crate::config::{Config, ConfigError};
 use crate::syntax::Span;
 use crate::{limits, paths};
 
-pub struct Document {
-    pub uri: String,
+const DIFF_TIME: Duration = Duration::from_millis(500);
+
+pub struct OpenFile {
+    pub uri: Uri,
     pub path: PathBuf,
     pub text: String,
-    pub version: Option<i64>,
-    pub encoding: Encoding,
+    pub version: Option<i32>,
+    lines: LineIndex,
 }
 
+/// The protocol's own type would take a change with a malformed range for the whole text.
 #[derive(Deserialize)]
-pub struct Change {
+pub struct TextChange {
     range: Option<Range>,
     text: String,
 }
 
-impl Document {
+impl OpenFile {
     /// `None` for a file that is no skill.
-    pub fn open(uri: &str, text: &str, encoding: Encoding) -> Option<Self> {
-        let path = paths::from_uri(uri).filter(|path| paths::is_skill_file(path))?;
-        Some(Self { uri: uri.to_owned(), path, text: text.to_owned(), version: None, encoding })
+    pub fn new(uri: Uri, text: String, encoding: PositionEncodingKind) -> Option<Self> {
+        let path = local_path(&uri).filter(|path| paths::is_skill_file(path))?;
+        let lines = LineIndex::new(&text, encoding);
+        Some(Self { uri, path, text, version: None, lines })
     }
 
-    pub fn change(&mut self, changes: Vec<Change>, version: Option<i64>) {
-        for Change { range, text } in changes {
-            let offset = |position| self.encoding.offset(&self.text, position);
-            let (start, end) = range
-                .map_or((0, self.text.len()), |range| (offset(range.start), offset(range.end)));
+    pub fn change(&mut self, changes: Vec<TextChange>, version: Option<i32>) {
+        for TextChange { range, text } in changes {
+            let (start, end) = match range {
+                Some(range) => (self.offset(range.start), self.offset(range.end)),
+                None => (0, self.text.len()),
+            };
             self.text.replace_range(start..end.max(start), &text);
+            self.lines = LineIndex::new(&self.text, self.lines.encoding.clone());
         }
         self.version = version;
     }
@@ -51,23 +59,22 @@ impl Document {
     }
 
     pub fn range(&self, span: Span) -> Range {
-        self.encoding.range(&self.text, span)
+        let position = |offset| self.lines.position(&self.text, offset);
+        Range::new(position(span.start), position(span.end))
+    }
+
+    pub fn offset(&self, position: Position) -> usize {
+        self.lines.offset(&self.text, position)
     }
 
     /// The smallest edits that turn the text into `new`, so that cursors and marks stay put.
-    pub fn edits_to(&self, new: &str) -> Value {
+    pub fn edits_to(&self, new: &str) -> Vec<TextEdit> {
         let lines = |text| str::split_inclusive(text, '\n').collect::<Vec<&str>>();
         let (old_lines, new_lines) = (lines(&self.text), lines(new));
-        let deadline = std::time::Instant::now() + std::time::Duration::from_millis(500);
+        let diff = TextDiff::configure().timeout(DIFF_TIME).diff_slices(&old_lines, &new_lines);
         let (mut edits, mut at) = (Vec::new(), 0);
-        let operations = similar::capture_diff_slices_deadline(
-            Algorithm::Myers,
-            &old_lines,
-            &new_lines,
-            Some(deadline),
-        );
         for run in
-            operations.chunk_by(|a, b| a.tag() != DiffTag::Equal && b.tag() != DiffTag::Equal)
+            diff.ops().chunk_by(|a, b| a.tag() != DiffTag::Equal && b.tag() != DiffTag::Equal)
         {
             let old: String =
                 run.iter().flat_map(|op| old_lines[op.old_range()].iter().copied()).collect();
@@ -76,12 +83,21 @@ impl Document {
                     run.iter().flat_map(|op| new_lines[op.new_range()].iter().copied()).collect();
                 let (prefix, suffix) = common_ends(&old, &new);
                 let range = self.range(Span::new(at + prefix, at + old.len() - suffix));
-                edits.push(json!({ "range": range, "newText": new[prefix..new.len() - suffix] }));
+                edits.push(TextEdit::new(range, new[prefix..new.len() - suffix].to_owned()));
             }
             at += old.len();
         }
-        edits.into()
+        edits
     }
+}
+
+fn local_path(uri: &Uri) -> Option<PathBuf> {
+    let mut url = Url::parse(uri.as_ref()).ok().filter(|url| url.scheme() == "file")?;
+    // Only on Windows is a host part of the path.
+    if !cfg!(windows) {
+        url.set_host(Some("localhost")).ok()?;
+    }
+    Some(paths::absolute(&url.to_file_path().ok()?))
 }
 
 /// The lengths of the common start and end. Neither splits a CRLF, which no position can name.
@@ -92,11 +108,6 @@ fn common_ends(old: &str, new: &str) -> (usize, usize) {
     let prefix = old[..shared(old.chars(), new.chars())].trim_end_matches('\r').len();
     let suffix = shared(old[prefix..].chars().rev(), new[prefix..].chars().rev());
     let splits = |text: &str| text[..text.len() - suffix].ends_with('\r');
-    (
-        prefix,
-        suffix
-            - usize::from(
-                old[old.len() - suffix..].starts_with('\n') && (splits(old) || splits(new)),
-            ),
-    )
+    let splits_crlf = old[old.len() - suffix..].starts_with('\n') && (splits(old) || splits(new));
+    (prefix, suffix - usize::from(splits_crlf))
 }
