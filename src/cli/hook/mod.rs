@@ -1,8 +1,8 @@
 //! Claude Code hooks that lint a skill when it is written, and every skill when a session starts.
 
 mod event;
+mod json;
 mod settings;
-mod splice;
 
 use std::path::{Path, PathBuf};
 

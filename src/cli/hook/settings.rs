@@ -1,11 +1,14 @@
 //! Claude Code's settings file, edited so that all else in it stays, in its order.
 
+use std::error::Error;
 use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use serde_json::{Map, Value, json};
+use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
+use jsonc_parser::json;
 
+use super::json;
 use crate::cli::{Fatal, terminal};
 use crate::{paths, workspace};
 
@@ -15,19 +18,32 @@ const HOOKS: [(&str, Option<&str>, &str); 2] = [
     ("SessionStart", None, "skillfmt hook run --fail-on error"),
 ];
 
+const EMPTY: &str = "{}\n";
+
 pub struct Settings {
     pub path: PathBuf,
     /// `None` if there is no file yet.
     source: Option<String>,
-    original: Map<String, Value>,
-    root: Map<String, Value>,
+    /// The source, or an empty object in place of a blank or missing file.
+    original: String,
+    tree: CstRootNode,
+}
+
+fn command_of(hook: &CstNode) -> Option<String> {
+    json::get(&hook.as_object()?, "command")?.as_string_lit()?.decoded_value().ok()
+}
+
+fn hooks_of(group: &CstNode) -> Option<CstArray> {
+    json::get_array(&group.as_object()?, "hooks")
 }
 
 /// The user may have given it a full path or other flags. With another command beside it, it is theirs.
-fn is_ours(hook: &Value) -> bool {
-    let command =
-        hook["command"].as_str().filter(|command| !command.contains(['&', ';', '|', '\n']));
-    let words: Vec<&str> = command.unwrap_or_default().split_whitespace().take(3).collect();
+fn is_ours(hook: &CstNode) -> bool {
+    let Some(command) = command_of(hook) else { return false };
+    if command.contains(['&', ';', '|', '\n']) {
+        return false;
+    }
+    let words: Vec<&str> = command.split_whitespace().take(3).collect();
     matches!(words[..], [program, "hook", "run"] if program.trim_matches(['"', '\'']).rsplit('/').next() == Some("skillfmt"))
 }
 
@@ -42,97 +58,93 @@ impl Settings {
             Err(error) if error.kind() == io::ErrorKind::NotFound && !path.is_symlink() => None,
             read => Some(read.map_err(|error| refuse(paths::describe(&error)))?),
         };
-        let root: Map<String, Value> =
-            match source.as_deref().unwrap_or_default().trim_start_matches('\u{feff}') {
-                blank if blank.trim().is_empty() => Map::new(),
-                text => serde_json::from_str(text)
-                    .map_err(|error| refuse(format!("not a valid JSON object: {error}")))?,
-            };
-        Ok(Self { original: root.clone(), root, source, path })
+        let original = match &source {
+            Some(text) if !json::without_bom(text).trim().is_empty() => text.clone(),
+            _ => EMPTY.to_owned(),
+        };
+        let invalid = |error: &dyn Error| refuse(format!("not a valid JSON object: {error}"));
+        // The tree alone would take comments and trailing commas.
+        json::parse_strictly(&original).map_err(|error| invalid(&error))?;
+        let tree = json::parse_tree(&original).map_err(|error| invalid(&error))?;
+        Ok(Self { path, source, original, tree })
+    }
+
+    fn events(&self) -> Option<CstObject> {
+        json::get(&self.tree.object_value()?, "hooks")?.as_object()
+    }
+
+    fn is_hooked(&self, event: &str) -> bool {
+        let Some(groups) = self.events().and_then(|events| json::get_array(&events, event)) else {
+            return false;
+        };
+        groups
+            .elements()
+            .iter()
+            .filter_map(hooks_of)
+            .any(|hooks| hooks.elements().iter().any(is_ours))
     }
 
     pub fn hooked_events(&self) -> Vec<&'static str> {
-        let groups = |event: &str| {
-            self.root.get("hooks").and_then(|hooks| hooks[event].as_array()).into_iter().flatten()
-        };
-        let is_hooked = |event: &&str| {
-            groups(event).filter_map(|group| group["hooks"].as_array()).flatten().any(is_ours)
-        };
-        HOOKS.iter().map(|(event, ..)| *event).filter(is_hooked).collect()
+        HOOKS.iter().map(|(event, ..)| *event).filter(|event| self.is_hooked(event)).collect()
     }
 
     pub fn add_hooks(&mut self) -> Result<(), Fatal> {
-        let present = self.hooked_events();
         let odd = |key: &str| {
             Fatal::Other(format!(
                 "{}: `{key}` has an unexpected type. It was left as it is",
                 terminal::path(&self.path)
             ))
         };
-        for (event, matcher, command) in
-            HOOKS.into_iter().filter(|(event, ..)| !present.contains(event))
-        {
-            let events = self
-                .root
-                .entry("hooks")
-                .or_insert_with(|| json!({}))
-                .as_object_mut()
-                .ok_or_else(|| odd("hooks"))?;
-            let groups = events
-                .entry(event)
-                .or_insert_with(|| json!([]))
-                .as_array_mut()
-                .ok_or_else(|| odd(event))?;
-            let hooks = ("hooks", json!([{ "type": "command", "command": command }]));
-            groups.push(
-                matcher
-                    .map(|matcher| ("matcher", json!(matcher)))
-                    .into_iter()
-                    .chain([hooks])
-                    .collect(),
-            );
+        let events = json::get_or_append(&self.tree.object_value_or_set(), "hooks", json!({}));
+        let events = events.and_then(|node| node.as_object()).ok_or_else(|| odd("hooks"))?;
+        for (event, matcher, command) in HOOKS {
+            if self.is_hooked(event) {
+                continue;
+            }
+            let groups = json::get_or_append(&events, event, json!([]));
+            let groups = groups.and_then(|node| node.as_array()).ok_or_else(|| odd(event))?;
+            groups.append(group(matcher, command));
         }
         Ok(())
     }
 
     /// Also removes each list or object that this leaves empty.
     pub fn remove_hooks(&mut self) {
-        let Some(events) = self.root.get_mut("hooks").and_then(Value::as_object_mut) else {
-            return;
-        };
-        let had_events = !events.is_empty();
-        let is_emptied = |group: &mut Value| {
-            group.get_mut("hooks").is_some_and(|hooks| empties(hooks, |hook| is_ours(hook)))
-        };
-        events.retain(|_, groups| !empties(groups, is_emptied));
-        if had_events && events.is_empty() {
-            self.root.shift_remove("hooks");
+        let Some(events) = self.events() else { return };
+        let is_emptied =
+            |group: &CstNode| hooks_of(group).is_some_and(|hooks| empties(&hooks, is_ours));
+        for event in events.properties().iter().filter_map(|member| member.decoded_name()) {
+            if json::get_array(&events, &event).is_some_and(|groups| empties(&groups, is_emptied)) {
+                json::remove_unless_repeated(&events, &event);
+            }
+        }
+        if self.is_changed() && events.properties().is_empty() {
+            json::remove_unless_repeated(&self.tree.object_value_or_set(), "hooks");
         }
     }
 
     pub fn is_changed(&self) -> bool {
-        self.root != self.original
+        self.text() != self.original
     }
 
-    /// The file with only its `hooks` rewritten.
     pub fn text(&self) -> String {
-        let source = self.source.as_deref().filter(|source| source.contains('{')).unwrap_or("{}\n");
-        if self.is_changed() {
-            super::splice::with_member(source, "hooks", self.root.get("hooks"))
-        } else {
-            source.to_owned()
-        }
+        json::with_members_of(&self.original, &self.tree.to_string())
+    }
+
+    /// Reads the result back, as is done for every edit of a skill.
+    fn changes_only_hooks(&self) -> serde_json::Result<bool> {
+        let mut before = json::parse_strictly(&self.original)?;
+        let mut after = json::parse_strictly(&self.text())?;
+        before.remove("hooks");
+        after.remove("hooks");
+        Ok(before == after)
     }
 
     /// Gives the path of the backup, if there was a file to back up.
     pub fn save(&self) -> Result<Option<PathBuf>, Fatal> {
-        let write = || -> Result<Option<PathBuf>, Box<dyn std::error::Error>> {
+        let write = || -> Result<Option<PathBuf>, Box<dyn Error>> {
             let Some(old) = &self.source else { return Ok(self.create().map(|()| None)?) };
-            // Read back, as every edit of a skill is.
-            if serde_json::from_str::<Map<String, Value>>(
-                self.text().trim_start_matches('\u{feff}'),
-            )? != self.root
-            {
+            if !self.changes_only_hooks()? {
                 return Err("its hooks cannot be changed alone. Edit it by hand".into());
             }
             let backup = self.path.with_added_extension("skillfmt-backup");
@@ -155,9 +167,18 @@ impl Settings {
     }
 }
 
+fn group(matcher: Option<&str>, command: &str) -> CstInputValue {
+    let hooks = json!([{ "type": "command", "command": command }]);
+    match matcher {
+        Some(matcher) => json!({ "matcher": matcher, "hooks": hooks }),
+        None => json!({ "hooks": hooks }),
+    }
+}
+
 /// Removes the matching items of a list, and tells whether that took its last one.
-fn empties(list: &mut Value, mut matches: impl FnMut(&mut Value) -> bool) -> bool {
-    let Some(items) = list.as_array_mut().filter(|items| !items.is_empty()) else { return false };
-    items.retain_mut(|item| !matches(item));
-    items.is_empty()
+fn empties(list: &CstArray, matches: impl Fn(&CstNode) -> bool) -> bool {
+    let items = list.elements();
+    let had_items = !items.is_empty();
+    items.into_iter().filter(matches).for_each(CstNode::remove);
+    had_items && list.elements().is_empty()
 }
