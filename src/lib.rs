@@ -11,47 +11,41 @@
 //! assert!(!result.needs_person());
 //! ```
 
+// Without the front ends, what only they call is unused.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod catalog;
+#[cfg(feature = "cli")]
 mod cli;
-mod compress;
-mod config;
-mod decode;
-mod draft;
-mod edit;
-mod finding;
-mod format;
-mod limits;
-mod lint;
+mod engine;
+#[cfg(feature = "cli")]
 mod lsp;
-mod operation;
-mod parallel;
-mod passes;
-mod paths;
-mod reference;
+mod rewrite;
 mod rules;
 mod syntax;
-mod verify;
 mod workspace;
-mod yaml;
 
 use std::path::Path;
 
-pub use compress::Cut;
-pub use config::{Config, ConfigError, FailOn, Target};
-pub use finding::{Finding, Location, Severity};
-pub use format::{Change, Formatted, Passes, Status};
-pub use lint::{FileFindings, LintOptions, LintReport, lint};
-pub use operation::Safety;
-pub use workspace::Trouble;
+pub use catalog::{FailOn, Severity, Target};
+pub use engine::{Change, Finding, Formatted, Passes, Status};
+pub use rewrite::Safety;
+pub use rules::Trouble;
+pub use rules::compress::Cut;
+pub use syntax::Location;
+pub use workspace::config::{Config, ConfigError};
+pub use workspace::lint::{FileFindings, LintOptions, LintReport, lint};
 
 /// The binary's entry point. Not part of the library's API.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as cli_main;
 
 /// Formats the text of the file at `path`, giving the bytes that the command line gives.
 ///
 /// The file need not exist, and nothing is written. The path supplies the folder's name for a
-/// missing `name`, and is matched against `exclude`. A file that is not called `SKILL.md` gets the
-/// safe passes only.
+/// missing `name`, and is matched against `exclude`. It also tells the kind of file: a skill, an
+/// agent, a command. A file of no known kind gets a skill's safe passes.
 ///
 /// A text that cannot be made readable comes back unchanged, with the reason:
 ///
@@ -70,5 +64,10 @@ pub fn format<'a>(
     config: &Config,
     passes: Passes,
 ) -> Formatted<'a> {
-    workspace::format(text, Some(path.as_ref()), config, passes)
+    let path = workspace::paths::absolute(path.as_ref());
+    let own = config.for_file(&path);
+    let config = own.as_deref().unwrap_or(config);
+    let real = dunce::canonicalize(&path).unwrap_or_else(|_| path.clone());
+    let kind = config.kind_of(&path, &real, false).unwrap_or(catalog::Kind::other());
+    workspace::format(text, Some(&path), kind, config, passes)
 }

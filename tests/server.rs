@@ -154,7 +154,7 @@ fn a_broken_skill_is_opened_changed_formatted_and_fixed() {
         let codes: Vec<&Value> = diagnostics.iter().map(|one| &one["code"]).collect();
         assert_eq!(
             codes,
-            ["text-above-fence", "unquoted-colon", "misspelled-field", "layout", "field-order"]
+            ["text-above-fence", "unquoted-colon", "field-order", "layout", "misspelled-field"]
         );
         let colon = &diagnostics[1]["range"];
         assert!(client.text[client.offset(&colon["start"])..].starts_with(": spring"));

@@ -5,14 +5,15 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use super::hook::HookCommand;
-use crate::config::{FailOn, Target};
-use crate::format::Passes;
+use crate::catalog::{FailOn, Target};
+use crate::engine::Passes;
 
 const EXAMPLES: &str = "\
 Examples:
   skillfmt                      Show what would change below this folder
   skillfmt --write              Review each file's diff, and apply it
   skillfmt --write --yes --safe Apply the safe changes without asking
+  skillfmt --kinds all          Check agents and commands too
   skillfmt --personal           Check your own skills too
   skillfmt --safe --stdin-filename demo/SKILL.md < demo/SKILL.md
   skillfmt lint                 Find what formatting cannot fix
@@ -157,6 +158,12 @@ pub struct LintArgs {
     /// Turn groups or rules off, separated by commas
     #[arg(long, value_name = "IDS", value_delimiter = ',')]
     pub disable: Vec<String>,
+    /// The kinds of file to search for: all, or some of skill, agent, command, rule, ... [default: skill]
+    #[arg(long, value_name = "KINDS", value_delimiter = ',')]
+    pub kinds: Vec<String>,
+    /// Leave a named file of no known kind as it is
+    #[arg(long)]
+    pub ignore_unknown: bool,
     /// Whose requirements count [default: any]
     #[arg(long, value_name = "LOADER")]
     pub target: Option<Target>,
@@ -202,6 +209,12 @@ pub struct FormatArgs {
     /// Leave out the changes that need review
     #[arg(long)]
     pub safe: bool,
+    /// The kinds of file to search for: all, or some of skill, agent, command, rule, ... [default: skill]
+    #[arg(long, value_name = "KINDS", value_delimiter = ',')]
+    pub kinds: Vec<String>,
+    /// Leave a named file of no known kind as it is
+    #[arg(long)]
+    pub ignore_unknown: bool,
     /// Format standard input as if it were this file
     #[arg(long, value_name = "PATH")]
     pub stdin_filename: Option<PathBuf>,

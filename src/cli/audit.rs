@@ -6,17 +6,16 @@ use console::style;
 use serde_json::{Value, json};
 
 use super::args::{AuditArgs, TextOrJson};
-use super::report::json::{self, Located};
-use super::report::text;
+use super::report::json::Located;
+use super::report::{json, text};
 use super::{Exit, Fatal, lint, terminal};
-use crate::finding::count;
-use crate::lint::LintOptions;
-use crate::lint::audit::{self, Audit, Checked, Health, Outcome};
+use crate::rules::wording::count;
+use crate::workspace::lint::audit::{Audit, Checked, Grade, Health};
+use crate::workspace::lint::{LintOptions, audit};
 
 /// More findings of one check teach nothing new, so the rest are only counted.
 const SHOWN: usize = 3;
-const OUTCOMES: [Outcome; 5] =
-    [Outcome::Pass, Outcome::Warn, Outcome::Note, Outcome::Fail, Outcome::Skip];
+const GRADES: [Grade; 5] = [Grade::Pass, Grade::Warn, Grade::Note, Grade::Fail, Grade::Skip];
 const COLUMNS: [&str; 5] = ["PASS", "WARN", "NOTE", "FAIL", "SKIP"];
 
 pub fn run(args: &AuditArgs) -> Result<Exit, Fatal> {
@@ -63,7 +62,7 @@ fn verdict(audit: &Audit) -> &'static str {
 }
 
 fn counts(checks: &[Checked]) -> impl Iterator<Item = String> {
-    OUTCOMES.iter().map(|outcome| {
+    GRADES.iter().map(|outcome| {
         checks.iter().filter(|checked| checked.outcome == *outcome).count().to_string()
     })
 }
@@ -99,7 +98,7 @@ fn in_full(audit: &Audit) -> String {
         word.bold()
     );
     for (title, outcome) in
-        [("Fixes required", Outcome::Fail), ("Warnings", Outcome::Warn), ("Notes", Outcome::Note)]
+        [("Fixes required", Grade::Fail), ("Warnings", Grade::Warn), ("Notes", Grade::Note)]
     {
         let entries: String =
             audit.checks.iter().filter(|checked| checked.outcome == outcome).map(entry).collect();
@@ -146,7 +145,7 @@ fn as_json(audit: &Audit) -> Value {
         "name": audit.name,
         "path": json::path(&audit.path),
         "verdict": audit.health(),
-        "counts": COLUMNS.iter().zip(OUTCOMES).map(|(name, outcome)| (name.to_lowercase(), audit.count(outcome))).collect::<Value>(),
+        "counts": COLUMNS.iter().zip(GRADES).map(|(name, outcome)| (name.to_lowercase(), audit.count(outcome))).collect::<Value>(),
         "checks": audit.checks.iter().map(check).collect::<Value>(),
     })
 }

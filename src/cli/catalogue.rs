@@ -6,15 +6,17 @@ use serde_json::{Value, json};
 
 use super::args::TextOrJson;
 use super::report::{json, text};
-use super::{Exit, Fatal, terminal};
-use crate::rules::{self, Rule};
-use crate::{Config, reference};
+use super::{Exit, Fatal, reference, terminal};
+use crate::catalog;
+use crate::catalog::Rule;
+use crate::rules::wording::did_you_mean;
+use crate::workspace::config::Config;
 
 /// The shipped rules, and then those of the working folder's `skillfmt.toml`.
 fn all() -> Result<Vec<Arc<Rule>>, Fatal> {
     let config = Config::discover(".")?;
-    let own = config.enabled_rules().filter(|rule| rule.group == rules::OWN_GROUP);
-    Ok(rules::passes().iter().chain(rules::checks()).chain(own).cloned().collect())
+    let own = config.enabled_rules().filter(|rule| rule.group == catalog::OWN_GROUP);
+    Ok(catalog::passes().iter().chain(catalog::checks()).chain(own).cloned().collect())
 }
 
 pub fn list(form: TextOrJson) -> Result<Exit, Fatal> {
@@ -50,7 +52,7 @@ pub fn explain(id: &str) -> Result<Exit, Fatal> {
     let entries: Vec<String> =
         rules.iter().filter(|rule| rule.is_called(id) || rule.group == id).map(entry).collect();
     if entries.is_empty() {
-        let hint = rules::did_you_mean(id, rules.iter().map(|rule| rule.id.as_str()));
+        let hint = did_you_mean(id, rules.iter().map(|rule| rule.id.as_str()));
         return Err(Fatal::Other(format!("no pass or rule is called `{id}`{hint}")));
     }
     terminal::out(entries.join("\n"));

@@ -1,14 +1,13 @@
 //! Standard input to standard output.
 
 use std::io::{self, Read};
-use std::path::Path;
 
 use super::args::{FormatArgs, OutputFormat};
 use super::report::{Reporter, text};
 use super::{Exit, Fatal, files, terminal};
-use crate::format::Status;
-use crate::workspace::Configs;
-use crate::{limits, paths};
+use crate::engine::Status;
+use crate::syntax::limits;
+use crate::workspace::{Configs, Found, FoundFile, paths};
 
 pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
     if args.write
@@ -24,14 +23,19 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
         args.check || args.files_with_diff || args.output_format != OutputFormat::Text;
     let input = read_stdin(!only_reports)?;
     let path = args.stdin_filename.as_deref();
-    let config = configs
-        .for_path(path.unwrap_or(Path::new(".")))
-        .inspect_err(|_| echo(&input, !only_reports))?;
-    let shown = path.map_or_else(|| "<stdin>".into(), paths::absolute);
-    let report = files::format_bytes(&input, path, &shown, &config, args.passes());
+    let file =
+        configs.file(path, args.ignore_unknown).inspect_err(|_| echo(&input, !only_reports))?;
+    let Some(file) = file else {
+        echo(&input, !only_reports);
+        let mut reporter = Reporter::new(args);
+        reporter.begin(&Found { excluded: 1, ..Found::default() });
+        return Ok(if only_reports { reporter.finish() } else { Exit::Done });
+    };
+    let file = FoundFile { real: file.path.clone(), ..file };
+    let report = files::examine(&input, &file, args.passes());
     if only_reports {
         let mut reporter = Reporter::new(args);
-        reporter.add_all([Ok(reporter.style().render(&report))]);
+        reporter.add_all([Ok(reporter.emitter().render(&report))]);
         return Ok(reporter.finish());
     }
     let formatted = &report.formatted;

@@ -5,12 +5,15 @@ use std::path::Path;
 use serde_json::json;
 
 use super::args::{LintArgs, LintFormat, Scope};
-use super::report::json::{self, Located};
-use super::report::{github, sarif, text};
+use super::report::json::Located;
+use super::report::{github, json, sarif, text};
 use super::{Exit, Fatal, terminal};
-use crate::finding::{Finding, Severity, count};
-use crate::lint::{LintOptions, LintReport, lint};
-use crate::paths;
+use crate::catalog::Severity;
+use crate::engine::Finding;
+use crate::rules::is_skill_file;
+use crate::rules::wording::count;
+use crate::workspace::lint::{LintOptions, LintReport, lint};
+use crate::workspace::paths;
 
 impl Scope {
     pub fn options(&self) -> LintOptions {
@@ -25,10 +28,19 @@ impl Scope {
 }
 
 pub fn run(args: &LintArgs) -> Result<Exit, Fatal> {
-    let LintArgs { target, fail_on, overlap, notes, .. } = *args;
-    let (select, disable) = (args.select.clone(), args.disable.clone());
-    let options =
-        LintOptions { select, disable, target, fail_on, overlap, notes, ..args.scope.options() };
+    let LintArgs { target, fail_on, overlap, notes, ignore_unknown, .. } = *args;
+    let (select, disable, kinds) = (args.select.clone(), args.disable.clone(), args.kinds.clone());
+    let options = LintOptions {
+        select,
+        disable,
+        target,
+        fail_on,
+        overlap,
+        notes,
+        kinds,
+        ignore_unknown,
+        ..args.scope.options()
+    };
     let report = lint(&args.scope.paths, &options)?;
     print_troubles(&report, args.quiet);
     let shown = || {
@@ -58,6 +70,7 @@ pub fn run(args: &LintArgs) -> Result<Exit, Fatal> {
         LintFormat::Sarif => terminal::json(&sarif::log(&report)),
     }
     if !args.quiet {
+        terminal::err(&text::passed_broken(&report.passed_broken));
         terminal::err(&summary(&report));
     }
     Ok(exit(&report, report.failed))
@@ -147,7 +160,7 @@ pub fn fix_command(report: &LintReport) -> String {
         report.files.iter().filter(|file| file.findings.iter().any(|finding| finding.fixable));
     let files: Vec<&Path> = fixable.map(|file| file.path.as_path()).collect();
     let is_elsewhere = |file: &&Path| {
-        std::fs::canonicalize(file).is_ok_and(|real| paths::shown(&real).is_absolute())
+        dunce::canonicalize(file).is_ok_and(|real| paths::shown(&real).is_absolute())
     };
     let personal: Vec<_> =
         paths::home().iter().flat_map(|home| crate::workspace::personal_folders(home)).collect();
@@ -159,5 +172,7 @@ pub fn fix_command(report: &LintReport) -> String {
         .filter(|_| others.len() <= MOST_PATHS || others.iter().any(is_elsewhere));
     let named: String =
         named.map(|file| format!(" {}", terminal::shell_word(&terminal::path(file)))).collect();
-    format!("skillfmt --write{}{named}", if at_home.is_empty() { "" } else { " --personal" })
+    let personal = if at_home.is_empty() { "" } else { " --personal" };
+    let needs_kinds = named.is_empty() && !files.iter().all(|file| is_skill_file(file));
+    format!("skillfmt --write{}{personal}{named}", if needs_kinds { " --kinds all" } else { "" })
 }

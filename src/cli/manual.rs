@@ -7,7 +7,7 @@ use clap_complete::Shell;
 
 use super::args::Cli;
 use super::{Exit, Fatal, terminal};
-use crate::paths;
+use crate::workspace::paths;
 
 pub fn completions(shell: Shell) -> Exit {
     let mut script = Vec::new();

@@ -10,6 +10,7 @@ mod lint;
 mod manual;
 mod progress;
 mod prompt;
+mod reference;
 mod report;
 mod signals;
 mod skills;
@@ -20,8 +21,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::config::ConfigError;
 use crate::workspace::Configs;
+use crate::workspace::config::{ConfigError, Flags};
 use args::{Cli, Command, FormatArgs};
 
 /// The exit status. The highest that any file earns is the run's.
@@ -105,10 +106,14 @@ fn serve() -> Result<Exit, Fatal> {
 }
 
 fn format(args: &FormatArgs) -> Result<Exit, Fatal> {
-    let mut configs = Configs::new(args.config.clone(), args.disable.clone());
+    let mut configs = Configs::new(
+        args.config.clone(),
+        Flags { disable: args.disable.clone(), kinds: args.kinds.clone() },
+    );
     if args.print_config {
         let place = args.stdin_filename.as_deref().or(args.paths.first().map(AsRef::as_ref));
         let config = configs.for_path(place.unwrap_or(Path::new(".")))?;
+        let config = place.and_then(|place| config.for_file(place)).unwrap_or(config);
         let source = config.path().map_or("the defaults".into(), Path::to_string_lossy);
         terminal::out(format!("# From {}\n{}", terminal::clean(&source), config.to_toml()));
         Ok(Exit::Done)

@@ -8,10 +8,11 @@ use dialoguer::{MultiSelect, Select};
 use super::args::FormatArgs;
 use super::report::{FileReport, Reporter, text};
 use super::{Fatal, files, signals, terminal};
-use crate::draft::Draft;
-use crate::format::{Passes, description};
-use crate::workspace::{self, Target};
-use crate::{Safety, limits};
+use crate::engine::Passes;
+use crate::rewrite::Safety;
+use crate::rules::description;
+use crate::syntax::{Document, limits};
+use crate::workspace::FoundFile;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Answer {
@@ -29,11 +30,11 @@ struct Session<'a, 'r> {
     last: Answer,
 }
 
-pub fn run(targets: &[Target], args: &FormatArgs, reporter: &mut Reporter) -> Result<(), Fatal> {
+pub fn run(files: &[FoundFile], args: &FormatArgs, reporter: &mut Reporter) -> Result<(), Fatal> {
     let mut session = Session { args, reporter, last: Answer::Apply };
-    for target in targets.iter().take_while(|_| !signals::interrupted()) {
-        let outcome = match files::read(target, &mut Vec::new()) {
-            Ok(bytes) => session.file(target, bytes),
+    for target in files.iter().take_while(|_| !signals::interrupted()) {
+        let outcome = match files::read(target) {
+            Ok(bytes) => session.file(target, &bytes),
             Err(trouble) => {
                 session.reporter.add_all([Err(trouble)]);
                 Ok(())
@@ -52,17 +53,22 @@ pub fn run(targets: &[Target], args: &FormatArgs, reporter: &mut Reporter) -> Re
 }
 
 impl Session<'_, '_> {
-    fn file(&mut self, target: &Target, bytes: &[u8]) -> io::Result<()> {
+    fn file(&mut self, target: &FoundFile, bytes: &[u8]) -> io::Result<()> {
         let mut report = files::examine(bytes, target, self.args.passes());
         if self.last != Answer::Quit {
             self.reporter.show(&report);
             self.settle(target, bytes, &mut report)?;
         }
-        self.reporter.count(self.reporter.style().render(&report));
+        self.reporter.count(self.reporter.emitter().render(&report));
         Ok(())
     }
 
-    fn settle(&mut self, target: &Target, bytes: &[u8], report: &mut FileReport) -> io::Result<()> {
+    fn settle(
+        &mut self,
+        target: &FoundFile,
+        bytes: &[u8],
+        report: &mut FileReport,
+    ) -> io::Result<()> {
         let has_changes = !report.formatted.changes.is_empty();
         if has_changes {
             let safe = files::examine(bytes, target, Passes::Safe).formatted;
@@ -107,7 +113,7 @@ fn ask(path: &str, offer_safe: bool) -> io::Result<Answer> {
 }
 
 /// Lets the person tick cuts, shows the result, and writes it once they confirm.
-fn shorten(target: &Target, report: &mut FileReport) -> io::Result<()> {
+fn shorten(target: &FoundFile, report: &mut FileReport) -> io::Result<()> {
     let (old, cuts) = (&report.formatted.text, &report.formatted.cuts);
     let width = usize::from(Term::stderr().size().1).saturating_sub(8);
     let labels: Vec<String> = cuts
@@ -126,14 +132,12 @@ fn shorten(target: &Target, report: &mut FileReport) -> io::Result<()> {
             .interact_opt()?;
         let Some(chosen) = chosen.filter(|chosen| !chosen.is_empty()) else { return Ok(()) };
         ticked = (0..cuts.len()).map(|index| chosen.contains(&index)).collect();
-        let Some(cut) =
-            description::with_cuts(old, chosen.iter().map(|&index| &cuts[index]), &target.config)
+        let Some(cut) = description::with_cuts(old, chosen.iter().map(|&index| &cuts[index]))
         else {
             terminal::err("These cuts cannot be combined. Choose others.\n");
             continue;
         };
-        let result =
-            workspace::format(&cut, Some(&target.path), &target.config, Passes::Safe).into_owned();
+        let result = target.format(&cut, Passes::Safe).into_owned();
         preview(&result.text);
         match Select::new()
             .with_prompt("This description")
@@ -155,7 +159,7 @@ fn shorten(target: &Target, report: &mut FileReport) -> io::Result<()> {
 }
 
 fn preview(file: &str) {
-    let draft = Draft::new(file);
+    let draft = Document::parse(file);
     let text = description::text(&draft).unwrap_or_default();
     let length = limits::length(text);
     let verdict = match length.saturating_sub(limits::DESCRIPTION) {

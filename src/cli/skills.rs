@@ -5,20 +5,23 @@ use std::fmt::Write;
 use serde_json::{Value, json};
 
 use super::args::{Scope, TextOrJson};
-use super::report::json::{self, Located};
-use super::report::text;
+use super::report::json::Located;
+use super::report::{json, text};
 use super::{Exit, Fatal, lint, terminal};
-use crate::finding::{Fault, Finding, Severity};
-use crate::limits;
-use crate::lint::verdict::{self, Invocation};
-use crate::lint::{Kind, LintOptions, LintReport, Profile};
-use crate::rules::{self, Effect, Loader};
+use crate::catalog;
+use crate::catalog::{Effect, Loader, Rule, Severity};
+use crate::engine::Finding;
+use crate::rules::project::Profile;
+use crate::rules::wording::did_you_mean;
+use crate::syntax::limits;
+use crate::workspace::lint::verdict::Invocation;
+use crate::workspace::lint::{LintOptions, LintReport, verdict};
 
 /// Runs every rule that a verdict rests on, whatever the user has silenced.
 fn survey(scope: &Scope) -> Result<LintReport, Fatal> {
     let select =
         ["load", "listing", "invocation", "collision", "fields"].map(String::from).to_vec();
-    let options = LintOptions { select, exhaustive: true, ..scope.options() };
+    let options = LintOptions { select, exhaustive: true, only_skills: true, ..scope.options() };
     let report = crate::lint(&scope.paths, &options)?;
     lint::print_troubles(&report, false);
     Ok(report)
@@ -26,11 +29,8 @@ fn survey(scope: &Scope) -> Result<LintReport, Fatal> {
 
 /// The skills that were checked, and the commands beside them.
 fn listed(report: &LintReport) -> Vec<&Profile> {
-    let mut skills: Vec<&Profile> = report
-        .profiles
-        .iter()
-        .filter(|one| one.is_checked || one.kind() == Kind::Command)
-        .collect();
+    let mut skills: Vec<&Profile> =
+        report.profiles.iter().filter(|one| one.is_checked || one.is_command()).collect();
     skills.sort_by_cached_key(|skill| {
         (skill.full_name(), skill.shadowed_by.is_some(), skill.path().to_owned())
     });
@@ -38,15 +38,15 @@ fn listed(report: &LintReport) -> Vec<&Profile> {
 }
 
 fn source(skill: &Profile) -> String {
-    let kind = if skill.kind() == Kind::Command { " command" } else { "" };
-    format!("{}{kind}", skill.shelf().source.as_str())
+    let kind = if skill.is_command() { " command" } else { "" };
+    format!("{}{kind}", skill.skills_folder().source.as_str())
 }
 
 fn row(report: &LintReport, skill: &Profile) -> Value {
     json!({
         "name": skill.full_name(),
-        "kind": skill.kind(),
-        "source": skill.shelf().source,
+        "kind": skill.kind().id,
+        "source": skill.skills_folder().source,
         "path": json::path(skill.path()),
         "listing_length": limits::length(&skill.listing),
         "state": verdict::state(report, skill),
@@ -85,11 +85,11 @@ pub fn why(name: &str, scope: &Scope, form: TextOrJson) -> Result<Exit, Fatal> {
     let is_called = |skill: &&Profile| {
         skill.name == name
             || skill.full_name() == name
-            || (skill.kind() == Kind::Skill && skill.folder == name)
+            || (skill.kind().is_skill() && skill.folder == name)
     };
     let skills: Vec<&Profile> = all.iter().copied().filter(is_called).collect();
     if skills.is_empty() {
-        let hint = rules::did_you_mean(name, all.iter().map(|skill| skill.name.as_str()));
+        let hint = did_you_mean(name, all.iter().map(|skill| skill.name.as_str()));
         let hint =
             if hint.is_empty() { ". `skillfmt list` shows those that were found" } else { &hint };
         return Err(Fatal::Other(format!("no readable skill is called `{name}`{hint}")));
@@ -109,7 +109,7 @@ pub fn why(name: &str, scope: &Scope, form: TextOrJson) -> Result<Exit, Fatal> {
     let is_unchecked = skills
         .iter()
         .flat_map(|skill| report.findings_in(skill.path()))
-        .any(|finding| finding.rule == Fault::Limit.id());
+        .any(|finding| finding.rule == "over-limit");
     Ok(if is_unchecked {
         Exit::Failed
     } else if has_error {
@@ -121,7 +121,7 @@ pub fn why(name: &str, scope: &Scope, form: TextOrJson) -> Result<Exit, Fatal> {
 
 /// Other loaders do not read command files.
 fn loaders(skill: &Profile) -> &'static [Loader] {
-    if skill.kind() == Kind::Skill { &Loader::ALL } else { &[] }
+    if skill.kind().is_skill() { catalog::loaders() } else { &[] }
 }
 
 /// The findings that are more than an opinion.
@@ -129,8 +129,7 @@ fn relevant<'a>(
     report: &'a LintReport,
     skill: &Profile,
 ) -> impl Iterator<Item = &'a Finding> + use<'a> {
-    let matters =
-        |rule: &rules::Rule| Loader::ALL.iter().any(|loader| rule.loaders.on(*loader).is_some());
+    let matters = |rule: &Rule| !rule.loaders.0.is_empty();
     report.findings_in(skill.path()).iter().filter(move |finding| {
         finding.severity > Severity::Note || report.rule(&finding.rule).is_some_and(matters)
     })
@@ -143,7 +142,7 @@ fn as_json(report: &LintReport, skill: &Profile) -> Value {
     value["user"] = json!(verdict::by_user(report, skill));
     value["loaders"] = loaders(skill)
         .iter()
-        .map(|loader| json!(verdict::of_loader(report, skill, *loader)))
+        .map(|loader| json!(verdict::of_loader(report, skill, loader)))
         .collect();
     value["findings"] =
         relevant(report, skill).map(|finding| json!(Located::new(skill.path(), finding))).collect();
@@ -171,7 +170,8 @@ fn as_text(report: &LintReport, skill: &Profile) -> String {
     );
     let _ = writeln!(out, "  Model can invoke:  {}", answer(verdict::by_model(report, skill)));
     let _ = writeln!(out, "  User can invoke:   {}\n", answer(verdict::by_user(report, skill)));
-    for found in loaders(skill).iter().map(|loader| verdict::of_loader(report, skill, *loader)) {
+    for loader in loaders(skill) {
+        let found = verdict::of_loader(report, skill, loader);
         let word = console::style(found.verdict.as_str());
         let word = match found.verdict {
             Effect::Works => word.green(),
@@ -183,7 +183,7 @@ fn as_text(report: &LintReport, skill: &Profile) -> String {
         } else {
             format!(" ({})", found.rules.join(", "))
         };
-        let _ = writeln!(out, "  {:<19}{word}{rules}", found.loader.name());
+        let _ = writeln!(out, "  {:<19}{word}{rules}", loader.name);
     }
     let source =
         report.files.iter().find(|file| file.path == skill.path()).map_or("", |file| &file.text);

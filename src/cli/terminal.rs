@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use clap::ColorChoice;
 
-use crate::paths;
+use crate::workspace::paths;
 
 static LOST_OUTPUT: OnceLock<String> = OnceLock::new();
 

@@ -1,25 +1,27 @@
 //! Formatting, quick fixes and `source.fixAll`. Each is a verified run of the formatter.
 
+use std::collections::HashMap;
+
 use gen_lsp_types::{CodeAction, CodeActionKind, Range, TextEdit, WorkspaceEdit};
 
-use super::diagnostics::{self, Diagnostic};
+use super::diagnostics;
 use super::open_file::OpenFile;
-use crate::config::{Config, ConfigError};
-use crate::finding::{Fault, shortened};
-use crate::format::{Change, Formatted, Passes, description};
-use crate::passes::Step;
-use crate::{Cut, Safety, limits, workspace};
-
-fn format<'a>(file: &'a OpenFile, config: &Config, passes: Passes) -> Formatted<'a> {
-    workspace::format(&file.text, Some(&file.path), config, passes)
-}
+use crate::engine::{Finding, Formatted, Passes};
+use crate::rewrite::Safety;
+use crate::rules::compress::Cut;
+use crate::rules::description;
+use crate::rules::wording::shortened;
+use crate::syntax::limits;
+use crate::workspace;
+use crate::workspace::FoundFile;
+use crate::workspace::config::ConfigError;
 
 pub fn formatting(file: &OpenFile) -> Result<Vec<TextEdit>, ConfigError> {
-    Ok(file.edits_to(&format(file, &file.config()?, Passes::Safe).text))
+    Ok(file.edits_to(&file.with_settings()?.format(&file.text, Passes::Safe).text))
 }
 
 pub fn offered(file: &OpenFile, range: Range, only: Option<Vec<String>>) -> Vec<CodeAction> {
-    let Ok(config) = file.config() else { return Vec::new() };
+    let Ok(settings) = file.with_settings() else { return Vec::new() };
     let is_wanted = |kind: CodeActionKind| {
         let kind = kind.as_str();
         only.as_ref().is_none_or(|only| {
@@ -28,27 +30,9 @@ pub fn offered(file: &OpenFile, range: Range, only: Option<Vec<String>>) -> Vec<
     };
     let mut actions = Vec::new();
     if is_wanted(CodeActionKind::QuickFix) {
-        let is_near = |one: &Diagnostic| {
-            let own = file.range(one.span);
-            own.start.line <= range.end.line && range.start.line <= own.end.line
-        };
-        for diagnostic in diagnostics::of(file).into_iter().filter(is_near) {
-            let fixes = diagnostic.fix.iter().map(|change| fix(file, &config, change));
-            let is_about_length = [Fault::DescriptionTooLong.id(), "compress-description"]
-                .contains(&diagnostic.rule.as_str());
-            for (title, text) in
-                fixes.chain(if is_about_length { cuts(file, &config) } else { Vec::new() })
-            {
-                let is_safe = diagnostic.fix.as_ref().is_some_and(|fix| fix.safety == Safety::Safe);
-                actions.push(CodeAction {
-                    diagnostics: Some(vec![diagnostic.to_protocol(file)]),
-                    is_preferred: Some(is_safe),
-                    ..action(file, CodeActionKind::QuickFix, &title, &text)
-                });
-            }
-        }
+        actions = quick_fixes(file, &settings, range);
     }
-    let safe = format(file, &config, Passes::Safe);
+    let safe = settings.format(&file.text, Passes::Safe);
     if is_wanted(CodeActionKind::SourceFixAll) && !safe.changes.is_empty() {
         let title = "skillfmt: apply all safe changes";
         actions.push(action(file, CodeActionKind::SourceFixAll, title, &safe.text));
@@ -62,35 +46,56 @@ fn action(file: &OpenFile, kind: CodeActionKind, title: &str, text: &str) -> Cod
     CodeAction { title: title.to_owned(), kind: Some(kind), edit, ..Default::default() }
 }
 
+fn quick_fixes(file: &OpenFile, settings: &FoundFile, range: Range) -> Vec<CodeAction> {
+    let is_near = |finding: &Finding| {
+        let own = file.range(finding.location.span);
+        own.start.line <= range.end.line && range.start.line <= own.end.line
+    };
+    let mut actions: Vec<CodeAction> = Vec::new();
+    // A pass fixes all its findings at once, so they share one action.
+    let mut of_pass: HashMap<String, usize> = HashMap::new();
+    for finding in diagnostics::of(file).into_iter().filter(is_near) {
+        let diagnostic = diagnostics::to_protocol(&finding, file);
+        let mut offers = Vec::new();
+        if let Some((pass, _)) = &finding.fixed_by {
+            if let Some(&index) = of_pass.get(pass) {
+                actions[index].diagnostics.get_or_insert_default().push(diagnostic);
+                continue;
+            }
+            of_pass.insert(pass.clone(), actions.len());
+            offers.push(fix(file, settings, pass, &finding.message));
+        } else if matches!(finding.rule.as_str(), "description-too-long" | "tag-in-description") {
+            offers = cuts(file, settings);
+        }
+        actions.extend(offers.into_iter().map(|(title, text)| CodeAction {
+            diagnostics: Some(vec![diagnostic.clone()]),
+            is_preferred: Some(matches!(finding.fixed_by, Some((_, Safety::Safe)))),
+            ..action(file, CodeActionKind::QuickFix, &title, &text)
+        }));
+    }
+    actions
+}
+
 /// Runs one pass, after the repairs without which no edit can be verified.
-fn fix(file: &OpenFile, config: &Config, change: &Change) -> (String, String) {
-    let result = format(
-        file,
-        &config.keeping(|pass| pass.step.repairs() || pass.rule.id == change.rule),
-        Passes::All,
-    );
+fn run_pass<'a>(file: &'a OpenFile, settings: &FoundFile, pass: &str) -> Formatted<'a> {
+    let config = settings.config.repairs_and(pass);
+    workspace::format(&file.text, Some(&file.path), settings.kind, &config, Passes::All)
+}
+
+fn fix(file: &OpenFile, settings: &FoundFile, pass: &str, message: &str) -> (String, String) {
+    let result = run_pass(file, settings, pass);
     let needs_review = result.changes.iter().any(|made| made.safety == Safety::Review);
-    let title = format!(
-        "Fix{}: {} [{}]",
-        if needs_review { " (needs review)" } else { "" },
-        change.message,
-        change.rule
-    );
-    (title, result.text.into_owned())
+    let review = if needs_review { " (needs review)" } else { "" };
+    (format!("Fix{review}: {message} [{pass}]"), result.text.into_owned())
 }
 
 /// Each cut alone, and then as many as reach the limit.
-fn cuts(file: &OpenFile, config: &Config) -> Vec<(String, String)> {
+fn cuts(file: &OpenFile, settings: &FoundFile) -> Vec<(String, String)> {
     /// A menu is no use past this length.
     const MOST: usize = 30;
-    let base = format(
-        file,
-        &config.keeping(|pass| pass.step.repairs() || pass.step == Step::RestoreText),
-        Passes::All,
-    );
-    let take = |title: String, cuts: &[Cut]| {
-        Some((title, description::with_cuts(&base.text, cuts, config)?))
-    };
+    let base = run_pass(file, settings, "restore-text");
+    let take =
+        |title: String, cuts: &[Cut]| Some((title, description::with_cuts(&base.text, cuts)?));
     let single = |cut: &Cut| {
         take(
             format!(

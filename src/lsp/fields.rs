@@ -5,11 +5,11 @@ use gen_lsp_types::{
 };
 
 use super::open_file::OpenFile;
-use crate::rules::fields::{self, Field, Holds};
-use crate::syntax::{self, Line, Outline, Span, field_name, lines};
+use crate::catalog::{Field, Kind};
+use crate::syntax::{Document, Line, Outline, Span, field_name, lines};
 
 /// The line at the margin of the frontmatter that `offset` is on.
-fn field_line<'a>(tree: &'a syntax::Document, offset: usize) -> Option<Line<'a>> {
+fn field_line<'a>(tree: &'a Document, offset: usize) -> Option<Line<'a>> {
     let within = match &tree.outline {
         Outline::Framed(frame) => frame.inner,
         Outline::Unclosed(open) => Span::new(open.end, tree.text.len()),
@@ -20,55 +20,51 @@ fn field_line<'a>(tree: &'a syntax::Document, offset: usize) -> Option<Line<'a>>
         .filter(|line| line.column == 0)
 }
 
-fn values(field: &Field) -> Vec<&str> {
-    if field.holds == Holds::Boolean {
-        vec!["true", "false"]
-    } else {
-        field.values.iter().map(String::as_str).collect()
-    }
-}
-
-fn about(field: &Field) -> String {
-    let values = values(field);
+fn about(kind: &Kind, field: &Field) -> String {
+    let values = field.choices();
     let choices = if values.is_empty() {
         String::new()
     } else {
         format!("\n\nOne of: `{}`.", values.join("`, `"))
     };
-    let origin = if field.spec {
-        "In the Agent Skills specification."
+    let origin = if !kind.is_skill() {
+        ""
+    } else if field.spec {
+        "\n\nIn the Agent Skills specification."
     } else {
-        "Not in the specification: skills-ref and uploads reject it."
+        "\n\nNot in the specification: skills-ref and uploads reject it."
     };
-    format!("{}{choices}\n\n{origin}", field.about)
+    format!("{}{choices}{origin}", field.about)
 }
 
 pub fn hover(file: &OpenFile, position: Position) -> Option<Hover> {
-    let (tree, offset) = (syntax::Document::parse(&file.text), file.offset(position));
+    let (tree, offset) = (Document::parse(&file.text), file.offset(position));
     let line = field_line(&tree, offset)?;
-    let field = fields::find(field_name(line.text)?)?;
+    let field = file.kind.find(field_name(line.text)?)?;
     let key = Span::new(line.start(), line.start() + field.name.len());
-    if offset > key.end && values(field).is_empty() {
+    if offset > key.end && field.choices().is_empty() {
         return None;
     }
     let span = if offset <= key.end { key } else { line.content };
-    let text = format!("**{}**: {}", field.name, about(field));
+    let text = format!("**{}**: {}", field.name, about(file.kind, field));
     Some(Hover::new(MarkupContent::new(MarkupKind::Markdown, text).into(), Some(file.range(span))))
 }
 
 pub fn completions(file: &OpenFile, position: Position) -> Vec<CompletionItem> {
-    let (tree, offset) = (syntax::Document::parse(&file.text), file.offset(position));
+    let (tree, offset) = (Document::parse(&file.text), file.offset(position));
     let Some(line) = field_line(&tree, offset) else { return Vec::new() };
     let item = |label: &str, kind, field: &Field, span: Span, text: String| CompletionItem {
         label: label.to_owned(),
         kind: Some(kind),
-        documentation: Some(MarkupContent::new(MarkupKind::Markdown, about(field)).into()),
+        documentation: Some(
+            MarkupContent::new(MarkupKind::Markdown, about(file.kind, field)).into(),
+        ),
         text_edit: Some(TextEdit::new(file.range(span), text).into()),
         ..Default::default()
     };
     let before = &file.text[line.start()..offset];
     if let Some((key, typed)) = before.split_once(':') {
-        let Some(field) = fields::find(key) else { return Vec::new() };
+        let Some(field) = file.kind.find(key) else { return Vec::new() };
         let rest = Span::new(offset, line.content.end).of(&file.text);
         let end = offset + rest.find(' ').unwrap_or(rest.len());
         let span = Span::new(offset - typed.trim_start().len(), end);
@@ -76,7 +72,7 @@ pub fn completions(file: &OpenFile, position: Position) -> Vec<CompletionItem> {
         let value_item = |value| {
             item(value, CompletionItemKind::EnumMember, field, span, format!("{gap}{value}"))
         };
-        return values(field).into_iter().map(value_item).collect();
+        return field.choices().into_iter().map(value_item).collect();
     }
     if before.contains([' ', '#']) {
         return Vec::new();
@@ -95,5 +91,5 @@ pub fn completions(file: &OpenFile, position: Position) -> Vec<CompletionItem> {
             format!("{}{colon}", field.name),
         )
     };
-    fields::all().iter().filter(is_unused).map(key_item).collect()
+    file.kind.fields.iter().filter(is_unused).map(key_item).collect()
 }

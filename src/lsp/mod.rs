@@ -15,6 +15,7 @@ use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::rules::wording::shortened;
 use open_file::OpenFile;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -83,7 +84,7 @@ fn send(message: impl Into<Message>) -> io::Result<()> {
 
 /// A message that cannot be parsed has no id, which [`Response`] cannot express.
 fn send_parse_error(error: &io::Error) -> io::Result<()> {
-    let message = crate::finding::shortened(&error.to_string(), 200);
+    let message = shortened(&error.to_string(), 200);
     let text = json!({ "jsonrpc": "2.0", "id": null, "error": { "code": ErrorCode::ParseError as i32, "message": message } }).to_string();
     write!(io::stdout(), "Content-Length: {}\r\n\r\n{text}", text.len())?;
     io::stdout().flush()
@@ -203,8 +204,10 @@ impl Server {
             let mut params = lsp::PublishDiagnosticsParams::new(Uri(uri), None, Vec::new());
             if let Some(file) = self.files.get(params.uri.as_ref()) {
                 params.version = file.version;
-                params.diagnostics =
-                    diagnostics::of(file).iter().map(|one| one.to_protocol(file)).collect();
+                params.diagnostics = diagnostics::of(file)
+                    .iter()
+                    .map(|one| diagnostics::to_protocol(one, file))
+                    .collect();
             }
             send(Notification::new("textDocument/publishDiagnostics".to_owned(), params))?;
         }

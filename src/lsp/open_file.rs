@@ -1,6 +1,6 @@
-//! A skill as the editor has it.
+//! A file as the editor has it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use gen_lsp_types::{Position, PositionEncodingKind, Range, TextEdit, Uri};
@@ -9,15 +9,18 @@ use similar::{DiffTag, TextDiff};
 use url::Url;
 
 use super::positions::LineIndex;
-use crate::config::{Config, ConfigError};
-use crate::syntax::Span;
-use crate::{limits, paths};
+use crate::catalog::Kind;
+use crate::rules::is_skill_file;
+use crate::syntax::{Span, limits};
+use crate::workspace::config::ConfigError;
+use crate::workspace::{Configs, FoundFile, kinds, paths};
 
 const DIFF_TIME: Duration = Duration::from_millis(500);
 
 pub struct OpenFile {
     pub uri: Uri,
     pub path: PathBuf,
+    pub kind: &'static Kind,
     pub text: String,
     pub version: Option<i32>,
     lines: LineIndex,
@@ -31,11 +34,14 @@ pub struct TextChange {
 }
 
 impl OpenFile {
-    /// `None` for a file that is no skill.
+    /// `None` for a file that is of no known kind.
     pub fn new(uri: Uri, text: String, encoding: PositionEncodingKind) -> Option<Self> {
-        let path = local_path(&uri).filter(|path| paths::is_skill_file(path))?;
-        let lines = LineIndex::new(&text, encoding);
-        Some(Self { uri, path, text, version: None, lines })
+        let (path, lines) = (local_path(&uri)?, LineIndex::new(&text, encoding));
+        let kind = match find(&path) {
+            Ok(found) => found?.kind,
+            Err(_) => kinds::of(&path)?,
+        };
+        Some(Self { uri, path, kind, text, version: None, lines })
     }
 
     pub fn change(&mut self, changes: Vec<TextChange>, version: Option<i32>) {
@@ -51,11 +57,11 @@ impl OpenFile {
     }
 
     /// Read afresh each time, so that an edit to `skillfmt.toml` holds at once.
-    pub fn config(&self) -> Result<Config, ConfigError> {
+    pub fn with_settings(&self) -> Result<FoundFile, ConfigError> {
         if self.text.len() > limits::FILE_BYTES {
             return Err(ConfigError::new(paths::too_large().to_string()));
         }
-        Config::discover(&self.path)
+        find(&self.path)?.ok_or_else(|| ConfigError::new("it is no longer of a known kind"))
     }
 
     pub fn range(&self, span: Span) -> Range {
@@ -110,4 +116,8 @@ fn common_ends(old: &str, new: &str) -> (usize, usize) {
     let splits = |text: &str| text[..text.len() - suffix].ends_with('\r');
     let splits_crlf = old[old.len() - suffix..].starts_with('\n') && (splits(old) || splits(new));
     (prefix, suffix - usize::from(splits_crlf))
+}
+
+fn find(path: &Path) -> Result<Option<FoundFile>, ConfigError> {
+    Configs::default().file(Some(path), !is_skill_file(path))
 }

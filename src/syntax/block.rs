@@ -2,16 +2,15 @@
 
 use std::cell::Cell;
 
-use super::Span;
 use super::anchors::{Anchors, is_name_char};
 use super::dialogue::Dialogue;
-use super::key::{self, Key};
-use super::line::{Line, all_lines, is_blank, skip_blanks, starts_list_item};
+use super::key::Key;
+use super::line::{Line, is_blank, lines, skip_blanks, starts_list_item};
 use super::tree::*;
-use crate::limits;
+use super::{Span, key, limits};
 
 pub(super) fn parse(text: &str, inner: Span) -> (Block, Dialogue) {
-    let all = all_lines(text, inner);
+    let all = lines(text, inner).collect::<Vec<_>>();
     let mut parser = Parser {
         text,
         lines: &all,
@@ -24,9 +23,7 @@ pub(super) fn parse(text: &str, inner: Span) -> (Block, Dialogue) {
     };
     let column = parser.upcoming().map_or(0, |line| line.column);
     let scope = Scope { kind: Collection::Map, column, depth: 0 };
-    let mut items = Vec::with_capacity(
-        all.iter().filter(|line| line.column == column && !line.is_trivia()).count(),
-    );
+    let mut items = Vec::new();
     while let Some(line) = parser.upcoming() {
         items.push(parser.item_on(line, scope));
     }

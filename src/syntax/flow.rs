@@ -6,8 +6,7 @@
 use super::anchors::Anchors;
 use super::line::is_blank;
 use super::scalar::{closing_quote, plain_flaw, quoted_flaw, starts_with_indicator};
-use super::{Collection, Flaw, Flow, FlowEntry, Node, NodeKind, Span};
-use crate::limits;
+use super::{Collection, Flaw, Flow, FlowEntry, Node, NodeKind, Span, limits};
 
 pub(super) fn parse(
     text: &str,

@@ -48,11 +48,7 @@ impl<'a> Line<'a> {
     /// The line from `start`, or `None` at `limit`.
     pub fn at(text: &'a str, start: usize, limit: usize) -> Option<Self> {
         let rest = text.as_bytes().get(start..limit).filter(|rest| !rest.is_empty())?;
-        Self::ending_at(text, start, memchr::memchr(b'\n', rest).map_or(limit, |at| start + at + 1))
-    }
-
-    /// The line from `start` up to `next`, where the one below it starts.
-    fn ending_at(text: &'a str, start: usize, next: usize) -> Option<Self> {
+        let next = memchr::memchr(b'\n', rest).map_or(limit, |at| start + at + 1);
         let whole = text.get(start..next)?;
         let bare =
             whole.strip_suffix('\n').map_or(whole, |bare| bare.strip_suffix('\r').unwrap_or(bare));
@@ -123,18 +119,4 @@ pub fn lines(text: &str, span: Span) -> impl Iterator<Item = Line<'_>> + Clone {
     std::iter::successors(Line::at(text, span.start, span.end), move |line| {
         Line::at(text, line.next(), span.end)
     })
-}
-
-/// The same as [`lines`], in one scan.
-pub(super) fn all_lines(text: &str, span: Span) -> Vec<Line<'_>> {
-    let bytes = span.of(text).as_bytes();
-    let newlines = || memchr::memchr_iter(b'\n', bytes);
-    let mut all = Vec::with_capacity(newlines().count() + 1);
-    let mut start = span.start;
-    for next in newlines().map(|at| span.start + at + 1) {
-        all.extend(Line::ending_at(text, start, next));
-        start = next;
-    }
-    all.extend(Line::at(text, start, span.end));
-    all
 }

@@ -1,4 +1,6 @@
-//! The lossless syntax tree. Parsing never fails: what cannot be read becomes an error node.
+//! Text to a lossless tree, and what it means by yaml-rust2.
+//!
+//! Parsing never fails: what cannot be read becomes an error node.
 
 mod anchors;
 mod block;
@@ -7,11 +9,14 @@ mod flow;
 mod frame;
 mod key;
 mod leaf;
+pub mod limits;
 mod line;
+mod location;
 mod scalar;
 mod span;
 mod tokens;
 mod tree;
+pub mod yaml;
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -21,10 +26,12 @@ pub use dialogue::{Dialogue, has_dialogue};
 pub use frame::{Fence, FenceState, Frame, Outline, Preface};
 pub use key::field_name;
 pub use line::{Line, is_blank, lines};
+pub use location::{Location, Locator};
 pub use scalar::{Escape, closing_quote, escapes, has_unprintable, is_unprintable, real_comment};
 pub use span::Span;
 pub use tokens::Token;
 pub use tree::*;
+pub use yaml::Value;
 
 /// A text together with its tree.
 #[derive(Debug, Clone)]
@@ -36,6 +43,7 @@ pub struct Document<'a> {
     pub dialogue: Dialogue,
     /// The first error node in `root`.
     pub first_error: Option<(Flaw, Span)>,
+    values: OnceCell<Result<Value, yaml::Error>>,
     /// The index of each top-level key, made only where there are too many to search.
     index: OnceCell<HashMap<String, usize>>,
 }
@@ -46,7 +54,7 @@ impl<'a> Document<'a> {
         let outline = frame::outline(&text);
         let inner = outline.frame().map_or(Span::at(0), |frame| frame.inner);
         // Oversized frontmatter is refused later, so it is not worth a tree.
-        let (root, dialogue) = if inner.len() > crate::limits::FRONTMATTER_BYTES {
+        let (root, dialogue) = if inner.len() > limits::FRONTMATTER_BYTES {
             (block::unparsed(inner), Dialogue::default())
         } else {
             block::parse(&text, inner)
@@ -57,6 +65,7 @@ impl<'a> Document<'a> {
             first_error: root.first_error(),
             root,
             dialogue,
+            values: OnceCell::new(),
             index: OnceCell::new(),
         };
         debug_assert!(doc.reprint() == doc.text, "the tree is not lossless");
@@ -71,6 +80,27 @@ impl<'a> Document<'a> {
         self.root.tokens(&mut |_, span| spans.push(span));
         spans.extend([frame.close.span, frame.body]);
         spans.into_iter().map(|span| self.slice(span)).collect()
+    }
+
+    /// A separate reading of the same text, made when first asked for.
+    pub fn values(&self) -> Result<&Value, &yaml::Error> {
+        self.values.get_or_init(|| yaml::read(self.slice(self.inner()))).as_ref()
+    }
+
+    pub fn value_at(&self, path: &[usize]) -> Option<&Value> {
+        self.values().ok()?.at(path)
+    }
+
+    /// The values are read only if the text has an `&` that could start an anchor.
+    pub fn has_anchors(&self) -> bool {
+        let mut after_ampersands = self.slice(self.inner()).split('&').skip(1);
+        after_ampersands.any(|rest| !rest.starts_with(' '))
+            && self.values().is_ok_and(Value::has_anchors)
+    }
+
+    /// The value of a top-level field.
+    pub fn value_of(&self, field: &str) -> Option<&Value> {
+        self.values().ok()?.get(field)
     }
 
     pub fn slice(&self, span: Span) -> &str {

@@ -3,7 +3,7 @@
 use super::Span;
 
 /// Indices from the root down to a value. In readable frontmatter the same path finds the
-/// value's meaning in [`crate::yaml::Value`].
+/// value's meaning in [`yaml::Value`].
 pub type Path = Vec<usize>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

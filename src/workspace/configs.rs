@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::config::{self, Config, ConfigError};
+use super::{FoundFile, config, paths};
+use crate::catalog::Kind;
+use crate::workspace::config::{Config, ConfigError, Flags};
 
 pub type Loaded = Result<Arc<Config>, ConfigError>;
 
@@ -12,13 +14,13 @@ pub type Loaded = Result<Arc<Config>, ConfigError>;
 pub struct Configs {
     /// From `--config`. It wins over any file that is found.
     fixed: Option<PathBuf>,
-    disable: Vec<String>,
+    flags: Flags,
     loaded: HashMap<Option<PathBuf>, Loaded>,
 }
 
 impl Configs {
-    pub fn new(fixed: Option<PathBuf>, disable: Vec<String>) -> Self {
-        Self { fixed, disable, loaded: HashMap::new() }
+    pub fn new(fixed: Option<PathBuf>, flags: Flags) -> Self {
+        Self { fixed, flags, loaded: HashMap::new() }
     }
 
     /// The configuration for a file, or for the files of a folder.
@@ -26,12 +28,38 @@ impl Configs {
         self.load(config::nearest_file(path))
     }
 
+    /// A text that is not read from the disk, with its kind and its own settings. Without a path it
+    /// is taken for a skill. With `only_proven`, a file of no known kind gives `None`.
+    pub fn file(
+        &mut self,
+        path: Option<&Path>,
+        only_proven: bool,
+    ) -> Result<Option<FoundFile>, ConfigError> {
+        let shared = self.for_path(path.unwrap_or(Path::new(".")))?;
+        let Some(path) = path.map(paths::absolute) else {
+            let stdin = PathBuf::from("<stdin>");
+            return Ok(Some(FoundFile {
+                path: stdin.clone(),
+                real: stdin,
+                kind: Kind::skill(),
+                config: shared,
+            }));
+        };
+        let config = shared.for_file(&path).unwrap_or(shared);
+        let real = dunce::canonicalize(&path).unwrap_or_else(|_| path.clone());
+        Ok(config.kind_of(&path, &real, only_proven).map(|kind| FoundFile {
+            path,
+            real,
+            kind,
+            config,
+        }))
+    }
+
     /// The configuration in this file, or the defaults.
     pub fn load(&mut self, file: Option<PathBuf>) -> Loaded {
         let read = |file: &Option<PathBuf>| {
-            let mut config = file.as_ref().map_or_else(|| Ok(Config::default()), Config::load)?;
-            self.disable.iter().try_for_each(|id| config.disable(id))?;
-            Ok(Arc::new(config))
+            let config = file.as_ref().map_or_else(|| Ok(Config::default()), Config::load)?;
+            Ok(Arc::new(config.with_flags(self.flags.clone())?))
         };
         self.loaded.entry(self.fixed.clone().or(file)).or_insert_with_key(read).clone()
     }

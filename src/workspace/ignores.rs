@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use ignore::gitignore::Gitignore;
 
-use crate::paths;
+use super::paths;
 
 /// Outermost first.
 #[derive(Clone, Default)]

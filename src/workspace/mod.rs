@@ -1,50 +1,68 @@
-//! Finding skills, what surrounds each, and writing them safely.
+//! The files around a run: settings, the search, what the disk says, and safe writes.
 
+pub mod config;
 mod configs;
+pub mod decode;
+mod disk;
 mod ignores;
-mod openhands;
+pub mod kinds;
+pub mod lint;
+pub mod parallel;
+pub mod paths;
 pub mod sources;
 mod walk;
 mod write;
 
 use std::path::{Path, PathBuf};
 
-use crate::config::Config;
-use crate::format::{Formatted, Passes, Status};
-use crate::passes::Origin;
-use crate::paths;
+use crate::catalog::Kind;
+use crate::engine;
+use crate::engine::{Formatted, Job, Passes, Status};
+use crate::rewrite::Safety;
+use crate::rules::{Diagnostic, Disk};
+use crate::workspace::config::Config;
 
 pub use configs::Configs;
-pub use openhands::remember_projects;
-pub use walk::{Found, Search, Target, Trouble};
+pub use disk::RealDisk;
+pub use walk::{Found, FoundFile, Search};
 pub use write::{back_up, replace};
 
-/// Formats the text of the file at `path`. Without a path it is taken for a skill.
+/// Formats the text of the file at `path`, whose own settings `config` holds.
 pub fn format<'a>(
     text: &'a str,
     path: Option<&Path>,
+    kind: &'static Kind,
     config: &Config,
     passes: Passes,
 ) -> Formatted<'a> {
     if path.is_some_and(|path| config.excludes(path)) {
         return Formatted::unchanged(text, Status::Skipped, Vec::new());
     }
-    crate::format::format(text, &origin(path), config, passes)
+    let allowed = if passes == Passes::All { Safety::Review } else { Safety::Safe };
+    engine::format(
+        text,
+        &Job { path, kind, schedule: config.schedule(), allowed, disk: &RealDisk, lint: None },
+    )
 }
 
-pub fn origin(path: Option<&Path>) -> Origin<'_> {
-    Origin {
-        folder: path.and_then(folder_name),
-        is_skill: path.is_none_or(paths::is_skill_file),
-        uses_openhands: Box::new(move || {
-            openhands::is_used_around(&paths::absolute(path.unwrap_or(Path::new("SKILL.md"))))
-        }),
-    }
-}
-
-pub fn folder_name(file: &Path) -> Option<String> {
-    let name = |file: &Path| Some(file.parent()?.file_name()?.to_str()?.to_owned());
-    name(file).or_else(|| name(&paths::absolute(file)))
+/// Those of these files whose frontmatter no loader can read as it is.
+pub fn broken(files: &[FoundFile]) -> Vec<(PathBuf, &'static Kind)> {
+    let is_broken = parallel::map(files, |file| {
+        let Ok(text) = RealDisk.read(&file.real) else { return false };
+        let job = Job {
+            path: Some(&file.path),
+            kind: file.kind,
+            schedule: file.config.schedule(),
+            allowed: Safety::Safe,
+            disk: &RealDisk,
+            lint: None,
+        };
+        let outcome = engine::run(&text, &job);
+        outcome.status == Status::Unreadable
+            || outcome.diagnostics.iter().any(Diagnostic::hides_fields)
+    });
+    let broken = files.iter().zip(is_broken).filter(|(_, is_broken)| *is_broken);
+    broken.map(|(file, _)| (file.path.clone(), file.kind)).collect()
 }
 
 /// The folders of the user's own skills, as far as they exist.

@@ -10,28 +10,29 @@ use walkdir::{DirEntry, WalkDir};
 use super::configs::{Configs, Loaded};
 use super::ignores::Ignores;
 use super::write::{RECOVERY_SUFFIX, recovery_path};
-use crate::config::{self, Config, ConfigError};
-use crate::finding::Severity;
-use crate::paths;
+use super::{config, kinds, paths};
+use crate::catalog::{Kind, Severity};
+use crate::engine::{Formatted, Passes};
+use crate::rules::{Trouble, is_install_folder, is_skill_file};
+use crate::workspace::config::{Config, ConfigError};
 
-pub struct Target {
+pub struct FoundFile {
     /// The absolute path by which it was found, which is the one that a loader sees.
     pub path: PathBuf,
     /// The same with links resolved.
     pub real: PathBuf,
+    /// That of the real file, which a write would change.
+    pub kind: &'static Kind,
+    /// With the overrides that name it.
     pub config: Arc<Config>,
 }
 
-/// Something that kept a path from being handled.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Trouble {
-    /// The file, folder or link.
-    pub path: PathBuf,
-    /// An error if work was left undone.
-    pub severity: Severity,
-    /// What happened.
-    pub message: String,
+impl FoundFile {
+    pub fn format<'a>(&self, text: &'a str, passes: Passes) -> Formatted<'a> {
+        // Standard input with no name has no absolute path.
+        let path = Some(self.path.as_path()).filter(|path| path.is_absolute());
+        super::format(text, path, self.kind, &self.config, passes)
+    }
 }
 
 impl From<&ConfigError> for Trouble {
@@ -44,11 +45,13 @@ impl From<&ConfigError> for Trouble {
 
 #[derive(Default)]
 pub struct Found {
-    pub targets: Vec<Target>,
+    pub files: Vec<FoundFile>,
     pub troubles: Vec<Trouble>,
     pub config_errors: Vec<ConfigError>,
     /// Each `team.json` and `.claude` folder that was met, for `lint`.
-    pub landmarks: Vec<Target>,
+    pub team_roots: Vec<(PathBuf, Arc<Config>)>,
+    /// The files of the kinds that were not asked for.
+    pub passed: Vec<FoundFile>,
     /// Files that `exclude` names.
     pub excluded: usize,
 }
@@ -60,23 +63,34 @@ struct Level {
     config: Loaded,
 }
 
+/// How a path came into the search.
+#[derive(Clone, Copy)]
+struct Route {
+    /// Whether links may lead out of the folders that were named.
+    may_leave: bool,
+    /// The kind of the folder that was named, such as `agents/`.
+    kind: Option<&'static Kind>,
+}
+
 /// A link met in a walk, with the configuration of its folder.
 struct Link {
     path: PathBuf,
     config: Loaded,
+    route: Route,
 }
 
 pub struct Search<'a> {
     configs: &'a mut Configs,
     use_ignores: bool,
     follows_installed: bool,
+    /// Whether a named file of no known kind is left out.
+    ignores_unknown: bool,
     found: Found,
     /// Each target's inode number and index, so that hard links count once without a `stat` for each file.
     seen: BTreeSet<(u64, usize)>,
     walked: HashSet<PathBuf>,
     followed: HashSet<PathBuf>,
-    /// With whether each may lead out of the folders walked.
-    links: Vec<(Link, bool)>,
+    links: Vec<Link>,
     roots: Vec<PathBuf>,
 }
 
@@ -87,6 +101,7 @@ impl<'a> Search<'a> {
             configs,
             use_ignores,
             follows_installed: false,
+            ignores_unknown: false,
             found: Found::default(),
             seen,
             walked,
@@ -101,32 +116,40 @@ impl<'a> Search<'a> {
         Self { follows_installed: true, ..self }
     }
 
-    /// Adds a file or a folder. With `roam`, links that lead out of it are followed too.
-    pub fn add(&mut self, named: &Path, roam: bool) {
+    pub fn ignoring_unknown(self, ignores_unknown: bool) -> Self {
+        Self { ignores_unknown, ..self }
+    }
+
+    /// Adds a file or a folder. With `may_leave`, links that lead out of it are followed too.
+    pub fn add(&mut self, named: &Path, may_leave: bool) {
         let path = paths::absolute(named);
-        let real = match fs::canonicalize(named) {
+        let real = match dunce::canonicalize(named) {
             Ok(real) => real,
             Err(error) => {
                 return self.trouble(&path, Severity::Error, unreachable_path(&path, &error));
             }
         };
         let config = self.configs.for_path(&path);
-        if real.is_dir() && !paths::is_skill_file(&path) {
+        if real.is_dir() && !is_skill_file(&path) {
             self.roots.push(real.clone());
-            self.walk(&path, &real, config, roam);
-        } else {
-            Some(recovery_path(&real))
-                .filter(|copy| copy.exists())
-                .inspect(|copy| self.recovery_copy(copy));
-            self.file(path, inode(&real), real, &config);
+            let kind = kinds::of_folder(&real).or_else(|| kinds::called(&real));
+            return self.walk(&path, &real, config, Route { may_leave, kind });
+        }
+        if recovery_path(&real).exists() {
+            self.recovery_copy(&recovery_path(&real));
+        }
+        let Some(config) = self.settings(&path, &real, &config) else { return };
+        match config.kind_of(&path, &real, self.ignores_unknown) {
+            Some(kind) => self.keep(inode(&real), FoundFile { path, real, kind, config }),
+            None => self.found.excluded += 1,
         }
     }
 
     /// Links come last, so that a file is known by its own name where it has one.
     pub fn finish(mut self) -> Found {
         while !self.links.is_empty() {
-            for (link, roam) in std::mem::take(&mut self.links) {
-                self.follow(link, roam);
+            for link in std::mem::take(&mut self.links) {
+                self.follow(link);
             }
         }
         self.found
@@ -136,26 +159,58 @@ impl<'a> Search<'a> {
         self.found.troubles.push(Trouble { path: path.to_owned(), severity, message });
     }
 
-    fn file(&mut self, path: PathBuf, inode: u64, real: PathBuf, config: &Loaded) {
-        let config = match config {
-            Ok(config) if config.excludes(&path) || config.excludes(&real) => {
-                return self.found.excluded += 1;
+    /// The file's own settings, unless they exclude it or cannot be read.
+    fn settings(&mut self, path: &Path, real: &Path, config: &Loaded) -> Option<Arc<Config>> {
+        match config
+            .as_ref()
+            .map(|config| config.for_file(path).unwrap_or_else(|| Arc::clone(config)))
+        {
+            Ok(config) if config.excludes(path) || config.excludes(real) => {
+                self.found.excluded += 1
             }
-            Ok(config) => Arc::clone(config),
+            Ok(config) => return Some(config),
             Err(error) if self.found.config_errors.iter().any(|known| known.path == error.path) => {
-                return;
             }
-            Err(error) => return self.found.config_errors.push(error.clone()),
+            Err(error) => self.found.config_errors.push(error.clone()),
+        }
+        None
+    }
+
+    /// Takes a file that a walk came upon, if it is of a kind that is wanted.
+    fn met(&mut self, path: PathBuf, inode: u64, real: PathBuf, config: &Loaded, route: Route) {
+        let own = config.as_ref().ok().and_then(|config| config.for_file(&path));
+        let declared = own.and_then(|config| config.declared_kind());
+        let in_named_folder = route
+            .kind
+            .filter(|_| kinds::is_content(&path.file_name().unwrap_or_default().to_string_lossy()));
+        let Some(seen_as) = declared.or_else(|| kinds::of(&path)).or(in_named_folder) else {
+            return;
         };
-        let targets = &mut self.found.targets;
+        let is_wanted = |config: &Arc<Config>| {
+            config.searches(seen_as) || declared.is_some() || route.kind.is_some()
+        };
+        let is_wanted = config.as_ref().map_or(seen_as.is_skill(), is_wanted);
+        if !is_wanted && !config.as_ref().is_ok_and(|config| !config.excludes(&path)) {
+            return;
+        }
+        let Some(config) = self.settings(&path, &real, config) else { return };
+        let is_link = path.as_os_str() != real.as_os_str() && path.is_symlink();
+        let kind =
+            if is_link { config.kind_of(&path, &real, false).unwrap_or(seen_as) } else { seen_as };
+        let file = FoundFile { path, real, kind, config };
+        if is_wanted { self.keep(inode, file) } else { self.found.passed.push(file) }
+    }
+
+    fn keep(&mut self, inode: u64, file: FoundFile) {
+        let files = &mut self.found.files;
         let mut twins = self.seen.range((inode, 0)..=(inode, usize::MAX));
-        if !twins.any(|&(_, twin)| is_same_file(&targets[twin].real, &real)) {
-            self.seen.insert((inode, targets.len()));
-            targets.push(Target { path, real, config });
+        if !twins.any(|&(_, twin)| is_same_file(&files[twin].real, &file.real)) {
+            self.seen.insert((inode, files.len()));
+            files.push(file);
         }
     }
 
-    fn walk(&mut self, root: &Path, real_root: &Path, config: Loaded, roam: bool) {
+    fn walk(&mut self, root: &Path, real_root: &Path, config: Loaded, route: Route) {
         if !self.walked.insert(real_root.to_owned()) {
             return;
         }
@@ -182,7 +237,7 @@ impl<'a> Search<'a> {
             if !entry.file_type().is_dir() || name(&entry) == b".git" {
                 self.read_settings(&entry, level);
             }
-            self.note_landmark(&entry, level);
+            self.note_team_root(&entry, level);
             if is_skipped(&entry, level) {
                 if entry.file_type().is_dir() {
                     entries.skip_current_dir();
@@ -190,7 +245,7 @@ impl<'a> Search<'a> {
                 continue;
             }
             let level = level.clone();
-            self.visit(&entry, (root, real_root), &level, roam);
+            self.visit(&entry, (root, real_root), &level, route);
             levels.push(level);
         }
     }
@@ -217,17 +272,13 @@ impl<'a> Search<'a> {
         self.trouble(path, Severity::Warning, message.to_owned());
     }
 
-    fn note_landmark(&mut self, entry: &DirEntry, level: &Level) {
+    fn note_team_root(&mut self, entry: &DirEntry, level: &Level) {
         let path = entry.path();
         if let (b"team.json" | b".claude", Ok(config)) = (name(entry), &level.config)
             && !level.ignores.hide(path, entry.file_type().is_dir())
             && !config.excludes(path)
         {
-            self.found.landmarks.push(Target {
-                path: path.to_owned(),
-                real: path.to_owned(),
-                config: Arc::clone(config),
-            });
+            self.found.team_roots.push((path.to_owned(), Arc::clone(config)));
         }
     }
 
@@ -236,30 +287,30 @@ impl<'a> Search<'a> {
         entry: &DirEntry,
         (root, real_root): (&Path, &Path),
         level: &Level,
-        roam: bool,
+        route: Route,
     ) {
         let path = entry.path();
         if entry.path_is_symlink() {
-            self.links.push((Link { path: path.to_owned(), config: level.config.clone() }, roam));
-        } else if name(entry).eq_ignore_ascii_case(b"SKILL.md") {
-            let real = if root.as_os_str() == real_root.as_os_str() {
+            self.links.push(Link { path: path.to_owned(), config: level.config.clone(), route });
+        } else if !entry.file_type().is_dir() || is_skill_file(path) {
+            let real = if root == real_root {
                 path.to_owned()
             } else {
                 real_root.join(path.strip_prefix(root).unwrap_or(path))
             };
-            self.file(path.to_owned(), entry_inode(entry), real, &level.config);
+            self.met(path.to_owned(), entry_inode(entry), real, &level.config, route);
         }
     }
 
-    fn follow(&mut self, Link { path, config }: Link, roam: bool) {
-        let is_skill = paths::is_skill_file(&path);
-        let roam = roam
-            || (self.follows_installed && path.ancestors().any(super::sources::is_install_folder));
+    fn follow(&mut self, Link { path, config, route }: Link) {
+        let is_skill = is_skill_file(&path);
+        let may_leave =
+            route.may_leave || (self.follows_installed && path.ancestors().any(is_install_folder));
         let is_new = self.followed.insert(path.clone());
         if !is_new || config.as_ref().is_ok_and(|config| config.excludes(&path)) {
             return;
         }
-        match fs::canonicalize(&path) {
+        match dunce::canonicalize(&path) {
             Err(error) if is_skill => {
                 self.trouble(&path, Severity::Error, unreachable_path(&path, &error))
             }
@@ -267,13 +318,15 @@ impl<'a> Search<'a> {
                 self.trouble(&path, Severity::Warning, unreachable_path(&path, &error));
             }
             Err(_) => {}
-            Ok(real) if !is_skill && !real.is_dir() => {}
-            Ok(real) if !roam && !self.roots.iter().any(|root| real.starts_with(root)) => {
+            Ok(real) if !real.is_dir() && !is_skill && !is_searched(&path, &config, route) => {}
+            Ok(real) if !may_leave && !self.roots.iter().any(|root| real.starts_with(root)) => {
                 let message = "skipped: this link leads out of the folder. Name it on the command line to include it";
                 self.trouble(&path, Severity::Warning, message.to_owned());
             }
-            Ok(real) if is_skill => self.file(path, inode(&real), real, &config),
-            Ok(real) => self.walk(&path, &real, config, roam),
+            Ok(real) if is_skill || !real.is_dir() => {
+                self.met(path, inode(&real), real, &config, route)
+            }
+            Ok(real) => self.walk(&path, &real, config, Route { may_leave, ..route }),
         }
     }
 }
@@ -298,9 +351,17 @@ fn sort_key(entry: &DirEntry) -> (u8, &[u8]) {
     (rank, path)
 }
 
+fn is_searched(path: &Path, config: &Loaded, route: Route) -> bool {
+    let is_asked_for = |kind| config.as_ref().is_ok_and(|config| config.searches(kind));
+    kinds::of(path).is_some_and(|kind| route.kind.is_some() || is_asked_for(kind))
+}
+
 fn is_skipped(entry: &DirEntry, level: &Level) -> bool {
     let name = name(entry);
-    let matters = !entry.file_type().is_file() || name.eq_ignore_ascii_case(b"SKILL.md");
+    let matters = !entry.file_type().is_file()
+        || name.eq_ignore_ascii_case(b"SKILL.md")
+        || name.ends_with(b".md")
+        || name.ends_with(b".mdc");
     !matters
         || matches!(name, b".git" | b"node_modules")
         || name.ends_with(b".bak")

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::paths;
+use super::paths;
 
 pub const RECOVERY_SUFFIX: &str = ".skillfmt-recovery";
 

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use crate::catalog::FailOn;
 use crate::cli::{Exit, lint, terminal};
-use crate::config::FailOn;
-use crate::lint::{LintOptions, LintReport};
-use crate::paths;
-use crate::workspace::sources;
+use crate::rules::{Disk, is_skill_file};
+use crate::workspace::lint::{LintOptions, LintReport};
+use crate::workspace::{RealDisk, paths};
 
 /// Claude Code cuts a hook's output at 10,000 characters.
 const MOST_BYTES: usize = 9000;
@@ -37,7 +37,7 @@ fn respond(fail_on: Option<FailOn>) -> Option<Exit> {
     }
     match event.hook_event_name.as_str() {
         "PostToolUse" => {
-            let file = event.tool_input?.file_path.filter(|file| paths::is_skill_file(file))?;
+            let file = event.tool_input?.file_path.filter(|file| is_skill_file(file))?;
             terminal::err(&problems(
                 &[file],
                 fail_on.unwrap_or(FailOn::Warning),
@@ -62,10 +62,10 @@ fn respond(fail_on: Option<FailOn>) -> Option<Exit> {
 fn installed_skills() -> Vec<PathBuf> {
     let (here, home) = (paths::absolute(Path::new(".")), paths::home());
     let in_root = |root: &Path| {
-        let folders = sources::entries(&root.join(".claude/skills")).into_iter();
+        let folders = RealDisk.entries(&root.join(".claude/skills")).into_iter();
         let skills = folders
             .filter(|folder| folder.extension().is_none_or(|end| end != "bak"))
-            .filter_map(|folder| sources::skill_file_in(&folder));
+            .filter_map(|folder| RealDisk.skill_file_in(&folder));
         skills.chain(Some(root.join(".claude/agents")).filter(|agents| agents.is_dir()))
     };
     paths::up_to_repository(&here).chain(home.as_deref()).flat_map(in_root).collect()

@@ -10,8 +10,8 @@ use clap::{Args, Subcommand};
 
 use super::report::text;
 use super::{Exit, Fatal, terminal};
-use crate::config::FailOn;
-use crate::paths;
+use crate::catalog::FailOn;
+use crate::workspace::paths;
 use settings::Settings;
 
 #[derive(Debug, Subcommand)]

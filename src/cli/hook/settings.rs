@@ -10,7 +10,8 @@ use jsonc_parser::json;
 
 use super::json;
 use crate::cli::{Fatal, terminal};
-use crate::{paths, workspace};
+use crate::workspace;
+use crate::workspace::paths;
 
 /// Each event, its matcher, and its command.
 const HOOKS: [(&str, Option<&str>, &str); 2] = [

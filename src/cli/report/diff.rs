@@ -9,7 +9,7 @@ use console::style;
 use similar::{Algorithm, DiffOp, DiffTag};
 
 use crate::cli::terminal;
-use crate::paths;
+use crate::workspace::paths;
 
 const CONTEXT: usize = 3;
 

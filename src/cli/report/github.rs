@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use super::FileReport;
+use crate::catalog::Severity;
 use crate::cli::terminal;
-use crate::finding::{Finding, Location, Severity};
-use crate::workspace::Trouble;
+use crate::engine::Finding;
+use crate::rules::Trouble;
+use crate::syntax::Location;
 
 pub fn file(report: &FileReport) -> String {
     let severity = if report.was_written() { Severity::Note } else { Severity::Error };

@@ -6,10 +6,11 @@ use serde::Serialize;
 
 use super::{FileReport, Summary};
 use crate::cli::terminal;
-use crate::finding::{Finding, Locator, Remark};
-use crate::syntax::Span;
-use crate::workspace::Trouble;
-use crate::{Change, Cut, Status, paths};
+use crate::engine::{Change, Finding, Status};
+use crate::rules::compress::Cut;
+use crate::rules::{Diagnostic, Trouble};
+use crate::syntax::{Locator, Span};
+use crate::workspace::paths;
 
 pub const VERSION: u32 = 1;
 /// The rule of a finding about a path that could not be handled.
@@ -33,10 +34,10 @@ impl Located {
     }
 
     pub fn trouble(trouble: &Trouble) -> Self {
-        let remark = Remark::new(Span::at(0), &trouble.message, "");
+        let remark = Diagnostic::new(Span::at(0), &trouble.message);
         Self::new(
             &trouble.path,
-            &remark.finding(TROUBLE_RULE, trouble.severity, &mut Locator::new("")),
+            &Finding::new(remark.of(TROUBLE_RULE), trouble.severity, &mut Locator::new("")),
         )
     }
 }

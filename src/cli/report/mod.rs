@@ -13,9 +13,11 @@ use std::path::Path;
 
 use super::args::{FormatArgs, OutputFormat};
 use super::{Exit, signals, terminal};
-use crate::finding::{Severity, count};
-use crate::format::{Formatted, Status};
-use crate::workspace::{Found, Trouble};
+use crate::catalog::Severity;
+use crate::engine::{Formatted, Status};
+use crate::rules::Trouble;
+use crate::rules::wording::count;
+use crate::workspace::{Found, paths};
 use summary::Summary;
 
 /// Everything that is known about one file.
@@ -63,7 +65,7 @@ pub struct Rendered {
 
 /// How to render. It is apart from [`Reporter`] so that threads can share it.
 #[derive(Clone, Copy)]
-pub struct Style {
+pub struct Emitter {
     form: Form,
     quiet: bool,
     /// Whether a person reads the diff, rather than a program.
@@ -78,7 +80,7 @@ enum Form {
     Github,
 }
 
-impl Style {
+impl Emitter {
     pub fn render(self, report: &FileReport) -> Rendered {
         let trouble = report.written.clone().and_then(Result::err);
         let mut rendered =
@@ -112,7 +114,7 @@ impl Style {
     fn name(self, path: &Path) -> Vec<u8> {
         let mut name = match self.on_terminal {
             true => terminal::path(path).into_bytes(),
-            false => crate::paths::shown(path).as_os_str().as_encoded_bytes().to_vec(),
+            false => paths::shown(path).as_os_str().as_encoded_bytes().to_vec(),
         };
         name.push(b'\n');
         name
@@ -121,7 +123,7 @@ impl Style {
 
 pub struct Reporter<'a> {
     args: &'a FormatArgs,
-    style: Style,
+    emitter: Emitter,
     summary: Summary,
     json: json::Report,
 }
@@ -134,12 +136,13 @@ impl<'a> Reporter<'a> {
             OutputFormat::Json => Form::Json,
             OutputFormat::Github => Form::Github,
         };
-        let style = Style { form, quiet: args.quiet, on_terminal: std::io::stdout().is_terminal() };
-        Self { args, style, summary: Summary::default(), json: json::Report::default() }
+        let emitter =
+            Emitter { form, quiet: args.quiet, on_terminal: std::io::stdout().is_terminal() };
+        Self { args, emitter, summary: Summary::default(), json: json::Report::default() }
     }
 
-    pub fn style(&self) -> Style {
-        self.style
+    pub fn emitter(&self) -> Emitter {
+        self.emitter
     }
 
     /// Reports what went wrong in the search.
@@ -168,7 +171,7 @@ impl<'a> Reporter<'a> {
     /// Shows a file to the person who is about to be asked, whatever the output form.
     pub fn show(&self, report: &FileReport) {
         let diff = diff::for_people(&report.decoded_diff());
-        if self.style.form == Form::Text && self.style.on_terminal {
+        if self.emitter.form == Form::Text && self.emitter.on_terminal {
             terminal::out(diff)
         } else {
             terminal::err(&diff)
@@ -178,7 +181,7 @@ impl<'a> Reporter<'a> {
 
     /// Adds a file that [`Self::show`] has shown.
     pub fn count(&mut self, rendered: Rendered) {
-        if self.style.form != Form::Text || !self.style.on_terminal {
+        if self.emitter.form != Form::Text || !self.emitter.on_terminal {
             terminal::out(&rendered.stdout);
         }
         self.tally(rendered);
@@ -195,7 +198,7 @@ impl<'a> Reporter<'a> {
     }
 
     fn trouble(&mut self, trouble: &Trouble) {
-        if trouble.severity == Severity::Error || !self.style.quiet {
+        if trouble.severity == Severity::Error || !self.emitter.quiet {
             terminal::err(&text::trouble(trouble));
         }
         self.record(trouble);
@@ -203,7 +206,7 @@ impl<'a> Reporter<'a> {
 
     fn record(&mut self, trouble: &Trouble) {
         self.summary.failed += usize::from(trouble.severity == Severity::Error);
-        match self.style.form {
+        match self.emitter.form {
             Form::Json => self.json.add_trouble(trouble),
             Form::Github => terminal::out(github::trouble(trouble)),
             Form::Text | Form::Names => {}
@@ -211,7 +214,7 @@ impl<'a> Reporter<'a> {
     }
 
     pub fn finish(self) -> Exit {
-        if self.style.form == Form::Json {
+        if self.emitter.form == Form::Json {
             self.json.print(&self.summary);
         }
         if signals::interrupted() {
@@ -219,7 +222,9 @@ impl<'a> Reporter<'a> {
                 "Interrupted, with {} written.\n",
                 count(self.summary.written, "file")
             ));
-        } else if !self.style.quiet && (self.style.form != Form::Names || self.summary.files == 0) {
+        } else if !self.emitter.quiet
+            && (self.emitter.form != Form::Names || self.summary.files == 0)
+        {
             terminal::err(&self.summary.sentence(self.args));
         }
         self.summary.exit()

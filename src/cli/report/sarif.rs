@@ -5,11 +5,11 @@ use std::path::Path;
 use serde_json::{Value, json};
 use url::Url;
 
-use crate::cli::{lint, terminal};
-use crate::finding::Finding;
-use crate::lint::LintReport;
-use crate::rules::Rule;
-use crate::{paths, reference};
+use crate::catalog::{Rule, Severity};
+use crate::cli::{lint, reference, terminal};
+use crate::engine::Finding;
+use crate::workspace::lint::LintReport;
+use crate::workspace::paths;
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -41,7 +41,7 @@ fn descriptor(rule: &Rule) -> Value {
         "id": rule.id,
         "shortDescription": { "text": summary },
         "help": { "text": format!("{summary} {} {}", rule.consequence, rule.help).trim(), "markdown": reference::entry(rule) },
-        "defaultConfiguration": { "level": reference::level(rule) },
+        "defaultConfiguration": { "level": rule.severity.unwrap_or(Severity::Warning) },
     })
 }
 

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::cli::args::FormatArgs;
 use crate::cli::{Exit, terminal};
-use crate::finding::count;
+use crate::rules::wording::count;
 
 #[derive(Debug, Clone, Copy, Default, Serialize)]
 pub struct Summary {
@@ -80,16 +80,25 @@ fn command(args: &FormatArgs, mode: &str) -> String {
     /// pre-commit names every file, which no one wants to read back.
     const MOST_PATHS: usize = 3;
     let mut words = vec!["skillfmt".to_owned(), mode.to_owned()];
-    let switches =
-        [(args.safe, "--safe"), (args.personal, "--personal"), (args.no_ignore, "--no-ignore")];
+    let switches = [
+        (args.safe, "--safe"),
+        (args.personal, "--personal"),
+        (args.no_ignore, "--no-ignore"),
+        (args.ignore_unknown, "--ignore-unknown"),
+    ];
     words.extend(switches.iter().filter(|(on, _)| *on).map(|(_, flag)| (*flag).to_owned()));
     let word = |path: &std::path::PathBuf| {
         terminal::shell_word(&terminal::clean(&path.to_string_lossy())).into_owned()
     };
     words.extend(args.config.iter().map(|file| format!("--config {}", word(file))));
-    words.extend(
-        (!args.disable.is_empty()).then(|| format!("--disable {}", args.disable.join(","))),
-    );
+    for (flag, names) in [("--disable", &args.disable), ("--kinds", &args.kinds)] {
+        if !names.is_empty() {
+            words.push(format!(
+                "{flag} {}",
+                terminal::shell_word(&terminal::clean(&names.join(",")))
+            ));
+        }
+    }
     words.extend(args.paths.iter().filter(|_| args.paths.len() <= MOST_PATHS).map(word));
     words.join(" ")
 }

@@ -1,18 +1,22 @@
 //! Messages for people.
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet, Title};
 use console::style;
 
 use super::FileReport;
+use crate::catalog::{Kind, Severity};
 use crate::cli::{Fatal, terminal};
-use crate::config::ConfigError;
-use crate::finding::{Finding, Location, Severity, shortened};
-use crate::workspace::Trouble;
-use crate::{Change, Cut, Safety, limits};
+use crate::engine::{Change, Finding};
+use crate::rewrite::Safety;
+use crate::rules::Trouble;
+use crate::rules::compress::Cut;
+use crate::rules::wording::{count, shortened};
+use crate::syntax::{Location, limits};
+use crate::workspace::config::ConfigError;
 
 /// Where a message goes, which decides whether it is coloured.
 #[derive(Clone, Copy)]
@@ -188,6 +192,23 @@ pub fn trouble(trouble: &Trouble) -> String {
         label(trouble.severity),
         terminal::path(&trouble.path),
         terminal::clean(&trouble.message)
+    )
+}
+
+/// One line on the broken files that a search passed over, or nothing.
+pub fn passed_broken(files: &[(PathBuf, &Kind)]) -> String {
+    let Some((first, kind)) = files.first() else { return String::new() };
+    let noun = if files.iter().all(|(_, other)| other.noun == kind.noun) {
+        &kind.noun
+    } else {
+        "other file"
+    };
+    let which = if files.len() == 1 { ":" } else { ", such as" };
+    format!(
+        "{}: passed over {} with broken frontmatter{which} {}. Add `--kinds all`, or `kinds = \"all\"` to skillfmt.toml.\n",
+        label(Severity::Warning),
+        count(files.len(), noun),
+        terminal::path(first),
     )
 }
 

@@ -1,10 +1,9 @@
 //! Finding the closing fence, or the place where it was left out.
 
 use super::{Fence, FenceState, fence_line, is_code_fence};
-use crate::limits;
-use crate::syntax::Span;
 use crate::syntax::key::{self, field_name};
 use crate::syntax::line::{Line, is_blank, lines};
+use crate::syntax::{Span, limits};
 
 /// What the lines below the opening fence show, up to the first that cannot be YAML.
 #[derive(Default)]
@@ -22,32 +21,6 @@ struct Keys {
 }
 
 pub(super) fn find(text: &str, start: usize, in_code_fence: bool) -> Option<Fence> {
-    let weighed = || weigh_lines(text, start, in_code_fence);
-    let obvious = obvious_fence(text, start);
-    debug_assert!(obvious.is_none() || obvious == weighed());
-    obvious.or_else(weighed)
-}
-
-/// The usual case: `---` below lines that can only be YAML. Their first bytes show that.
-fn obvious_fence(text: &str, start: usize) -> Option<Fence> {
-    let bytes = &text.as_bytes()[..text.len().min(start + limits::FRONTMATTER_BYTES)];
-    let mut at = start;
-    for newline in memchr::memchr_iter(b'\n', bytes.get(start..)?) {
-        let span = Span::new(at, start + newline + 1);
-        match bytes[span.start..span.end] {
-            [b' ' | b'#' | b'\n', ..] => {}
-            [b'a'..=b'z', ..] if field_name(span.of(text)).is_some() => {}
-            [b'-', b'-', b'-', b'\n'] | [b'-', b'-', b'-', b'\r', b'\n'] => {
-                return Some(Fence { span, state: FenceState::Sound });
-            }
-            _ => return None,
-        }
-        at = span.end;
-    }
-    None
-}
-
-fn weigh_lines(text: &str, start: usize, in_code_fence: bool) -> Option<Fence> {
     let mut keys = Keys::default();
     let mut after_blank = false;
     for line in lines(text, Span::new(start, text.len())) {

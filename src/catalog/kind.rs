@@ -1,0 +1,170 @@
+//! The kinds of file, from `rules/kinds.toml`.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use super::{Field, Holds, Rule};
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Kind {
+    pub id: String,
+    /// What messages call such a file.
+    pub noun: String,
+    /// Its file name, in any case.
+    pub file_name: Option<String>,
+    /// Or else the end of its file name, anywhere.
+    pub suffix: Option<String>,
+    /// Or else the folders in which every Markdown file is one.
+    #[serde(default)]
+    pub folders: Vec<String>,
+    /// The same in a plugin.
+    pub plugin_folder: Option<String>,
+    pub frontmatter: Frontmatter,
+    pub rewrites: Rewrites,
+    /// The ids and groups of the rules that apply.
+    rules: Vec<String>,
+    /// What its loader does with frontmatter that it cannot read.
+    pub if_unreadable: Option<String>,
+    /// Whether its loader rejects a key that it does not know.
+    #[serde(default)]
+    pub closed: bool,
+    /// Keys of other kinds, and what happens if it has one.
+    #[serde(default)]
+    pub ignored: BTreeMap<String, String>,
+    /// A kind whose fields it has too, as optional ones, `except` for some.
+    like: Option<String>,
+    #[serde(default)]
+    except: Vec<String>,
+    #[serde(default, rename = "field")]
+    pub fields: Vec<Field>,
+    /// Keys that no loader reads, but that authors use.
+    #[serde(default)]
+    customary: Vec<Field>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Frontmatter {
+    Required,
+    Optional,
+}
+
+/// The changes that the formatter may make.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Rewrites {
+    All,
+    Safe,
+    None,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Table {
+    scripts: Vec<String>,
+    sets: BTreeMap<String, Vec<String>>,
+    kind: Vec<Kind>,
+}
+
+static TABLE: LazyLock<Table> = LazyLock::new(|| {
+    let mut table: Table = super::embedded(table!("kinds"));
+    for index in 0..table.kind.len() {
+        let (earlier, later) = table.kind.split_at_mut(index);
+        later[0].complete(earlier, &table.sets);
+    }
+    table
+});
+
+/// The kinds that a search can find.
+pub fn kinds() -> impl Iterator<Item = &'static Kind> + Clone {
+    TABLE.kind.iter().filter(|kind| *kind != Kind::other())
+}
+
+impl PartialEq for Kind {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Kind {
+    pub fn skill() -> &'static Self {
+        &TABLE.kind[0]
+    }
+
+    /// A named file that is of no known kind.
+    pub fn other() -> &'static Self {
+        &TABLE.kind[1]
+    }
+
+    pub fn named(id: &str) -> Option<&'static Self> {
+        TABLE.kind.iter().find(|kind| kind.id == id)
+    }
+
+    pub fn is_skill(&self) -> bool {
+        self == Self::skill()
+    }
+
+    fn complete(&mut self, earlier: &[Kind], sets: &BTreeMap<String, Vec<String>>) {
+        let in_sets = self.rules.iter().filter_map(|name| sets.get(name)).flatten().cloned();
+        self.rules.extend(in_sets.collect::<Vec<_>>());
+        let Some(model) = earlier.iter().find(|kind| Some(&kind.id) == self.like.as_ref()) else {
+            return;
+        };
+        let shared = model.fields.iter().filter(|field| !self.except.contains(&field.name));
+        self.fields.extend(shared.map(|field| Field { required: false, ..field.clone() }));
+        self.customary.clone_from(&model.customary);
+    }
+
+    pub fn has_rule(&self, rule: &Rule) -> bool {
+        match &rule.kinds {
+            Some(kinds) => kinds.contains(&self.id),
+            None => self.names(&rule.id) || self.names(rule.group),
+        }
+    }
+
+    /// Whether its table lists this id or group.
+    pub fn names(&self, rule: &str) -> bool {
+        self.rules.iter().any(|name| name == rule)
+    }
+
+    pub fn find(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name == name)
+    }
+
+    pub fn holds(&self, name: &str) -> Option<Holds> {
+        self.find(name).map(|field| field.holds)
+    }
+
+    pub fn is_prose(&self, name: &str) -> bool {
+        self.holds(name) == Some(Holds::Prose)
+    }
+
+    pub fn is_text(&self, name: &str) -> bool {
+        self.holds(name).is_some_and(Holds::is_text)
+    }
+
+    /// The fields, and the keys that authors use although no loader reads them.
+    pub fn familiar(&self) -> impl Iterator<Item = &Field> {
+        self.fields.iter().chain(&self.customary)
+    }
+
+    pub fn is_familiar(&self, name: &str) -> bool {
+        self.familiar().any(|field| field.name == name)
+    }
+
+    /// Whether a key of this name, at any depth, holds a shell script.
+    pub fn is_script(&self, key: &str) -> bool {
+        TABLE.scripts.iter().any(|script| script == key)
+    }
+
+    /// The familiar field that `key` spells in another case or with other separators.
+    pub fn respelled(&self, key: &str) -> Option<&Field> {
+        fn letters(text: &str) -> impl Iterator<Item = u8> {
+            text.bytes().filter(|b| !b"-_\\ ".contains(b)).map(|b| b.to_ascii_lowercase())
+        }
+        self.familiar().find(|field| field.spellings().any(|name| letters(name).eq(letters(key))))
+    }
+}

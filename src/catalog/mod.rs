@@ -1,0 +1,91 @@
+//! The typed form of `rules/`: the rules, the kinds of file with their fields, and the loaders.
+
+/// `rules/NAME.toml`, as the JSON that the build script makes of it.
+macro_rules! table {
+    ($name:literal) => {
+        include_str!(concat!(env!("OUT_DIR"), "/", $name, ".json"))
+    };
+}
+
+pub mod audit;
+mod field;
+mod kind;
+mod loader;
+mod pattern;
+mod policy;
+mod rule;
+
+use std::sync::{Arc, LazyLock};
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+pub use field::{Field, Holds, boolean, is_kebab_case, is_valid_name, list_items, split_list};
+pub use kind::{Frontmatter, Kind, Rewrites, kinds};
+pub use loader::{Effect, Effects, Loader, loaders};
+pub use pattern::{Globs, Match, Part, Regex};
+pub use policy::{FailOn, Policy, Severity, Target};
+pub use rule::{Action, Example, Rule};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Catalogue {
+    rule: Vec<Rule>,
+}
+
+/// Reads a table that is part of the binary.
+fn embedded<T: DeserializeOwned>(source: &str) -> T {
+    serde_json::from_str(source).expect("the tests read every embedded table")
+}
+
+fn catalogue(group: &'static str, source: &str) -> Vec<Arc<Rule>> {
+    embedded::<Catalogue>(source)
+        .rule
+        .into_iter()
+        .map(|rule| Arc::new(Rule { group, ..rule }))
+        .collect()
+}
+
+/// The formatter's rules.
+pub fn passes() -> &'static [Arc<Rule>] {
+    static PASSES: LazyLock<Vec<Arc<Rule>>> =
+        LazyLock::new(|| catalogue(FORMAT_GROUP, table!("passes")));
+    &PASSES
+}
+
+pub const FORMAT_GROUP: &str = "format";
+/// The group of the rules in `skillfmt.toml`.
+pub const OWN_GROUP: &str = "custom";
+/// The groups that run only when selected.
+pub const OPTIONAL_GROUPS: [&str; 2] = ["structure", "evidence"];
+
+/// The rules of `lint` and `audit`. Formatting never reads them, which keeps its start quick.
+pub fn checks() -> &'static [Arc<Rule>] {
+    const GROUPS: &[(&str, &str)] = &[
+        ("load", table!("load")),
+        ("listing", table!("listing")),
+        ("invocation", table!("invocation")),
+        ("collision", table!("collision")),
+        ("fields", table!("field-checks")),
+        ("agents", table!("agents")),
+        ("dependencies", table!("dependencies")),
+        ("shell", table!("shell")),
+        ("team", table!("team")),
+        ("structure", table!("structure")),
+        ("evidence", table!("evidence")),
+    ];
+    static CHECKS: LazyLock<Vec<Arc<Rule>>> = LazyLock::new(|| {
+        GROUPS.iter().flat_map(|(group, source)| catalogue(group, source)).collect()
+    });
+    &CHECKS
+}
+
+pub fn check(id: &str) -> Option<&'static Rule> {
+    checks().iter().find(|rule| rule.id == id).map(AsRef::as_ref)
+}
+
+/// The `settings` of a shipped check, as the type that its file declares.
+pub fn settings<T: DeserializeOwned>(id: &str) -> T {
+    let settings = check(id).and_then(|rule| T::deserialize(&rule.settings).ok());
+    settings.expect("the examples of each rule read its settings")
+}

@@ -1,0 +1,81 @@
+use super::*;
+use crate::rewrite::ValueOp;
+use crate::workspace::RealDisk;
+use crate::{Config, syntax::Span};
+
+const UNEVEN: &str = "---\ndescription:   Digs holes.\nname: dig # why\ntags: [b, a]\n---\nBody\n";
+
+/// Deletes the text that the rule's `help` names, in place of its own work.
+fn sabotage(file: &Context, rule: &Rule, found: &mut Vec<Diagnostic>) {
+    let start = file.draft.text.find(&rule.help).unwrap();
+    let span = Span::new(start, start + rule.help.len());
+    found.push(Diagnostic::new(span, "").fix(ValueOp::Respace { span, width: 0 }));
+}
+
+/// The text, each change with its place in the input, and the other messages.
+fn restyled(victim: Option<&str>) -> (String, Vec<String>, Vec<String>) {
+    let mut schedule = Config::default().schedule().clone();
+    if let Some(victim) = victim {
+        let step = schedule.steps.iter_mut().find(|step| step.rule.id == "flow-to-block").unwrap();
+        step.rule = Arc::new(Rule { help: victim.to_owned(), ..Rule::clone(&step.rule) });
+        step.find = sabotage;
+    }
+    let job = Job {
+        path: None,
+        kind: Kind::skill(),
+        schedule: &schedule,
+        allowed: Safety::Safe,
+        disk: &RealDisk,
+        lint: None,
+    };
+    let outcome = run(UNEVEN, &job);
+    let (mut changes, mut others) = (Vec::new(), Vec::new());
+    for found in outcome.diagnostics {
+        match found.fixed_by {
+            Some(pass) => changes.push(format!("{} {}", pass.id, found.span.of(UNEVEN))),
+            None => others.push(found.message),
+        }
+    }
+    (outcome.draft.text.to_string(), changes, others)
+}
+
+#[test]
+fn each_style_pass_reports_its_place_in_the_input() {
+    let (text, changes, others) = restyled(None);
+    assert_eq!(
+        text,
+        "---\nname: dig # why\ndescription: Digs holes.\ntags:\n  - b\n  - a\n---\nBody\n"
+    );
+    assert_eq!(changes, ["layout    ", "flow-to-block tags", "field-order name"]);
+    assert_eq!(others, [""; 0]);
+}
+
+#[test]
+fn reorders_at_two_levels_are_verified_as_one() {
+    let mut revision =
+        Revision::new(Draft::new("---\ntags:\n- b\n- a\nname: dig\n---\n", Kind::skill()));
+    for path in [vec![0], vec![]] {
+        let fix = [ValueOp::Reorder { path, order: vec![1, 0] }.into()];
+        revision.edit([&fix[..]].into_iter()).unwrap();
+    }
+    assert_eq!(revision.verify(), Ok(()));
+    assert_eq!(revision.draft.text, "---\nname: dig\ntags:\n- a\n- b\n---\n");
+}
+
+#[test]
+fn a_faulty_style_pass_is_dropped_and_the_others_stay() {
+    for (victim, violation) in [
+        (" holes", Violation::Value),
+        (" # why", Violation::Comment),
+        ("]", Violation::Unreadable),
+        ("Body", Violation::Body),
+    ] {
+        let (text, changes, others) = restyled(Some(victim));
+        assert_eq!(
+            text, "---\nname: dig # why\ndescription: Digs holes.\ntags: [b, a]\n---\nBody\n",
+            "{victim}"
+        );
+        assert_eq!(changes, ["layout    ", "field-order name"]);
+        assert_eq!(others, [format!("a change was left out, because {violation}")]);
+    }
+}

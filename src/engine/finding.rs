@@ -1,0 +1,65 @@
+//! A diagnostic as users and the library get it.
+
+use serde::Serialize;
+
+use crate::catalog::Severity;
+use crate::rewrite::Safety;
+use crate::rules::Diagnostic;
+use crate::rules::project::Graded;
+use crate::syntax::{Location, Locator};
+
+/// A problem, with its cause and its remedy.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The id of the rule or pass, for `skillfmt explain`.
+    pub rule: String,
+    /// How much it matters.
+    pub severity: Severity,
+    /// Where it is.
+    #[serde(flatten)]
+    pub location: Location,
+    /// The cause.
+    pub message: String,
+    /// What to do.
+    pub help: String,
+    /// Whether `skillfmt --write` fixes it.
+    pub fixable: bool,
+    /// The pass that does.
+    #[serde(skip)]
+    pub(crate) fixed_by: Option<(String, Safety)>,
+    #[serde(skip)]
+    pub(crate) also: Option<&'static str>,
+}
+
+impl Finding {
+    pub(crate) fn new(found: Diagnostic, severity: Severity, locator: &mut Locator) -> Self {
+        let fixed_by = found.fixed_by.as_ref().map(|pass| (pass.id.clone(), found.safety()));
+        let Diagnostic { rule, also, span, message, help, .. } = found;
+        Self {
+            rule,
+            severity,
+            location: locator.locate(span),
+            message,
+            help,
+            fixable: fixed_by.is_some(),
+            fixed_by,
+            also,
+        }
+    }
+
+    /// As `lint` has it: the help gives the consequence and then the remedy.
+    pub(crate) fn graded(graded: Graded, locator: &mut Locator) -> Self {
+        let Graded { rule, severity, diagnostic, consequence } = graded;
+        let remedy = match diagnostic.help.as_str() {
+            _ if diagnostic.fixed_by.is_some() => "`skillfmt --write` fixes this.",
+            "" => &rule.help,
+            own => own,
+        };
+        // That of a pass follows from its change, so it does not hold where it objects.
+        let is_relevant = rule.is_check() || diagnostic.has_fix();
+        let consequence = consequence.unwrap_or(if is_relevant { &rule.consequence } else { "" });
+        let help = format!("{consequence} {remedy}").trim().to_owned();
+        Self::new(diagnostic.of(&rule.id).help(help), severity, locator)
+    }
+}

@@ -1,0 +1,150 @@
+//! The engine's outcome as the formatter gives it.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+
+use super::Finding;
+use super::driver::{Job, Outcome, run};
+use crate::catalog::Severity;
+use crate::rewrite::{Draft, Safety};
+use crate::rules::compress::Cut;
+use crate::rules::{Diagnostic, description, directives, silences};
+use crate::syntax::{Location, Locator};
+
+/// Which passes to run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Passes {
+    /// Those that are safe and those that need review.
+    All,
+    /// Those that keep the author's text and its meaning, as `--safe` does.
+    Safe,
+}
+
+/// How far formatting got.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Status {
+    /// The frontmatter is readable, as it was or after a repair.
+    Readable,
+    /// The file is excluded, says `# skillfmt: skip`, has no frontmatter and needs none, or is of a kind that is never rewritten.
+    Skipped,
+    /// It needs a person. The text is unchanged.
+    Unreadable,
+    /// It is too large or too deeply nested. The text is unchanged.
+    OverLimit,
+}
+
+/// One change that a pass made.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// The id of the pass.
+    pub rule: String,
+    /// Whether it can be applied unseen.
+    pub safety: Safety,
+    /// Its place in the input.
+    #[serde(flatten)]
+    pub location: Location,
+    /// The reason for it.
+    pub message: String,
+    /// What will be different for a loader, if anything.
+    pub consequence: Option<String>,
+    /// The id under which `lint` and the editor report what it changes.
+    pub finding: String,
+}
+
+/// The result of [`format`](crate::format()).
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Formatted<'a> {
+    /// The formatted text. It is the input if `changes` is empty.
+    pub text: Cow<'a, str>,
+    /// How far formatting got.
+    pub status: Status,
+    /// What was changed, and why.
+    pub changes: Vec<Change>,
+    /// What formatting could not fix. An error means that the file needs a person.
+    pub findings: Vec<Finding>,
+    /// Ways to shorten the description of `text`, least harmful first. None of them was applied.
+    pub cuts: Vec<Cut>,
+}
+
+impl<'a> Formatted<'a> {
+    pub(crate) fn unchanged(text: &'a str, status: Status, findings: Vec<Finding>) -> Self {
+        Self { text: Cow::Borrowed(text), status, changes: Vec::new(), findings, cuts: Vec::new() }
+    }
+
+    /// The same result, no longer borrowing the input.
+    pub fn into_owned(self) -> Formatted<'static> {
+        let Self { text, status, changes, findings, cuts } = self;
+        Formatted { text: Cow::Owned(text.into_owned()), status, changes, findings, cuts }
+    }
+
+    /// Whether something is wrong that only a person can fix.
+    pub fn needs_person(&self) -> bool {
+        self.findings.iter().any(|finding| finding.severity == Severity::Error)
+    }
+}
+
+pub fn format<'a>(text: &'a str, job: &Job) -> Formatted<'a> {
+    let Outcome { draft, status, diagnostics, .. } = run(text, job);
+    let is_fixable_with_review = status == Status::Unreadable
+        && job.allowed == Safety::Safe
+        && run(text, &Job { allowed: Safety::Review, ..*job }).status == Status::Readable;
+    let is_silenced = |found: &Diagnostic| {
+        found.at_most < Severity::Error
+            && directives(&draft).any(|one| silences(one, |id| id == found.rule))
+    };
+    let mut locator = Locator::new(text);
+    let (mut changes, mut findings) = (Vec::new(), Vec::new());
+    let mut has_woken = false;
+    for mut found in diagnostics {
+        if let Some(pass) = found.fixed_by.take() {
+            let mut consequence = pass.consequence.clone();
+            if found.hides_fields() && !std::mem::replace(&mut has_woken, true) {
+                consequence += &woken_fields(&draft);
+            }
+            changes.push(Change {
+                rule: pass.id.clone(),
+                safety: found.safety(),
+                location: locator.locate(found.span),
+                message: found.message,
+                consequence: if consequence.is_empty() {
+                    None
+                } else {
+                    Some(consequence.trim().to_owned())
+                },
+                finding: found.rule,
+            });
+        } else if !is_silenced(&found) {
+            if is_fixable_with_review {
+                found.help += " Or run `skillfmt --write` without `--safe`.";
+            }
+            let severity = found.at_most;
+            findings.push(Finding {
+                fixable: is_fixable_with_review,
+                ..Finding::new(found, severity, &mut locator)
+            });
+        }
+    }
+    let has_cuts = status == Status::Readable && job.kind.names("description");
+    let cuts = if has_cuts { description::cuts(&draft, &job.schedule.options) } else { Vec::new() };
+    Formatted { text: draft.doc.text, status, changes, findings, cuts }
+}
+
+/// Fields that grant powers were dead while the frontmatter was unreadable.
+fn woken_fields(draft: &Draft) -> String {
+    let powers =
+        [("allowed-tools", "those tools run without asking"), ("hooks", "their commands run")];
+    let woken = powers
+        .iter()
+        .filter(|(field, _)| draft.field(field).is_some() && draft.kind.find(field).is_some());
+    let noun = &draft.kind.noun;
+    woken
+        .map(|(field, effect)| {
+            format!(" Where the {noun} did not load before, `{field}` now takes effect: {effect}.")
+        })
+        .collect()
+}

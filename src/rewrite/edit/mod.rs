@@ -1,0 +1,64 @@
+//! Operations to text. The only code that spells YAML.
+
+mod blocks;
+pub mod fold;
+mod frame;
+mod literal;
+mod repair;
+mod spell;
+mod value;
+
+use super::{Draft, Operation};
+use crate::syntax::Span;
+
+/// A replacement of one span of the text.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Splice {
+    pub span: Span,
+    pub text: String,
+}
+
+impl Splice {
+    fn replace(span: Span, text: impl Into<String>) -> Self {
+        Self { span, text: text.into() }
+    }
+
+    fn insert(at: usize, text: impl Into<String>) -> Self {
+        Self::replace(Span::at(at), text)
+    }
+
+    fn delete(span: Span) -> Self {
+        Self::replace(span, "")
+    }
+}
+
+/// What `operation` changes, or `None` if it does not fit this text.
+pub fn splices(draft: &Draft, operation: &Operation) -> Option<Vec<Splice>> {
+    let mut splices = match operation {
+        Operation::Frame(op) => frame::splices(&draft.doc, op),
+        Operation::Repair(op) => repair::splices(draft, op),
+        Operation::Value(op) => value::splices(draft, op),
+    }?;
+    splices.retain(|splice| draft.doc.slice(splice.span) != splice.text);
+    Some(splices)
+}
+
+/// Sorts the splices and applies them, or gives `None` if two overlap.
+pub fn apply(text: &str, splices: &mut [Splice]) -> Option<String> {
+    splices.sort_by_key(|splice| splice.span);
+    let mut result = String::with_capacity(
+        text.len() + splices.iter().map(|splice| splice.text.len()).sum::<usize>(),
+    );
+    let mut at = 0;
+    for splice in splices.iter() {
+        result.push_str(text.get(at..splice.span.start)?);
+        result.push_str(&splice.text);
+        at = splice.span.end;
+    }
+    result.push_str(text.get(at..)?);
+    Some(result)
+}
+
+fn spaces(width: usize) -> String {
+    " ".repeat(width)
+}

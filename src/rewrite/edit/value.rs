@@ -1,0 +1,197 @@
+//! Edits to readable frontmatter.
+
+use super::spell::{Spelling, inline, quoted, spell};
+use super::{Splice, blocks, fold, repair, spaces};
+use crate::catalog::Holds;
+use crate::rewrite::{Draft, Phrases, TextStyle, ValueOp};
+use crate::syntax::{Document, Item, Marker, NodeKind, Span, Token, lines, real_comment};
+
+pub fn splices(draft: &Draft, op: &ValueOp) -> Option<Vec<Splice>> {
+    let doc = &draft.doc;
+    let field = |index: &usize| doc.root.items.get(*index);
+    let text_of = |index: &usize| draft.value_at(&[*index])?.text();
+    Some(match op {
+        ValueOp::Respace { span, width } => vec![Splice::replace(*span, spaces(*width))],
+        ValueOp::DropBlankLine(span) => vec![Splice::delete(*span)],
+        ValueOp::RestoreText(path, _) => match doc.pair_at(path) {
+            Some(pair) => vec![Splice::replace(pair, quoted(doc.slice(pair)))],
+            None => {
+                let item = doc.root.item(path)?;
+                let (source, comment) = doc.typed_text(item);
+                retype(draft, item, path.len(), &repair::typed_text(doc.slice(source))?, comment)
+            }
+        },
+        ValueOp::DropDuplicate(path) => {
+            let item = doc.root.item(path)?;
+            vec![Splice::replace(item.span(), comment_lines(doc, &own_comments(item), item))]
+        }
+        ValueOp::Rename { field: index, to } => {
+            vec![Splice::replace(field(index)?.label(), inline(to))]
+        }
+        ValueOp::AddName { folder } => add_name(doc, folder),
+        ValueOp::Fold { from, into, template } => fold_into(draft, from, *into, template)?,
+        ValueOp::Move { field, into, key } => blocks::nest(doc, *field, into, key)?,
+        ValueOp::Restyle { field: index, style, chomp } => {
+            let text = text_of(index)?;
+            restyle(
+                doc,
+                field(index)?,
+                if *chomp { text.trim_end_matches('\n') } else { text },
+                *style,
+            )?
+        }
+        ValueOp::ToBlock { path, maps } => {
+            vec![blocks::from_flow(doc, doc.root.item(path)?, *maps)?]
+        }
+        ValueOp::Reorder { path, order } => blocks::reorder(doc, path, order)?,
+        ValueOp::Cut { field: index, ranges } => {
+            let mut cuts: Vec<Splice> =
+                ranges.iter().map(|range| Splice::delete(range.clone().into())).collect();
+            let text = super::apply(text_of(index)?, &mut cuts)?;
+            replace_value(
+                doc,
+                field(index)?,
+                &spell(&text, TextStyle::Block),
+                own_comments(field(index)?),
+            )
+        }
+    })
+}
+
+/// The comments on an item's own lines.
+fn own_comments(item: &Item) -> Vec<Span> {
+    let mut comments = Vec::new();
+    item.tokens(&mut |token, span| {
+        if token == Token::Comment && span.start >= item.indent.start {
+            comments.push(span);
+        }
+    });
+    comments
+}
+
+/// Each comment on a line of its own, indented like `item`.
+fn comment_lines(doc: &Document, comments: &[Span], item: &Item) -> String {
+    let (indent, eol) = (spaces(item.column), doc.eol_at(item.indent.start));
+    comments.iter().flat_map(|&comment| [&indent, doc.slice(comment).trim_end(), eol]).collect()
+}
+
+/// Writes `text` in place of a value that was typed wrongly and ended with `comment`.
+pub fn retype(doc: &Draft, item: &Item, depth: usize, text: &str, comment: Span) -> Vec<Splice> {
+    let mut comments = own_comments(item);
+    comments.retain(|earlier| earlier.end <= item.value_start());
+    comments.extend(Some(comment).filter(|comment| !comment.is_empty()));
+    let is_prose = depth == 1
+        && doc.kind.respelled(doc.key(item)).is_some_and(|field| field.holds == Holds::Prose);
+    let spelling = if is_prose || text.contains('\n') {
+        spell(text, TextStyle::Block)
+    } else {
+        Spelling::Inline(inline(text))
+    };
+    replace_value(doc, item, &spelling, comments)
+}
+
+/// What follows a key's colon or a dash, to the end of the value's last line.
+pub fn after_marker(spelling: &Spelling, comment: &str, column: usize, eol: &str) -> String {
+    let gap = if comment.is_empty() { "" } else { " " };
+    match spelling {
+        Spelling::Inline(text) => format!(" {text}{gap}{comment}{eol}"),
+        Spelling::Block { header, lines } => {
+            let indent = spaces(column + 2);
+            let body = lines
+                .iter()
+                .flat_map(|line| [if line.is_empty() { "" } else { &indent }, line, eol]);
+            format!(" {header}{gap}{comment}{eol}") + &body.collect::<String>()
+        }
+    }
+}
+
+/// The last comment stays on the value's line. A line holds one, so the others go above the key.
+fn replace_value(
+    doc: &Document,
+    item: &Item,
+    spelling: &Spelling,
+    mut comments: Vec<Span>,
+) -> Vec<Splice> {
+    // Behind plain text, `#12` would look like part of it to `restore-text`.
+    let is_plain = matches!(spelling, Spelling::Inline(text) if !text.starts_with(['"', '\'']));
+    let can_trail = |comment: &mut Span| !is_plain || real_comment(doc.slice(*comment)) == Some(0);
+    let comment = comments.pop_if(can_trail).map_or("", |comment| doc.slice(comment).trim_end());
+    let start = if item.properties.is_empty() {
+        item.gap.start
+    } else {
+        item.properties.trim_end(&doc.text).end
+    };
+    let line_start = doc.text[..item.indent.end].rfind('\n').map_or(0, |at| at + 1);
+    let end = item.span().end;
+    let mut splices = vec![
+        Splice::insert(line_start, comment_lines(doc, &comments, item)),
+        Splice::replace(
+            Span::new(start, end),
+            after_marker(spelling, comment, item.column, doc.eol_at(start)),
+        ),
+    ];
+    if matches!(spelling, Spelling::Block { .. }) {
+        // An indented comment or blank line below would become part of the block.
+        let below =
+            lines(&doc.text, Span::new(end, doc.inner().end)).take_while(|line| line.is_trivia());
+        let deep = below.filter(|line| line.column > item.column);
+        splices.extend(deep.map(|line| {
+            Splice::replace(line.indent, spaces(if line.is_empty() { 0 } else { item.column }))
+        }));
+    }
+    splices
+}
+
+fn restyle(doc: &Document, item: &Item, text: &str, style: TextStyle) -> Option<Vec<Splice>> {
+    let node = &item.leaf()?.node;
+    let source = doc.slice(node.span);
+    let is_quoted = matches!(node.kind, NodeKind::Quoted) && !text.contains('\n');
+    let spelling = match (style, spell(text, style)) {
+        (TextStyle::Joined, _) if is_quoted && source.starts_with('\'') => {
+            Spelling::Inline(format!("'{}'", text.replace('\'', "''")))
+        }
+        (TextStyle::Joined, _) if is_quoted => Spelling::Inline(super::spell::double_quoted(text)),
+        // Where quotes are needed, the author's choice of them stands.
+        (_, Spelling::Inline(new)) if is_quoted && new != text && !source.contains('\n') => {
+            Spelling::Inline(source.to_owned())
+        }
+        (_, spelling) => spelling,
+    };
+    Some(replace_value(doc, item, &spelling, own_comments(item)))
+}
+
+fn add_name(doc: &Document, folder: &str) -> Vec<Splice> {
+    if let Some((_, item)) = doc.field("name") {
+        return replace_value(doc, item, &Spelling::Inline(inline(folder)), own_comments(item));
+    }
+    let first = doc.root.items.first();
+    let at = first.map_or(doc.inner().end, |item| blocks::movable(item, true).start);
+    let indent = spaces(
+        first
+            .filter(|item| matches!(item.marker, Marker::Key { .. }))
+            .map_or(0, |item| item.column),
+    );
+    vec![Splice::insert(at, format!("{indent}name: {}{}", inline(folder), doc.eol_at(at)))]
+}
+
+fn fold_into(draft: &Draft, from: &Phrases, into: usize, template: &str) -> Option<Vec<Splice>> {
+    let doc = &draft.doc;
+    let target = doc.root.items.get(into)?;
+    let text = fold::folded(draft, from, into, template)?.text;
+    let mut splices = Vec::new();
+    if let Phrases::Field(index) = from {
+        let source = doc.root.items.get(*index)?;
+        let removed = blocks::movable(source, *index == 0);
+        let comments: Vec<Span> =
+            doc.comments().into_iter().filter(|&comment| removed.contains(comment)).collect();
+        splices.push(Splice::insert(target.indent.start, comment_lines(doc, &comments, target)));
+        splices.push(Splice::delete(removed));
+    }
+    if Some(text.as_str()) != draft.value_at(&[into])?.text() {
+        let mut rewritten =
+            replace_value(doc, target, &spell(&text, TextStyle::Block), own_comments(target));
+        rewritten.retain(|splice| !splices.iter().any(|other| other.span.overlaps(splice.span)));
+        splices.extend(rewritten);
+    }
+    Some(splices)
+}

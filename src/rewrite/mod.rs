@@ -1,0 +1,13 @@
+//! Operations, the edits that spell them, and the verifier that reads each result back.
+
+mod draft;
+mod edit;
+mod operation;
+mod revision;
+mod verify;
+
+pub use draft::Draft;
+pub use edit::fold::{Folded, folded};
+pub use operation::*;
+pub use revision::Revision;
+pub use verify::Violation;

@@ -1,0 +1,125 @@
+//! A text under revision: edit, parse again, verify, and keep or undo.
+
+use super::edit::Splice;
+use super::verify::Violation;
+use super::{Draft, Operation, edit, verify};
+use crate::syntax::Span;
+
+pub struct Revision<'a> {
+    pub draft: Draft<'a>,
+    /// The input, once `draft` is no longer that.
+    original: Option<Draft<'a>>,
+    history: Vec<Vec<Shift>>,
+    unverified: Option<Unverified<'a>>,
+}
+
+/// The edits since the last verified draft.
+struct Unverified<'a> {
+    before: Draft<'a>,
+    edits_before: usize,
+    operations: Vec<Operation>,
+}
+
+/// One splice, by its place before and after.
+struct Shift {
+    old: Span,
+    new: Span,
+}
+
+impl<'a> Revision<'a> {
+    pub fn new(draft: Draft<'a>) -> Self {
+        Self { draft, original: None, history: Vec::new(), unverified: None }
+    }
+
+    pub fn original(&self) -> &Draft<'a> {
+        let unverified = self.unverified.as_ref().map(|edits| &edits.before);
+        self.original.as_ref().or(unverified).unwrap_or(&self.draft)
+    }
+
+    pub fn into_original(self) -> Draft<'a> {
+        self.original.unwrap_or(self.draft)
+    }
+
+    /// Where a span of the current text was in the original.
+    pub fn in_original(&self, span: Span) -> Span {
+        self.history.iter().rev().fold(span, |span, shifts| {
+            let start = unshift(shifts, span.start, |old| old.start);
+            Span::new(start, unshift(shifts, span.end, |old| old.end).max(start))
+        })
+    }
+
+    /// Makes all the fixes or none, and tells of each whether it changed anything. The result
+    /// counts for nothing until [`Self::verify`] has passed it.
+    pub fn edit<'f>(
+        &mut self,
+        fixes: impl Iterator<Item = &'f [Operation]>,
+    ) -> Result<Vec<bool>, Violation> {
+        let (mut splices, mut operations, mut changed) = (Vec::new(), Vec::new(), Vec::new());
+        for fix in fixes {
+            let earlier = splices.len();
+            for operation in fix {
+                splices.extend(edit::splices(&self.draft, operation).ok_or(Violation::Operation)?);
+            }
+            changed.push(splices.len() > earlier);
+            if splices.len() > earlier {
+                operations.extend_from_slice(fix);
+            }
+        }
+        if splices.is_empty() {
+            return Ok(changed);
+        }
+        let text = edit::apply(&self.draft.text, &mut splices).ok_or(Violation::Operation)?;
+        let after = Draft::new(text, self.draft.kind);
+        let before = std::mem::replace(&mut self.draft, after);
+        let edits_before = self.history.len();
+        let edits = self.unverified.get_or_insert(Unverified {
+            before,
+            edits_before,
+            operations: Vec::new(),
+        });
+        // The verifier takes operations from last to first.
+        edits.operations.splice(..0, operations);
+        self.history.push(shifts(&splices));
+        Ok(changed)
+    }
+
+    /// Checks the edits since the last call as one, and undoes them if they are wrong.
+    pub fn verify(&mut self) -> Result<(), Violation> {
+        let Some(edits) = &self.unverified else { return Ok(()) };
+        let outcome = verify::check(&edits.before, &edits.operations, &self.draft);
+        if outcome.is_err() {
+            self.undo();
+        } else if let Some(edits) = self.unverified.take() {
+            self.original.get_or_insert(edits.before);
+        }
+        outcome
+    }
+
+    /// Goes back to the last verified draft.
+    pub fn undo(&mut self) {
+        if let Some(edits) = self.unverified.take() {
+            self.draft = edits.before;
+            self.history.truncate(edits.edits_before);
+        }
+    }
+}
+
+fn shifts(splices: &[Splice]) -> Vec<Shift> {
+    let (mut old_end, mut new_end) = (0, 0);
+    let shift = |splice: &Splice| {
+        let start = new_end + splice.span.start - old_end;
+        (old_end, new_end) = (splice.span.end, start + splice.text.len());
+        Shift { old: splice.span, new: Span::new(start, new_end) }
+    };
+    splices.iter().map(shift).collect()
+}
+
+/// An offset inside new text goes to the `edge` of the text that it replaced.
+fn unshift(shifts: &[Shift], offset: usize, edge: fn(Span) -> usize) -> usize {
+    match shifts[..shifts.partition_point(|shift| shift.new.start <= offset)].last() {
+        None => offset,
+        Some(shift) if offset >= shift.new.end => shift.old.end + offset - shift.new.end,
+        Some(shift) if offset == shift.new.start => shift.old.start,
+        Some(shift) => edge(shift.old),
+    }
+}

@@ -1,0 +1,95 @@
+//! That a repair loses no known field and moves no key to another depth.
+//!
+//! It goes by the lines alone. The passes see more than this does, and it shares no code with them.
+
+use super::{Checked, Violation, require};
+use crate::catalog::{Field, Holds};
+use crate::rewrite::Draft;
+use crate::syntax::Span;
+
+/// Nothing in `span`, which is to become text, reads as a field that the file would then lack.
+pub fn none_inside(before: &Draft, span: Span) -> Checked {
+    let doc = &before.doc;
+    let missing = before
+        .kind
+        .fields
+        .iter()
+        .filter(|field| !field.in_prose && doc.field(&field.name).is_none());
+    for field in missing {
+        let mut lines = doc.slice(span).lines().enumerate();
+        let is_swallowed = lines.any(|(index, line)| {
+            (index > 0 && starts_with_field(line, field)) || holds_compound_key(line, field)
+        });
+        require(!is_swallowed, Violation::Field)?;
+    }
+    Ok(())
+}
+
+/// `model: opus`, with any bullets or marks before it.
+fn starts_with_field(line: &str, field: &Field) -> bool {
+    let bare = line.trim_start_matches([' ', '\t', '-', '*', '•']);
+    let value = bare.strip_prefix(&field.name).and_then(|rest| rest.strip_prefix(':'));
+    let is_word =
+        |value: &str| !value.is_empty() && value.chars().all(|c| c.is_ascii_alphanumeric());
+    let takes_a_word = field.holds == Holds::String && field.values.is_empty();
+    value.map(str::trim).is_some_and(|value| {
+        field.values.iter().any(|known| known == value) || (takes_a_word && is_word(value))
+    })
+}
+
+/// `allowed-tools:` anywhere, unless a backtick before it shows that it is only spoken of.
+fn holds_compound_key(line: &str, field: &Field) -> bool {
+    field.is_compound()
+        && line.match_indices(&field.name).any(|(at, name)| {
+            let (before, after) = (&line[..at], &line[at + name.len()..]);
+            let is_spoken_of = before.contains('`') || before.ends_with(['-', '_']);
+            (after.starts_with(": ") || after == ":") && !is_spoken_of
+        })
+}
+
+/// Each line keeps its depth, whether its author saw a tab as narrow or as wide.
+pub fn same_depths(before: &str, after: &str) -> Checked {
+    let after = depths(after, 1);
+    require([2, 8].iter().all(|&tab| depths(before, tab) == after), Violation::Depth)
+}
+
+/// For each line with a key, the number of open maps and lists around it.
+fn depths(text: &str, tab: usize) -> Vec<usize> {
+    let mut open: Vec<usize> = Vec::new();
+    let mut depths = Vec::new();
+    let mut block_scalar: Option<usize> = None;
+    for line in text.lines() {
+        let (column, content) = indentation(line, tab);
+        if content.is_empty()
+            || content.starts_with('#')
+            || block_scalar.is_some_and(|owner| column > owner)
+        {
+            continue;
+        }
+        let content = content.split(" #").next().unwrap_or(content).trim_end_matches(is_space);
+        block_scalar = content.trim_end_matches(['-', '+']).ends_with(['|', '>']).then_some(column);
+        open.retain(|&outer| outer < column);
+        if content.contains([':', '：']) {
+            depths.push(open.len());
+        }
+        if content.ends_with([':', '：']) || content.starts_with('-') {
+            open.push(column);
+        }
+    }
+    depths
+}
+
+fn indentation(line: &str, tab: usize) -> (usize, &str) {
+    let content = line.trim_start_matches(is_space);
+    let width = |c: char| match c {
+        '\t' => tab,
+        '\u{3000}' => 2,
+        '\u{200b}' | '\u{feff}' => 0,
+        _ => 1,
+    };
+    (line[..line.len() - content.len()].chars().map(width).sum(), content)
+}
+
+fn is_space(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')
+}

@@ -1,0 +1,49 @@
+//! The fields of agents and the other files beside skills, as their kind's table has them.
+
+use super::declared;
+use crate::catalog::{Field, Kind, Rule, Severity};
+use crate::rules::subject::FieldValue;
+use crate::rules::wording::excerpt;
+use crate::rules::{Diagnostic, Subject};
+
+pub fn missing(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let kind = file.draft()?.kind;
+    let required: Vec<&Field> = kind.fields.iter().filter(|field| field.required).collect();
+    let missing: Vec<&&Field> =
+        required.iter().filter(|field| file.field(&field.name).is_none()).collect();
+    let at_most = if missing.len() == required.len() { Severity::Warning } else { Severity::Error };
+    let report = |field: &&Field| {
+        let message = format!("the {} has no `{}`", kind.noun, field.name);
+        Diagnostic::new(file.span_of(&field.name), message).at_most(at_most)
+    };
+    Some(missing.into_iter().map(report).collect())
+}
+
+pub fn unknown_value(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let fields = file.draft()?.kind.fields.iter().filter(|field| !field.values.is_empty());
+    Some(
+        fields
+            .filter_map(|field| declared::one_of(file, &field.name, &field.values))
+            .flatten()
+            .collect(),
+    )
+}
+
+pub fn ignored(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let kind = file.draft()?.kind;
+    let mut hits = Vec::new();
+    for FieldValue { key, span, .. } in file.fields().filter(|field| !kind.is_familiar(field.key)) {
+        // `allowedTools` and `allowed_tools` are as dead as `allowed-tools`.
+        let skills_field = Kind::skill().respelled(key).map_or(key, |field| &field.name);
+        let problem = match (kind.ignored.get(skills_field), kind.respelled(key)) {
+            _ if kind.closed => {
+                format!("is not a field of this {}, and its loader rejects any other", kind.noun)
+            }
+            (Some(effect), _) => format!("is ignored here: {effect}"),
+            (None, Some(field)) => format!("is not read; the field is `{}`", field.name),
+            (None, None) => continue,
+        };
+        hits.push(Diagnostic::new(span, format!("{} {problem}", excerpt(key))));
+    }
+    Some(hits)
+}

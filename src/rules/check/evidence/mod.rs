@@ -1,0 +1,173 @@
+//! Whether measurable claims have a reference beside them. Nothing is fetched or run, and nothing
+//! outside the skill's folder is read. A reference is not proof: its content is never judged.
+
+mod claims;
+mod dates;
+mod sources;
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use crate::catalog;
+use crate::catalog::{Regex, Rule};
+use crate::rules::markdown::{Heading, within};
+use crate::rules::subject::Unresolved;
+use crate::rules::wording::excerpt;
+use crate::rules::{Diagnostic, Subject};
+use crate::syntax::Span;
+use claims::{Claim, claims};
+use sources::{Destination, Evidence};
+
+pub fn effect_claims(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    about_claims(skill, |_| true, "is a measurable claim")
+}
+
+pub fn unreferenced_claims(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    about_claims(
+        skill,
+        |claim| sources::within(skill, claim.context).is_empty(),
+        "has no reference beside it",
+    )
+}
+
+pub fn claims_without_method(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    about_claims(
+        skill,
+        |claim| claim.is_numeric && !has_method(skill, claim),
+        "does not say how it was measured",
+    )
+}
+
+fn about_claims(
+    skill: &Subject,
+    is_wanted: impl Fn(&Claim) -> bool,
+    what: &str,
+) -> Option<Vec<Diagnostic>> {
+    let hit = |claim: Claim| {
+        Diagnostic::new(claim.span, format!("{} {what}", excerpt(claim.span.of(skill.text))))
+    };
+    Some(claims(skill)?.into_iter().filter(is_wanted).map(hit).collect())
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Method {
+    command: Regex,
+    phrase: Regex,
+}
+
+static METHOD: LazyLock<Method> = LazyLock::new(|| catalog::settings("claim-without-method"));
+
+fn has_method(skill: &Subject, claim: &Claim) -> bool {
+    let markdown = skill.markdown();
+    let touches = |block: Span| {
+        let between =
+            Span::new(block.end.min(claim.context.end), block.start.max(claim.context.start));
+        markdown.slice(between).trim().is_empty()
+    };
+    let first = markdown
+        .code_blocks
+        .partition_point(|block| block.span.end <= claim.context.start)
+        .saturating_sub(1);
+    let blocks = markdown.code_blocks[first..]
+        .iter()
+        .enumerate()
+        .take_while(|(index, block)| *index == 0 || touches(block.span));
+    let code = blocks.filter(|(_, block)| touches(block.span)).map(|(_, block)| &block.code);
+    let mut commands =
+        code.chain(within(&markdown.inline_code, claim.context).iter().map(|code| &code.target));
+    commands.any(|code| METHOD.command.is_match(code))
+        || METHOD.phrase.is_match(markdown.slice(claim.context))
+}
+
+/// A check of each local path that is offered as evidence.
+fn about_paths(
+    skill: &Subject,
+    problem: impl Fn(&str) -> Option<String>,
+) -> Option<Vec<Diagnostic>> {
+    let hit = |source: Evidence| match &source.target {
+        Destination::Path(path) => {
+            Some(Diagnostic::new(source.span, format!("{} {}", excerpt(path), problem(path)?)))
+        }
+        Destination::Url(_) => None,
+    };
+    Some(sources::all(skill)?.into_iter().filter_map(hit).collect())
+}
+
+pub fn bad_paths(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    about_paths(skill, |path| match skill.resolve(path) {
+        Err(Unresolved::Outside) => Some("leads out of the skill's folder".to_owned()),
+        Err(Unresolved::Missing) if sources::expand(skill, path) == 0 => {
+            Some("does not exist".to_owned())
+        }
+        _ => None,
+    })
+}
+
+pub fn wildcards(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    about_paths(skill, |path| {
+        Some(sources::expand(skill, path))
+            .filter(|files| *files > 1)
+            .map(|files| format!("matches {files} files"))
+    })
+}
+
+pub fn stale(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let own = dates::of_skill(skill)?;
+    about_paths(skill, |path| {
+        let date =
+            dates::of_evidence(path, skill.open(path).as_ref().map_or("", |(_, text)| text))?;
+        (date < own).then(|| format!("is dated {date}, before the skill's {own}"))
+    })
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Section {
+    heading: Regex,
+    placeholder: Regex,
+}
+
+static SECTION: LazyLock<Section> = LazyLock::new(|| catalog::settings("empty-evidence-section"));
+
+pub fn empty_sections(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let content =
+        |heading: &Heading| Span::new(heading.span.end, heading.section.end).of(skill.text);
+    let empty = sources::evidence_headings(skill)
+        .filter(|heading| SECTION.placeholder.is_match(content(heading)));
+    Some(
+        empty
+            .map(|heading| {
+                Diagnostic::new(
+                    heading.span,
+                    format!("the section {} is empty or a placeholder", excerpt(&heading.text)),
+                )
+            })
+            .collect(),
+    )
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Urls {
+    no_host: Regex,
+    reserved: Regex,
+    template: Regex,
+}
+
+static URLS: LazyLock<Urls> = LazyLock::new(|| catalog::settings("placeholder-url"));
+
+pub fn placeholder_urls(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let problems = [
+        (&URLS.no_host, "has no host"),
+        (&URLS.reserved, "is on a domain reserved for examples"),
+        (&URLS.template, "holds a template token"),
+    ];
+    let hit = |source: Evidence| {
+        let Destination::Url(url) = &source.target else { return None };
+        let (_, problem) = problems.iter().find(|(pattern, _)| pattern.is_match(url))?;
+        Some(Diagnostic::new(source.span, format!("{} {problem}", excerpt(url))))
+    };
+    Some(sources::all(skill)?.into_iter().filter_map(hit).collect())
+}

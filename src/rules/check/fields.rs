@@ -1,0 +1,153 @@
+//! Whether the fields do what their author thinks.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+use unicode_normalization::UnicodeNormalization;
+
+use super::{found, found_if};
+use crate::catalog;
+use crate::catalog::{Rule, is_kebab_case};
+use crate::rules::migrate::rename;
+use crate::rules::subject::FieldValue;
+use crate::rules::wording::{excerpt, listed};
+use crate::rules::{Diagnostic, Subject};
+use crate::syntax::{Span, Value};
+
+/// As skills-ref compares names.
+fn normal(name: &str) -> String {
+    if name.is_ascii() { name.trim().to_owned() } else { name.trim().nfkc().collect() }
+}
+
+pub fn invalid_name(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let field = skill.field("name")?;
+    let name = field.value.scalar();
+    let message = || {
+        format!(
+            "the name {} is not lower-case words joined by single hyphens",
+            excerpt(name.unwrap_or("…"))
+        )
+    };
+    found_if(!name.is_some_and(|name| is_kebab_case(&normal(name))), || {
+        Diagnostic::new(field.span, message())
+    })
+}
+
+pub fn name_mismatch(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let (name, folder) = (skill.text_of("name")?, skill.folder_name());
+    let message =
+        || format!("the name is {}, but the folder is {}", excerpt(name), excerpt(&folder));
+    let is_topic =
+        || skill.folder().parent().is_some_and(|above| skill.disk.is_file(&above.join("SKILL.md")));
+    found_if(normal(name) != normal(&folder), || {
+        Diagnostic::new(skill.span_of("name"), message()).doubtful(is_topic())
+    })
+}
+
+/// One finding for all such keys, at the first.
+fn keys(
+    skill: &Subject,
+    is_odd: impl Fn(&FieldValue) -> bool,
+    what: &str,
+) -> Option<Vec<Diagnostic>> {
+    skill.draft()?;
+    let (spans, keys): (Vec<Span>, Vec<&str>) =
+        skill.fields().filter(is_odd).map(|field| (field.span, field.key)).unzip();
+    found(spans.first().map(|span| Diagnostic::new(*span, format!("{what} {}", listed(&keys)))))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Unknown {
+    unread: HashSet<String>,
+}
+
+static UNKNOWN: LazyLock<Unknown> = LazyLock::new(|| catalog::settings("unknown-field"));
+
+pub fn unknown(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let draft = skill.draft()?;
+    let is_unread = |field: &FieldValue| {
+        let is_misspelled =
+            || draft.field(field.key).is_some_and(|(index, _)| rename::is_misspelled(draft, index));
+        (draft.kind.find(field.key).is_none() || UNKNOWN.unread.contains(field.key))
+            && !is_misspelled()
+    };
+    keys(skill, is_unread, "Claude Code does not read")
+}
+
+pub fn non_spec(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    keys(
+        skill,
+        |field| !skill.entry.kind.find(field.key).is_some_and(|known| known.spec),
+        "the specification does not allow",
+    )
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct WrongType {
+    elsewhere: HashSet<String>,
+}
+
+static WRONG_TYPE: LazyLock<WrongType> = LazyLock::new(|| catalog::settings("wrong-type"));
+
+pub fn wrong_type(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    skill.draft()?;
+    let mismatch = |field: FieldValue| {
+        if skill.entry.kind.is_skill() && WRONG_TYPE.elsewhere.contains(field.key) {
+            return None;
+        }
+        let wanted = skill.entry.kind.holds(field.key)?.mismatch(field.value)?;
+        Some(Diagnostic::new(field.span, format!("`{}` must be {wanted}", field.key)))
+    };
+    Some(skill.fields().filter_map(mismatch).collect())
+}
+
+pub fn compatibility_type(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let field = skill.field("compatibility")?;
+    let is_collection = matches!(field.value.bare(), Value::Map(_) | Value::List(_));
+    found_if(is_collection, || {
+        Diagnostic::new(field.span, "`compatibility` is a list or a map, not text")
+    })
+}
+
+pub fn metadata_type(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let field = skill.field("metadata")?;
+    found_if(!matches!(field.value.bare(), Value::Map(_) | Value::Alias(_)), || {
+        Diagnostic::new(field.span, "`metadata` is not a map")
+    })
+}
+
+/// Each may be the author's own word. The formatter warns of those that matter.
+pub fn field_in_metadata(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let (index, _) = skill.draft()?.field("metadata")?;
+    let mut hits = Vec::new();
+    for (inner, (key, _)) in skill.field("metadata")?.value.entries().iter().enumerate() {
+        let Some(field) = key.scalar().and_then(|key| skill.entry.kind.find(key)) else { continue };
+        let message = format!("`{}` has no effect under `metadata`", field.name);
+        hits.push(Diagnostic::new(skill.span_at(&[index, inner]), message).doubtful(true));
+    }
+    Some(hits)
+}
+
+pub fn lossy_number(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let draft = skill.draft()?;
+    let mut hits = Vec::new();
+    draft.root.walk(&mut |path, item| {
+        if let Some(Value::Typed(typed)) =
+            draft.value_at(path).filter(|_| draft.key(item).to_lowercase().contains("version"))
+            && let Some((_, fraction)) = typed.split_once('.')
+            && let Ok(number) = typed.parse::<f64>()
+            && fraction.ends_with('0')
+        {
+            // `1.0` becomes `1` in JavaScript, which is still the same version. `1.10` is not `1.1`.
+            let hit = Diagnostic::new(
+                skill.span_at(path),
+                format!("`{typed}` is read as the number {number}"),
+            );
+            hits.push(hit.doubtful(number.fract() == 0.0));
+        }
+    });
+    Some(hits)
+}

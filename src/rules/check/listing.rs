@@ -1,0 +1,134 @@
+//! Whether the model gets a text to choose the skill by.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use super::{found, found_if};
+use crate::catalog;
+use crate::catalog::{Action, Regex, Rule};
+use crate::rules::wording::{count, excerpt, listed};
+use crate::rules::{Diagnostic, Subject, compress, description};
+use crate::syntax::limits;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Listing {
+    characters: usize,
+}
+
+static LISTING: LazyLock<Listing> = LazyLock::new(|| catalog::settings("listing-truncated"));
+
+pub fn cut_text(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    truncated(skill, false)
+}
+
+pub fn cut_triggers(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    truncated(skill, true)
+}
+
+fn truncated(skill: &Subject, loses_every_trigger: bool) -> Option<Vec<Diagnostic>> {
+    let (listing, limit) = (skill.listing(), LISTING.characters);
+    let length = limits::length(&listing);
+    if length <= limit {
+        return found(None);
+    }
+    let (shown, cut) =
+        listing.split_at(listing.char_indices().nth(limit).map_or(listing.len(), |(at, _)| at));
+    let lost = skill
+        .options
+        .compression
+        .as_ref()
+        .map(|pass| compress::phrases_past(&listing, limit, &compress::Settings::of(pass)));
+    let detail = match lost.unwrap_or_default() {
+        lost if lost.is_empty() => format!("That part starts {}", excerpt(cut)),
+        lost => format!("That part holds {}", listed(&lost)),
+    };
+    let message = format!(
+        "the listing has {length} characters, and its last {} are cut. {detail}",
+        length - limit
+    );
+    let is_untriggered = states_trigger(&listing) && !states_trigger(shown);
+    found_if(is_untriggered == loses_every_trigger, || {
+        Diagnostic::new(skill.span_of("description"), message)
+    })
+}
+
+/// By the pattern of the rule `no-trigger`, so that the two agree.
+fn states_trigger(text: &str) -> bool {
+    let action = catalog::check("no-trigger").map(|rule| &rule.action);
+    matches!(action, Some(Action::Pattern { expect, .. }) if expect.iter().any(|one| one.regex.is_match(text)))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Vague {
+    fewest: usize,
+    common: HashSet<String>,
+}
+
+static VAGUE: LazyLock<Vague> = LazyLock::new(|| catalog::settings("vague-description"));
+
+/// The words that can tell one listing from another. Text without blanks counts in pairs of characters.
+pub fn distinctive_words(listing: &str) -> BTreeSet<String> {
+    let mut words = BTreeSet::new();
+    for word in listing.to_lowercase().split(|c: char| !c.is_alphanumeric()) {
+        if word.contains(|c| ('\u{3040}'..='\u{9fff}').contains(&c)) {
+            words.extend(
+                word.chars()
+                    .zip(word.chars().skip(1))
+                    .map(|(first, second)| String::from_iter([first, second])),
+            );
+        } else if word.len() > 1 && !VAGUE.common.contains(word) {
+            words.insert(
+                word.strip_suffix('s').filter(|stem| stem.len() > 2).unwrap_or(word).to_owned(),
+            );
+        }
+    }
+    words
+}
+
+pub fn vague(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    skill
+        .text_of("description")
+        .filter(|_| skill.flag("disable-model-invocation") != Some(true))?;
+    let words = distinctive_words(&skill.listing()).len();
+    let message = || format!("the description has only {}", count(words, "distinctive word"));
+    found_if(words < VAGUE.fewest, || Diagnostic::new(skill.span_of("description"), message()))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Tags {
+    tag: Regex,
+}
+
+static TAGS: LazyLock<Tags> = LazyLock::new(|| catalog::settings("tag-in-description"));
+
+/// The formatter reports an `<example>` block, since it can cut one.
+pub fn tag(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let text = skill.text_of("description")?;
+    let Some(tag) = first_tag(text) else { return found(None) };
+    let is_markup = text.contains("</") || text.contains("<example");
+    found_if(!description::has_example(skill.draft()?, skill.options), || {
+        let message = format!("the description holds the tag {}", excerpt(tag));
+        Diagnostic::new(skill.span_of("description"), message).doubtful(!is_markup)
+    })
+}
+
+fn first_tag(text: &str) -> Option<&str> {
+    // Most have none, and then the pattern need not be compiled.
+    text.find('<')?;
+    Some(&text[TAGS.tag.find_iter(text).next()?])
+}
+
+pub fn angle_bracket(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let text = skill.text_of("description")?;
+    let Some(bracket) = text.matches(['<', '>']).next() else { return found(None) };
+    let is_reported =
+        skill.entry.policy.rule("tag-in-description").is_some() && first_tag(text).is_some();
+    found_if(!is_reported, || {
+        Diagnostic::new(skill.span_of("description"), format!("the description holds `{bracket}`"))
+    })
+}

@@ -1,0 +1,28 @@
+//! The checks of one file alone, one module for each family.
+
+pub mod agent;
+pub mod declared;
+pub mod evidence;
+pub mod fields;
+pub mod invocation;
+pub mod listing;
+pub mod load;
+pub mod names;
+pub mod shell;
+pub mod structure;
+
+use super::{Diagnostic, Subject};
+use crate::catalog::Rule;
+
+/// `None` means that the check does not apply, which is not a pass.
+pub type Check = fn(&Subject, &Rule) -> Option<Vec<Diagnostic>>;
+
+/// The result of a check that finds one thing if `is_wrong`.
+fn found_if(is_wrong: bool, diagnostic: impl FnOnce() -> Diagnostic) -> Option<Vec<Diagnostic>> {
+    Some(if is_wrong { vec![diagnostic()] } else { Vec::new() })
+}
+
+/// The result of a check that finds at most one thing.
+fn found(diagnostic: Option<Diagnostic>) -> Option<Vec<Diagnostic>> {
+    Some(diagnostic.into_iter().collect())
+}

@@ -1,0 +1,87 @@
+//! Names that are not what they seem, or that Claude Code has a use for.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+use unicode_normalization::UnicodeNormalization;
+use unicode_security::MixedScript;
+
+use super::found;
+use crate::catalog;
+use crate::catalog::Rule;
+use crate::rules::{Diagnostic, Source, Subject};
+
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2064}' | '\u{feff}')
+}
+
+fn is_dash(c: char) -> bool {
+    matches!(c, '\u{2010}'..='\u{2015}' | '\u{2212}')
+}
+
+/// A name without the differences that Claude Code ignores in synced skills.
+pub fn folded(name: &str) -> String {
+    let visible = name.nfkc().filter(|&c| !c.is_whitespace() && !is_invisible(c));
+    visible.map(|c| if is_dash(c) { '-' } else { c }).flat_map(char::to_lowercase).collect()
+}
+
+pub fn lookalike(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let name = skill.text_of("name")?;
+    let is_mixed = |word: &&str| !word.is_single_script();
+    let mimics_ascii = |c: char| unicode_security::skeleton(&c.to_string()).all(|c| c.is_ascii());
+    let odd = name.chars().filter(|c| !c.is_ascii()).find(|&c| {
+        let in_mixed_word = || name.split('-').filter(is_mixed).any(|word| word.contains(c));
+        is_invisible(c)
+            || is_dash(c)
+            || c.is_whitespace()
+            || c.nfkc().all(|plain| plain.is_ascii())
+            || (mimics_ascii(c) && in_mixed_word())
+    });
+    let message = |c: char| {
+        format!(
+            "the name holds U+{:04X}, which is invisible or looks like another character",
+            u32::from(c)
+        )
+    };
+    found(odd.map(|c| Diagnostic::new(skill.span_of("name"), message(c))))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Bundled {
+    bundled: HashSet<String>,
+    /// Each is `ALIAS=NAME`.
+    aliases: Vec<String>,
+}
+
+static BUNDLED: LazyLock<Bundled> = LazyLock::new(|| catalog::settings("overrides-bundled"));
+
+pub fn is_bundled(name: &str) -> bool {
+    BUNDLED.bundled.contains(name)
+}
+
+pub fn overrides_bundled(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let name = skill.text_of("name").map_or_else(|| skill.folder_name(), str::to_owned);
+    if !is_bundled(&name) || skill.entry.skills_folder.source == Source::Plugin {
+        return found(None);
+    }
+    let alias =
+        BUNDLED.aliases.iter().find_map(|pair| pair.strip_suffix(name.as_str())?.strip_suffix('='));
+    let hit = |rest: &str| {
+        Diagnostic::new(
+            skill.span_of("name"),
+            format!("`{name}` replaces a skill that Claude Code bundles{rest}"),
+        )
+    };
+    found(Some(match alias {
+        Some(alias) if skill.entry.skills_folder.is_claude => {
+            hit(&format!(", but /{alias} still runs the bundled one"))
+        }
+        Some(alias) => {
+            hit(&format!(" once it is installed, but /{alias} will still run the bundled one"))
+                .doubtful(true)
+        }
+        None => hit("").doubtful(true),
+    }))
+}

@@ -1,0 +1,280 @@
+//! The checks of `audit` that need more than a pattern.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use super::{found, found_if};
+use crate::catalog;
+use crate::catalog::{Regex, Rule};
+use crate::rules::markdown::{Markdown, local_path};
+use crate::rules::subject::FieldValue;
+use crate::rules::wording::{count, excerpt};
+use crate::rules::{Diagnostic, SourceFile, Subject};
+use crate::syntax::{Span, Value, lines};
+
+/// `None` if there are none, so that the check is skipped.
+fn some<T>(items: impl Iterator<Item = T>) -> Option<impl Iterator<Item = T>> {
+    let mut items = items.peekable();
+    items.peek().is_some().then_some(items)
+}
+
+fn references<'a>(skill: &'a Subject) -> impl Iterator<Item = &'a String> {
+    skill.files().iter().filter(|file| file.starts_with("references/") && !file.contains("/."))
+}
+
+fn documents<'a>(skill: &'a Subject) -> impl Iterator<Item = (&'a String, SourceFile)> {
+    references(skill)
+        .filter(|name| name.ends_with(".md"))
+        .filter_map(|name| Some((name, skill.open(name)?)))
+}
+
+pub fn broken_links(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let local = skill
+        .markdown()
+        .links
+        .iter()
+        .filter_map(|link| Some((link.span, local_path(&link.target)?)));
+    let bundled = some(local.filter(|(_, path)| {
+        ["references/", "scripts/"].iter().any(|folder| path.starts_with(folder))
+    }))?;
+    let broken = bundled.filter(|(_, path)| !skill.disk.exists(&skill.folder().join(path)));
+    Some(
+        broken
+            .map(|(span, path)| {
+                Diagnostic::new(
+                    span,
+                    format!("the link leads to {}, which does not exist", excerpt(&path)),
+                )
+            })
+            .collect(),
+    )
+}
+
+pub fn nested_references(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let folder = skill.folder().join("references");
+    let mut hits = Vec::new();
+    for (_, file) in some(documents(skill))? {
+        let leads_to_other = |path: &String| {
+            let mut targets = [file.0.parent().unwrap_or(&folder), skill.folder()]
+                .into_iter()
+                .map(|base| skill.disk.absolute(&base.join(path)));
+            targets.any(|target| {
+                target.starts_with(&folder) && target != file.0 && skill.disk.is_file(&target)
+            })
+        };
+        let markdown = Markdown::read(&file.1, Span::new(0, file.1.len()));
+        let nested = markdown.links.iter().filter_map(|link| {
+            Some((
+                link.span,
+                local_path(&link.target)
+                    .filter(|path| path.ends_with(".md") && leads_to_other(path))?,
+            ))
+        });
+        hits.extend(nested.map(|(span, path)| {
+            Diagnostic::new(
+                span,
+                format!("this reference file links to another, {}", excerpt(&path)),
+            )
+            .in_file(file.clone())
+        }));
+    }
+    Some(hits)
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Tags {
+    tag: Regex,
+    markup: Regex,
+}
+
+static TAGS: LazyLock<Tags> = LazyLock::new(|| catalog::settings("tag-in-value"));
+
+pub fn tags(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    fn texts(value: &Value) -> Vec<&str> {
+        match value.bare() {
+            Value::List(items) => items.iter().flat_map(texts).collect(),
+            Value::Map(entries) => entries.iter().flat_map(|(_, value)| texts(value)).collect(),
+            other => other.text().into_iter().collect(),
+        }
+    }
+    skill.draft()?;
+    let hit = |field: FieldValue| {
+        // `<file>` is the usual way to write a hint, so there only real markup counts.
+        let pattern = if field.key == "argument-hint" { &TAGS.markup } else { &TAGS.tag };
+        let tag = texts(field.value)
+            .into_iter()
+            .find_map(|text| Some(&text[pattern.find_iter(text).next()?]))?;
+        Some(Diagnostic::new(
+            field.span,
+            format!("{} holds the tag {}", excerpt(field.key), excerpt(tag)),
+        ))
+    };
+    Some(skill.fields().filter(|field| field.key != "description").filter_map(hit).collect())
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Body {
+    lines: usize,
+}
+
+static BODY: LazyLock<Body> = LazyLock::new(|| catalog::settings("long-body"));
+
+pub fn long_body(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let limit = BODY.lines;
+    let first_past = lines(skill.text, skill.original.body()).nth(limit);
+    found(first_past.map(|line| {
+        Diagnostic::new(
+            line.content,
+            format!(
+                "the body has {} lines, over the {limit} advised",
+                skill.body().lines().count()
+            ),
+        )
+    }))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Headless {
+    lines: usize,
+    top: usize,
+}
+
+static HEADLESS: LazyLock<Headless> =
+    LazyLock::new(|| catalog::settings("reference-without-heading"));
+
+pub fn headless_references(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let (longest, top) = (HEADLESS.lines, HEADLESS.top);
+    let long = some(
+        documents(skill).map(|(_, file)| file).filter(|(_, text)| text.lines().count() > longest),
+    )?;
+    let has_heading = |text: &str| {
+        let end =
+            lines(text, Span::new(0, text.len())).take(top).last().map_or(0, |line| line.next());
+        !Markdown::read(text, Span::new(0, end)).headings.is_empty()
+    };
+    let message = format!("this file has over {longest} lines, and no heading in its first {top}");
+    Some(
+        long.filter(|(_, text)| !has_heading(text))
+            .map(|file| Diagnostic::new(Span::at(0), &message).in_file(file))
+            .collect(),
+    )
+}
+
+fn unmentioned<'a>(skill: &'a Subject) -> Option<impl Iterator<Item = &'a String>> {
+    let is_mentioned = |file: &str| {
+        let name = file.rsplit('/').next().unwrap_or(file);
+        skill.body().contains(name) || skill.body().contains(&name.replace(' ', "%20"))
+    };
+    Some(some(references(skill))?.filter(move |file| !is_mentioned(file)))
+}
+
+pub fn unmentioned_references(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let report = |file: &String| {
+        Diagnostic::new(Span::at(0), format!("the body never mentions {}", excerpt(file)))
+    };
+    Some(unmentioned(skill)?.map(report).collect())
+}
+
+pub fn unmentioned_count(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let number = unmentioned(skill)?.count();
+    let message = || {
+        format!(
+            "the body leaves out {number} of {}",
+            count(references(skill).count(), "reference file")
+        )
+    };
+    found_if(number > 0, || Diagnostic::new(Span::at(0), message()))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Phases {
+    phases: usize,
+    phase: Regex,
+    gate: Regex,
+}
+
+static PHASES: LazyLock<Phases> = LazyLock::new(|| catalog::settings("phase-without-gate"));
+
+pub fn phases(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let markdown = skill.markdown();
+    let phases: Vec<_> =
+        markdown.headings.iter().filter(|heading| PHASES.phase.is_match(&heading.text)).collect();
+    let open = phases.iter().filter(|phase| !PHASES.gate.is_match(markdown.slice(phase.section)));
+    (phases.len() >= PHASES.phases).then(|| {
+        open.map(|phase| {
+            Diagnostic::new(phase.span, format!("{} has no gate", excerpt(&phase.text)))
+        })
+        .collect()
+    })
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Destruction {
+    lines: usize,
+    command: Regex,
+    confirmation: Regex,
+}
+
+static DESTRUCTION: LazyLock<Destruction> =
+    LazyLock::new(|| catalog::settings("unconfirmed-destruction"));
+
+pub fn destructive(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let rows: Vec<_> = lines(skill.text, skill.markdown().body).collect();
+    let reach = DESTRUCTION.lines;
+    let command = |(index, row): (usize, &crate::syntax::Line)| {
+        Some((index, row.content, DESTRUCTION.command.find_iter(row.text).next()?))
+    };
+    let is_guarded = |index: usize| {
+        rows.iter()
+            .take(index + reach + 1)
+            .skip(index.saturating_sub(reach))
+            .any(|row| DESTRUCTION.confirmation.is_match(row.text))
+    };
+    let unguarded = some(rows.iter().enumerate().filter_map(command))?
+        .filter(|(index, ..)| !is_guarded(*index));
+    let hit = |(_, row, range): (usize, Span, std::ops::Range<usize>)| {
+        let span = Span::new(row.start + range.start, row.start + range.end);
+        Diagnostic::new(
+            span,
+            format!("{} has no confirmation within {reach} lines", excerpt(span.of(skill.text))),
+        )
+    };
+    Some(unguarded.map(hit).collect())
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Shared {
+    file: Regex,
+}
+
+static SHARED: LazyLock<Shared> = LazyLock::new(|| catalog::settings("missing-shared-file"));
+
+pub fn shared_files(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let (body, start) = (skill.body(), skill.original.body().start);
+    let exists = |name: &str| {
+        skill
+            .folder()
+            .ancestors()
+            .take(3)
+            .any(|folder: &Path| skill.disk.exists(&folder.join(name)))
+    };
+    let missing = some(SHARED.file.find_iter(body))?.filter(|range| !exists(&body[range.clone()]));
+    Some(
+        missing
+            .map(|range| {
+                Diagnostic::new(
+                    Span::new(start + range.start, start + range.end),
+                    format!("{} does not exist", excerpt(&body[range])),
+                )
+            })
+            .collect(),
+    )
+}

@@ -1,0 +1,54 @@
+//! What a pass is given.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::Disk;
+use crate::catalog::Rule;
+use crate::rewrite::Draft;
+
+pub struct Context<'a> {
+    pub draft: &'a Draft<'a>,
+    /// The input, before any pass.
+    pub original: &'a Draft<'a>,
+    /// `None` for standard input.
+    pub path: Option<&'a Path>,
+    pub options: &'a Options,
+    pub disk: &'a dyn Disk,
+}
+
+impl Context<'_> {
+    pub fn folder_name(&self) -> Option<String> {
+        let name = |file: &Path| Some(file.parent()?.file_name()?.to_str()?.to_owned());
+        name(self.path?).or_else(|| name(&self.disk.absolute(self.path?)))
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    pub description_style: DescriptionStyle,
+    /// 0 never wraps.
+    pub wrap_width: usize,
+    pub flow_maps: FlowMaps,
+    /// The rule that suggests cuts, unless it is turned off.
+    pub compression: Option<Arc<Rule>>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DescriptionStyle {
+    #[default]
+    Keep,
+    Block,
+    Quoted,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FlowMaps {
+    #[default]
+    Keep,
+    Block,
+}

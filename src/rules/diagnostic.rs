@@ -1,0 +1,88 @@
+//! What a rule has to say about a place in a file.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::catalog::{Rule, Severity};
+use crate::rewrite::{Operation, Safety};
+use crate::syntax::Span;
+
+/// A file's path and its text.
+pub type SourceFile = (PathBuf, Arc<str>);
+
+#[derive(Debug, Clone)]
+pub struct Diagnostic {
+    /// The id under which every command reports it. The engine fills in that of the rule that ran.
+    pub rule: String,
+    /// A second rule that the same fault breaks, and whose effects it therefore has too.
+    pub also: Option<&'static str>,
+    pub span: Span,
+    /// Another file than the one that was checked.
+    pub file: Option<SourceFile>,
+    pub message: String,
+    /// With none of its own, it gets the rule's.
+    pub help: String,
+    /// The rule's doubt about this one place.
+    pub at_most: Severity,
+    /// The fix, if there is one.
+    pub operations: Vec<Operation>,
+    /// The pass whose fix was made and verified.
+    pub fixed_by: Option<Arc<Rule>>,
+}
+
+impl Diagnostic {
+    pub fn new(span: Span, message: impl Into<String>) -> Self {
+        Self {
+            rule: String::new(),
+            also: None,
+            span,
+            file: None,
+            message: message.into(),
+            help: String::new(),
+            at_most: Severity::Error,
+            operations: Vec::new(),
+            fixed_by: None,
+        }
+    }
+
+    pub fn of(self, rule: &str) -> Self {
+        Self { rule: rule.to_owned(), ..self }
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: help.into(), ..self }
+    }
+
+    pub fn fix(mut self, operation: impl Into<Operation>) -> Self {
+        self.operations.push(operation.into());
+        self
+    }
+
+    pub fn at_most(self, severity: Severity) -> Self {
+        Self { at_most: self.at_most.min(severity), ..self }
+    }
+
+    /// Makes it a note if the author may well have meant it.
+    pub fn doubtful(self, is_doubtful: bool) -> Self {
+        if is_doubtful { self.at_most(Severity::Note) } else { self }
+    }
+
+    pub fn in_file(self, file: SourceFile) -> Self {
+        Self { file: Some(file), ..self }
+    }
+
+    pub fn has_fix(&self) -> bool {
+        !self.operations.is_empty()
+    }
+
+    /// Whether it has a fix for a fault that keeps some loader from reading any field.
+    pub fn hides_fields(&self) -> bool {
+        let is_repair = |op: &Operation| !matches!(op, Operation::Value(_));
+        self.operations.iter().any(is_repair) || self.rule == "duplicate-key"
+    }
+
+    pub fn safety(&self) -> Safety {
+        let needs_review = self.operations.iter().any(|op| op.safety() == Safety::Review);
+        if needs_review { Safety::Review } else { Safety::Safe }
+    }
+}

@@ -1,0 +1,73 @@
+//! A file of a `lint` run, and where it comes from.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::catalog::{Kind, Policy};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Named,
+    /// Someone else's plugin in the home folder. Only its errors are reported.
+    Downloaded,
+    /// A named file under another path. It is checked once, but collides in both places.
+    Alias,
+    /// Read only to judge the others.
+    Context,
+}
+
+#[derive(Debug, Clone)]
+pub struct Entry {
+    pub path: PathBuf,
+    pub real: PathBuf,
+    pub kind: &'static Kind,
+    pub role: Role,
+    pub skills_folder: Arc<SkillsFolder>,
+    pub policy: Arc<Policy>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Source {
+    Personal,
+    Project,
+    Plugin,
+    /// A plain folder of skills, such as a repository that publishes them.
+    Folder,
+}
+
+impl Source {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Personal => "personal",
+            Self::Project => "project",
+            Self::Plugin => "plugin",
+            Self::Folder => "folder",
+        }
+    }
+}
+
+/// A folder whose skills are installed together.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct SkillsFolder {
+    pub folder: PathBuf,
+    pub source: Source,
+    /// Under `.claude`, where Claude Code's precedence holds, and not under `.agents`.
+    pub is_claude: bool,
+    /// The folder that holds `.claude` or `.agents`, or else the plugin's.
+    pub root: Option<PathBuf>,
+    /// The namespace of a plugin's skills.
+    pub plugin: Option<String>,
+}
+
+impl SkillsFolder {
+    pub fn is_installed(&self) -> bool {
+        matches!(self.source, Source::Personal | Source::Project)
+    }
+}
+
+pub fn is_install_folder(folder: &Path) -> bool {
+    folder.ends_with(".claude/skills") || folder.ends_with(".agents/skills")
+}

@@ -1,0 +1,92 @@
+//! The `fold` action: trigger phrases move into the description.
+
+use crate::catalog::{Action, Rule};
+use crate::rewrite::{Folded, Phrases, ValueOp, folded};
+use crate::rules::{Context, Diagnostic};
+use crate::syntax::{Span, Value, limits};
+
+const TOO_LONG: &str = "the text would pass 1,024 characters";
+
+/// A list that is typed inside the text. It goes first, or a field's phrases would be added to its
+/// last item.
+pub fn inline_list(file: &Context, rule: &Rule, found: &mut Vec<Diagnostic>) {
+    let Action::Fold { from, into, .. } = &rule.action else { return };
+    let text = file.draft.value_of(into).and_then(Value::text).unwrap_or_default();
+    if let (Some(key), Some((_, item))) = (typed_list(text, from), file.draft.field(into)) {
+        let subject = format!("the `{key}:` list inside the text");
+        found.extend(fold(file, rule, Phrases::Inline(key.clone()), item.label(), &subject));
+    }
+}
+
+/// The registry gives this one rule for each key of `from`.
+pub fn field(file: &Context, rule: &Rule, found: &mut Vec<Diagnostic>) {
+    let Action::Fold { from, .. } = &rule.action else { return };
+    if let Some((index, item)) = from.first().and_then(|key| file.draft.field(key)) {
+        let subject = format!("`{}`", file.draft.key(item));
+        found.extend(fold(file, rule, Phrases::Field(index), item.label(), &subject));
+    }
+}
+
+fn fold(
+    file: &Context,
+    rule: &Rule,
+    source: Phrases,
+    span: Span,
+    subject: &str,
+) -> Option<Diagnostic> {
+    let Action::Fold { from, into, template } = &rule.action else { return None };
+    Some(match target(file, &source, from, into, template) {
+        Ok(field) => Diagnostic::new(span, format!("{subject} moves into `{into}` as quoted phrases"))
+            .fix(ValueOp::Fold { from: source, into: field, template: template.clone() }),
+        Err(reason) => Diagnostic::new(span, format!("{subject} stays where it is: {reason}"))
+            .help("Most loaders choose a skill by its description alone. Disable this pass if that is fine."),
+    })
+}
+
+/// The index of the field `into`, or why the phrases cannot go there.
+fn target(
+    file: &Context,
+    source: &Phrases,
+    keys: &[String],
+    into: &str,
+    template: &str,
+) -> Result<usize, String> {
+    let draft = file.draft;
+    let (field, _) = draft.field(into).ok_or(format!("there is no `{into}`"))?;
+    if draft
+        .value_of(into)
+        .and_then(Value::text)
+        .is_some_and(|text| text.len() > 4 * limits::DESCRIPTION)
+    {
+        return Err(TOO_LONG.to_owned());
+    }
+    let Folded { phrases, text } =
+        folded(draft, source, field, template).ok_or("it is not a list of phrases")?;
+    let is_inline = matches!(source, Phrases::Inline(_));
+    let obstacle = if is_inline && typed_list(&text, keys).is_some() {
+        "the text has a second such list"
+    } else if phrases.iter().any(|phrase| phrase.starts_with('/')) {
+        "it holds a slash command"
+    } else if limits::length(&text) > limits::DESCRIPTION {
+        TOO_LONG
+    } else if draft.has_anchors() {
+        "the frontmatter has anchors"
+    } else if !is_inline && uses_openhands(file) {
+        "this project uses OpenHands, which reads it"
+    } else {
+        return Ok(field);
+    };
+    Err(obstacle.to_owned())
+}
+
+/// The first of `keys` that heads a list inside `text`.
+fn typed_list<'a>(text: &str, keys: &'a [String]) -> Option<&'a String> {
+    keys.iter().find(|key| text.contains(&format!("{key}:\n")))
+}
+
+fn uses_openhands(file: &Context) -> bool {
+    let folders = file.disk.project_folders(file.path.unwrap_or("SKILL.md".as_ref()));
+    folders.iter().any(|folder| {
+        folder.ends_with(".openhands") || file.disk.is_dir(&folder.join(".openhands"))
+    })
+}

@@ -1,0 +1,115 @@
+//! The `rename` and `respell` actions.
+
+use crate::catalog;
+use crate::catalog::{Action, Rule, list_items};
+use crate::rewrite::{Draft, Operation, ValueOp};
+use crate::rules::Diagnostic;
+use crate::rules::wording::excerpt;
+use crate::syntax::Value;
+
+pub fn plan(draft: &Draft, rule: &Rule, found: &mut Vec<Diagnostic>) {
+    for (index, item) in draft.root.items.iter().enumerate() {
+        if let Some(to) = new_name(draft, rule, index) {
+            found.push(rename(draft, rule, index, to, found));
+        } else if let Action::Rename { from, to, .. } = &rule.action
+            && draft.key(item) == from
+        {
+            let message = format!(
+                "`{from}` is not renamed to `{to}`: it holds something that `{to}` does not take"
+            );
+            let help = "Rename it yourself if you meant that field. Otherwise leave it, or move it under `metadata`.";
+            found.push(Diagnostic::new(item.label(), message).help(help));
+        }
+    }
+}
+
+/// Whether a shipped pass takes this field's key for another's.
+pub fn is_misspelled(draft: &Draft, field: usize) -> bool {
+    catalog::passes().iter().any(|rule| new_name(draft, rule, field).is_some())
+}
+
+fn new_name<'a>(draft: &Draft, rule: &'a Rule, field: usize) -> Option<&'a str> {
+    let key = draft.key(draft.root.items.get(field)?);
+    match &rule.action {
+        Action::Rename { from, to, items } if key == from => {
+            let fits = items.is_empty()
+                || draft.value_at(&[field]).is_some_and(|value| only_holds(value, items));
+            if fits { Some(to) } else { None }
+        }
+        Action::Respell { also } if !draft.kind.is_familiar(key) => {
+            // As in `• model` or `model:`, which is the key of `model:: opus`.
+            let bare = key.trim_matches(|c: char| !c.is_alphanumeric());
+            let is_dressed = bare != key && !key.starts_with(['_', '$', '.', '/', '@', '#']);
+            let bare = if is_dressed { bare } else { key };
+            // `Context` or `Model` alone may be the author's own word, so one word must be listed.
+            let respelled = draft
+                .kind
+                .respelled(bare)
+                .filter(|field| field.is_compound() || (is_dressed && field.name == bare));
+            also.get(bare).or(respelled.map(|field| &field.name)).map(String::as_str)
+        }
+        _ => None,
+    }
+}
+
+/// What the field `to` takes, if the value is of another type. `restore-text` mends a text later.
+fn wrong_type(draft: &Draft, field: usize, to: &str) -> Option<&'static str> {
+    let holds = draft.kind.holds(to)?;
+    let is_one_line = !draft.slice(draft.root.items[field].span()).trim_end().contains('\n');
+    let value = draft.value_at(&[field])?;
+    let has_split_items =
+        holds.is_list() && draft.slice(draft.root.items[field].span()).contains('(');
+    if (holds.is_text() && is_one_line) || (has_split_items && matches!(value, Value::List(_))) {
+        return None;
+    }
+    holds.mismatch(value)
+}
+
+fn rename(
+    draft: &Draft,
+    rule: &Rule,
+    field: usize,
+    to: &str,
+    earlier: &[Diagnostic],
+) -> Diagnostic {
+    let item = &draft.root.items[field];
+    let from = excerpt(draft.key(item));
+    let claims = |op: &Operation| matches!(op, Operation::Value(ValueOp::Rename { to: other, .. }) if other == to);
+    if earlier.iter().flat_map(|other| &other.operations).any(claims) || draft.field(to).is_some() {
+        let message = format!("{from} is not renamed: `{to}` is already there");
+        return Diagnostic::new(item.label(), message)
+            .help(format!("Merge it into `{to}`, or remove it."));
+    }
+    if let Some(wanted) = wrong_type(draft, field, to) {
+        let help = format!("If you meant `{to}`, correct the value and then the key.");
+        return Diagnostic::new(
+            item.label(),
+            format!("{from} is not renamed: `{to}` takes {wanted}"),
+        )
+        .help(help);
+    }
+    let message = match rule.reports {
+        Some(_) => format!("{from} is not read; the field is `{to}`"),
+        None => format!("{from} becomes `{to}`"),
+    };
+    let also = match to {
+        "name" => Some("missing-name"),
+        "description" => Some("missing-description"),
+        _ => None,
+    };
+    let found = Diagnostic::new(item.label(), message).help("Rename the key.");
+    Diagnostic { also, ..found.fix(ValueOp::Rename { field, to: to.to_owned() }) }
+}
+
+/// Whether `value` lists something, and only things that `allowed` names.
+fn only_holds(value: &Value, allowed: &[String]) -> bool {
+    let is_allowed = |item: &&str| {
+        let name =
+            item.split_once('(').filter(|_| item.ends_with(')')).map_or(*item, |(name, _)| name);
+        allowed.iter().any(|pattern| match pattern.strip_suffix('*') {
+            Some(prefix) => name.len() > prefix.len() && name.starts_with(prefix),
+            None => pattern == name,
+        })
+    };
+    list_items(value).is_some_and(|items| !items.is_empty() && items.iter().all(is_allowed))
+}

@@ -1,0 +1,176 @@
+//! Whether the skills that a skill needs are there.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::sync::Arc;
+
+use super::references::Reference;
+use super::{Collector, Profile, Project, references};
+use crate::rules::check::names;
+use crate::rules::wording::{did_you_mean, excerpt};
+use crate::rules::{Diagnostic, Source};
+
+/// Every skill and command by its name and by its folder's.
+struct Names<'a> {
+    skills: &'a [Profile],
+    called: HashMap<&'a str, Vec<usize>>,
+}
+
+pub fn check(project: &mut Project, collector: &mut Collector) {
+    let skills = &project.profiles;
+    let names = Names::of(skills);
+    for (index, skill) in skills.iter().enumerate().filter(|(_, skill)| skill.is_checked) {
+        // What its users have installed is unknown.
+        let is_published = !skill.skills_folder().is_installed();
+        for (name, span) in
+            skill.depends_on.iter().filter(|(name, _)| !names.exists(name, Some(skill)))
+        {
+            collector.report(
+                skill,
+                Diagnostic::new(*span, format!("`depends-on` names {}", names.absent(name)))
+                    .doubtful(is_published && names.nearest(name).is_empty())
+                    .of("missing-dependency"),
+            );
+        }
+        if let Some((cycle, (_, span))) = names.cycle(index).zip(skill.depends_on.first()) {
+            collector.report(
+                skill,
+                Diagnostic::new(
+                    *span,
+                    format!("the dependencies form a cycle: {}", cycle.join(" → ")),
+                )
+                .doubtful(is_published)
+                .of("dependency-cycle"),
+            );
+        }
+        for (name, span) in &skill.preloads {
+            if let Some(problem) = names.preload_problem(name, skill) {
+                let is_doubtful = is_published
+                    && !names.exists(name, Some(skill))
+                    && names.nearest(name).is_empty();
+                let found = Diagnostic::new(*span, format!("`skills` names {problem}"));
+                collector.report(skill, found.of("preloaded-skill").doubtful(is_doubtful));
+            }
+        }
+        for found in names.unresolved(&skill.references, Some(skill)) {
+            collector.report(skill, found);
+        }
+    }
+    for (file, policy) in &project.referring_files {
+        for found in names.unresolved(&references::in_file(policy, file.clone()), None) {
+            collector.report_in(file, policy, found);
+        }
+    }
+}
+
+impl<'a> Names<'a> {
+    fn of(skills: &'a [Profile]) -> Self {
+        let mut called: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (index, skill) in skills
+            .iter()
+            .enumerate()
+            .filter(|(_, file)| file.kind().is_skill() || file.is_command())
+        {
+            let folder = Some(&skill.folder)
+                .filter(|folder| **folder != skill.name && skill.kind().is_skill());
+            folder
+                .into_iter()
+                .chain([&skill.name])
+                .for_each(|name| called.entry(name).or_default().push(index));
+        }
+        Self { skills, called }
+    }
+
+    /// The skill that `name` means to `from`: one on its own folder, or else any that it can see.
+    fn find(&self, name: &str, from: Option<&Profile>) -> Option<usize> {
+        let found = self.called.get(name.rsplit(':').next()?)?.iter().copied();
+        let is_visible = |&index: &usize| {
+            self.skills[index].skills_folder().source != Source::Folder
+                || !from.is_some_and(|from| from.skills_folder().is_installed())
+        };
+        let is_beside = |&index: &usize| {
+            from.is_some_and(|from| {
+                Arc::ptr_eq(&from.entry.skills_folder, &self.skills[index].entry.skills_folder)
+            })
+        };
+        found.clone().find(is_beside).or_else(|| found.clone().find(is_visible))
+    }
+
+    fn exists(&self, name: &str, from: Option<&Profile>) -> bool {
+        names::is_bundled(name) || self.find(name, from).is_some()
+    }
+
+    /// `; did you mean ...?` for a name that is one or two typing errors from a known one.
+    fn nearest(&self, name: &str) -> String {
+        /// Past this many names, the search would no longer be linear.
+        const MOST: usize = 500;
+        let known = self.called.keys().copied().filter(|_| self.called.len() <= MOST);
+        did_you_mean(
+            name,
+            known.filter(|known| {
+                (1..=name.len().min(8) / 4).contains(&strsim::osa_distance(known, name))
+            }),
+        )
+    }
+
+    fn preload_problem(&self, name: &str, agent: &Profile) -> Option<String> {
+        match self.find(name, Some(agent)) {
+            Some(skill) if self.skills[skill].model_may_invoke => None,
+            Some(_) => Some(format!(
+                "{}, which has `disable-model-invocation` and cannot be preloaded",
+                excerpt(name)
+            )),
+            None if names::is_bundled(name) => None,
+            None => Some(self.absent(name)),
+        }
+    }
+
+    fn absent(&self, name: &str) -> String {
+        format!("{}, which is no visible skill{}", excerpt(name), self.nearest(name))
+    }
+
+    /// The first mention of each missing name in each file.
+    fn unresolved(&self, references: &[Reference], from: Option<&Profile>) -> Vec<Diagnostic> {
+        let mut seen = HashSet::new();
+        let missing = references.iter().filter(|one| {
+            !self.exists(&one.name, from)
+                && seen.insert((&one.name, one.file.as_ref().map(|file| &file.0)))
+        });
+        let hit = |one: &Reference| Diagnostic {
+            file: one.file.clone(),
+            at_most: one.at_most,
+            ..Diagnostic::new(one.span, format!("this calls {}", self.absent(&one.name)))
+        };
+        missing.map(|one| hit(one).of(one.rule)).collect()
+    }
+
+    /// The shortest chain of dependencies from a skill back to itself.
+    fn cycle(&self, start: usize) -> Option<Vec<&str>> {
+        /// Bounds the search from each skill, so that long chains cost linear time.
+        const MOST_VISITS: usize = 256;
+        let mut reached_from = HashMap::new();
+        let mut queue = VecDeque::from([start]);
+        while let Some(current) = queue
+            .pop_front()
+            .filter(|_| reached_from.len() < MOST_VISITS && !reached_from.contains_key(&start))
+        {
+            let skill = &self.skills[current];
+            for next in skill.depends_on.iter().filter_map(|(name, _)| self.find(name, Some(skill)))
+            {
+                reached_from.entry(next).or_insert_with(|| {
+                    queue.push_back(next);
+                    current
+                });
+            }
+        }
+        let back = std::iter::successors(Some(*reached_from.get(&start)?), |index| {
+            reached_from.get(index).copied()
+        });
+        let mut chain: Vec<usize> = [start]
+            .into_iter()
+            .chain(back.take_while(|&index| index != start))
+            .chain([start])
+            .collect();
+        chain.reverse();
+        Some(chain.into_iter().map(|index| self.skills[index].name.as_str()).collect())
+    }
+}

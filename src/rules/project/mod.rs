@@ -1,0 +1,87 @@
+//! The checks between files. Each file has left a [`Profile`] for them.
+
+pub mod collision;
+pub mod dependencies;
+mod profile;
+mod references;
+pub mod similarity;
+pub mod team;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::{Diagnostic, Disk, Entry, Role, SourceFile, Trouble};
+use crate::catalog::{Policy, Rule, Severity};
+
+pub use profile::Profile;
+
+pub struct Project<'a> {
+    pub profiles: Vec<Profile>,
+    /// Each `team.json` and `.claude` folder that was named or met.
+    pub team_roots: &'a [(PathBuf, Arc<Policy>)],
+    /// The rule and prompt files that `references` under `[lint]` names.
+    pub referring_files: Vec<(SourceFile, Arc<Policy>)>,
+    pub disk: &'a dyn Disk,
+}
+
+/// A diagnostic that its file's policy shows.
+pub struct Graded {
+    pub rule: Arc<Rule>,
+    pub severity: Severity,
+    pub diagnostic: Diagnostic,
+    /// What follows from the fault, for this kind of file.
+    pub consequence: Option<&'static str>,
+}
+
+#[derive(Default)]
+pub struct Collector {
+    pub files: BTreeMap<PathBuf, (Arc<str>, Vec<Graded>)>,
+    pub troubles: Vec<Trouble>,
+    pub teams: usize,
+    pub failed: bool,
+}
+
+impl Collector {
+    /// Reports on a file, if its policy has the rule on and the file does not silence it.
+    pub fn report(&mut self, profile: &Profile, diagnostic: Diagnostic) {
+        let Entry { path, policy, role, kind, .. } = &profile.entry;
+        let Some(mut graded) = grade(policy, diagnostic) else { return };
+        let is_foreign =
+            *role == Role::Downloaded && !policy.exhaustive && graded.severity < Severity::Error;
+        if *role == Role::Context || is_foreign || profile.silences(&graded.rule) {
+            return;
+        }
+        if graded.rule.group == "load" && graded.rule.severity == Some(Severity::Error) {
+            graded.consequence = kind.if_unreadable.as_deref();
+        }
+        self.add((path.clone(), Arc::clone(&profile.text)), policy, graded);
+    }
+
+    /// The same for a file that has no profile.
+    pub fn report_in(&mut self, file: &SourceFile, policy: &Policy, diagnostic: Diagnostic) {
+        if let Some(graded) = grade(policy, diagnostic) {
+            self.add(file.clone(), policy, graded);
+        }
+    }
+
+    fn add(&mut self, own: SourceFile, policy: &Policy, graded: Graded) {
+        self.failed |= policy.fail_on.is_reached_by(graded.severity);
+        let (path, text) = graded.diagnostic.file.clone().unwrap_or(own);
+        self.files.entry(path).or_insert((text, Vec::new())).1.push(graded);
+    }
+}
+
+/// A fault that breaks two rules is reported once, under the first that is on, at the worse level.
+fn grade(policy: &Policy, diagnostic: Diagnostic) -> Option<Graded> {
+    let also = diagnostic.also.and_then(|id| policy.rule(id));
+    let rule = policy.rule(&diagnostic.rule).or(also)?;
+    let of = |rule: &Arc<Rule>| policy.severity(rule, diagnostic.at_most);
+    let severity = also.map_or(of(rule), |also| of(rule).max(of(also)));
+    let is_shown =
+        policy.shows(rule, severity) || (policy.shows_fixes && diagnostic.fixed_by.is_some());
+    if !is_shown {
+        return None;
+    }
+    Some(Graded { rule: Arc::clone(rule), severity, diagnostic, consequence: None })
+}

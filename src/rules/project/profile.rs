@@ -1,0 +1,132 @@
+//! What the checks between skills, `why` and `list` need to know about one skill.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::references;
+use super::references::Reference;
+use crate::catalog::{Kind, Rule, list_items};
+use crate::rules::{Entry, Role, SkillsFolder, Subject, directives, silences};
+use crate::syntax::Span;
+
+#[derive(Debug, Clone)]
+pub struct Profile {
+    pub entry: Entry,
+    pub text: Arc<str>,
+    /// Its slash command, without a plugin's namespace.
+    pub name: String,
+    pub folder: String,
+    pub listing: String,
+    pub model_may_invoke: bool,
+    pub user_may_invoke: bool,
+    pub has_paths: bool,
+    /// The file that is used in its place.
+    pub shadowed_by: Option<std::path::PathBuf>,
+    /// Whether its own checks ran.
+    pub is_checked: bool,
+    /// Whether its fields could be read.
+    has_fields: bool,
+    /// The rules that did not apply to it.
+    pub skipped_rules: Vec<Arc<Rule>>,
+    pub(super) name_span: Span,
+    pub(super) description_span: Span,
+    pub(super) depends_on: Vec<(String, Span)>,
+    /// The skills that an agent preloads.
+    pub(super) preloads: Vec<(String, Span)>,
+    pub(super) references: Vec<Reference>,
+    directives: Vec<String>,
+}
+
+impl Profile {
+    pub fn of(subject: &Subject) -> Self {
+        let entry = subject.entry.clone();
+        let folder = subject.folder_name();
+        let name = match subject.text_of("name") {
+            Some(name) if entry.kind.find("name").is_some() => name.trim().to_owned(),
+            _ if entry.kind.is_skill() => folder.clone(),
+            _ => entry.path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+        };
+        let directives: Vec<String> = if entry.policy.exhaustive {
+            Vec::new()
+        } else {
+            directives(subject.original).map(str::to_owned).collect()
+        };
+        let is_checked = matches!(entry.role, Role::Named | Role::Downloaded)
+            && !directives.iter().any(|one| one == "skip");
+        let names_in = |key: &str| {
+            let Some(field) = subject.field(key).filter(|_| entry.kind.find(key).is_some()) else {
+                return Vec::new();
+            };
+            list_items(field.value)
+                .unwrap_or_default()
+                .into_iter()
+                .map(|name| (name.to_owned(), field.span))
+                .collect()
+        };
+        Self {
+            is_checked,
+            has_fields: subject.draft().is_some(),
+            listing: subject.listing(),
+            model_may_invoke: subject.flag("disable-model-invocation") != Some(true),
+            user_may_invoke: subject.flag("user-invocable") != Some(false),
+            has_paths: subject.field("paths").is_some(),
+            name_span: subject.span_of("name"),
+            description_span: subject.span_of("description"),
+            depends_on: names_in("depends-on"),
+            preloads: names_in("skills"),
+            shadowed_by: None,
+            skipped_rules: Vec::new(),
+            references: if is_checked && entry.kind.is_skill() {
+                references::in_skill(subject)
+            } else {
+                Vec::new()
+            },
+            directives,
+            entry,
+            text: subject.text.into(),
+            name,
+            folder,
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.entry.path
+    }
+
+    pub fn kind(&self) -> &'static Kind {
+        self.entry.kind
+    }
+
+    pub fn is_command(&self) -> bool {
+        self.entry.kind.id == "command"
+    }
+
+    pub fn skills_folder(&self) -> &SkillsFolder {
+        &self.entry.skills_folder
+    }
+
+    /// Its name with its plugin's namespace.
+    pub fn full_name(&self) -> String {
+        self.skills_folder()
+            .plugin
+            .as_ref()
+            .map_or_else(|| self.name.clone(), |plugin| format!("{plugin}:{}", self.name))
+    }
+
+    /// Whether the rule was on, and applied to it.
+    pub fn was_judged_by(&self, rule: &Rule) -> bool {
+        let is_skipped = self.skipped_rules.iter().any(|skipped| skipped.id == rule.id);
+        // The passes report these, and did not get so far.
+        let is_unreached = !self.has_fields && matches!(rule.group, "fields" | "listing");
+        self.entry.policy.rule(&rule.id).is_some()
+            && !is_skipped
+            && !is_unreached
+            && !self.silences(rule)
+    }
+
+    /// Whether `# skillfmt: disable=ID` or `# skillfmt: skip` turns the rule off here.
+    pub(super) fn silences(&self, rule: &Rule) -> bool {
+        let is_meant = |name: &str| rule.is_called(name) || rule.group == name;
+        self.directives.iter().any(|directive| silences(directive, is_meant))
+    }
+}

@@ -1,0 +1,185 @@
+//! Finding the places where a text calls on a skill by name.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use crate::catalog;
+use crate::catalog::{Policy, Regex, Severity, is_kebab_case};
+use crate::rules::markdown::Markdown;
+use crate::rules::{SourceFile, Subject};
+use crate::syntax::Span;
+
+pub const CALL_RULE: &str = "missing-skill";
+pub const SLASH_RULE: &str = "missing-command";
+
+#[derive(Debug, Clone)]
+pub struct Reference {
+    pub rule: &'static str,
+    pub name: String,
+    pub span: Span,
+    pub at_most: Severity,
+    /// Another file than the skill's own.
+    pub file: Option<SourceFile>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Calls {
+    placeholder: Regex,
+}
+
+static CALLS: LazyLock<Calls> = LazyLock::new(|| catalog::settings("missing-skill"));
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Slashes {
+    placeholder: Regex,
+    command_words: HashSet<String>,
+    path_words: HashSet<String>,
+    path_leads: HashSet<String>,
+    built_in: HashSet<String>,
+}
+
+static SLASHES: LazyLock<Slashes> = LazyLock::new(|| catalog::settings("missing-command"));
+
+/// What to look for in one text.
+struct Wanted {
+    calls: bool,
+    slashes: bool,
+    at_most: Severity,
+}
+
+impl Wanted {
+    /// The users of a skill that is not installed here may have what it calls, so that is a note.
+    fn new(policy: &Policy, is_installed: bool) -> Self {
+        let at_most = if is_installed { Severity::Warning } else { Severity::Note };
+        let shown = |id| policy.wanted(id, at_most).is_some();
+        Self { calls: shown(CALL_RULE), slashes: shown(SLASH_RULE), at_most }
+    }
+
+    fn in_other_file(&self, file: SourceFile) -> Vec<Reference> {
+        let whole = Span::new(0, file.1.len());
+        let mut found = self.calls(&file.1, whole);
+        if self.slashes {
+            found.extend(self.slashes(&Markdown::read(&file.1, whole)));
+        }
+        found
+            .into_iter()
+            .map(|reference| Reference { file: Some(file.clone()), ..reference })
+            .collect()
+    }
+
+    fn calls(&self, text: &str, within: Span) -> Vec<Reference> {
+        if !self.calls {
+            return Vec::new();
+        }
+        let call = |at: usize| {
+            let rest = &text[within.start + at + "Skill(".len()..];
+            let quoted = rest
+                .strip_prefix("skill:")
+                .or(rest.strip_prefix("skill="))
+                .unwrap_or(rest)
+                .trim_start_matches(' ');
+            let argument = quoted.strip_prefix(['"', '\''])?;
+            let name = argument.split(|c: char| !c.is_alphanumeric() && c != '-').next()?;
+            let is_whole = argument[name.len()..].starts_with(['"', '\''])
+                && !text[..within.start + at].ends_with(char::is_alphanumeric);
+            let start = text.len() - argument.len();
+            (is_whole && is_name(name, &CALLS.placeholder))
+                .then(|| reference(CALL_RULE, name, start, self.at_most))
+        };
+        memchr::memmem::find_iter(within.of(text).as_bytes(), "Skill(").filter_map(call).collect()
+    }
+
+    /// `/x` is a command only in prose, standing alone, and with a hyphen or a word that says so.
+    fn slashes(&self, markdown: &Markdown) -> Vec<Reference> {
+        if !self.slashes {
+            return Vec::new();
+        }
+        let mut found = Vec::new();
+        for span in markdown.prose() {
+            let text = markdown.slice(span);
+            for (at, _) in text.match_indices('/') {
+                let name = text[at + 1..]
+                    .split(|c: char| !c.is_ascii_alphanumeric() && c != '-')
+                    .next()
+                    .unwrap_or_default();
+                if is_name(name, &SLASHES.placeholder)
+                    && is_command(&text[..at], name, &text[at + 1 + name.len()..])
+                {
+                    found.push(reference(SLASH_RULE, name, span.start + at + 1, self.at_most));
+                }
+            }
+        }
+        found
+    }
+}
+
+fn reference(rule: &'static str, name: &str, start: usize, at_most: Severity) -> Reference {
+    Reference {
+        rule,
+        name: name.to_owned(),
+        span: Span::new(start, start + name.len()),
+        at_most,
+        file: None,
+    }
+}
+
+fn is_name(name: &str, placeholder: &Regex) -> bool {
+    name.len() > 1
+        && name.starts_with(char::is_alphabetic)
+        && is_kebab_case(name)
+        && !placeholder.is_match(name)
+}
+
+fn is_command(before: &str, name: &str, after: &str) -> bool {
+    let lead = before.strip_suffix('`').unwrap_or(before);
+    let opens = lead.is_empty()
+        || lead.ends_with(char::is_whitespace)
+        || (lead.ends_with(['(', '*', '"']) && !lead.ends_with("]("));
+    let rest = after.strip_prefix(['.', ',', ':']).unwrap_or(after);
+    let closes = rest.is_empty()
+        || rest.starts_with(char::is_whitespace)
+        || rest.starts_with(['`', ')', '*', '"']);
+    let word = |word: Option<&str>| {
+        word.unwrap_or_default().trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase()
+    };
+    let neighbours = [
+        word(lead.split_whitespace().next_back()),
+        word(after.trim_start_matches('`').split_whitespace().next()),
+    ];
+    let is_near = |list: &HashSet<String>| neighbours.iter().any(|word| list.contains(word));
+    opens
+        && closes
+        && !SLASHES.built_in.contains(name)
+        && !is_near(&SLASHES.path_words)
+        && !SLASHES.path_leads.contains(&neighbours[0])
+        && (name.contains('-') || is_near(&SLASHES.command_words))
+}
+
+pub fn in_skill(skill: &Subject) -> Vec<Reference> {
+    let wanted = Wanted::new(&skill.entry.policy, skill.entry.skills_folder.is_installed());
+    // A call in the skill's own file runs whenever the skill does, wherever it is installed.
+    let mut found = Wanted::new(&skill.entry.policy, true).calls(skill.text, skill.original.body());
+    if !wanted.calls && !wanted.slashes {
+        return found;
+    }
+    if wanted.slashes {
+        found.extend(wanted.slashes(skill.markdown()));
+    }
+    let topics = skill
+        .files()
+        .iter()
+        .filter(|file| file.ends_with(".md") && !file.ends_with("CHANGELOG.md"));
+    found.extend(
+        topics.filter_map(|file| skill.open(file)).flat_map(|file| wanted.in_other_file(file)),
+    );
+    found
+}
+
+/// The references in a rule or prompt file.
+pub fn in_file(policy: &Policy, file: SourceFile) -> Vec<Reference> {
+    Wanted::new(policy, true).in_other_file(file)
+}

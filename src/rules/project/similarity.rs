@@ -1,0 +1,152 @@
+//! Descriptions so alike that the model cannot choose between their skills.
+//!
+//! Likeness is the Jaccard index of two vocabularies, with rare words weighing more. Each skill is
+//! compared only with the few that share the most of its rare words, so the time is linear.
+
+use std::collections::HashMap;
+
+use super::{Collector, Profile, Project};
+use crate::catalog::Severity;
+use crate::rules::Diagnostic;
+use crate::rules::check::listing;
+use crate::rules::wording::{excerpt, listed};
+
+pub const RULE: &str = "similar-description";
+/// How many of a skill's rarest shared words are looked up.
+const PROBES: usize = 12;
+/// How many neighbours are taken from the list of one word's users.
+const NEIGHBOURS: usize = 24;
+const CANDIDATES: usize = 6;
+
+struct Index {
+    words: Vec<String>,
+    /// For each word, the skills that use it, in order.
+    users: Vec<Vec<usize>>,
+    weights: Vec<f64>,
+    /// For each skill, its words, in order.
+    vocabularies: Vec<Vec<usize>>,
+}
+
+pub fn check(project: &mut Project, collector: &mut Collector) {
+    for skills in super::collision::skills_folders(&project.profiles) {
+        among(&skills, collector);
+    }
+}
+
+fn among(skills_folder: &[&Profile], collector: &mut Collector) {
+    let is_wanted = |skill: &Profile| {
+        skill.is_checked && skill.entry.policy.wanted(RULE, Severity::Error).is_some()
+    };
+    if !skills_folder.iter().any(|skill| is_wanted(skill)) {
+        return;
+    }
+    let skills: Vec<&Profile> =
+        skills_folder.iter().copied().filter(|skill| skill.model_may_invoke).collect();
+    let index = Index::of(&skills);
+    for (own, skill) in skills.iter().enumerate().filter(|(_, skill)| {
+        is_wanted(skill) && skill.skills_folder() == skills_folder[0].skills_folder()
+    }) {
+        // Naming the other skill tells the model how to choose.
+        let is_rival = |&other: &usize| {
+            skills[other].entry.real != skill.entry.real
+                && !names(skill, skills[other])
+                && !names(skills[other], skill)
+        };
+        let scored = index
+            .candidates(own)
+            .into_iter()
+            .filter(is_rival)
+            .map(|other| (index.likeness(own, other), other));
+        if let Some((likeness, other)) = scored
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .filter(|(likeness, _)| *likeness >= skill.entry.policy.overlap)
+        {
+            let shared: Vec<&String> =
+                index.shared(own, other).map(|word| &index.words[word]).collect();
+            let message = format!(
+                "the description is {:.0}% like that of {}; both claim {}",
+                likeness * 100.0,
+                excerpt(&skills[other].name),
+                listed(&shared)
+            );
+            collector.report(skill, Diagnostic::new(skill.description_span, message).of(RULE));
+        }
+    }
+}
+
+fn names(skill: &Profile, other: &Profile) -> bool {
+    let mut words = skill.listing.split(|c: char| !c.is_alphanumeric() && c != '-');
+    other.name.contains('-') && other.name != skill.name && words.any(|word| word == other.name)
+}
+
+impl Index {
+    fn of(skills: &[&Profile]) -> Self {
+        let mut index = Self {
+            words: Vec::new(),
+            users: Vec::new(),
+            weights: Vec::new(),
+            vocabularies: Vec::new(),
+        };
+        let mut numbers: HashMap<String, usize> = HashMap::new();
+        for (user, skill) in skills.iter().enumerate() {
+            let number = |word: String| {
+                let number = *numbers.entry(word).or_insert_with_key(|word| {
+                    index.words.push(word.clone());
+                    index.users.push(Vec::new());
+                    index.words.len() - 1
+                });
+                index.users[number].push(user);
+                number
+            };
+            let mut vocabulary: Vec<usize> =
+                listing::distinctive_words(&skill.listing).into_iter().map(number).collect();
+            vocabulary.sort_unstable();
+            index.vocabularies.push(vocabulary);
+        }
+        // The constant keeps a shared word from counting as common in a folder of two or three.
+        // An integer logarithm gives the same score everywhere, and spares loading libm at start.
+        let weight = |users: &Vec<usize>| {
+            f64::from(
+                (1 + (skills.len() + 20) as u128 / users.len() as u128).saturating_pow(4).ilog2(),
+            )
+        };
+        index.weights = index.users.iter().map(weight).collect();
+        index
+    }
+
+    fn candidates(&self, own: usize) -> Vec<usize> {
+        let mut probes: Vec<usize> = self.vocabularies[own]
+            .iter()
+            .copied()
+            .filter(|&word| self.users[word].len() > 1)
+            .collect();
+        probes.sort_by_key(|&word| self.users[word].len());
+        let mut met: Vec<usize> = Vec::new();
+        for users in probes.iter().take(PROBES).map(|&word| &self.users[word]) {
+            let start = users
+                .partition_point(|&user| user < own)
+                .saturating_sub(NEIGHBOURS / 2)
+                .min(users.len().saturating_sub(NEIGHBOURS));
+            met.extend(users[start..].iter().take(NEIGHBOURS).filter(|&&user| user != own));
+        }
+        met.sort_unstable();
+        let mut counted: Vec<&[usize]> = met.chunk_by(|a, b| a == b).collect();
+        counted.sort_by_key(|meetings| std::cmp::Reverse(meetings.len()));
+        counted.iter().take(CANDIDATES).map(|meetings| meetings[0]).collect()
+    }
+
+    fn shared(&self, one: usize, other: usize) -> impl Iterator<Item = usize> {
+        self.vocabularies[one]
+            .iter()
+            .copied()
+            .filter(move |word| self.vocabularies[other].binary_search(word).is_ok())
+    }
+
+    fn likeness(&self, one: usize, other: usize) -> f64 {
+        let total = |skill: usize| {
+            self.vocabularies[skill].iter().map(|&word| self.weights[word]).sum::<f64>()
+        };
+        let shared: f64 = self.shared(one, other).map(|word| self.weights[word]).sum();
+        shared / (total(one) + total(other) - shared)
+    }
+}

@@ -1,0 +1,234 @@
+//! A team: a folder whose `team.json` lists the agents and skills that it ships.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::{Collector, Project};
+use crate::catalog::Policy;
+use crate::rules::wording::excerpt;
+use crate::rules::{Diagnostic, Disk, SourceFile};
+use crate::syntax::{Document, Span, lines};
+
+const MANIFEST: &str = "manifest-mismatch";
+const CHANNEL: &str = "broken-channel";
+const FRONTMATTER: &str = "member-frontmatter";
+const CHILDREN: &str = "child-summary";
+
+pub fn check(project: &mut Project, collector: &mut Collector) {
+    let mut seen = BTreeSet::new();
+    for (path, policy) in project.team_roots.iter().filter(|(path, _)| seen.insert(path)) {
+        let mut team = Team { policy, disk: project.disk, collector };
+        match path.parent().filter(|_| path.ends_with("team.json")) {
+            Some(root) => team.authored(root, path),
+            None => team.children(path),
+        }
+    }
+}
+
+struct Team<'a> {
+    policy: &'a Policy,
+    disk: &'a dyn Disk,
+    collector: &'a mut Collector,
+}
+
+impl Team<'_> {
+    fn report(&mut self, id: &str, file: &SourceFile, span: Span, message: String) {
+        self.collector.report_in(file, self.policy, Diagnostic::new(span, message).of(id));
+    }
+
+    fn open(&mut self, path: &Path) -> Option<SourceFile> {
+        let text =
+            self.disk.read(path).map_err(|trouble| self.collector.troubles.push(trouble)).ok()?;
+        Some((path.to_owned(), text.trim_start_matches('\u{feff}').into()))
+    }
+
+    fn authored(&mut self, root: &Path, manifest: &Path) {
+        let Some(file) = self.open(manifest) else { return };
+        // Other software has files of this name too.
+        let is_team = |json: &Value| {
+            let has_folder =
+                |key: &&str| json.get(key).is_some() && self.disk.is_dir(&root.join(key));
+            ["agents", "skills"]
+                .iter()
+                .any(|key| has_folder(key) || json[key][0]["name"].is_string())
+                || json["capabilities"].is_object()
+        };
+        let json = match serde_json::from_str::<Value>(&file.1) {
+            Ok(json) if is_team(&json) => json,
+            Err(error)
+                if ["agents", "skills"]
+                    .iter()
+                    .any(|key| self.disk.is_dir(&root.join(key)) || file.1.contains(key)) =>
+            {
+                return self.malformed(&file, &error);
+            }
+            _ => return,
+        };
+        self.collector.teams += 1;
+        for (key, members) in
+            [("agents", agents(self.disk, root)), ("skills", skills(self.disk, root))]
+        {
+            self.compare(&file, key, &json[key], &members);
+            members
+                .iter()
+                .for_each(|(_, path)| self.fields(path, FRONTMATTER, &["name", "description"]));
+        }
+        for (capability, channel) in json["capabilities"]
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter_map(|(name, value)| Some((name, value.get("channel")?)))
+        {
+            self.channel(&file, root, capability, channel);
+        }
+        self.children(root);
+    }
+
+    fn malformed(&mut self, file: &SourceFile, error: &serde_json::Error) {
+        let line = lines(&file.1, Span::new(0, file.1.len())).take(error.line()).last();
+        let at = line.map_or(0, |line| {
+            (line.start() + error.column().saturating_sub(1)).min(line.content.end)
+        });
+        let cause = error.to_string();
+        let message = format!(
+            "this is not valid JSON: {}",
+            cause.split(" at line ").next().unwrap_or_default()
+        );
+        self.collector.teams += 1;
+        let help = "Correct the JSON. Until then the team is not checked.";
+        self.collector.report_in(
+            file,
+            self.policy,
+            Diagnostic::new(Span::at(at), message).of(MANIFEST).help(help),
+        );
+    }
+
+    fn compare(
+        &mut self,
+        file: &SourceFile,
+        key: &str,
+        declared: &Value,
+        on_disk: &[(String, PathBuf)],
+    ) {
+        let section = find(file, 0, key);
+        let entries = declared.as_array().map_or(&[][..], Vec::as_slice);
+        let names: Vec<&str> = entries.iter().filter_map(|entry| entry["name"].as_str()).collect();
+        if names.len() < entries.len() || !(declared.is_array() || declared.is_null()) {
+            return self.report(
+                MANIFEST,
+                file,
+                section,
+                format!("`{key}` must be a list of objects, each with a `name`"),
+            );
+        }
+        for name in names.iter().filter(|name| !on_disk.iter().any(|(found, _)| found == *name)) {
+            self.report(
+                MANIFEST,
+                file,
+                find(file, section.start, name),
+                format!("{} is declared, but is not in `{key}/`", excerpt(name)),
+            );
+        }
+        for (name, _) in on_disk.iter().filter(|(name, _)| !names.contains(&name.as_str())) {
+            self.report(
+                MANIFEST,
+                file,
+                section,
+                format!("{} is in `{key}/`, but is not declared", excerpt(name)),
+            );
+        }
+    }
+
+    fn channel(&mut self, file: &SourceFile, root: &Path, capability: &str, channel: &Value) {
+        let start = find(
+            file,
+            find(file, find(file, 0, "capabilities").start, capability).start,
+            "channel",
+        );
+        for key in ["name", "drain", "rule", "describes"] {
+            let problem =
+                match (key, channel[key].as_str().filter(|value| !value.trim().is_empty())) {
+                    (_, None) => format!("has no `{key}`"),
+                    ("rule", Some(rule))
+                        if !self.disk.is_file(&root.join(format!("rules/{rule}.md"))) =>
+                    {
+                        format!("names the rule {}, which is not in `rules/`", excerpt(rule))
+                    }
+                    ("drain", Some(drain))
+                        if !skills(self.disk, root)
+                            .iter()
+                            .any(|(name, _)| name == drain.trim_start_matches('/')) =>
+                    {
+                        format!("is drained by {}, which is not in `skills/`", excerpt(drain))
+                    }
+                    _ => continue,
+                };
+            let span =
+                if channel.get(key).is_some() { find(file, start.start, key) } else { start };
+            self.report(
+                CHANNEL,
+                file,
+                span,
+                format!("the channel of {} {problem}", excerpt(capability)),
+            );
+        }
+    }
+
+    /// `root` is a team, or a `.claude` folder.
+    fn children(&mut self, root: &Path) {
+        let disk = self.disk;
+        let children = disk
+            .entries(&root.join("agents"))
+            .into_iter()
+            .flat_map(|agent| disk.entries(&agent.join("children")));
+        children
+            .filter(|child| is_markdown(child))
+            .for_each(|child| self.fields(&child, CHILDREN, &["knowledge-base-summary"]));
+    }
+
+    fn fields(&mut self, path: &Path, id: &str, keys: &[&str]) {
+        let Some(file) = self.policy.rule(id).and_then(|_| self.open(path)) else { return };
+        let draft = Document::parse(&*file.1);
+        // The tree finds a key even beside a value that is not YAML, which is another rule's finding.
+        let is_set = |key: &str| match draft.values() {
+            Ok(values) => values.get(key).is_some_and(|value| !value.is_blank()),
+            Err(_) => draft
+                .field(key)
+                .is_some_and(|(_, item)| item.leaf().is_some() || item.block().is_some()),
+        };
+        for key in keys.iter().filter(|key| !is_set(key)) {
+            self.report(id, &file, Span::at(0), format!("the frontmatter has no `{key}`"));
+        }
+    }
+}
+
+/// The first JSON string `text` from `start` on, or else `start`.
+fn find((_, json): &SourceFile, start: usize, text: &str) -> Span {
+    json[start..]
+        .find(&format!("\"{text}\""))
+        .map_or(Span::at(start), |at| Span::new(start + at, start + at + text.len() + 2))
+}
+
+fn is_markdown(path: &Path) -> bool {
+    path.extension().is_some_and(|end| end == "md")
+}
+
+fn agents(disk: &dyn Disk, root: &Path) -> Vec<(String, PathBuf)> {
+    let agent = |path: PathBuf| match path.join("agent.md") {
+        inner if disk.is_file(&inner) => Some((path.file_name()?.to_str()?.to_owned(), inner)),
+        _ if is_markdown(&path) && !path.ends_with("README.md") => {
+            Some((path.file_stem()?.to_str()?.to_owned(), path))
+        }
+        _ => None,
+    };
+    disk.entries(&root.join("agents")).into_iter().filter_map(agent).collect()
+}
+
+fn skills(disk: &dyn Disk, root: &Path) -> Vec<(String, PathBuf)> {
+    let skill = |folder: PathBuf| {
+        Some((folder.file_name()?.to_str()?.to_owned(), disk.skill_file_in(&folder)?))
+    };
+    disk.entries(&root.join("skills")).into_iter().filter_map(skill).collect()
+}

@@ -1,0 +1,163 @@
+//! Tabs, look-alike blanks and mistyped colons between the tokens of a line.
+
+use super::guards;
+use crate::rewrite::{Draft, Operation, RepairOp};
+use crate::rules::wording::excerpt;
+use crate::rules::{Diagnostic, slips};
+use crate::syntax::{
+    Content, Flaw, Item, Line, Marker, Span, Token, closing_quote, is_blank, yaml,
+};
+
+pub fn mend_blanks(draft: &Draft, found: &mut Vec<Diagnostic>) {
+    let (proposals, doubts) = examine_blanks(draft);
+    if doubts.is_empty() && slips::obstacles(draft).is_empty() {
+        found.extend(proposals);
+    }
+}
+
+/// The repairs that are possible, and the places where they would rest on a guess.
+pub fn examine_blanks(draft: &Draft) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
+    let mut found = Vec::new();
+    let mut odd = Vec::new();
+    draft.root.tokens(&mut |token, span| {
+        if matches!(token, Token::Blank | Token::Syntax) {
+            odd.extend(odd_blanks(draft, span));
+        }
+    });
+    if let Some(&first) = odd.first() {
+        let kind = if draft.slice(first).contains('\t') {
+            "a tab"
+        } else {
+            "a no-break, wide or invisible space"
+        };
+        let operations = odd.iter().map(|&span| respace(draft, span)).collect();
+        let message = format!("{kind} stands where YAML needs plain spaces");
+        found.push(Diagnostic { operations, ..Diagnostic::new(first, message).of("invalid-yaml") });
+    }
+    draft.root.walk(&mut |path, item| {
+        if let Some((colon, problem)) = mistyped_colon(draft, item) {
+            let message = format!("the colon after {} {problem}", excerpt(draft.key(item)));
+            found.push(
+                Diagnostic::new(colon, message)
+                    .of("invalid-yaml")
+                    .fix(RepairOp::Colon(path.to_vec())),
+            );
+        }
+        if let Some(at) = glued_comment(draft, item) {
+            let op = RepairOp::Blanks { span: Span::at(at), width: 1 };
+            found.push(
+                Diagnostic::new(Span::new(at, at + 1), "this comment has no blank before it")
+                    .of("invalid-yaml")
+                    .fix(op),
+            );
+        }
+    });
+    let doubts = if found.is_empty() { Vec::new() } else { doubts(draft) };
+    (found, doubts)
+}
+
+/// The runs of blanks in `span` that are not all spaces.
+fn odd_blanks<'a>(draft: &'a Draft, span: Span) -> impl Iterator<Item = Span> + 'a {
+    let text = Some(draft.slice(span))
+        .filter(|text| text.bytes().any(|byte| byte == b'\t' || !byte.is_ascii()));
+    let pieces =
+        text.unwrap_or_default().split_inclusive(|c| !is_blank(c)).scan(span.start, |at, piece| {
+            let start = std::mem::replace(at, *at + piece.len());
+            Some(Span::new(start, start + piece.trim_end_matches(|c| !is_blank(c)).len()))
+        });
+    pieces.filter(|run| draft.slice(*run).bytes().any(|byte| byte != b' '))
+}
+
+fn respace(draft: &Draft, span: Span) -> Operation {
+    let ends_line = draft.text[span.end..].starts_with(['\r', '\n']);
+    let starts_line = draft.text[..span.start].ends_with('\n');
+    let width = match Line::at(&draft.text, span.start, span.end) {
+        _ if ends_line => 0,
+        Some(line) if starts_line => line.column,
+        // The parser counted one column a character here.
+        _ => draft.slice(span).chars().count(),
+    };
+    RepairOp::Blanks { span, width }.into()
+}
+
+fn mistyped_colon(draft: &Draft, item: &Item) -> Option<(Span, &'static str)> {
+    let Marker::Key { colon, .. } = item.marker else { return None };
+    if colon.len() == 1 && !item.gap.is_empty() {
+        return None;
+    }
+    let text = draft.slice(colon);
+    let is_glued = item.gap.is_empty() && item.leaf().is_some_and(|leaf| leaf.descent.is_none());
+    let problem = match text.trim_start_matches(' ') {
+        _ if text.ends_with('：') => "is a full-width one",
+        ":" if is_glued || (item.gap.is_empty() && !item.properties.is_empty()) => {
+            "has no blank after it"
+        }
+        ":" => return None,
+        _ => "has a tab or a no-break space before it",
+    };
+    Some((colon, problem))
+}
+
+/// A `# ` directly behind the quote or bracket that ends a value.
+fn glued_comment(draft: &Draft, item: &Item) -> Option<usize> {
+    let node = &item.leaf()?.node;
+    if !matches!(node.flaw(), Some(Flaw::StrayQuote | Flaw::Flow)) {
+        return None;
+    }
+    let source = draft.slice(node.span);
+    let end = if source.starts_with(['"', '\'']) {
+        closing_quote(source)? + 1
+    } else {
+        source.find("# ")?
+    };
+    let (value, rest) = source.split_at(end);
+    let is_comment = rest.starts_with("# ") && !rest.contains('\n') && !rest.ends_with(&value[..1]);
+    let is_closed = value.ends_with(['"', '\'', ']', '}']) && yaml::read(value).is_ok();
+    (is_comment && is_closed).then_some(node.span.start + end)
+}
+
+fn doubts(draft: &Draft) -> Vec<Diagnostic> {
+    let mut doubts = Vec::new();
+    let mut previous: Option<&Item> = None;
+    let mut previous_depth = 0;
+    draft.root.walk(&mut |path, item| {
+        if let Some(previous) = previous {
+            doubts.extend(
+                mixed_indentation(draft, previous, previous_depth, item)
+                    .or_else(|| key_or_text(draft, previous, item)),
+            );
+        }
+        (previous, previous_depth) = (Some(item), path.len());
+    });
+    doubts
+}
+
+/// Whether a line is the child, the sibling or the uncle of the one above depends on the width of a tab.
+fn mixed_indentation(
+    draft: &Draft,
+    previous: &Item,
+    depth: usize,
+    item: &Item,
+) -> Option<Diagnostic> {
+    let has_tab = |item: &Item| {
+        let line_start = draft.text[..item.indent.end].rfind('\n').map_or(0, |at| at + 1);
+        draft.text[line_start..item.indent.end].contains('\t')
+    };
+    let opens_block = !matches!(previous.value, Content::Leaf(_));
+    let could_nest = (opens_block || depth > 2) && previous.column > 0;
+    (could_nest && !item.indent.is_empty() && has_tab(previous) != has_tab(item)).then(|| {
+        let message = "tabs and spaces are mixed in the indentation, so the nesting is unclear";
+        Diagnostic::new(item.indent, message).help("Indent these lines with spaces only.")
+    })
+}
+
+/// `node:18 images.` below an unfinished sentence may be the rest of it.
+fn key_or_text(draft: &Draft, previous: &Item, item: &Item) -> Option<Diagnostic> {
+    mistyped_colon(draft, item).filter(|_| item.gap.is_empty())?;
+    let key = draft.key(item);
+    let text = draft.slice(previous.leaf()?.node.span);
+    let is_finished = text.ends_with(['.', '!', '?', '"', '\'', '。', '！', '？']);
+    let is_known = draft.kind.is_familiar(key) || draft.kind.respelled(key).is_some();
+    (draft.kind.is_prose(draft.key(previous)) && !is_finished && !is_known)
+        .then(|| guards::key_or_text(item.label(), key))
+}

@@ -1,0 +1,71 @@
+//! `close-bracket`: a flow collection whose missing brackets can only go at its end.
+
+use super::subject;
+use crate::rewrite::{Draft, RepairOp};
+use crate::rules::{Diagnostic, slips};
+use crate::syntax::{Flaw, closing_quote, yaml};
+
+/// Each comma costs one reading of the value, so a longer one is left to a person.
+const LONGEST: usize = 4096;
+
+pub fn close_brackets(draft: &Draft, found: &mut Vec<Diagnostic>) {
+    if !slips::obstacles(draft).is_empty() {
+        return;
+    }
+    draft.root.walk(&mut |path, item| {
+        let Some(node) = item.leaf().map(|leaf| &leaf.node) else { return };
+        let is_text = path.len() == 1 && draft.kind.is_text(draft.key(item));
+        if node.flaw() != Some(Flaw::Flow) || is_text || node.span.len() > LONGEST {
+            return;
+        }
+        if let Some(closers) = only_ending(draft.slice(node.span)) {
+            let message =
+                format!("the value of {} lacks its last `{closers}`", subject(draft, item));
+            let op = RepairOp::CloseBrackets(path.to_vec(), closers);
+            found.push(Diagnostic::new(node.span, message).of("invalid-yaml").fix(op));
+        }
+    });
+}
+
+/// The brackets that complete `source`, unless one of them could also go before a comma.
+fn only_ending(source: &str) -> Option<String> {
+    let (closers, commas) = scan(source)?;
+    let reads = |text: String| yaml::read(&text).is_ok();
+    let fits_before = |&comma: &usize| {
+        closers.char_indices().any(|(at, closer)| {
+            let (head, tail) = source.split_at(comma);
+            reads(format!("{head}{closer}{tail}{}{}", &closers[..at], &closers[at + 1..]))
+        })
+    };
+    let is_cut_off = source.ends_with(['[', '{', ':']);
+    if closers.is_empty()
+        || is_cut_off
+        || !reads(format!("{source}{closers}"))
+        || commas.iter().any(fits_before)
+    {
+        return None;
+    }
+    Some(closers)
+}
+
+/// The brackets that are still open at the end, innermost first, and the offsets of the commas.
+fn scan(source: &str) -> Option<(String, Vec<usize>)> {
+    /// More than this are no slip.
+    const MOST: usize = 4;
+    let (mut open, mut commas, mut at) = (Vec::new(), Vec::new(), 0);
+    while let Some(&byte) = source.as_bytes().get(at) {
+        match byte {
+            b'[' => open.push(']'),
+            b'{' => open.push('}'),
+            b']' | b'}' if open.pop() != Some(char::from(byte)) || open.is_empty() => return None,
+            b',' => commas.push(at),
+            b'#' => return None,
+            b'"' | b'\'' if !source[..at].ends_with(char::is_alphanumeric) => {
+                at += closing_quote(&source[at..])?;
+            }
+            _ => {}
+        }
+        at += 1;
+    }
+    (open.len() <= MOST).then(|| (open.into_iter().rev().collect(), commas))
+}

@@ -1,0 +1,83 @@
+//! Valid YAML that the tree does not read as yaml-rust2 does. No pass may touch it.
+
+use crate::rewrite::Draft;
+use crate::rules::Diagnostic;
+use crate::syntax::{
+    Block, Content, Flaw, Item, Line, NodeKind, Span, Value, field_name, is_blank, lines,
+};
+
+pub fn syntax(draft: &Draft) -> Option<Diagnostic> {
+    let Ok(values @ Value::Map(_)) = draft.values() else { return None };
+    let span = disagreement(draft, &draft.root, values)?;
+    if lines(&draft.text, draft.inner()).any(|line| is_mistyped(draft, line)) {
+        return None;
+    }
+    let spoken = lines(&draft.text, draft.inner())
+        .find(|line| line.column == 0 && draft.dialogue.contains(line.start()));
+    Some(match spoken {
+        Some(line) => Diagnostic::new(
+            line.content,
+            "YAML reads this line as a key, although it seems to be part of an example",
+        )
+        .help("If it is text, put the whole value in a `|-` block."),
+        None => Diagnostic::new(span, "this YAML is valid, but skillfmt does not restyle its kind")
+            .help("Plain `key: value` lines load in more places."),
+    })
+}
+
+/// What is valid only by accident: a key with a look-alike blank, an entity or its value in it.
+fn is_mistyped(draft: &Draft, line: Line) -> bool {
+    let has_odd_indent = !draft.slice(line.indent).is_ascii();
+    let pair = line.text.trim_start_matches(['-', ' ']);
+    let is_odd_colon = |key: &str| match pair[key.len()..].strip_prefix(':') {
+        Some(value) if value.is_empty() || value.starts_with([' ', '\t']) => false,
+        Some(value) => value.starts_with(is_blank) || draft.kind.is_familiar(key),
+        None => !pair[key.len()..].trim_start_matches([' ', '\t']).starts_with(':'),
+    };
+    let has_odd_dash = line.is_dash() && !line.text[1..].starts_with(|c: char| c.is_ascii());
+    has_odd_indent
+        || (has_odd_dash && line.text != "-")
+        || line.text.starts_with("&nbsp;")
+        || field_name(pair).is_some_and(is_odd_colon)
+}
+
+/// The first place at which the two readings differ in shape.
+fn disagreement(draft: &Draft, block: &Block, value: &Value) -> Option<Span> {
+    let length = match value.bare() {
+        Value::List(items) => items.len(),
+        Value::Map(entries) => entries.len(),
+        _ => usize::MAX,
+    };
+    for (index, item) in block.items.iter().enumerate() {
+        let key = value.entries().get(index).map(|(key, _)| key);
+        let Some(inner) = value.at(&[index]).filter(|_| agrees(draft, item, key)) else {
+            return Some(item.first_error().map_or(item.label(), |(_, span)| span));
+        };
+        let is_scalar = !matches!(inner.bare(), Value::List(_) | Value::Map(_));
+        match &item.value {
+            Content::Nested { block, .. } => {
+                if let Some(span) = disagreement(draft, block, inner) {
+                    return Some(span);
+                }
+            }
+            Content::Leaf(_) if draft.text[item.value_start()..].starts_with(['[', '{']) => {}
+            Content::Empty(_) | Content::Leaf(_) if is_scalar => {}
+            Content::Empty(_) | Content::Leaf(_) => return Some(item.label()),
+        }
+    }
+    (length != block.items.len()).then(|| block.items.last().map_or(draft.inner(), Item::label))
+}
+
+fn agrees(draft: &Draft, item: &Item, key: Option<&Value>) -> bool {
+    let same_key = match (item.key_node(), key) {
+        (Some(node), Some(key)) if matches!(node.kind, NodeKind::Plain) => {
+            key.scalar() == Some(draft.slice(node.span))
+        }
+        (node, key) => node.is_some() == key.is_some(),
+    };
+    // yaml-rust2 takes these and stricter parsers do not. Their repair keeps what it reads.
+    let is_lenient =
+        |flaw| matches!(flaw, Flaw::Tab | Flaw::Unprintable | Flaw::Escape | Flaw::Shallow);
+    let nodes = item.key_node().into_iter().chain(item.leaf().map(|leaf| &leaf.node));
+    same_key && nodes.filter_map(|node| node.flaw()).all(is_lenient)
+}

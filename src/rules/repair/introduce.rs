@@ -1,0 +1,111 @@
+//! `add-frontmatter` and `add-name`: what a skill lacks, taken from what it has.
+
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+
+use crate::catalog::is_valid_name;
+use crate::rewrite::{Draft, FrameOp, ValueOp};
+use crate::rules::wording::excerpt;
+use crate::rules::{Context, Diagnostic};
+use crate::syntax::{Line, Outline, Span, field_name, lines};
+
+/// How far down a description or a trace of frontmatter is looked for.
+const TOP_LINES: usize = 40;
+const TOP_BYTES: usize = 64 * 1024;
+
+pub fn frontmatter(draft: &Draft, found: &mut Vec<Diagnostic>) {
+    if !matches!(draft.outline, Outline::Absent)
+        || trace(draft).is_some()
+        || draft.text.contains('\0')
+        || link_target(draft).is_some()
+    {
+        return;
+    }
+    if let Some(paragraph) = first_paragraph(&draft.text) {
+        found.push(
+            Diagnostic::new(Span::at(0), "the file has no frontmatter")
+                .of("no-frontmatter")
+                .fix(FrameOp::Introduce { paragraph }),
+        );
+    }
+}
+
+/// Where git cannot make symbolic links, as by default on Windows, it writes the target's path.
+pub fn link_target<'a>(draft: &'a Draft) -> Option<&'a str> {
+    let path = draft.text.trim_end_matches(['\r', '\n']);
+    let is_relative = ["./", "../", ".\\", "..\\"].iter().any(|start| path.starts_with(start));
+    let is_file = (path.ends_with(".md") || path.ends_with(".MD")) && !path.contains(' ');
+    (path.len() < 1024 && !path.contains('\n') && (is_relative || is_file)).then_some(path)
+}
+
+/// A line near the top that was probably meant as frontmatter.
+pub fn trace<'a>(draft: &'a Draft) -> Option<Line<'a>> {
+    let mut top = lines(&draft.text, draft.body()).take(TOP_LINES).filter(|line| !line.is_empty());
+    let opens = |line: &Line| {
+        let text = line.text.trim_start_matches('\u{feff}');
+        ["---", "+++", "___", "***", "{"].iter().any(|start| text.starts_with(start))
+    };
+    let is_field = |line: &Line| {
+        let bare =
+            line.text.trim_start_matches(|c: char| !c.is_alphanumeric()).replace(['*', '"'], "");
+        field_name(&bare)
+            .is_some_and(|key| ["name", "description"].contains(&key.to_lowercase().as_str()))
+    };
+    top.clone().next().filter(opens).or_else(|| top.find(is_field))
+}
+
+/// The first paragraph that has words of its own, unlike a row of badges.
+pub fn first_paragraph(text: &str) -> Option<Span> {
+    let start = text.len() - text.trim_start_matches('\u{feff}').len();
+    let top = &text[start..text.floor_char_boundary(TOP_BYTES).max(start)];
+    let (mut depth, mut paragraph) = (0, None);
+    for (event, range) in
+        Parser::new_ext(top, pulldown_cmark::Options::ENABLE_TABLES).into_offset_iter()
+    {
+        match event {
+            Event::Start(Tag::Strong | Tag::Emphasis)
+            | Event::End(TagEnd::Strong | TagEnd::Emphasis) => {}
+            Event::Start(tag) => {
+                if depth == 0 {
+                    paragraph = (tag == Tag::Paragraph && !top[range.start..].starts_with('|'))
+                        .then(|| Span::new(start + range.start, start + range.end));
+                }
+                depth += 1;
+            }
+            Event::End(_) => depth -= 1,
+            Event::Text(words)
+                if depth == 1 && paragraph.is_some() && words.contains(char::is_alphabetic) =>
+            {
+                return paragraph.filter(|paragraph| paragraph.end < TOP_BYTES);
+            }
+            _ => {}
+        }
+    }
+    None
+}
+
+pub fn name(file: &Context, found: &mut Vec<Diagnostic>) {
+    let draft = file.draft;
+    if draft.value_of("name").is_some_and(|name| !name.is_blank()) {
+        return;
+    }
+    let item = draft.field("name").map(|(_, item)| item);
+    let span = item.map_or(Span::at(0), |item| item.label());
+    let missing = |message: String| {
+        let help = "Add `name:` with lower-case words joined by hyphens.";
+        Diagnostic::new(span, message).of("missing-name").help(help)
+    };
+    found.push(match file.folder_name() {
+        _ if item.is_some_and(|item| !item.properties.is_empty()) => {
+            missing("`name` has an anchor or a tag, but no value".to_owned())
+        }
+        Some(folder) if is_valid_name(&folder) => {
+            missing(format!("the skill has no `name`; its folder is called `{folder}`"))
+                .fix(ValueOp::AddName { folder })
+        }
+        Some(folder) => missing(format!(
+            "the skill has no `name`, and the folder's name {} is not a valid one",
+            excerpt(&folder)
+        )),
+        None => missing("the skill has no `name`, and no folder to take one from".to_owned()),
+    });
+}

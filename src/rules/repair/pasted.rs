@@ -1,0 +1,70 @@
+//! Valid YAML that a word processor has probably bent. It might be meant, so it only gets a warning.
+
+use crate::catalog::Holds;
+use crate::rewrite::Draft;
+use crate::rules::Diagnostic;
+use crate::syntax::{Item, Line, Marker, Node, NodeKind, lines};
+
+pub fn object(draft: &Draft, found: &mut Vec<Diagnostic>) {
+    draft.root.walk(&mut |path, item| {
+        let holds = if path.len() == 1 { draft.kind.holds(draft.key(item)) } else { None };
+        let Some(node) = item.leaf().map(|leaf| &leaf.node).filter(|_| holds != Some(Holds::Prose))
+        else {
+            return;
+        };
+        if let Some((message, help)) = misreading(draft, item, node, holds) {
+            found.push(Diagnostic::new(node.span, message).help(help));
+        }
+    });
+}
+
+fn misreading(
+    draft: &Draft,
+    item: &Item,
+    node: &Node,
+    holds: Option<Holds>,
+) -> Option<(&'static str, &'static str)> {
+    let is_curly = |node: &Node| {
+        matches!(node.kind, NodeKind::Plain)
+            && draft.slice(node.span).starts_with('“')
+            && draft.slice(node.span).ends_with('”')
+    };
+    if is_curly(node) || node.flow().is_some_and(|flow| flow.nodes().any(is_curly)) {
+        return Some((
+            "curly quotes are part of the value, not quotes to YAML",
+            "Remove them, or use straight quotes.",
+        ));
+    }
+    let starts_below = item.leaf()?.descent.is_some();
+    let is_wrapped = || memchr::memchr(b'\n', draft.slice(node.span).as_bytes()).is_some();
+    let rows = || lines(&draft.text, node.span).filter(|line| !line.is_empty());
+    let is_bulleted = |line: Line| line.text.starts_with(['–', '—', '•', '·', '-']);
+    match (&node.kind, &item.marker) {
+        (NodeKind::Plain, Marker::Dash(_)) if is_wrapped() && rows().any(|line| line.is_dash()) => {
+            Some((
+                "a list item is indented further, so YAML joins it to the one above",
+                "Line the dashes up.",
+            ))
+        }
+        (NodeKind::Plain, _)
+            if (starts_below && rows().all(is_bulleted))
+                || (holds.is_some_and(Holds::is_list)
+                    && is_wrapped()
+                    && rows().skip(1).all(is_bulleted)) =>
+        {
+            Some((
+                "these lines are one string to YAML, not a list",
+                "Start each with a hyphen and a blank.",
+            ))
+        }
+        (NodeKind::Plain, _)
+            if holds == Some(Holds::Map) && draft.slice(node.span).contains([':', '：']) =>
+        {
+            Some((
+                "these lines are one string to YAML, not a map",
+                "Put an ASCII colon and a blank after each key.",
+            ))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,80 @@
+//! What the author meant by the quotes of a value that YAML cannot read.
+
+use crate::rewrite::Recovery;
+use crate::syntax::{Escape, closing_quote, escapes, is_blank};
+
+/// `None` if the opening quote is never closed.
+pub fn recovery(source: &str) -> Option<Recovery> {
+    let quote = source.chars().next()?;
+    let triple = quote.to_string().repeat(3);
+    if source.len() > 6 && source.starts_with(&triple) && source.ends_with(&triple) {
+        return Some(Recovery::TripleQuoted);
+    }
+    let inside = source.strip_prefix(&triple[1..]).and_then(|rest| rest.strip_suffix(&triple[1..]));
+    if inside.is_some_and(|inside| !inside.is_empty() && !inside.contains([quote, '\\'])) {
+        return Some(Recovery::DoubleQuoted);
+    }
+    let is_enclosed = source.len() > 1 && source.ends_with(quote);
+    let Some(close) = closing_quote(source) else {
+        return is_enclosed.then_some(Recovery::Unescaped);
+    };
+    let (first, rest) = source.split_at(close + 1);
+    let first_is_sound = !first.contains('\n') && (quote == '\'' || escapes(first).all(is_valid));
+    let ends_line = rest.trim_start_matches(is_blank).starts_with(['\r', '\n']);
+    Some(match rest {
+        "" => backslashes(source, false),
+        "," if first_is_sound => Recovery::TrailingComma,
+        _ if ends_line && is_header(&first[1..close]) => Recovery::QuotedHeader,
+        _ if is_enclosed && !is_phrase_list(source, close, quote) => backslashes(source, true),
+        _ if ends_line && first_is_sound => Recovery::FirstLineQuoted,
+        _ if closes_phrase(source, close) => Recovery::AsTyped,
+        _ => return None,
+    })
+}
+
+pub fn is_header(text: &str) -> bool {
+    matches!(text, "|" | "|-" | "|+" | ">" | ">-" | ">+")
+}
+
+fn is_valid((_, escape): (crate::syntax::Span, Escape)) -> bool {
+    matches!(escape, Escape::Char(_) | Escape::Surrogates(_))
+}
+
+/// One bad escape shows that the author was not escaping at all, as in `"D:\plots\new"`.
+/// So do stray quotes, unless some backslash can only be an escape.
+fn backslashes(source: &str, has_stray_quotes: bool) -> Recovery {
+    let inside = &source[1..source.len() - 1];
+    let is_deliberate =
+        || ["\\\"", "\\'", "\\\\", "\\u"].iter().any(|escape| inside.contains(escape));
+    if source.starts_with('"')
+        && escapes(inside)
+            .all(|escape| is_valid(escape) || inside[escape.0.end..].starts_with('\''))
+        && (!has_stray_quotes || is_deliberate())
+    {
+        Recovery::Escaped
+    } else {
+        Recovery::Unescaped
+    }
+}
+
+/// Whether the quote at `at` ends a phrase, unlike an apostrophe or the start of a quotation.
+fn closes_phrase(source: &str, at: usize) -> bool {
+    let opens = |c: char| c.is_whitespace() || "([:：".contains(c);
+    at > 1
+        && !source[..at].ends_with(opens)
+        && !source[at + 1..].starts_with(|c: char| c.is_ascii_alphanumeric())
+}
+
+/// Whether the first and last quotes have partners of their own, as in `"Dig" then "sow"`.
+fn is_phrase_list(source: &str, close: usize, quote: char) -> bool {
+    // Chinese and Japanese put no blank around these words for "and" and "or".
+    const JOINERS: &str = "或和与及跟やとか";
+    let is_joined =
+        source[close + 1..].starts_with(|c: char| !c.is_alphanumeric() || JOINERS.contains(c));
+    let last = source[close + 1..source.len() - 1].rsplit_once(quote);
+    let opens_last = last.is_some_and(|(before, phrase)| {
+        phrase.starts_with(|c: char| !c.is_whitespace() && !",.;:)".contains(c))
+            && !before.ends_with(|c: char| c.is_ascii_alphanumeric())
+    });
+    closes_phrase(source, close) && is_joined && opens_last
+}

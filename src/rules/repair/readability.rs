@@ -1,0 +1,265 @@
+//! Whether loaders can read the frontmatter now, and if not, why in the author's terms.
+
+use super::{blanks, duplicates, fence, foreign, introduce, rich_text, values};
+use crate::rewrite::{Draft, Safety};
+use crate::rules::wording::excerpt;
+use crate::rules::{Diagnostic, slips};
+use crate::syntax::{
+    Flaw, Frame, Outline, Preface, Span, Value, field_name, has_unprintable, is_unprintable,
+    limits, lines,
+};
+
+pub enum Readability {
+    Readable,
+    /// Loaders read it, but no change to it can be trusted.
+    Untouchable(Diagnostic),
+    Unreadable(Vec<Diagnostic>),
+}
+
+pub fn readability(draft: &Draft) -> Readability {
+    let single = |problem| Readability::Unreadable(vec![problem]);
+    let frame = match &draft.outline {
+        Outline::Absent => return single(absent(draft)),
+        Outline::Unclosed(open) => return single(unclosed(draft, *open)),
+        Outline::Framed(frame) => frame,
+    };
+    if let Some(problem) = over_limit(draft)
+        .or_else(|| merge_conflict(draft, frame.inner))
+        .or_else(|| unsound_frame(draft, frame))
+    {
+        return single(problem);
+    }
+    if let Some(problem) = untouchable(draft) {
+        let is_valid = matches!(draft.values(), Ok(Value::Map(_)));
+        return if is_valid { Readability::Untouchable(problem) } else { single(problem) };
+    }
+    let has_description = draft.value_of("description").is_some_and(|text| !text.is_blank());
+    if !has_description
+        && draft.values().is_ok()
+        && let Some(second) = fence::second_frontmatter(draft)
+    {
+        return single(second.of("broken-fence"));
+    }
+    let mut problems = broken_syntax(draft);
+    if problems.is_empty() {
+        problems = repeated_keys(draft);
+    }
+    if problems.is_empty() { Readability::Readable } else { Readability::Unreadable(problems) }
+}
+
+/// Why no pass may change what stands between the fences.
+pub fn untouchable(draft: &Draft) -> Option<Diagnostic> {
+    let body = fence::swallowed_body(draft).map(|found| found.of("unclosed-frontmatter"));
+    body.or_else(|| Some(foreign::syntax(draft)?.of("invalid-yaml")))
+}
+
+fn absent(draft: &Draft) -> Diagnostic {
+    if draft.text.contains('\0') {
+        return Diagnostic::new(Span::at(0), "the file is binary")
+            .help("If it is text, save it as UTF-8.")
+            .of("not-utf8");
+    }
+    if let Some(target) = introduce::link_target(draft) {
+        let message = format!("this is a link to {} that was checked out as text", excerpt(target));
+        let help = "Run `git config core.symlinks true` and check it out again, or put a copy of the file here.";
+        return Diagnostic::new(Span::new(0, target.len()), message)
+            .help(help)
+            .of("no-frontmatter");
+    }
+    let Some(line) = introduce::trace(draft) else {
+        let help = "Start it with `---`, then `name:` and `description:` lines, then `---`.";
+        return Diagnostic::new(Span::at(0), "the file has no frontmatter")
+            .help(help)
+            .of("no-frontmatter");
+    };
+    let top = &draft.text[..draft.text.floor_char_boundary(4096)];
+    let is_flattened =
+        top.lines().any(|line| line.contains("name:") && line.contains(" description:"));
+    let (message, help) = if line.text.contains('\r') {
+        ("the lines end in a lone carriage return", "Save the file with LF or CRLF line endings.")
+    } else if is_flattened {
+        ("the frontmatter was flattened into one line, as Markdown formatters do", FENCE_HELP)
+    } else {
+        (
+            "this looks like frontmatter, but it is not YAML between `---` lines at the top of the file",
+            FENCE_HELP,
+        )
+    };
+    Diagnostic::new(line.content, message).help(help).of("broken-fence")
+}
+
+const FENCE_HELP: &str =
+    "Make line 1 `---`, put each `key: value` on its own line below it, and end with `---`.";
+
+fn unclosed(draft: &Draft, open: Span) -> Diagnostic {
+    let top = Span::new(
+        open.start,
+        draft.text.floor_char_boundary(open.start + limits::FRONTMATTER_BYTES),
+    );
+    merge_conflict(draft, top).unwrap_or_else(|| {
+        let message = "the frontmatter is never closed, and it is unclear where it ends";
+        Diagnostic::new(open, message)
+            .help("Put a `---` line after the last field.")
+            .of("unclosed-frontmatter")
+    })
+}
+
+fn over_limit(draft: &Draft) -> Option<Diagnostic> {
+    draft.first_error?;
+    let mut too_deep = None;
+    draft.root.walk(&mut |_, item| {
+        too_deep = too_deep.or(item
+            .leaf()
+            .map(|leaf| &leaf.node)
+            .filter(|node| node.flaw() == Some(Flaw::TooBig)));
+    });
+    let remark = if draft.inner().len() > limits::FRONTMATTER_BYTES {
+        let message = format!(
+            "the frontmatter is over the limit of {} KiB",
+            limits::FRONTMATTER_BYTES / 1024
+        );
+        Diagnostic::new(Span::at(0), message)
+            .help("Check that the closing `---` is in place, and move long text to the body.")
+    } else {
+        let message =
+            format!("the frontmatter is nested past the limit of {} levels", limits::DEPTH);
+        Diagnostic::new(Span::at(too_deep?.span.start), message)
+            .help("Close any open brackets, or flatten the value.")
+    };
+    Some(remark.of("over-limit"))
+}
+
+fn merge_conflict(draft: &Draft, within: Span) -> Option<Diagnostic> {
+    memchr::memchr(b'<', draft.slice(within).as_bytes())?;
+    let marker = lines(&draft.text, within)
+        .find(|line| line.is_conflict_marker() && line.text.starts_with('<'))?;
+    let help = "Keep one side, and remove the `<<<<<<<`, `=======` and `>>>>>>>` lines.";
+    Some(Diagnostic::new(marker.content, "unresolved merge conflict").help(help).of("invalid-yaml"))
+}
+
+fn unsound_frame(draft: &Draft, frame: &Frame) -> Option<Diagnostic> {
+    if let Some(line) =
+        fence::buried_field(draft).filter(|_| !frame.is_sound() || draft.root.items.is_empty())
+    {
+        let message = "a Markdown formatter turned the first field into a heading";
+        let fault = if frame.is_sound() { "invalid-yaml" } else { "unclosed-frontmatter" };
+        return Some(Diagnostic::new(line.content, message).help(FENCE_HELP).of(fault));
+    }
+    let first_below = || lines(&draft.text, frame.body).find(|line| !line.is_empty());
+    if draft.root.items.is_empty()
+        && first_below()
+            .and_then(|line| field_name(line.text))
+            .is_some_and(|key| draft.kind.is_familiar(key))
+    {
+        let message = "this second `---` ends the frontmatter before its fields";
+        return Some(
+            Diagnostic::new(frame.close.span, message).help(FENCE_HELP).of("broken-fence"),
+        );
+    }
+    if frame.is_sound() {
+        return None;
+    }
+    let mut found = Vec::new();
+    for find in [
+        fence::add,
+        fence::unwrap,
+        fence::move_title,
+        fence::strip_prefix,
+        fence::mend,
+        fence::move_comments,
+    ] {
+        find(draft, &mut found);
+    }
+    if let Some(first) = found.into_iter().next() {
+        return Some(first.help(FENCE_HELP));
+    }
+    let opener = frame.prefaced_by(Preface::CodeFence).unwrap_or(frame.open.span);
+    let message = "the frontmatter is inside a code fence whose end is unclear";
+    Some(
+        Diagnostic::new(opener, message)
+            .of("text-above-fence")
+            .help("Remove this line and the line that closes it."),
+    )
+}
+
+fn broken_syntax(draft: &Draft) -> Vec<Diagnostic> {
+    if let Some(entity) = rich_text::first_entity(draft) {
+        return vec![entity];
+    }
+    let (mended, doubts) = blanks::examine_blanks(draft);
+    let (repairs, mut obstacles) = values::examine(draft);
+    if draft.first_error.is_some() || !mended.is_empty() {
+        // What else is wrong with a value that holds a slip only follows from that.
+        let slips = slips::obstacles(draft);
+        if !slips.is_empty() {
+            return slips;
+        }
+    }
+    obstacles.extend(doubts);
+    obstacles.sort_by_key(|remark| remark.span);
+    if !obstacles.is_empty() {
+        return obstacles;
+    }
+    // What is left here could be repaired, had the pass been allowed and its result verified.
+    let mut left: Vec<_> = mended.into_iter().chain(repairs).collect();
+    let mut help = "Retype it with plain spaces, and put text in quotes.";
+    if left.iter().any(|repair| repair.safety() == Safety::Review) {
+        left.retain(|repair| repair.safety() == Safety::Review);
+        help = "It can be read in more than one way. Write it as a quoted text, a `|` block or a list.";
+    }
+    let mut remarks: Vec<Diagnostic> = left.into_iter().map(|repair| repair.help(help)).collect();
+    if remarks.is_empty() {
+        remarks.extend(bad_character(draft).or_else(|| refused_by_parser(draft)));
+    }
+    remarks
+}
+
+fn bad_character(draft: &Draft) -> Option<Diagnostic> {
+    let inner = draft.slice(draft.inner());
+    if !has_unprintable(inner) && !inner.contains('\r') {
+        return None;
+    }
+    let is_bad = |&(at, c): &(usize, char)| {
+        is_unprintable(c) || (c == '\r' && !inner[at..].starts_with("\r\n"))
+    };
+    let (at, c) = inner.char_indices().find(is_bad)?;
+    let start = draft.inner().start + at;
+    let message =
+        format!("the invisible control character U+{:04X} is not allowed here", u32::from(c));
+    Some(
+        Diagnostic::new(Span::new(start, start + c.len_utf8()), message)
+            .help("Delete it, or retype the line."),
+    )
+}
+
+fn refused_by_parser(draft: &Draft) -> Option<Diagnostic> {
+    let (line, detail) = match draft.values() {
+        Ok(Value::Map(_)) => return None,
+        Ok(_) => (1, "it holds no keys"),
+        Err(error) => (error.line, error.message.as_str()),
+    };
+    let span = lines(&draft.text, draft.inner())
+        .take(line)
+        .last()
+        .map_or(draft.inner(), |line| line.content);
+    let help = "Check the indentation and quotes of this line and the one above it.";
+    Some(
+        Diagnostic::new(
+            span,
+            format!("the frontmatter stops being `key: value` lines here ({detail})"),
+        )
+        .help(help),
+    )
+}
+
+fn repeated_keys(draft: &Draft) -> Vec<Diagnostic> {
+    let duplicates = draft.values().map(duplicates::find).unwrap_or_default();
+    let remark = |duplicate: &duplicates::Duplicate| {
+        let how = if duplicate.is_equal { "" } else { " with a different value" };
+        let message = format!("{} is set a second time{how}", excerpt(duplicate.key));
+        Diagnostic::new(duplicate.span(draft), message)
+            .of("duplicate-key")
+            .help("Keep the one that you mean and remove the other.")
+    };
+    duplicates.iter().map(remark).collect()
+}

@@ -1,0 +1,151 @@
+//! `restore-text`: valid YAML that does not mean what its author typed.
+
+use super::lists::{holds_list, is_split_item};
+use super::subject;
+use crate::rewrite::{Draft, Reading, ValueOp};
+use crate::rules::{Context, Diagnostic, slips};
+use crate::syntax::{Collection, Content, FlowEntry, Item, Marker, NodeKind, Span, Value};
+
+const CUT: &str = "takes `#` for a comment and drops the rest of";
+
+/// A key that was misspelled until now may hold such a text too.
+pub fn renamed(file: &Context, found: &mut Vec<Diagnostic>) {
+    let is_new = |item: &Item| file.original.field(file.draft.key(item)).is_none();
+    if file.draft.root.items.iter().any(is_new) {
+        plan(file.draft, found);
+    }
+}
+
+pub fn plan(draft: &Draft, found: &mut Vec<Diagnostic>) {
+    let mut restore = |path: &[usize], reading, span, message: String| {
+        let is_flow = draft.slice(span).starts_with(['[', '{']);
+        let also = if is_flow { Some("flow-style") } else { None };
+        found.push(Diagnostic {
+            also,
+            ..Diagnostic::new(span, message)
+                .of("misread-text")
+                .fix(ValueOp::RestoreText(path.to_vec(), reading))
+        });
+    };
+    draft.root.walk(&mut |path, item| {
+        let (key, top) = (draft.key(item), &draft.root.items[path[0]]);
+        if !item.properties.is_empty() {
+            return;
+        }
+        if path.len() == 1 && draft.kind.is_text(key) {
+            let misread = draft.value_at(path).and_then(|value| misreading(draft, item, value));
+            if let Some((span, misreading)) = misread
+                && !slips::lies_in(draft, item)
+            {
+                restore(path, reading(draft, item), span, format!("YAML {misreading} `{key}`"));
+            }
+        } else if let Some(colour) = colour(draft, item)
+            && !draft.kind.is_text(draft.key(top))
+        {
+            let is_known = path.len() == 1 && draft.kind.find(key).is_some();
+            let reading = if is_known { Reading::Only } else { Reading::Chosen };
+            restore(path, reading, colour, format!("YAML {CUT} {}", subject(draft, item)));
+        } else if path.len() <= 2 && holds_list(draft, top) {
+            for (path, span) in split_items(draft, path, item) {
+                let message = format!(
+                    "YAML reads a map, because of `: `, in place of an item of `{}`",
+                    draft.key(top)
+                );
+                restore(&path, Reading::Only, span, message);
+            }
+        }
+    });
+}
+
+/// `#12` inside a sentence is text. After its end, `#todo` may as well be a comment.
+fn reading(draft: &Draft, item: &Item) -> Reading {
+    let Some(comment) = item.last_tail().map(|tail| tail.comment) else { return Reading::Only };
+    let before = draft.slice(Span::new(item.value_start(), comment.start)).trim_end();
+    let is_complete =
+        before.is_empty() || slips::ends_sentence(before) || before.ends_with([']', '>']);
+    let is_word = draft
+        .slice(comment)
+        .strip_prefix('#')
+        .is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+    if is_complete && is_word { Reading::Chosen } else { Reading::Only }
+}
+
+/// `#2E8B57` as all that follows a key. Three letters, as in `#add`, may be a word.
+fn colour(draft: &Draft, item: &Item) -> Option<Span> {
+    let (Content::Empty(_), Marker::Key { .. }) = (&item.value, &item.marker) else { return None };
+    let (typed, _) = draft.typed_text(item);
+    let digits = draft.slice(typed).strip_prefix('#')?;
+    let is_named = draft.key(item).to_lowercase().contains("colo");
+    let has_length = matches!(digits.len(), 6 | 8) || (is_named && matches!(digits.len(), 3 | 4));
+    (has_length && digits.chars().all(|c| c.is_ascii_hexdigit())).then_some(typed)
+}
+
+/// `Bash(git add: x)` as a block list's item, or among those of a field's flow list.
+fn split_items(draft: &Draft, path: &[usize], item: &Item) -> Vec<(Vec<usize>, Span)> {
+    let mut found = Vec::new();
+    if let (Marker::Dash(_), Some([pair])) = (&item.marker, item.block().map(|map| &map.items[..]))
+    {
+        let (typed, _) = draft.typed_text(item);
+        let is_plain = pair.leaf().is_some_and(|leaf| matches!(leaf.node.kind, NodeKind::Plain));
+        let is_alone = item.span().end == pair.span().end && pair.indent.is_empty();
+        if is_plain && is_alone && is_split_item(draft.slice(pair.label()), draft.slice(typed)) {
+            found.push((path.to_vec(), typed));
+        }
+    }
+    let flow = item.leaf().and_then(|leaf| leaf.node.flow());
+    if let Some(flow) =
+        flow.filter(|flow| path.len() == 1 && flow.kind == Collection::List && !flow.decorated)
+    {
+        for (index, entry) in flow.entries.iter().enumerate() {
+            let FlowEntry::Pair(key, Some(value)) = entry else { continue };
+            let pair = Span::new(key.span.start, value.span.end);
+            if matches!(value.kind, NodeKind::Plain)
+                && is_split_item(draft.slice(key.span), draft.slice(pair))
+            {
+                found.push((vec![path[0], index], pair));
+            }
+        }
+    }
+    if !found.is_empty() && (draft.has_anchors() || slips::lies_in(draft, item)) {
+        found.clear();
+    }
+    found
+}
+
+fn misreading(draft: &Draft, item: &Item, value: &Value) -> Option<(Span, &'static str)> {
+    let (typed, _) = draft.typed_text(item);
+    let comment = item.last_tail()?.comment;
+    // No name has a blank, so what follows a sound one is a comment.
+    let is_sound_name =
+        draft.key(item) == "name" && value.text().is_some_and(|name| !name.contains(' '));
+    let is_cut = !comment.is_empty() && typed.end > comment.start && !is_sound_name;
+    match &item.value {
+        Content::Empty(_) => is_cut.then_some((comment, CUT)),
+        Content::Nested { block, .. } => {
+            let is_sentence =
+                block.kind == Collection::Map && draft.key(block.items.first()?).contains(' ');
+            let is_bare = |item: &Item| {
+                item.above.iter().all(|line| !line.has_comment()) && block.below.is_empty()
+            };
+            let has_inner_comment =
+                draft.slice(typed).contains(" # ") || !block.items.iter().all(is_bare);
+            let ends_in_block_scalar = item.span().end > item.last_tail()?.eol.end;
+            (is_sentence && !has_inner_comment && !ends_in_block_scalar && !value.has_anchors())
+                .then_some((typed, "reads a map, because of `: `, in place of the text of"))
+        }
+        Content::Leaf(leaf) => match &leaf.node.kind {
+            NodeKind::Plain if is_cut => Some((comment, CUT)),
+            NodeKind::Plain if matches!(value, Value::Typed(_)) && !value.is_null() => {
+                Some((typed, "reads a number, date or boolean in place of the text of"))
+            }
+            NodeKind::Flow(flow)
+                if !flow.entries.is_empty()
+                    && !draft.slice(typed).contains('\n')
+                    && !value.has_anchors() =>
+            {
+                Some((typed, "reads a list or map in place of the text of"))
+            }
+            _ => None,
+        },
+    }
+}

@@ -1,0 +1,47 @@
+//! `rich-text`: frontmatter that went through an editor for formatted Markdown.
+
+use crate::rewrite::{Draft, RepairOp};
+use crate::rules::Diagnostic;
+use crate::syntax::{Span, lines};
+
+const ENTITY: &str = "&nbsp;";
+const MESSAGE: &str = "a rich-text editor wrote `&nbsp;` for indentation";
+
+pub fn first_entity(draft: &Draft) -> Option<Diagnostic> {
+    let help = "Replace each `&nbsp;` with a space, and remove any backslashes that it added.";
+    Some(Diagnostic::new(*entities(draft).first()?, MESSAGE).help(help))
+}
+
+/// The same editors put a backslash before punctuation that Markdown gives a meaning.
+pub fn unescape(draft: &Draft, found: &mut Vec<Diagnostic>) {
+    let mut spans = entities(draft);
+    let Some(&span) = spans.first() else { return };
+    let inner = draft.inner();
+    let mut escaped_until = 0;
+    for (at, _) in draft.slice(inner).match_indices('\\') {
+        let at = inner.start + at;
+        if at >= escaped_until && draft.text[at + 1..].starts_with(|c| "\\[]_*-#&~".contains(c)) {
+            escaped_until = at + 2;
+            spans.push(Span::new(at, escaped_until));
+        }
+    }
+    spans.sort();
+    let operations = spans.into_iter().map(|span| RepairOp::Unescape(span).into()).collect();
+    found.push(Diagnostic { operations, ..Diagnostic::new(span, MESSAGE).of("invalid-yaml") });
+}
+
+/// Those in the indentation of lines that start with one. In an indented line it may be text.
+fn entities(draft: &Draft) -> Vec<Span> {
+    let mut spans = Vec::new();
+    if !draft.slice(draft.inner()).contains(ENTITY) {
+        return spans;
+    }
+    for line in lines(&draft.text, draft.inner()).filter(|line| line.column == 0) {
+        let mut rest = line.text;
+        while let Some(after) = rest.strip_prefix(ENTITY) {
+            spans.push(Span::new(line.content.end - rest.len(), line.content.end - after.len()));
+            rest = after.trim_start_matches(' ');
+        }
+    }
+    spans
+}

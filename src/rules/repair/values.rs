@@ -1,0 +1,303 @@
+//! For each error node: the recovery that applies, or the reason that none does.
+
+use super::{guards, lists, quotes, subject};
+use crate::catalog::{Field, Holds};
+use crate::rewrite::{Draft, Reading, Recovery, RepairOp};
+use crate::rules::style::flow;
+use crate::rules::wording::excerpt;
+use crate::rules::{Diagnostic, slips};
+use crate::syntax::{Block, Collection, Flaw, Item, Line, Marker, Node, Path, Span};
+
+/// The repairs that are possible, and the faults that need a person.
+pub fn examine(draft: &Draft) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
+    let mut survey = Survey { draft, proposals: Vec::new(), obstacles: Vec::new() };
+    if draft.first_error.is_some() {
+        survey.block(&draft.root, &[]);
+    }
+    (survey.proposals, survey.obstacles)
+}
+
+struct Survey<'a> {
+    draft: &'a Draft<'a>,
+    proposals: Vec<Diagnostic>,
+    obstacles: Vec<Diagnostic>,
+}
+
+impl Survey<'_> {
+    fn block(&mut self, block: &Block, path: &[usize]) {
+        for (index, item) in
+            block.items.iter().enumerate().filter(|(_, item)| item.first_error().is_some())
+        {
+            let outcome = match item.marker {
+                Marker::Missing => Err(stray(self.draft, item, block)),
+                _ => guards::next_key(self.draft, item, block.items.get(index + 1))
+                    .and_then(|()| self.item(item, [path, &[index]].concat())),
+            };
+            self.obstacles.extend(outcome.err());
+        }
+    }
+
+    fn item(&mut self, item: &Item, path: Path) -> Result<(), Diagnostic> {
+        let draft = self.draft;
+        if let Some(key) = item.key_node().filter(|key| key.flaw().is_some()) {
+            if draft.slice(key.span).starts_with(['"', '\'']) {
+                return Err(Diagnostic::new(
+                    key.span,
+                    "this key has a bad escape or a control character",
+                )
+                .help("Retype the key."));
+            }
+            let message = format!("the key {} needs quotes", excerpt(draft.slice(key.span)));
+            self.propose(RepairOp::QuoteKey(path.clone()), key.span, message, "invalid-yaml");
+        }
+        let field = draft.kind.respelled(draft.key(item)).filter(|_| path.len() == 1);
+        let is_text = field.is_some_and(|field| field.holds.is_text());
+        if path.len() == 1
+            && lists::holds_list(draft, item)
+            && let Some(items) = lists::items(draft, item)
+        {
+            let message = format!("{} is a list that YAML cannot read", subject(draft, item));
+            let span = draft.typed_text(item).0;
+            self.propose(RepairOp::Relist(path[0], items), span, message, "invalid-yaml");
+            return Ok(());
+        }
+        match (item.block(), item.leaf().map(|leaf| &leaf.node)) {
+            (Some(block), _)
+                if (is_text && starts_like_prose(draft, block))
+                    || self.is_text_item(item, &path) =>
+            {
+                self.whole(item, path, field, Flaw::Colon)
+            }
+            (Some(block), _) => {
+                self.block(block, &path);
+                Ok(())
+            }
+            (_, Some(node)) => match node.first_error() {
+                Some((flaw, _)) if node.flaw().is_some() || is_text => {
+                    self.whole(item, path, field, flaw)
+                }
+                Some(_) => self.inside_flow(item, node, path),
+                None => Ok(()),
+            },
+            (None, None) => Ok(()),
+        }
+    }
+
+    /// Whether it is an item of a list of texts, which YAML splits at a colon in parentheses.
+    fn is_text_item(&self, item: &Item, path: &[usize]) -> bool {
+        let draft = self.draft;
+        let (&[field, _], Some(first)) = (path, item.block().and_then(|map| map.items.first()))
+        else {
+            return false;
+        };
+        lists::holds_list(draft, &draft.root.items[field])
+            && matches!(item.marker, Marker::Dash(_))
+            && lists::is_split_item(
+                draft.slice(first.label()),
+                draft.slice(draft.typed_text(item).0),
+            )
+    }
+
+    /// Takes an item's whole value as text.
+    fn whole(
+        &mut self,
+        item: &Item,
+        path: Path,
+        field: Option<&Field>,
+        flaw: Flaw,
+    ) -> Result<(), Diagnostic> {
+        let draft = self.draft;
+        let (span, _) = draft.typed_text(item);
+        if flaw == Flaw::Shallow {
+            guards::shallow(draft, item)?;
+            return Err(Diagnostic::new(span, "the later lines of this value are not indented")
+                .help("Indent them further than the key."));
+        }
+        if matches!(flaw, Flaw::Unsupported | Flaw::TooBig) || !item.properties.is_empty() {
+            let help = "Put the value in quotes if it is text.";
+            return Err(Diagnostic::new(
+                span,
+                format!("{} has an anchor, tag or `?` that does not fit", subject(draft, item)),
+            )
+            .help(help));
+        }
+        let recovery = recovery(draft, span)?;
+        guards::text(draft, item, &path, field)?;
+        let (recovery, reading) = reading(draft, item, field, recovery);
+        let (span, cause) = cause(draft, span, flaw);
+        let fault = if flaw == Flaw::Colon { "unquoted-colon" } else { "invalid-yaml" };
+        self.propose(
+            RepairOp::Respell(path, recovery, reading),
+            span,
+            format!("{} {cause}", subject(draft, item)),
+            fault,
+        );
+        Ok(())
+    }
+
+    /// Quotes the bad scalars of a flow collection whose structure is sound.
+    fn inside_flow(&mut self, item: &Item, node: &Node, path: Path) -> Result<(), Diagnostic> {
+        let draft = self.draft;
+        if let Some(flaw) = node.flaw() {
+            let message =
+                format!("an item of {} {}", subject(draft, item), cause(draft, node.span, flaw).1);
+            self.propose(
+                RepairOp::Respell(path, recovery(draft, node.span)?, Reading::Only),
+                node.span,
+                message,
+                "invalid-yaml",
+            );
+        } else if let Some(inner) = node.flow().filter(|_| node.first_error().is_some()) {
+            let broken = |node: &&Node| node.first_error().is_some();
+            if let Some(remark) = flow::split_in_parentheses(draft, item, inner) {
+                return Err(remark);
+            }
+            if inner.nodes().filter(broken).count()
+                > inner.values().map(|(_, node)| node).filter(broken).count()
+            {
+                return Err(guards::broken_collection(draft, item, node.span));
+            }
+            for (steps, value) in inner.values() {
+                self.inside_flow(item, value, [path.as_slice(), &steps].concat())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn propose(&mut self, op: RepairOp, span: Span, message: String, rule: &str) {
+        self.proposals.push(Diagnostic::new(span, message).of(rule).fix(op));
+    }
+}
+
+fn recovery(draft: &Draft, span: Span) -> Result<Recovery, Diagnostic> {
+    match draft.slice(span) {
+        quoted if quoted.starts_with(['"', '\'']) => {
+            quotes::recovery(quoted).ok_or_else(|| guards::unclosed_quote(span.start))
+        }
+        // On one line, `> 5 beds` may be text. With indented lines below, it is a block's header.
+        text if text.contains('\n') && text.split(' ').next().is_some_and(quotes::is_header) => {
+            Ok(Recovery::TextOnHeader)
+        }
+        _ => Ok(Recovery::AsTyped),
+    }
+}
+
+/// Whether the recovery is the only one, given what the field holds.
+fn reading(
+    draft: &Draft,
+    item: &Item,
+    field: Option<&Field>,
+    recovery: Recovery,
+) -> (Recovery, Reading) {
+    let (span, _) = draft.typed_text(item);
+    let holds = field.map(|field| field.holds);
+    let is_words = matches!(holds, Some(Holds::Prose | Holds::Text | Holds::Phrase));
+    // The lines may be one sentence, the commands of a script or the items of a list.
+    let has_open_lines =
+        recovery == Recovery::AsTyped && !is_words && draft.slice(span).contains('\n');
+    let may_be_a_list = !is_words && lists::quoted_row(draft, span).is_some();
+    if has_open_lines && draft.kind.is_script(draft.key(item)) {
+        (Recovery::Script, Reading::Chosen)
+    } else if has_open_lines || may_be_a_list || recovery == Recovery::DoubleQuoted {
+        (recovery, Reading::Chosen)
+    } else {
+        (recovery, Reading::Only)
+    }
+}
+
+/// Whether a map's first key is really the start of a sentence.
+fn starts_like_prose(draft: &Draft, block: &Block) -> bool {
+    let is_word =
+        |key: &str| key.starts_with(|c: char| c.is_ascii_lowercase()) && !key.contains(' ');
+    block.kind == Collection::Map
+        && block.items.first().is_some_and(|first| !is_word(draft.key(first)))
+}
+
+/// What to mark in a value, and what is wrong with it.
+fn cause(draft: &Draft, value: Span, flaw: Flaw) -> (Span, String) {
+    let source = draft.slice(value);
+    let first = source.chars().next().unwrap_or_default();
+    let mark = |at: Option<usize>| {
+        at.map_or(value, |at| Span::new(value.start + at, value.start + at + 1))
+    };
+    match flaw {
+        Flaw::Colon => {
+            let at = source.find(": ").or(source.find(":\n")).or(source.rfind(':'));
+            (mark(at), "holds `: `, which YAML takes for the end of a key".into())
+        }
+        Flaw::Indicator | Flaw::Flow => {
+            (mark(Some(0)), format!("starts with {first}, which YAML reserves"))
+        }
+        Flaw::Bracket => (value, "holds brackets".into()),
+        Flaw::Tab => (mark(source.find('\t')), "holds a tab".into()),
+        Flaw::Unprintable => (value, "holds a control character".into()),
+        Flaw::StrayQuote | Flaw::UnclosedQuote => {
+            (value, "has quotes that YAML does not pair as meant".into())
+        }
+        Flaw::Escape => {
+            (mark(source.find('\\')), "holds a backslash escape that YAML does not have".into())
+        }
+        _ => (value, "goes on over lines that YAML does not count as part of it".into()),
+    }
+}
+
+/// Why a line belongs to no key.
+fn stray(draft: &Draft, item: &Item, block: &Block) -> Diagnostic {
+    let Some(line) = Line::at(&draft.text, item.indent.start, draft.inner().end) else {
+        return Diagnostic::new(item.span(), "this line is not YAML").help("Remove it.");
+    };
+    let column = block.items.first().map_or(0, |first| first.column);
+    let (message, help) = match block.kind {
+        _ if line.text.starts_with("--- ") => (
+            "this line has dashes where its key should be",
+            "Put the key back, as in `license: MIT`, or remove the line.",
+        ),
+        _ if line.text.starts_with("---") || line.text.starts_with("...") => (
+            "this line starts like a fence, but does not end the frontmatter",
+            "Remove it, or put the closing `---` on a line of its own.",
+        ),
+        _ if line.column != column => (
+            "this line is indented unlike the ones that it follows",
+            "Line it up with the key or list item that it belongs with.",
+        ),
+        Collection::List => (
+            "this line stands among list items, but does not start with `- `",
+            "Start it with `- `, or move it left if it is a key of the level above.",
+        ),
+        Collection::Map if line.is_dash() => {
+            ("this list item stands among keys", "Indent it under the key that it belongs to.")
+        }
+        Collection::Map => return guards::no_key(draft, &line),
+    };
+    Diagnostic::new(line.content, message).help(help)
+}
+
+/// Indents values whose later lines start too far left.
+pub fn indent_values(draft: &Draft, found: &mut Vec<Diagnostic>) {
+    if !slips::obstacles(draft).is_empty() {
+        return;
+    }
+    draft.root.walk(&mut |path, item| {
+        let is_shallow = item.leaf().is_some_and(|leaf| leaf.node.flaw() == Some(Flaw::Shallow));
+        if is_shallow && guards::shallow(draft, item).is_ok() {
+            let message =
+                format!("the later lines of {} are not indented under it", subject(draft, item));
+            found.push(
+                Diagnostic::new(item.label(), message)
+                    .of("invalid-yaml")
+                    .fix(RepairOp::Indent(path.to_vec())),
+            );
+        }
+    });
+}
+
+/// Respells every broken value, or none: a file that stays unreadable is not touched.
+pub fn respell_values(draft: &Draft, found: &mut Vec<Diagnostic>) {
+    let (proposals, obstacles) = examine(draft);
+    if obstacles.is_empty()
+        && slips::obstacles(draft).is_empty()
+        && super::rich_text::first_entity(draft).is_none()
+    {
+        found.extend(proposals);
+    }
+}

@@ -1,0 +1,95 @@
+//! The slips that leave the YAML valid. What is valid might be meant, so they only get a warning.
+
+use super::fit::Fit;
+use super::mention::Spelling;
+use super::{Certainty, Slip, find, mention};
+use crate::rewrite::Draft;
+use crate::rules::Diagnostic;
+use crate::rules::repair::fence;
+use crate::rules::wording::excerpt;
+use crate::syntax::{Span, field_name, lines};
+
+pub fn dead_fields(draft: &Draft) -> Vec<Diagnostic> {
+    let is_lost = |slip: &&Slip| draft.field(slip.name()).is_none() && !slip.mention.is_inert;
+    let mut found: Vec<_> =
+        find(draft).iter().filter(is_lost).filter_map(|slip| dead(draft, slip)).collect();
+    found.extend(below_fence(draft).into_iter().map(|below| below.of("dead-field")));
+    found
+}
+
+fn dead(draft: &Draft, slip: &Slip) -> Option<Diagnostic> {
+    let Slip { mention, line, hosts, .. } = slip;
+    let name = slip.name();
+    let is_compound = mention.spelling == Spelling::Compound;
+    let is_sure = (is_compound && (mention.has_colon || mention.fit >= Fit::Close))
+        || mention.fit == Fit::Certain;
+    let top = hosts.first().map_or("", |top| draft.key(top));
+    let place = if slip.is_in_comment(draft) {
+        // A comment that starts with the field turns it off on purpose.
+        let comment = draft.slice(Span::new(line.start(), mention.key.start)).split_once('#')?.1;
+        if !(is_sure && mention.field.controls && comment.contains(char::is_alphanumeric)) {
+            return None;
+        }
+        "inside a comment".to_owned()
+    } else if slip.is_nested_key() || slip.is_in_brackets(draft) {
+        // Deeper down it is another tool's key. No slip of the hand indents so far.
+        let is_shallow = hosts.len() <= 2 || line.column <= hosts[0].column + 2;
+        let is_deep_in_brackets =
+            draft.slice(Span::new(hosts[0].value_start(), mention.key.start)).matches('{').count()
+                > 1;
+        let is_emptied =
+            mention.value.is_empty() && mention.fit >= Fit::Close && mention.field.keys.is_empty();
+        if !(mention.field.controls && (is_sure || is_emptied) && is_shallow) || is_deep_in_brackets
+        {
+            return None;
+        }
+        format!("under {}", excerpt(top))
+    } else if !(is_sure || (slip.certainty == Certainty::Field && mention.fit == Fit::Close)) {
+        return None;
+    } else if hosts[0].label().contains(mention.key) {
+        format!("as part of the key {}", excerpt(top))
+    } else {
+        format!("inside the value of {}", excerpt(top))
+    };
+    let fault = if place == "under `metadata`" { "field-in-metadata" } else { "dead-field" };
+    Some(misplaced(mention.key, name, &place).of(fault))
+}
+
+fn misplaced(key: Span, name: &str, place: &str) -> Diagnostic {
+    let help = format!(
+        "If it should take effect, start a line at the margin with `{name}:`, between the `---` lines."
+    );
+    Diagnostic::new(key, format!("`{name}` has no effect {place}")).help(help)
+}
+
+/// The fields among the `key: value` lines that open the body.
+fn below_fence(draft: &Draft) -> Vec<Diagnostic> {
+    /// Longer than any frontmatter that was cut in two.
+    const LINES: usize = 100;
+    if let Some(second) = fence::second_frontmatter(draft) {
+        return vec![second];
+    }
+    let mut remarks = Vec::new();
+    let mut rest =
+        lines(&draft.text, draft.body()).take(LINES).skip_while(|line| line.is_empty()).peekable();
+    while let Some(line) = rest.next() {
+        if line.column > 0 || line.is_dash() {
+            continue;
+        }
+        let Some(key) = field_name(line.text) else { break };
+        let Some(mention) =
+            mention::ending_at(draft.kind, &line, key.len(), line.text.len(), rest.peek())
+        else {
+            continue;
+        };
+        let reads_as_field = match mention.spelling {
+            Spelling::Compound => true,
+            Spelling::Word => mention.starts_line && mention.fit >= Fit::Close,
+            Spelling::Loose => false,
+        };
+        if reads_as_field && !mention.is_inert && draft.field(&mention.field.name).is_none() {
+            remarks.push(misplaced(mention.key, &mention.field.name, "below the closing `---`"));
+        }
+    }
+    remarks
+}

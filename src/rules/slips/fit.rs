@@ -1,0 +1,98 @@
+//! How well what follows a name suits the field of that name.
+
+use crate::catalog::{Field, Holds, boolean, split_list};
+use crate::syntax::{Line, field_name};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    /// The field does not take it.
+    None,
+    /// The field takes it, but a sentence could go on in the same way.
+    Possible,
+    /// It has the shape of the field's values.
+    Close,
+    /// It is one of the field's own words.
+    Certain,
+}
+
+/// `below` is the next line, which holds the value if `value` is empty.
+pub fn of(field: &Field, value: &str, below: Option<&Line>) -> Fit {
+    if value.is_empty() {
+        return below.map_or(Fit::None, |line| of_line_below(field, line));
+    }
+    let bare = unquoted(value);
+    if bare.ends_with(['"', '\'', '`', '”'])
+        && bare.matches(['"', '\'', '`', '“', '”']).count() == 1
+    {
+        // The key was inside a quotation.
+        return Fit::None;
+    }
+    match field.holds {
+        Holds::Boolean if boolean(bare).is_some() => Fit::Certain,
+        _ if field.values.iter().any(|known| known == bare) => Fit::Certain,
+        Holds::Map if value.starts_with('{') => Fit::Close,
+        Holds::Number if bare.parse::<f64>().is_ok() => Fit::Close,
+        Holds::Boolean | Holds::Map | Holds::Number => Fit::None,
+        Holds::Any if value.starts_with(['[', '{']) || is_word(bare) => Fit::Close,
+        Holds::Any => Fit::None,
+        Holds::List | Holds::OnlyList | Holds::StringOrList if value.starts_with('[') => Fit::Close,
+        Holds::List | Holds::OnlyList | Holds::StringOrList => of_list(bare),
+        Holds::Prose if field.name == "description" => Fit::Close,
+        Holds::Text if bare.starts_with(['[', '<']) => Fit::Close,
+        Holds::Text | Holds::Phrase | Holds::String if field.values.is_empty() && is_word(bare) => {
+            Fit::Close
+        }
+        Holds::String if bare.split_whitespace().count() > 2 || ends_sentence(bare) => Fit::None,
+        Holds::Prose | Holds::Text | Holds::Phrase | Holds::String => Fit::Possible,
+    }
+}
+
+fn of_line_below(field: &Field, line: &Line) -> Fit {
+    let key = field_name(line.text.trim_start_matches(['-', ' ']));
+    match (field.holds, key) {
+        _ if line.column == 0 && !line.is_dash() => Fit::None,
+        (Holds::Map, Some(key)) if field.keys.iter().any(|known| known == key) => Fit::Certain,
+        (Holds::Map, Some(key)) if key.starts_with(char::is_lowercase) => Fit::Close,
+        (Holds::Map, Some(_)) => Fit::Possible,
+        (Holds::Map, None) if line.text.starts_with('{') => Fit::Close,
+        (Holds::List | Holds::OnlyList | Holds::StringOrList, _) if line.is_dash() => {
+            of_list(unquoted(line.text[1..].trim())).max(Fit::Possible)
+        }
+        (Holds::List | Holds::OnlyList | Holds::StringOrList, _) if line.text.starts_with('[') => {
+            Fit::Close
+        }
+        (Holds::Prose | Holds::Any, _) => Fit::Possible,
+        _ => Fit::None,
+    }
+}
+
+fn of_list(text: &str) -> Fit {
+    // A tool starts with a capital or `mcp__`, and a glob has a star or a slash.
+    let is_code =
+        |item: &&str| item.starts_with(char::is_uppercase) || item.contains(['*', '/', '_', '(']);
+    let items = split_list(text);
+    if ends_sentence(text) {
+        Fit::None
+    } else if items.iter().all(is_code) {
+        Fit::Close
+    } else if items.len() <= text.matches(',').count() + 2 {
+        Fit::Possible
+    } else {
+        Fit::None
+    }
+}
+
+fn unquoted(value: &str) -> &str {
+    let inside = |quote: char| value.strip_prefix(quote)?.strip_suffix(quote);
+    inside('"').or_else(|| inside('\'')).unwrap_or(value)
+}
+
+fn is_word(text: &str) -> bool {
+    !text.contains(char::is_whitespace)
+        && !ends_sentence(text)
+        && !text.ends_with([',', ';', ':', ')'])
+}
+
+pub fn ends_sentence(text: &str) -> bool {
+    text.ends_with(['.', '!', '?', '…', '。', '！', '？'])
+}

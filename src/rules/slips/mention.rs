@@ -1,0 +1,167 @@
+//! The places in a line that spell the name of a familiar field, however it is dressed.
+
+use super::fit;
+use super::fit::Fit;
+use crate::catalog::{Field, Kind};
+use crate::syntax::{Line, Span, is_blank, real_comment};
+
+pub const BULLETS: &str = "-*+•◦▪●‣·–—>";
+/// What Markdown and word processors put around a word.
+const MARKS: &str = "*_`\"'“”‘’";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Spelling {
+    /// Several words run together, as in `allowed_tools`. No sentence has such a word.
+    Compound,
+    /// One word in lower case, as in `model`.
+    Word,
+    /// As a sentence would have it: `Model`, `when to use`.
+    Loose,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Mention {
+    pub field: &'static Field,
+    /// Whether no loader reads the field.
+    pub is_inert: bool,
+    pub spelling: Spelling,
+    pub key: Span,
+    /// The key with the blanks, bullets and marks before it, up to its value.
+    pub typed: Span,
+    pub starts_line: bool,
+    pub has_colon: bool,
+    pub value: Span,
+    pub fit: Fit,
+}
+
+/// The mention whose name ends at `end` of the line's text, with a value up to `limit`.
+pub fn ending_at(
+    kind: &'static Kind,
+    line: &Line,
+    end: usize,
+    limit: usize,
+    below: Option<&Line>,
+) -> Option<Mention> {
+    let text = &line.text[..limit];
+    let (field, start) = name_ending(kind, text.get(..end)?)?;
+    let (before, name) = (&text[..start], &text[start..end]);
+    let starts_line = is_ornament(before);
+    let is_part_of_a_name =
+        !starts_line && before.strip_suffix(['-', '_', '/']).is_some_and(ends_in_letter);
+    if is_part_of_a_name {
+        return None;
+    }
+    let opening = &before[before.trim_end_matches(|c| MARKS.contains(c)).len()..];
+    let (rest, marks, has_colon) = after_key(&text[end..], opening.chars().count())?;
+    let kept: usize = opening.chars().rev().take(marks).map(char::len_utf8).sum();
+    let lead = before[..start - kept].trim_end_matches(is_blank).len();
+    let comment = real_comment(rest).unwrap_or(rest.len());
+    let value = rest[..comment].trim_end_matches(is_blank);
+    let at = |offset: usize| line.content.start + offset;
+    let value_start = at(limit - rest.len());
+    Some(Mention {
+        field,
+        is_inert: kind.find(&field.name).is_none(),
+        spelling: spelling(field, name),
+        key: Span::new(at(start), at(end)),
+        typed: Span::new(if starts_line { line.start() } else { at(lead) }, value_start),
+        starts_line,
+        has_colon,
+        value: Span::new(value_start, value_start + value.len()),
+        fit: fit::of(field, value, below),
+    })
+}
+
+/// The ends of the words that can be a key, last first: the line's first, a compound, and any
+/// before a colon.
+pub fn candidates(text: &str) -> Vec<usize> {
+    let bytes = text.as_bytes();
+    let is_letter = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_alphanumeric);
+    let (mut ends, mut is_first, mut is_compound) = (Vec::new(), true, false);
+    for end in (1..=bytes.len()).filter(|&end| is_letter(end - 1) && !is_letter(end)) {
+        if matches!(bytes.get(end), Some(b'-' | b'_')) && is_letter(end + 1) {
+            is_compound = true;
+            continue;
+        }
+        let rest = text[end..]
+            .trim_start_matches(|c| c == ' ' || (!char::is_alphanumeric(c) && MARKS.contains(c)));
+        if is_first || is_compound || rest.starts_with([':', '：']) {
+            ends.push(end);
+        }
+        (is_first, is_compound) = (false, false);
+    }
+    ends.reverse();
+    ends
+}
+
+fn ends_in_letter(text: &str) -> bool {
+    text.ends_with(char::is_alphanumeric)
+}
+
+/// Whether this start of a line holds only bullets, an item's number and marks.
+fn is_ornament(before: &str) -> bool {
+    let unnumbered = before.trim_start_matches(|c: char| c.is_ascii_digit());
+    let rest = unnumbered.strip_prefix(['.', ')']).filter(|_| unnumbered != before);
+    rest.unwrap_or(before).chars().all(|c| is_blank(c) || BULLETS.contains(c) || MARKS.contains(c))
+}
+
+/// The field with the longest name that `text` ends in, and where that name starts.
+fn name_ending(kind: &'static Kind, text: &str) -> Option<(&'static Field, usize)> {
+    let last = text.bytes().next_back()?.to_ascii_lowercase();
+    let mut found: Option<(&Field, usize)> = None;
+    for field in kind.familiar() {
+        for name in field.spellings().filter(|name| name.as_bytes().ends_with(&[last])) {
+            if let Some(start) = start_of(name, text)
+                && found.is_none_or(|(_, other)| start < other)
+            {
+                found = Some((field, start));
+            }
+        }
+    }
+    found
+}
+
+/// Matches the letters in any case, with any one separator or none between the name's words.
+fn start_of(name: &str, mut text: &str) -> Option<usize> {
+    for letter in name.chars().rev() {
+        if letter.is_ascii_alphanumeric() {
+            text = text.strip_suffix(|c: char| c.eq_ignore_ascii_case(&letter))?;
+        }
+        if !letter.is_ascii_lowercase() {
+            let unseparated = text.strip_suffix(['-', '_', ' ']).unwrap_or(text);
+            text = unseparated.strip_suffix('\\').unwrap_or(unseparated);
+        }
+    }
+    Some(text.len())
+}
+
+fn spelling(field: &Field, typed: &str) -> Spelling {
+    if field.is_compound() && !typed.contains(' ') {
+        Spelling::Compound
+    } else if typed == field.name {
+        Spelling::Word
+    } else {
+        Spelling::Loose
+    }
+}
+
+/// The value after a key, how many of the `opened` marks close, and whether there is a colon.
+fn after_key(text: &str, opened: usize) -> Option<(&str, usize, bool)> {
+    let unmark = |text| {
+        let closing = str::chars(text).take(opened).take_while(|&c| MARKS.contains(c));
+        let (count, length) = closing.fold((0, 0), |(n, length), c| (n + 1, length + c.len_utf8()));
+        (&text[length..], count)
+    };
+    let (unmarked, marks) = unmark(text);
+    let spaced = unmarked.trim_start_matches(is_blank);
+    let after_colon = spaced.trim_start_matches([':', '：']);
+    if after_colon.starts_with("//") {
+        return None;
+    }
+    if after_colon.len() < spaced.len() {
+        let (rest, marks) = if marks == 0 { unmark(after_colon) } else { (after_colon, marks) };
+        return Some((rest.trim_start_matches(is_blank), marks, true));
+    }
+    let rest = spaced.strip_prefix(['=', ';']).unwrap_or(spaced).trim_start_matches(is_blank);
+    (rest.is_empty() || rest.len() < unmarked.len()).then_some((rest, marks, false))
+}

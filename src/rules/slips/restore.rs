@@ -1,0 +1,139 @@
+//! `split-key` and `restore-field`: the slips that make frontmatter invalid.
+
+use super::mention::Spelling;
+use super::{Certainty, Slip, find};
+use crate::rewrite::{Draft, RepairOp};
+use crate::rules::Diagnostic;
+use crate::rules::wording::excerpt;
+use crate::syntax::{Collection, Flaw, Item, Marker, Span};
+
+/// Restores the plain fields that start a line, or else those inside one.
+pub fn restore(draft: &Draft, at_line_start: bool, found: &mut Vec<Diagnostic>) {
+    let slips = in_broken_text(draft);
+    for (index, slip) in slips.iter().enumerate() {
+        if slip.mention.starts_line == at_line_start && is_plain(draft, slip, slips.get(index + 1))
+        {
+            let op = RepairOp::RestoreField { typed: slip.mention.typed, name: slip.name().into() };
+            found.push(
+                Diagnostic::new(slip.mention.key, cause(draft, slip)).of("invalid-yaml").fix(op),
+            );
+        }
+    }
+}
+
+/// The slips that stop every other repair.
+pub fn obstacles(draft: &Draft) -> Vec<Diagnostic> {
+    let remark = |slip: &Slip| {
+        let name = slip.name();
+        if slip.certainty == Certainty::Field {
+            let help = format!("Start a line at the margin with `{name}:`.");
+            return Diagnostic::new(slip.mention.key, cause(draft, slip)).help(help);
+        }
+        let message = format!("`{name}` may be a field, or part of {}", host(draft, slip));
+        let help = format!(
+            "If it is the field, start a line at the margin with `{name}:`. If it is text, put the whole value in quotes."
+        );
+        Diagnostic::new(slip.mention.key, message).help(help)
+    };
+    in_broken_text(draft).iter().map(remark).collect()
+}
+
+/// The slips that a repair would take for text, or give a depth.
+fn in_broken_text<'a>(draft: &'a Draft) -> Vec<Slip<'a>> {
+    let mut slips = find(draft);
+    slips.retain(|slip| {
+        let (Some(top), Some(host)) = (slip.hosts.first(), slip.hosts.last()) else { return false };
+        let flaw = host.leaf().and_then(|leaf| leaf.node.flaw());
+        if slip.is_in_brackets(draft) {
+            let is_quoted = draft.slice(slip.mention.typed).contains('"');
+            return flaw == Some(Flaw::Flow)
+                && slip.mention.spelling == Spelling::Compound
+                && !is_quoted;
+        }
+        if slip.is_in_comment(draft) && host.first_error().is_none() {
+            return false;
+        }
+        let holds = draft.kind.respelled(draft.key(top)).map(|field| field.holds);
+        // A repair takes these for text as a whole, also where a part of them parses.
+        let text = match (holds, slip.hosts.get(1)) {
+            (Some(holds), _) if holds.is_text() => Some(top),
+            (Some(holds), Some(item))
+                if holds.is_list() && matches!(item.marker, Marker::Dash(_)) =>
+            {
+                Some(item)
+            }
+            _ => None,
+        };
+        if text.is_some_and(|item| item.first_error().is_some()) {
+            return true;
+        }
+        if slip.is_nested_key() {
+            return is_indented_apart(draft, slip);
+        }
+        flaw.is_some() || host.key_node().is_some_and(|key| key.flaw().is_some())
+    });
+    slips
+}
+
+/// Whether its indentation has a tab or a look-alike blank, where its first sibling's has not.
+fn is_indented_apart(draft: &Draft, slip: &Slip) -> bool {
+    let [.., parent, item] = slip.hosts[..] else { return false };
+    let is_odd = |item: &Item| draft.slice(item.indent).contains(|c| c != ' ');
+    is_odd(item)
+        && parent.block().and_then(|block| block.items.first()).is_some_and(|first| !is_odd(first))
+}
+
+/// Whether it can only be a top-level field, with a value that ends where one can tell.
+fn is_plain(draft: &Draft, slip: &Slip, next: Option<&Slip>) -> bool {
+    let Slip { mention, line, hosts, .. } = slip;
+    let at_margin = mention.starts_line && line.column == 0;
+    let is_map = |item: &&Item| item.block().is_some_and(|block| block.kind == Collection::Map);
+    let may_be_nested = hosts.iter().any(is_map) && !at_margin && !mention.field.controls;
+    let is_in_dialogue = draft.dialogue.contains(line.start());
+    slip.certainty == Certainty::Field
+        && draft.field(slip.name()).is_none()
+        && !(may_be_nested
+            || is_in_dialogue
+            || slip.is_in_brackets(draft)
+            || slip.is_in_comment(draft))
+        && !is_followed_by_text(draft, slip, next)
+}
+
+/// Whether the line below would become part of the restored value, and may belong to the old one.
+fn is_followed_by_text(draft: &Draft, slip: &Slip, next: Option<&Slip>) -> bool {
+    let Some(below) = slip.below else { return false };
+    let value = draft.slice(slip.mention.value);
+    let opens =
+        value.is_empty() || value.starts_with(['|', '>']) || value.ends_with([',', '[', '{']);
+    let ends_at_slip = next.is_some_and(|next| {
+        next.line.start() == slip.line.start()
+            || (next.line.start() == below.start() && next.mention.starts_line)
+    });
+    let is_key = draft
+        .root
+        .items_at(below.content.start)
+        .first()
+        .is_some_and(|top| top.indent.start == below.start() && top.key_node().is_some());
+    !(opens || ends_at_slip || is_key)
+}
+
+fn host(draft: &Draft, slip: &Slip) -> String {
+    match slip.hosts.iter().map(|item| draft.key(item)).find(|key| !key.is_empty()) {
+        Some(key) if !key.contains(slip.name()) => excerpt(key),
+        _ => "the text above".to_owned(),
+    }
+}
+
+fn cause(draft: &Draft, slip: &Slip) -> String {
+    let (mention, name) = (&slip.mention, slip.name());
+    let lead = draft.slice(Span::new(slip.line.content.start, mention.key.start));
+    if !mention.starts_line {
+        format!("`{name}` is joined to the value of {}", host(draft, slip))
+    } else if !mention.has_colon {
+        format!("`{name}` has no colon after it")
+    } else if !lead.is_empty() {
+        format!("`{name}` stands behind {}, so it is no key", excerpt(lead))
+    } else {
+        format!("`{name}` is indented as if it were part of {}", host(draft, slip))
+    }
+}

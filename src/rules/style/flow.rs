@@ -1,0 +1,71 @@
+//! `flow-to-block`.
+
+use crate::rewrite::{Draft, ValueOp};
+use crate::rules::wording::excerpt;
+use crate::rules::{Diagnostic, FlowMaps};
+use crate::syntax::{Collection, Flow, Item, Node, NodeKind};
+
+pub fn plan(draft: &Draft, flow_maps: FlowMaps, found: &mut Vec<Diagnostic>) {
+    let maps = flow_maps == FlowMaps::Block;
+    draft.root.walk(&mut |path, item| {
+        let Some(flow) = item.leaf().and_then(|leaf| leaf.node.flow()) else { return };
+        if !is_convertible(draft, path, item, flow_maps) {
+            return;
+        }
+        if let Some(split) = split_in_parentheses(draft, item, flow) {
+            return found
+                .push(Diagnostic { also: Some("flow-style"), ..split.of("split-list-item") });
+        }
+        let message =
+            format!("{} is in flow style, which skills-ref refuses", subject(draft, item));
+        found.push(
+            Diagnostic::new(item.label(), message)
+                .of("flow-style")
+                .fix(ValueOp::ToBlock { path: path.to_vec(), maps }),
+        );
+    });
+}
+
+/// Whether this pass speaks of the item's value.
+pub fn is_convertible(draft: &Draft, path: &[usize], item: &Item, flow_maps: FlowMaps) -> bool {
+    let Some(flow) = item.leaf().and_then(|leaf| leaf.node.flow()) else { return false };
+    let is_text = path.len() == 1 && draft.kind.is_text(draft.key(item));
+    let is_kept = flow.kind == Collection::Map && flow_maps == FlowMaps::Keep;
+    !(is_text || is_kept || flow.entries.is_empty() || is_decorated(flow))
+}
+
+fn subject(draft: &Draft, item: &Item) -> String {
+    if draft.key(item).is_empty() { "a list".to_owned() } else { excerpt(draft.key(item)) }
+}
+
+fn is_decorated(flow: &Flow) -> bool {
+    flow.decorated || flow.nodes().filter_map(Node::flow).any(is_decorated)
+}
+
+/// `[Bash(a, b)]` has two items to YAML and one to its author.
+pub fn split_in_parentheses(draft: &Draft, item: &Item, flow: &Flow) -> Option<Diagnostic> {
+    let balance = |node: &Node| match node.kind {
+        NodeKind::Quoted | NodeKind::Flow(_) => std::cmp::Ordering::Equal,
+        _ => draft
+            .slice(node.span)
+            .matches('(')
+            .count()
+            .cmp(&draft.slice(node.span).matches(')').count()),
+    };
+    let mut nodes = flow.nodes();
+    let opener = nodes
+        .find(|node| balance(node).is_gt())
+        .filter(|_| nodes.any(|node| balance(node).is_lt()));
+    let is_split = |_: &&Node| flow.entries.len() > 1;
+    let Some(opener) = opener.filter(is_split) else {
+        return flow
+            .nodes()
+            .filter_map(Node::flow)
+            .find_map(|inner| split_in_parentheses(draft, item, inner));
+    };
+    let message = format!("YAML splits an item of {} inside its parentheses", subject(draft, item));
+    Some(
+        Diagnostic::new(opener.span, message)
+            .help("Put that item in quotes, or write one `- item` a line."),
+    )
+}

@@ -1,0 +1,76 @@
+//! `field-order` and `sort-list`.
+
+use crate::catalog::{Action, Rule};
+use crate::rewrite::{Draft, ValueOp};
+use crate::rules::Diagnostic;
+use crate::syntax::{Block, Collection, Value};
+
+pub fn fields(draft: &Draft, rule: &Rule, found: &mut Vec<Diagnostic>) {
+    let Action::Order { first } = &rule.action else { return };
+    let rank = |index: usize| {
+        first
+            .iter()
+            .position(|key| key == draft.key(&draft.root.items[index]))
+            .unwrap_or(first.len())
+    };
+    // An alias must stay below its anchor.
+    let order = sorted(draft, &draft.root, rank).filter(|_| !draft.has_anchors());
+    if let Some((moved, order)) = order {
+        let span = draft.root.items[moved].label();
+        found.push(
+            Diagnostic::new(span, "the fields are out of order")
+                .fix(ValueOp::Reorder { path: Vec::new(), order }),
+        );
+    }
+}
+
+pub fn list(draft: &Draft, rule: &Rule, found: &mut Vec<Diagnostic>) {
+    let Action::SortList { field } = &rule.action else { return };
+    let Some((index, item)) = draft.field(field) else { return };
+    let (Some(block), Some(Value::List(values))) = (item.block(), draft.value_at(&[index])) else {
+        return;
+    };
+    let names: Option<Vec<&str>> =
+        values.iter().map(|value| value.scalar().filter(|_| !value.has_anchors())).collect();
+    let Some(names) =
+        names.filter(|names| block.kind == Collection::List && names.len() == block.items.len())
+    else {
+        return;
+    };
+    if let Some((_, order)) = sorted(draft, block, |at| (names[at].to_lowercase(), names[at])) {
+        found.push(
+            Diagnostic::new(item.label(), format!("`{field}` is not sorted"))
+                .fix(ValueOp::Reorder { path: vec![index], order }),
+        );
+    }
+}
+
+/// The first item to move and the new order, if sorting each section moves any.
+fn sorted<K: Ord>(
+    draft: &Draft,
+    block: &Block,
+    key: impl Fn(usize) -> K,
+) -> Option<(usize, Vec<usize>)> {
+    let mut order: Vec<usize> = (0..block.items.len()).collect();
+    for section in order.chunk_by_mut(|_, &next| !block.items[next].starts_section()) {
+        section.sort_by_cached_key(|&index| key(index));
+    }
+    let moved = *order.iter().enumerate().find(|(to, from)| to != *from)?.1;
+    (!moving_is_risky(draft, block)).then_some((moved, order))
+}
+
+/// Whether an item could take the lines between the items for its own, once it stands above them.
+fn moving_is_risky(draft: &Draft, block: &Block) -> bool {
+    let between = || block.items.iter().flat_map(|item| &item.above).chain(&block.below);
+    let column = block.items.first().map_or(0, |item| item.column);
+    // Only with `layout` off. A nested map or a block scalar would take such a comment.
+    let has_deep_comment = between().any(|line| line.has_comment() && line.blanks.len() > column);
+    // `|+` owns the blank lines below it.
+    let mut keeps_blanks = false;
+    block.walk(&mut |_, item| {
+        keeps_blanks |= item.leaf().is_some_and(|leaf| {
+            !leaf.lines.is_empty() && draft.slice(leaf.node.span).contains('+')
+        });
+    });
+    has_deep_comment || (keeps_blanks && between().any(|line| !line.has_comment()))
+}

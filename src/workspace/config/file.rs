@@ -1,0 +1,192 @@
+//! `skillfmt.toml` as it is written.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use serde::Deserialize;
+use serde_spanned::Spanned;
+use toml_edit::{Array, DocumentMut, value};
+
+use super::ConfigError;
+use super::own_rule::OwnRule;
+use crate::catalog;
+use crate::catalog::{Action, FailOn, Kind, Rule, Severity, Target};
+use crate::rules::{DescriptionStyle, FlowMaps};
+
+/// The whole file, or one `[[override]]` of it.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields, default, rename_all = "kebab-case")]
+pub struct File {
+    pub exclude: Vec<Spanned<String>>,
+    pub kinds: Option<Spanned<Names>>,
+    pub disable: Option<Vec<Spanned<String>>>,
+    pub field_order: Option<Vec<String>>,
+    pub description_style: Option<DescriptionStyle>,
+    pub wrap_width: Option<usize>,
+    pub flow_maps: Option<FlowMaps>,
+    #[serde(rename = "rule")]
+    pub rules: Vec<Spanned<OwnRule>>,
+    pub lint: LintSettings,
+    #[serde(rename = "override")]
+    pub overrides: Vec<Spanned<File>>,
+    /// Only in an override.
+    pub files: Option<Spanned<Names>>,
+    /// Only in an override.
+    pub kind: Option<Spanned<String>>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(untagged, expecting = "expected a string or a list of strings")]
+pub enum Names {
+    One(String),
+    Several(Vec<String>),
+}
+
+impl Names {
+    pub fn as_slice(&self) -> &[String] {
+        match self {
+            Self::One(name) => std::slice::from_ref(name),
+            Self::Several(names) => names,
+        }
+    }
+}
+
+/// The `[lint]` table. Its ids are checked when linting, since that needs the catalogue.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields, default, rename_all = "kebab-case")]
+pub struct LintSettings {
+    pub select: Vec<Spanned<String>>,
+    pub disable: Vec<Spanned<String>>,
+    pub target: Option<Target>,
+    pub fail_on: Option<FailOn>,
+    pub overlap: Option<Spanned<f64>>,
+    pub notes: Option<bool>,
+    /// Globs of rule and prompt files whose references to skills are checked.
+    pub references: Vec<Spanned<String>>,
+    pub severity: BTreeMap<Spanned<String>, Severity>,
+}
+
+/// What is wrong, and where in the file.
+pub type Mistake = (Range<usize>, String);
+
+impl File {
+    pub fn parse(source: &str) -> Result<Self, ConfigError> {
+        let located = |(span, message): Mistake| ConfigError::at(source, span.into(), message);
+        let file: Self = toml_edit::de::from_str(source).map_err(|error| {
+            located((error.span().unwrap_or_default(), error.message().to_owned()))
+        })?;
+        file.check_overrides().map_err(located)?;
+        Ok(file)
+    }
+
+    fn check_overrides(&self) -> Result<(), Mistake> {
+        if let Some(span) =
+            self.files.as_ref().map(Spanned::span).or(self.kind.as_ref().map(Spanned::span))
+        {
+            return Err((
+                span,
+                "`files` and `kind` go in an `[[override]]` table; `kinds` widens the search"
+                    .to_owned(),
+            ));
+        }
+        for table in &self.overrides {
+            if table.get_ref().files.is_none() || !table.get_ref().overrides.is_empty() {
+                return Err((
+                    table.span(),
+                    "an `[[override]]` needs `files`, and holds no other override".to_owned(),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// A value replaces the one before it, and a list of names or rules adds to it.
+    pub fn apply(&mut self, other: File) {
+        self.exclude.extend(other.exclude);
+        match other.disable {
+            Some(none) if none.is_empty() => self.disable = None,
+            Some(more) => self.disable.get_or_insert_default().extend(more),
+            None => {}
+        }
+        self.kinds = other.kinds.or(self.kinds.take());
+        self.kind = other.kind.or(self.kind.take());
+        self.field_order = other.field_order.or(self.field_order.take());
+        self.description_style = other.description_style.or(self.description_style);
+        self.wrap_width = other.wrap_width.or(self.wrap_width);
+        self.flow_maps = other.flow_maps.or(self.flow_maps);
+        for mut rule in other.rules {
+            rule.get_mut().kinds.get_or_insert_with(|| vec!["all".to_owned(), "other".to_owned()]);
+            self.rules.push(rule);
+        }
+        let (lint, own) = (&mut self.lint, other.lint);
+        if !own.select.is_empty() {
+            lint.select = own.select;
+        }
+        lint.disable.extend(own.disable);
+        lint.severity.extend(own.severity);
+        lint.target = own.target.or(lint.target);
+        lint.fail_on = own.fail_on.or(lint.fail_on);
+        lint.overlap = own.overlap.or(lint.overlap.take());
+        lint.notes = own.notes.or(lint.notes);
+    }
+
+    pub fn own_rules(&self) -> Result<Vec<Rule>, Mistake> {
+        let mut rules: Vec<Rule> = Vec::new();
+        for table in &self.rules {
+            let rule =
+                table.get_ref().clone().checked().map_err(|message| (table.span(), message))?;
+            let mut earlier = rules.iter().chain(catalog::passes().iter().map(AsRef::as_ref));
+            if earlier.any(|other| other.is_called(&rule.id)) {
+                return Err((
+                    table.span(),
+                    format!("the id `{}` is taken; choose another", rule.id),
+                ));
+            }
+            rules.push(rule);
+        }
+        Ok(rules)
+    }
+
+    /// Passes run once, in order. A rename that feeds an earlier one would need a second run.
+    pub fn check_renames<'a>(&self, rules: impl Iterator<Item = &'a Rule>) -> Result<(), Mistake> {
+        let mut consumed: Vec<(&str, &str)> = Vec::new();
+        for rule in rules {
+            let Action::Rename { from, to, .. } = &rule.action else { continue };
+            consumed.push((from, &rule.id));
+            if let Some((_, earlier)) = consumed.iter().find(|(key, _)| key == to) {
+                let own = self.rules.iter().find(|own| own.get_ref().id == *earlier);
+                let message = format!(
+                    "`{earlier}` renames `{to}`, which `{}` produces; reorder or disable one of them",
+                    rule.id
+                );
+                return Err((own.map_or(0..0, Spanned::span), message));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn to_toml(
+        &self,
+        source: &str,
+        kinds: &[&Kind],
+        disabled: &[String],
+        order: &[String],
+    ) -> String {
+        let lower = |setting: &dyn std::fmt::Debug| format!("{setting:?}").to_lowercase();
+        let mut document = DocumentMut::new();
+        document["exclude"] = value(self.exclude.iter().map(Spanned::get_ref).collect::<Array>());
+        document["kinds"] = value(kinds.iter().map(|kind| &kind.id).collect::<Array>());
+        document["disable"] = value(disabled.iter().collect::<Array>());
+        document["field-order"] = value(order.iter().collect::<Array>());
+        document["description-style"] = value(lower(&self.description_style.unwrap_or_default()));
+        document["wrap-width"] =
+            value(i64::try_from(self.wrap_width.unwrap_or_default()).unwrap_or(i64::MAX));
+        document["flow-maps"] = value(lower(&self.flow_maps.unwrap_or_default()));
+        // Tables are copied as the user wrote them, comments included.
+        let written: DocumentMut = source.parse().unwrap_or_default();
+        for (key, item) in written.iter() {
+            document.entry(key).or_insert_with(|| item.clone());
+        }
+        document.to_string()
+    }
+}

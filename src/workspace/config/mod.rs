@@ -1,0 +1,332 @@
+//! Defaults, `skillfmt.toml` and flags, resolved once.
+
+mod error;
+mod file;
+mod own_rule;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use serde_spanned::Spanned;
+
+use super::decode::decode;
+use super::{kinds, paths};
+use crate::catalog;
+use crate::catalog::{Action, Globs, Kind, Rule};
+use crate::engine::{Phase, Schedule};
+use crate::rules::Options;
+use crate::rules::wording::did_you_mean;
+use file::{File, Mistake};
+
+pub use error::ConfigError;
+pub use file::LintSettings;
+
+pub const FILE_NAME: &str = "skillfmt.toml";
+
+/// The settings of one `skillfmt.toml`, or the defaults.
+///
+/// ```
+/// use skillfmt::Config;
+///
+/// assert!(Config::from_toml("wrap-width = 80").is_ok());
+/// let error = Config::from_toml("wrap-widht = 80").unwrap_err();
+/// assert_eq!(error.line(), Some(1));
+/// ```
+#[derive(Debug, Clone)]
+pub struct Config {
+    file: File,
+    source: Arc<str>,
+    /// Where it was read from, as an absolute path.
+    path: Option<PathBuf>,
+    flags: Flags,
+    exclude: Globs,
+    /// The kinds that a search takes.
+    kinds: Vec<&'static Kind>,
+    /// The user's rules and then the shipped ones, disabled ones included.
+    rules: Vec<Arc<Rule>>,
+    disabled: Vec<String>,
+    schedule: Schedule,
+    /// The `files` of each override.
+    overrides: Vec<Globs>,
+    /// The settings that result from each set of overrides, as far as they were asked for.
+    overridden: Arc<Mutex<HashMap<Vec<usize>, Arc<Config>>>>,
+}
+
+/// What the command line adds to every file's settings.
+#[derive(Debug, Clone, Default)]
+pub struct Flags {
+    pub disable: Vec<String>,
+    pub kinds: Vec<String>,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self::assemble(File::default(), "".into(), None, Flags::default())
+            .expect("the defaults hold no mistake")
+    }
+}
+
+impl Config {
+    /// Reads settings from a text. Its `exclude` is relative to the working folder.
+    pub fn from_toml(source: &str) -> Result<Self, ConfigError> {
+        let source = source.trim_start_matches('\u{feff}');
+        let config = Self::assemble(File::parse(source)?, source.into(), None, Flags::default())?;
+        // Each alone, and then all together, so that no file can meet a mistake later.
+        let all: Vec<usize> = (0..config.overrides.len()).collect();
+        for overrides in all.chunks(1).chain(all.chunks(all.len().max(1))) {
+            config.with_overrides(overrides)?;
+        }
+        Ok(config)
+    }
+
+    /// Reads a `skillfmt.toml`.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ConfigError> {
+        let path = path.as_ref();
+        let bytes = paths::read(path)
+            .map_err(|error| ConfigError::new(paths::describe(&error)).in_file(path))?;
+        // It may be UTF-16, which is what `>` writes in Windows PowerShell.
+        let decoded = decode(&bytes);
+        let config = match decoded.fault {
+            Some(fault) => Err(ConfigError::at(&decoded.text, fault.span, fault.message)),
+            None => Self::from_toml(&decoded.text),
+        };
+        Ok(Self {
+            path: Some(paths::absolute(path)),
+            ..config.map_err(|error| error.in_file(path))?
+        })
+    }
+
+    /// The settings for the file at `path`: the nearest `skillfmt.toml` above it, up to the
+    /// repository's root, or else the defaults.
+    pub fn discover(path: impl AsRef<Path>) -> Result<Self, ConfigError> {
+        nearest_file(path.as_ref()).map_or_else(|| Ok(Self::default()), Self::load)
+    }
+
+    /// Turns a pass off, as `--disable` does.
+    pub fn disable(&mut self, id: &str) -> Result<(), ConfigError> {
+        let mut flags = self.flags.clone();
+        flags.disable.push(id.to_owned());
+        *self = self.clone().with_flags(flags)?;
+        Ok(())
+    }
+
+    pub(crate) fn with_flags(self, flags: Flags) -> Result<Self, ConfigError> {
+        if flags.disable.is_empty() && flags.kinds.is_empty() {
+            return Ok(self);
+        }
+        Self::assemble(self.file, self.source, self.path, flags)
+    }
+
+    fn assemble(
+        file: File,
+        source: Arc<str>,
+        path: Option<PathBuf>,
+        flags: Flags,
+    ) -> Result<Self, ConfigError> {
+        let located = |(span, message): Mistake| ConfigError::at(&source, span.into(), message);
+        let own = file.own_rules().map_err(located)?;
+        let shipped =
+            catalog::passes().iter().map(|rule| with_order(rule, file.field_order.as_ref()));
+        let rules: Vec<Arc<Rule>> = own.into_iter().map(Arc::new).chain(shipped).collect();
+        let mut disabled = Vec::new();
+        for id in file.disable.iter().flatten() {
+            disabled.push(
+                pass_id(&rules, id.get_ref()).map_err(|message| located((id.span(), message)))?,
+            );
+        }
+        for id in &flags.disable {
+            disabled.push(pass_id(&rules, id).map_err(ConfigError::new)?);
+        }
+        let is_on = |rule: &Rule| !disabled.contains(&rule.id);
+        file.check_renames(rules.iter().map(AsRef::as_ref).filter(|rule| is_on(rule)))
+            .map_err(located)?;
+        let options = Options {
+            description_style: file.description_style.unwrap_or_default(),
+            wrap_width: file.wrap_width.unwrap_or_default(),
+            flow_maps: file.flow_maps.unwrap_or_default(),
+            compression: None,
+        };
+        let schedule = Schedule::new(&rules, is_on, options);
+        let mut kinds = configured_kinds(&file).map_err(located)?;
+        if !flags.kinds.is_empty() {
+            kinds = kinds::parse(&flags.kinds).map_err(ConfigError::new)?;
+        }
+        let exclude = exclusions(&file.exclude).map_err(located)?;
+        let overrides = file.overrides.iter().filter_map(|table| table.get_ref().files.as_ref());
+        let overrides = overrides.map(|files| globs(files.get_ref().as_slice(), files.span()));
+        let overrides = overrides.collect::<Result<_, _>>().map_err(located)?;
+        let overridden = Arc::default();
+        Ok(Self {
+            file,
+            source,
+            path,
+            flags,
+            exclude,
+            kinds,
+            rules,
+            disabled,
+            schedule,
+            overrides,
+            overridden,
+        })
+    }
+
+    fn with_overrides(&self, indices: &[usize]) -> Result<Self, ConfigError> {
+        let mut file = File { overrides: Vec::new(), ..self.file.clone() };
+        for &index in indices {
+            file.apply(self.file.overrides[index].get_ref().clone());
+        }
+        Self::assemble(file, Arc::clone(&self.source), self.path.clone(), self.flags.clone())
+    }
+
+    /// The settings of a file that overrides name. `None` means these very settings.
+    pub(crate) fn for_file(&self, path: &Path) -> Option<Arc<Self>> {
+        if self.overrides.is_empty() {
+            return None;
+        }
+        let relative = self.relative(path)?;
+        let indices: Vec<usize> =
+            (0..self.overrides.len()).filter(|&at| self.overrides[at].matches(&relative)).collect();
+        if indices.is_empty() {
+            return None;
+        }
+        let mut known = self.overridden.lock().ok()?;
+        if !known.contains_key(&indices) {
+            known.insert(indices.clone(), Arc::new(self.with_overrides(&indices).ok()?));
+        }
+        known.get(&indices).cloned()
+    }
+
+    /// The kind that an override gives.
+    pub(crate) fn declared_kind(&self) -> Option<&'static Kind> {
+        kinds::named(self.file.kind.as_ref()?.get_ref()).ok()
+    }
+
+    /// The kind of a named file or a link. With `only_proven`, a guess and `other` give `None`.
+    pub(crate) fn kind_of(
+        &self,
+        path: &Path,
+        real: &Path,
+        only_proven: bool,
+    ) -> Option<&'static Kind> {
+        // A folder above it may be a link too, and then the path by which loaders see it counts.
+        let seen = || if path.file_name() == real.file_name() { kinds::of(path) } else { None };
+        let proven = self.declared_kind().or_else(|| kinds::of(real)).or_else(seen);
+        if only_proven {
+            return proven;
+        }
+        Some(proven.or_else(|| kinds::of_named(real)).unwrap_or(Kind::other()))
+    }
+
+    pub(crate) fn searches(&self, kind: &Kind) -> bool {
+        self.kinds.contains(&kind)
+    }
+
+    pub(crate) fn schedule(&self) -> &Schedule {
+        &self.schedule
+    }
+
+    /// The same settings with only the repairs, and one other pass.
+    pub(crate) fn repairs_and(&self, id: &str) -> Self {
+        let mut config = self.clone();
+        config.schedule.steps.retain(|step| step.phase <= Phase::Repair || step.rule.id == id);
+        config
+    }
+
+    pub(crate) fn enabled_rules(&self) -> impl Iterator<Item = &Arc<Rule>> {
+        self.rules.iter().filter(|rule| !self.disabled.contains(&rule.id))
+    }
+
+    pub(crate) fn lint(&self) -> &LintSettings {
+        &self.file.lint
+    }
+
+    /// An error at a place in this configuration's file.
+    pub(crate) fn error(&self, span: std::ops::Range<usize>, message: String) -> ConfigError {
+        ConfigError {
+            path: self.path.clone(),
+            ..ConfigError::at(&self.source, span.into(), message)
+        }
+    }
+
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// The folder that its paths are relative to.
+    pub(crate) fn folder(&self) -> PathBuf {
+        self.path()
+            .and_then(Path::parent)
+            .map_or_else(|| paths::absolute(Path::new(".")), Path::to_owned)
+    }
+
+    /// Whether `exclude` names this file or a folder above it.
+    pub(crate) fn excludes(&self, path: &Path) -> bool {
+        !self.exclude.is_empty()
+            && self.relative(path).is_some_and(|path| self.exclude.matches(&path))
+    }
+
+    fn relative(&self, path: &Path) -> Option<PathBuf> {
+        paths::absolute(path).strip_prefix(self.folder()).ok().map(Path::to_owned)
+    }
+
+    /// Every setting, as a `skillfmt.toml` that gives the same results.
+    pub(crate) fn to_toml(&self) -> String {
+        let order = self.rules.iter().rev().find_map(|rule| match &rule.action {
+            Action::Order { first } => Some(first.as_slice()),
+            _ => None,
+        });
+        self.file.to_toml(&self.source, &self.kinds, &self.disabled, order.unwrap_or_default())
+    }
+}
+
+/// The nearest `skillfmt.toml` in or above `path`, up to the repository's root.
+pub fn nearest_file(path: &Path) -> Option<PathBuf> {
+    paths::up_to_repository(&paths::absolute(path))
+        .map(|folder| folder.join(FILE_NAME))
+        .find(|file| file.exists())
+}
+
+/// `field-order` takes the place of the shipped order.
+fn with_order(rule: &Arc<Rule>, order: Option<&Vec<String>>) -> Arc<Rule> {
+    match (&rule.action, order) {
+        (Action::Order { .. }, Some(first)) => {
+            Arc::new(Rule { action: Action::Order { first: first.clone() }, ..Rule::clone(rule) })
+        }
+        _ => Arc::clone(rule),
+    }
+}
+
+fn pass_id(rules: &[Arc<Rule>], name: &str) -> Result<String, String> {
+    let rule = rules.iter().find(|rule| rule.is_called(name)).ok_or_else(|| {
+        let hint = did_you_mean(name, rules.iter().map(|rule| rule.id.as_str()));
+        format!(
+            "no pass is called `{name}`{hint} (`skillfmt rules` lists them in the group `format`)"
+        )
+    })?;
+    Ok(rule.id.clone())
+}
+
+fn configured_kinds(file: &File) -> Result<Vec<&'static Kind>, Mistake> {
+    if let Some(kind) = &file.kind {
+        kinds::named(kind.get_ref()).map_err(|message| (kind.span(), message))?;
+    }
+    match &file.kinds {
+        Some(names) => {
+            kinds::parse(names.get_ref().as_slice()).map_err(|message| (names.span(), message))
+        }
+        None => Ok(vec![Kind::skill()]),
+    }
+}
+
+fn exclusions(patterns: &[Spanned<String>]) -> Result<Globs, Mistake> {
+    Globs::new(patterns.iter().map(Spanned::get_ref)).map_err(|error| {
+        let bad = patterns.iter().find(|pattern| Globs::new([pattern.get_ref()]).is_err());
+        (bad.map_or(0..0, Spanned::span), format!("bad pattern: {error}"))
+    })
+}
+
+fn globs(patterns: &[String], span: std::ops::Range<usize>) -> Result<Globs, Mistake> {
+    Globs::new(patterns).map_err(|error| (span, format!("bad pattern: {error}")))
+}

@@ -1,0 +1,120 @@
+//! A `[[rule]]` of `skillfmt.toml`.
+
+use serde::Deserialize;
+
+use crate::catalog::{Action, Effects, Example, Loader, Rule, Severity};
+use crate::rules::wording::did_you_mean;
+use crate::workspace::kinds;
+use crate::{catalog, engine};
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct OwnRule {
+    pub id: String,
+    action: Action,
+    /// Without this, it is for skills and for named files of no known kind.
+    pub kinds: Option<Vec<String>>,
+    severity: Option<Severity>,
+    #[serde(default)]
+    aliases: Vec<String>,
+    #[serde(default)]
+    message: String,
+    #[serde(default)]
+    consequence: String,
+    #[serde(default)]
+    help: String,
+    #[serde(default)]
+    explanation: String,
+    #[serde(default)]
+    source: String,
+    #[serde(default)]
+    loaders: Effects,
+    #[serde(default)]
+    settings: serde_json::Map<String, serde_json::Value>,
+    #[serde(default)]
+    example: Vec<Example>,
+}
+
+impl OwnRule {
+    /// The rule, or why it cannot run.
+    pub fn checked(self) -> Result<Rule, String> {
+        if self.id.is_empty()
+            || self.id.contains(|c: char| !c.is_alphanumeric() && !"-_".contains(c))
+        {
+            return Err("an id is letters, digits and hyphens".to_owned());
+        }
+        check_action(&self.action)?;
+        let is_loader = |id: &str| {
+            id == Loader::OTHERS || catalog::loaders().iter().any(|loader| loader.id == id)
+        };
+        if let Some(id) = self.loaders.0.keys().find(|id| !is_loader(id)) {
+            return Err(format!("no loader is called `{id}`"));
+        }
+        let kinds = self.kinds.as_deref().map(kinds::parse).transpose()?;
+        let Self {
+            id,
+            action,
+            severity,
+            aliases,
+            message,
+            consequence,
+            help,
+            explanation,
+            source,
+            loaders,
+            ..
+        } = self;
+        let rule = Rule {
+            group: catalog::OWN_GROUP,
+            reports: None,
+            kinds: kinds.map(|kinds| kinds.iter().map(|kind| kind.id.clone()).collect()),
+            settings: self.settings.into(),
+            examples: self.example,
+            id,
+            action,
+            severity,
+            aliases,
+            message,
+            consequence,
+            help,
+            explanation,
+            source,
+            loaders,
+        };
+        rule.regex_error().map_or(Ok(rule), Err)
+    }
+}
+
+fn check_action(action: &Action) -> Result<(), String> {
+    let is_one_level_down = |from: &str, to: &str| {
+        to.split_once('.').is_some_and(|(map, key)| {
+            !map.is_empty() && !key.is_empty() && !key.contains('.') && map != from
+        })
+    };
+    let problem = match action {
+        Action::Builtin { name: None } => "a `builtin` needs the `name` of a pass",
+        Action::Builtin { name: Some(name) }
+            if !engine::pass_names().any(|known| known == name) =>
+        {
+            return Err(format!(
+                "no built-in pass is called `{name}`{}",
+                did_you_mean(name, engine::pass_names())
+            ));
+        }
+        Action::Pattern { expect, forbid, .. } if expect.is_empty() && forbid.is_empty() => {
+            "a `pattern` needs `expect` or `forbid`"
+        }
+        Action::Fold { template, .. }
+            if template.matches("{phrases}").count() != 1
+                || template.trim() != template
+                || template.contains('\n') =>
+        {
+            "a `template` is one line with `{phrases}` in it once, and no blank at its ends"
+        }
+        Action::Move { from, to } if !is_one_level_down(from, to) => {
+            "`to` is another top-level key, a dot and one key below it, such as `metadata.author`"
+        }
+        _ => return Ok(()),
+    };
+    Err(problem.to_owned())
+}

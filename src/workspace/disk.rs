@@ -1,0 +1,68 @@
+//! The file system, as rules see it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::decode::decode;
+use super::paths;
+use crate::rules::{Disk, Trouble};
+
+pub struct RealDisk;
+
+impl Disk for RealDisk {
+    fn is_file(&self, path: &Path) -> bool {
+        path.is_file()
+    }
+
+    fn is_dir(&self, path: &Path) -> bool {
+        path.is_dir()
+    }
+
+    fn entries(&self, folder: &Path) -> Vec<PathBuf> {
+        let mut entries: Vec<PathBuf> = fs::read_dir(folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+            .collect();
+        entries.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+        entries
+    }
+
+    fn files_below(&self, folder: &Path) -> Box<dyn Iterator<Item = PathBuf>> {
+        let is_wanted =
+            |entry: &DirEntry| entry.file_name() != ".git" && entry.file_name() != "node_modules";
+        let entries = WalkDir::new(folder)
+            .min_depth(1)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(is_wanted);
+        Box::new(
+            entries.flatten().filter(|entry| !entry.file_type().is_dir()).map(DirEntry::into_path),
+        )
+    }
+
+    fn read(&self, file: &Path) -> Result<Arc<str>, Trouble> {
+        let bytes = paths::read(file).map_err(|error| paths::unreadable(file, &error))?;
+        Ok(decode(&bytes).text.into())
+    }
+
+    fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        dunce::canonicalize(path).ok()
+    }
+
+    fn absolute(&self, path: &Path) -> PathBuf {
+        paths::absolute(path)
+    }
+
+    fn shown(&self, path: &Path) -> String {
+        paths::shown(path).display().to_string()
+    }
+
+    fn project_folders(&self, file: &Path) -> Vec<PathBuf> {
+        paths::project_roots(&paths::absolute(file)).skip(1).map(Path::to_owned).collect()
+    }
+}

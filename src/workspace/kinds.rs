@@ -1,0 +1,82 @@
+//! The kind of a file, by its path.
+
+use std::path::Path;
+
+use crate::catalog;
+use crate::catalog::Kind;
+use crate::rules::wording::excerpt;
+
+/// The kind that the file's name or place proves.
+pub fn of(path: &Path) -> Option<&'static Kind> {
+    let name = path.file_name()?.to_string_lossy();
+    let is_named = |kind: &&Kind| {
+        kind.file_name.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(&name))
+            || kind.suffix.as_ref().is_some_and(|suffix| name.ends_with(suffix))
+    };
+    if let Some(kind) = catalog::kinds().find(is_named) {
+        return Some(kind);
+    }
+    if is_content(&name) { of_folder(path.parent()?) } else { None }
+}
+
+/// The same for a file that a person named. To them, what lies in `agents/` is an agent.
+pub fn of_named(path: &Path) -> Option<&'static Kind> {
+    let by_parent = || {
+        called(path.parent()?)
+            .filter(|_| is_content(&path.file_name().unwrap_or_default().to_string_lossy()))
+    };
+    of(path).or_else(by_parent)
+}
+
+/// Whether it is a Markdown file, and no `README.md` or the like.
+pub fn is_content(name: &str) -> bool {
+    const NOTES: [&str; 7] =
+        ["README", "CLAUDE", "AGENTS", "GEMINI", "CHANGELOG", "CONTRIBUTING", "LICENSE"];
+    let Some(stem) = name.strip_suffix(".md") else { return false };
+    let first_word = stem.split(['.', '_']).next().unwrap_or(stem);
+    !NOTES.contains(&first_word) && !stem.eq_ignore_ascii_case("readme")
+}
+
+/// The kind of the files in this folder, if it lies in one of that kind's.
+pub fn of_folder(folder: &Path) -> Option<&'static Kind> {
+    folder.ancestors().find_map(|above| {
+        let in_project =
+            catalog::kinds().find(|kind| kind.folders.iter().any(|own| above.ends_with(own)));
+        in_project.or_else(|| called(above).filter(|_| above.parent().is_some_and(is_plugin)))
+    })
+}
+
+/// The kind that a plugin keeps in a folder of this name.
+pub fn called(folder: &Path) -> Option<&'static Kind> {
+    catalog::kinds()
+        .find(|kind| kind.plugin_folder.as_ref().is_some_and(|own| folder.ends_with(own)))
+}
+
+/// A plugin of a marketplace needs no manifest of its own, nor does one that is installed.
+fn is_plugin(root: &Path) -> bool {
+    let has_manifest = |folder: &Path| folder.join(".claude-plugin").is_dir();
+    let marketplace =
+        root.parent().filter(|plugins| plugins.ends_with("plugins")).and_then(Path::parent);
+    let is_cached = root.ancestors().nth(3).is_some_and(|above| above.ends_with("plugins/cache"));
+    is_cached || has_manifest(root) || marketplace.is_some_and(has_manifest)
+}
+
+/// The kinds that a list in `--kinds` or in the settings names.
+pub fn parse(names: &[String]) -> Result<Vec<&'static Kind>, String> {
+    let mut kinds = Vec::new();
+    for name in names.iter().flat_map(|names| names.split(',')).map(str::trim) {
+        match name {
+            "all" => kinds.extend(catalog::kinds()),
+            _ => kinds.push(named(name)?),
+        }
+    }
+    Ok(kinds)
+}
+
+pub fn named(name: &str) -> Result<&'static Kind, String> {
+    let singular = || Kind::named(name.strip_suffix('s')?);
+    Kind::named(name).or_else(singular).ok_or_else(|| {
+        let ids: Vec<&str> = catalog::kinds().map(|kind| kind.id.as_str()).collect();
+        format!("no kind of file is called {}; there are: {}", excerpt(name), ids.join(", "))
+    })
+}

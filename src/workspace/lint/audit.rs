@@ -1,0 +1,171 @@
+//! The structural audit: a fixed list of checks, each made of the rules that have its id as an alias.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::{LintOptions, LintReport, lint};
+use crate::catalog;
+use crate::catalog::{Rule, Severity, audit};
+use crate::engine::Finding;
+use crate::rules::project::Profile;
+use crate::rules::{Diagnostic, Disk, is_skill_file};
+use crate::syntax::{Locator, Span};
+use crate::workspace::config::ConfigError;
+use crate::workspace::{RealDisk, paths};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Grade {
+    Pass,
+    Warn,
+    Note,
+    Fail,
+    /// It does not apply, or is turned off.
+    Skip,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Health {
+    Healthy,
+    NeedsFixes,
+    Unhealthy,
+}
+
+pub struct Checked {
+    pub check: &'static audit::Check,
+    pub category: &'static str,
+    pub outcome: Grade,
+    pub findings: Vec<(PathBuf, Finding)>,
+}
+
+pub struct Audit {
+    pub name: String,
+    pub path: PathBuf,
+    pub checks: Vec<Checked>,
+}
+
+impl Audit {
+    pub fn count(&self, outcome: Grade) -> usize {
+        self.checks.iter().filter(|checked| checked.outcome == outcome).count()
+    }
+
+    /// Only failures count.
+    pub fn health(&self) -> Health {
+        match self.count(Grade::Fail) {
+            0 => Health::Healthy,
+            1..=3 => Health::NeedsFixes,
+            _ => Health::Unhealthy,
+        }
+    }
+}
+
+fn checks() -> impl Iterator<Item = (&'static str, &'static audit::Check)> {
+    audit::categories()
+        .iter()
+        .flat_map(|category| category.checks.iter().map(|check| (category.name.as_str(), check)))
+}
+
+pub fn run(
+    named: &[PathBuf],
+    options: LintOptions,
+) -> Result<(Vec<Audit>, LintReport), ConfigError> {
+    let select = checks().map(|(_, check)| check.id.clone()).collect();
+    let report = lint(
+        named,
+        &LintOptions {
+            select,
+            target: Some(crate::Target::Any),
+            alone: true,
+            only_skills: true,
+            ..options
+        },
+    )?;
+    let mut audits: Vec<Audit> = report
+        .profiles
+        .iter()
+        .filter(|skill| skill.is_checked)
+        .map(|skill| of_skill(&report, skill))
+        .collect();
+    let has_skill = |folder: &Path| {
+        RealDisk.files_below(folder).any(|path| is_skill_file(&path) || path.is_dir())
+    };
+    audits.extend(
+        named
+            .iter()
+            .filter(|path| path.is_dir() && !has_skill(path))
+            .map(|folder| of_empty_folder(&paths::absolute(folder))),
+    );
+    Ok((audits, report))
+}
+
+fn of_skill(report: &LintReport, skill: &Profile) -> Audit {
+    let folder = skill.path().parent().unwrap_or(skill.path());
+    let from = report.files.partition_point(|file| file.path.as_path() < folder);
+    let is_own = |path: &Path| path == skill.path() || path.starts_with(folder.join("references"));
+    let files: Vec<_> = report.files[from..]
+        .iter()
+        .take_while(|file| file.path.starts_with(folder))
+        .filter(|file| is_own(&file.path))
+        .collect();
+    let checked = |(category, check): (&'static str, &'static audit::Check)| {
+        let rules: Vec<&Rule> = catalog::checks()
+            .iter()
+            .map(AsRef::as_ref)
+            .filter(|rule| rule.is_called(&check.id))
+            .collect();
+        let all =
+            files.iter().flat_map(|file| file.findings.iter().map(|finding| (&file.path, finding)));
+        let own = all.filter(|(_, finding)| {
+            rules.iter().any(|rule| rule.id == finding.rule || finding.also == Some(&rule.id))
+        });
+        let findings: Vec<_> = own
+            .map(|(path, finding)| {
+                (path.clone(), Finding { severity: check.grade, ..finding.clone() })
+            })
+            .collect();
+        let outcome = match check.grade {
+            _ if findings.is_empty() && rules.iter().any(|rule| skill.was_judged_by(rule)) => {
+                Grade::Pass
+            }
+            _ if findings.is_empty() => Grade::Skip,
+            Severity::Error => Grade::Fail,
+            Severity::Warning => Grade::Warn,
+            Severity::Note => Grade::Note,
+        };
+        Checked { check, category, outcome, findings }
+    };
+    Audit {
+        name: skill.name.clone(),
+        path: skill.path().to_owned(),
+        checks: checks().map(checked).collect(),
+    }
+}
+
+/// A folder with no skill fails the first check, and the others have nothing to look at.
+fn of_empty_folder(folder: &Path) -> Audit {
+    let path = folder.join("SKILL.md");
+    let mut checks: Vec<Checked> = checks()
+        .map(|(category, check)| Checked {
+            check,
+            category,
+            outcome: Grade::Skip,
+            findings: Vec::new(),
+        })
+        .collect();
+    if let Some(first) = checks.first_mut() {
+        let remark = Diagnostic::new(Span::at(0), "the folder has no SKILL.md")
+            .help("Create it, with a `name` and a `description`.");
+        first.findings.push((
+            path.clone(),
+            Finding::new(remark.of("file-name-case"), Severity::Error, &mut Locator::new("")),
+        ));
+        first.outcome = Grade::Fail;
+    }
+    Audit {
+        name: folder.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        path,
+        checks,
+    }
+}

@@ -1,0 +1,266 @@
+//! The files of a run: those that were named, and those that an agent sees beside them.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::LintOptions;
+use super::policy::Setup;
+use crate::catalog::{Kind, Policy, Rule};
+use crate::rules::{Entry, Role, SkillsFolder, Source, Trouble, is_skill_file};
+use crate::workspace;
+use crate::workspace::config::{Config, ConfigError, Flags};
+use crate::workspace::{Configs, Found, FoundFile, Search, kinds, paths, sources};
+
+pub struct Inventory<'a> {
+    pub entries: Vec<Entry>,
+    /// Each `team.json` and `.claude` folder that was named or met.
+    pub team_roots: Vec<(PathBuf, Arc<Policy>)>,
+    /// Each folder that was named.
+    pub roots: Vec<(PathBuf, Arc<Policy>)>,
+    /// The files of the kinds that were not asked for.
+    pub passed: Vec<FoundFile>,
+    pub troubles: Vec<Trouble>,
+    options: &'a LintOptions,
+    setups: Vec<Setup>,
+    skills_folders: BTreeMap<PathBuf, Arc<SkillsFolder>>,
+}
+
+impl<'a> Inventory<'a> {
+    pub fn take(paths: &[&Path], options: &'a LintOptions) -> Result<Self, ConfigError> {
+        let (entries, team_roots, roots, passed, troubles, setups, skills_folders) =
+            Default::default();
+        let mut inventory =
+            Self { entries, team_roots, roots, passed, troubles, options, setups, skills_folders };
+        let mut configs = Configs::new(
+            options.config.clone(),
+            Flags { kinds: options.kinds.clone(), ..Flags::default() },
+        );
+        let here = paths::absolute(paths.first().unwrap_or(&Path::new(".")));
+        let policy = inventory.policy(configs.for_path(&here)?)?;
+        let named = if paths.is_empty() { &[Path::new(".")] } else { paths };
+        for folder in
+            named.iter().filter(|path| path.is_dir()).map(|folder| paths::absolute(folder))
+        {
+            let policy = inventory.policy(configs.for_path(&folder)?)?;
+            let claude = folder
+                .ancestors()
+                .take(if folder.ends_with("agents") { 2 } else { 1 })
+                .find(|above| above.ends_with(".claude"));
+            inventory
+                .team_roots
+                .extend(claude.map(|claude| (claude.to_owned(), Arc::clone(&policy))));
+            inventory.roots.push((folder, policy));
+        }
+        let found = search(named, paths.is_empty(), options, &mut configs)?;
+        inventory.add_named(found, paths.is_empty())?;
+        if paths.is_empty() {
+            let roots = paths::project_roots(&here).chain(options.home.as_deref());
+            inventory
+                .team_roots
+                .extend(roots.map(|root| (root.join(".claude"), Arc::clone(&policy))));
+        }
+        if !options.alone {
+            inventory.add_context(&here, &policy, &mut configs);
+        }
+        Ok(inventory)
+    }
+
+    pub fn home(&self) -> Option<&Path> {
+        self.options.home.as_deref()
+    }
+
+    pub fn rules(&self) -> Vec<Arc<Rule>> {
+        let mut seen = HashSet::new();
+        let rules = self.setups.iter().flat_map(|setup| &setup.policy.rules);
+        rules.filter(|rule| seen.insert(&rule.id)).cloned().collect()
+    }
+
+    pub fn setup(&self, policy: &Arc<Policy>) -> Option<&Setup> {
+        self.setups.iter().find(|setup| Arc::ptr_eq(&setup.policy, policy))
+    }
+
+    fn policy(&mut self, config: Arc<Config>) -> Result<Arc<Policy>, ConfigError> {
+        if let Some(known) =
+            self.setups.iter().rev().find(|setup| Arc::ptr_eq(&setup.config, &config))
+        {
+            return Ok(Arc::clone(&known.policy));
+        }
+        let setup = Setup::new(config, self.options)?;
+        let policy = Arc::clone(&setup.policy);
+        self.setups.push(setup);
+        Ok(policy)
+    }
+
+    fn skills_folder(&mut self, folder: &Path) -> Arc<SkillsFolder> {
+        let home = self.options.home.as_deref();
+        Arc::clone(
+            self.skills_folders
+                .entry(folder.to_owned())
+                .or_insert_with(|| Arc::new(SkillsFolder::at(folder, home))),
+        )
+    }
+
+    /// For an agent or a command, the folder of the skills that are installed with it.
+    fn folder_of(&mut self, skill: &Path) -> Arc<SkillsFolder> {
+        let beside = || {
+            Some(
+                skill
+                    .ancestors()
+                    .find(|above| kinds::called(above).is_some())?
+                    .with_file_name("skills"),
+            )
+        };
+        let folder = if is_skill_file(skill) {
+            sources::skills_folder_of(skill).map(Path::to_owned)
+        } else {
+            beside()
+        };
+        match folder {
+            Some(folder) => self.skills_folder(&folder),
+            None => Arc::new(SkillsFolder {
+                folder: skill.to_owned(),
+                source: Source::Folder,
+                is_claude: false,
+                root: None,
+                plugin: None,
+            }),
+        }
+    }
+
+    fn add_named(&mut self, found: Found, whole_home: bool) -> Result<(), ConfigError> {
+        self.troubles = found.troubles;
+        let plugins = self.home().map(|home| home.join(".claude/plugins")).filter(|_| whole_home);
+        let is_downloaded =
+            |path: &Path| plugins.as_ref().is_some_and(|plugins| path.starts_with(plugins));
+        self.passed = found.passed.into_iter().filter(|file| !is_downloaded(&file.path)).collect();
+        for (path, config) in found.team_roots.into_iter().filter(|(path, _)| !is_downloaded(path))
+        {
+            let policy = self.policy(config)?;
+            self.team_roots.push((path, policy));
+        }
+        for FoundFile { path, real, kind, config } in found.files {
+            let policy = self.policy(config)?;
+            // Loaders take a link that is called SKILL.md for a skill, whatever it leads to.
+            let is_skill = kind.is_skill()
+                || (is_skill_file(&path) && (kind == Kind::other() || self.options.only_skills));
+            let kind = if is_skill { Kind::skill() } else { kind };
+            if path.ends_with("team.json") {
+                self.team_roots.push((path, policy));
+            } else if kind == Kind::other() {
+                let message = "only a skill, an agent, a command, a rule, a team.json or a folder can be checked";
+                self.troubles.push(Trouble::error(&path, message));
+            } else if is_skill || !self.options.only_skills {
+                let role = if is_downloaded(&path) { Role::Downloaded } else { Role::Named };
+                let skills_folder = self.folder_of(&path);
+                self.entries.push(Entry { path, real, kind, role, skills_folder, policy });
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the skills and commands that share a folder, a project or the home folder with the named ones.
+    fn add_context(&mut self, here: &Path, policy: &Arc<Policy>, configs: &mut Configs) {
+        let projects = self
+            .skills_folders
+            .values()
+            .filter(|skills_folder| skills_folder.source == Source::Project)
+            .filter_map(|skills_folder| skills_folder.root.clone());
+        let projects: Vec<PathBuf> = projects.chain([here.to_owned()]).collect();
+        let above = projects.iter().flat_map(|project| paths::project_roots(project));
+        for root in above.chain(self.options.home.as_deref()) {
+            for agent in [".claude", ".agents"]
+                .map(|agent| root.join(agent))
+                .iter()
+                .filter(|agent| agent.is_dir())
+            {
+                self.skills_folder(&agent.join("skills"));
+            }
+        }
+        if let Some(plugins) =
+            self.home().map(|home| home.join(".claude/plugins")).filter(|plugins| plugins.is_dir())
+        {
+            let mut search = Search::new(configs, false);
+            search.add(&plugins, true);
+            search.finish().files.iter().for_each(|target| drop(self.folder_of(&target.path)));
+        }
+        let named: HashSet<&Path> = self.entries.iter().map(|entry| entry.real.as_path()).collect();
+        let folders: HashSet<&Path> =
+            self.entries.iter().filter_map(|entry| entry.path.parent()).collect();
+        let command = Kind::named("command").unwrap_or(Kind::other());
+        let mut context = Vec::new();
+        for skills_folder in self.skills_folders.values() {
+            let skills = skills_folder
+                .other_skills(|folder| folders.contains(folder))
+                .into_iter()
+                .map(|path| (path, Kind::skill()));
+            for (path, kind) in
+                skills.chain(skills_folder.commands().into_iter().map(|path| (path, command)))
+            {
+                let real = dunce::canonicalize(&path).unwrap_or_else(|_| path.clone());
+                let role = if named.contains(real.as_path()) { Role::Alias } else { Role::Context };
+                context.push(Entry {
+                    path,
+                    real,
+                    kind,
+                    role,
+                    skills_folder: Arc::clone(skills_folder),
+                    policy: Arc::clone(policy),
+                });
+            }
+        }
+        self.adopt_project_folders(&mut context);
+        self.entries.append(&mut context);
+    }
+
+    /// A skill that is linked into the project is judged as installed there, under its own path.
+    fn adopt_project_folders(&mut self, context: &mut [Entry]) {
+        let rank =
+            |skills_folder: &SkillsFolder| (skills_folder.is_installed(), skills_folder.is_claude);
+        let index: HashMap<PathBuf, usize> =
+            match context.iter().any(|entry| entry.role == Role::Alias) {
+                true => self.entries.iter().map(|entry| entry.real.clone()).zip(0..).collect(),
+                false => return,
+            };
+        for alias in context.iter_mut().filter(|entry| entry.role == Role::Alias) {
+            let Some(named) = index.get(&alias.real).map(|&at| &mut self.entries[at]) else {
+                continue;
+            };
+            let is_own = alias.skills_folder.source == Source::Project
+                || named.skills_folder.source == Source::Personal;
+            if is_own && rank(&alias.skills_folder) > rank(&named.skills_folder) {
+                std::mem::swap(&mut named.skills_folder, &mut alias.skills_folder);
+            }
+        }
+    }
+}
+
+fn search(
+    named: &[&Path],
+    whole_home: bool,
+    options: &LintOptions,
+    configs: &mut Configs,
+) -> Result<Found, ConfigError> {
+    if let Some((path, _)) = &options.unsaved {
+        let file = configs.file(Some(path), false)?.filter(|file| !file.config.excludes(path));
+        return Ok(Found { files: file.into_iter().collect(), ..Found::default() });
+    }
+    let mut search = Search::new(configs, !options.no_ignore)
+        .following_installed_links()
+        .ignoring_unknown(options.ignore_unknown);
+    if whole_home {
+        let here = paths::absolute(Path::new("."));
+        let above = paths::project_roots(&here);
+        let installed = above
+            .flat_map(|root| [root.join(".claude/skills"), root.join(".agents/skills")])
+            .filter(|folder| folder.is_dir());
+        let personal = options.home.iter().flat_map(|home| workspace::personal_folders(home));
+        installed.chain(personal).for_each(|folder| search.add(&folder, true));
+    }
+    named.iter().for_each(|path| search.add(path, false));
+    let mut found = search.finish();
+    match found.config_errors.pop() {
+        Some(error) => Err(error),
+        None => Ok(found),
+    }
+}

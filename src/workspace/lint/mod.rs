@@ -1,0 +1,236 @@
+//! `lint` and `audit`: what formatting cannot fix.
+//!
+//! Each file is checked alone and in parallel, and leaves a [`Profile`]. The checks between skills
+//! then run on the profiles.
+
+pub mod audit;
+mod inventory;
+mod policy;
+mod referring;
+pub mod verdict;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::decode::{UTF16, decode};
+use super::{RealDisk, parallel, paths};
+use crate::catalog::{FailOn, Kind, Rule, Severity, Target};
+use crate::engine::{Finding, Job, Linting};
+use crate::rewrite::Safety;
+use crate::rules::project::{Collector, Graded, Profile, Project};
+use crate::rules::{Diagnostic, Entry, Role, Trouble, is_skill_file};
+use crate::syntax::{Locator, Span};
+use crate::workspace::config::ConfigError;
+use crate::{engine, workspace};
+use inventory::Inventory;
+
+/// What to check. Each setting overrides or adds to the `[lint]` table of `skillfmt.toml`.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct LintOptions {
+    /// Groups, ids or aliases to run in place of the default ones.
+    pub select: Vec<String>,
+    /// Groups, ids or aliases to leave out.
+    pub disable: Vec<String>,
+    /// Whose requirements count.
+    pub target: Option<Target>,
+    /// The least severity that sets [`LintReport::failed`].
+    pub fail_on: Option<FailOn>,
+    /// How alike two descriptions may be, from 0 to 1.
+    pub overlap: Option<f64>,
+    /// Whether to report notes too.
+    pub notes: bool,
+    /// The home folder, whose skills and plugins are read too. `None` leaves them out.
+    pub home: Option<PathBuf>,
+    /// A `skillfmt.toml` to use in place of the nearest.
+    pub config: Option<PathBuf>,
+    /// Whether to search what `.gitignore` names.
+    pub no_ignore: bool,
+    /// The kinds of file to search for, or `all`, in place of those in the settings.
+    pub kinds: Vec<String>,
+    /// Whether to leave out a named file of no known kind.
+    pub ignore_unknown: bool,
+    /// Leaves the other kinds out, whatever the settings say.
+    pub(crate) only_skills: bool,
+    /// A file's text as an editor has it.
+    pub(crate) unsaved: Option<(PathBuf, String)>,
+    /// Runs what is selected whatever `skillfmt.toml` disables, as a verdict needs.
+    pub(crate) exhaustive: bool,
+    /// Reads no skills but the named ones, for rules that compare none.
+    pub(crate) alone: bool,
+}
+
+/// The findings in one file.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct FileFindings {
+    /// An absolute path.
+    pub path: PathBuf,
+    /// In the order of the text.
+    pub findings: Vec<Finding>,
+    pub(crate) text: Arc<str>,
+}
+
+/// The result of [`lint`].
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct LintReport {
+    /// The files with findings, in the order of their paths.
+    pub files: Vec<FileFindings>,
+    /// The paths that could not be read.
+    pub troubles: Vec<Trouble>,
+    /// The number of skills and team manifests that were checked.
+    pub checked: usize,
+    /// Whether a finding reaches the `fail-on` severity.
+    pub failed: bool,
+    /// The files of kinds that were not asked for, whose frontmatter is broken.
+    pub(crate) passed_broken: Vec<(PathBuf, &'static Kind)>,
+    pub(crate) profiles: Vec<Profile>,
+    /// The rules that ran.
+    pub(crate) rules: Vec<Arc<Rule>>,
+}
+
+/// Checks the skills at these paths. With none, those below the working folder and in the home folder.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # let skill = folder.path().join("SKILL.md");
+/// std::fs::write(&skill, "\n---\nname: demo\ndescription: Sorts seeds.\n---\n")?;
+///
+/// let report = skillfmt::lint(&[skill], &skillfmt::LintOptions::default())?;
+///
+/// assert!(report.failed);
+/// assert_eq!(report.files[0].findings[0].rule, "text-above-fence");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn lint(paths: &[impl AsRef<Path>], options: &LintOptions) -> Result<LintReport, ConfigError> {
+    let paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
+    let inventory = Inventory::take(&paths, options)?;
+    let mut collector = Collector { troubles: inventory.troubles.clone(), ..Collector::default() };
+    let mut profiles = Vec::new();
+    for result in parallel::map(&inventory.entries, |entry| check_file(entry, &inventory, options))
+    {
+        match result {
+            Ok((profile, diagnostics)) => {
+                diagnostics.into_iter().for_each(|found| collector.report(&profile, found));
+                profiles.push(profile);
+            }
+            Err(trouble) => collector.troubles.extend(trouble),
+        }
+    }
+    let referring_files = referring::files(&inventory, &mut collector.troubles);
+    let mut project =
+        Project { profiles, team_roots: &inventory.team_roots, referring_files, disk: &RealDisk };
+    for check in engine::BETWEEN_FILES {
+        check(&mut project, &mut collector);
+    }
+    Ok(LintReport {
+        files: collector
+            .files
+            .into_iter()
+            .map(|(path, (text, found))| file_findings(path, text, found))
+            .collect(),
+        troubles: collector.troubles,
+        checked: collector.teams
+            + project.profiles.iter().filter(|profile| profile.is_checked).count(),
+        failed: collector.failed,
+        passed_broken: if options.only_skills {
+            Vec::new()
+        } else {
+            workspace::broken(&inventory.passed)
+        },
+        profiles: project.profiles,
+        rules: inventory.rules(),
+    })
+}
+
+/// A file that cannot be read is a trouble only if it was named.
+fn check_file(
+    entry: &Entry,
+    inventory: &Inventory,
+    options: &LintOptions,
+) -> Result<(Profile, Vec<Diagnostic>), Option<Trouble>> {
+    let bytes = match &options.unsaved {
+        Some((path, text)) if *path == entry.path => text.clone().into_bytes(),
+        _ => match paths::read(&entry.path) {
+            Ok(bytes) => bytes,
+            Err(error) if entry.role == Role::Named => {
+                return Err(Some(paths::unreadable(&entry.path, &error)));
+            }
+            Err(_) => return Err(None),
+        },
+    };
+    let (decoded, setup) = (decode(&bytes), inventory.setup(&entry.policy).ok_or(None)?);
+    let lint = Some(Linting { entry, checks: &setup.checks });
+    let (schedule, kind) = (setup.config.schedule(), entry.kind);
+    let job = Job {
+        path: Some(&entry.path),
+        kind,
+        schedule,
+        allowed: Safety::Review,
+        disk: &RealDisk,
+        lint,
+    };
+    let outcome = engine::run(&decoded.text, &job);
+    let (profile, mut found) = (outcome.profile.ok_or(None)?, outcome.diagnostics);
+    if !profile.is_checked {
+        return Ok((profile, Vec::new()));
+    }
+    if let Some(fault) = decoded.fault {
+        found.retain(|one| one.rule != fault.rule);
+        found.iter_mut().for_each(|one| one.fixed_by = None);
+        found.insert(0, fault);
+    } else if decoded.is_utf16 {
+        let mark =
+            found.iter().position(|one| one.rule == "byte-order-mark").map(|at| found.remove(at));
+        found.insert(
+            0,
+            Diagnostic {
+                fixed_by: mark.and_then(|mark| mark.fixed_by),
+                ..Diagnostic::new(Span::at(0), UTF16).of("not-utf8")
+            },
+        );
+    }
+    if kind.is_skill() && !is_skill_file(&entry.real) && setup.config.declared_kind().is_none() {
+        // The formatter goes by the real file, and gives one of another name only the safe changes.
+        found
+            .iter_mut()
+            .filter(|one| one.safety() == Safety::Review)
+            .for_each(|one| one.fixed_by = None);
+    }
+    Ok((profile, found))
+}
+
+fn file_findings(path: PathBuf, text: Arc<str>, mut found: Vec<Graded>) -> FileFindings {
+    found.sort_by_key(|one| (one.diagnostic.span.start, std::cmp::Reverse(one.severity)));
+    let mut locator = Locator::new(&text);
+    let mut findings: Vec<Finding> =
+        found.into_iter().map(|one| Finding::graded(one, &mut locator)).collect();
+    findings.dedup_by(|later, earlier| {
+        (&later.rule, &later.message, later.location.span.start)
+            == (&earlier.rule, &earlier.message, earlier.location.span.start)
+    });
+    FileFindings { path, findings, text }
+}
+
+impl LintReport {
+    pub(crate) fn findings_in(&self, path: &Path) -> &[Finding] {
+        self.files
+            .binary_search_by(|file| file.path.as_path().cmp(path))
+            .map_or(&[], |index| &self.files[index].findings)
+    }
+
+    pub(crate) fn rule(&self, id: &str) -> Option<&Rule> {
+        self.rules.iter().find(|rule| rule.id == id).map(AsRef::as_ref)
+    }
+
+    /// Whether something kept the run from checking all that it was asked to.
+    pub(crate) fn is_incomplete(&self) -> bool {
+        let over_limit = self
+            .files
+            .iter()
+            .flat_map(|file| &file.findings)
+            .any(|finding| finding.rule == "over-limit");
+        over_limit || self.troubles.iter().any(|trouble| trouble.severity == Severity::Error)
+    }
+}

@@ -1,0 +1,147 @@
+//! Which rules run on a file and how much each matters, from the flags and its `skillfmt.toml`.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use serde_spanned::Spanned;
+
+use super::LintOptions;
+use crate::catalog::{FailOn, Policy, Rule, Severity};
+use crate::rules::check::Check;
+use crate::rules::project::similarity;
+use crate::rules::wording::did_you_mean;
+use crate::workspace::config::{Config, ConfigError};
+use crate::{catalog, engine};
+
+const DEFAULT_OVERLAP: f64 = 0.5;
+
+/// What one configuration makes of a run.
+pub struct Setup {
+    pub config: Arc<Config>,
+    pub policy: Arc<Policy>,
+    /// Those of the policy's rules that look at one file alone.
+    pub checks: Vec<(Arc<Rule>, Check)>,
+}
+
+/// Looks up the names of rules and groups.
+struct Names<'a> {
+    config: &'a Config,
+    all: Vec<Arc<Rule>>,
+}
+
+impl Names<'_> {
+    fn ids(&self, name: &str) -> Result<Vec<String>, String> {
+        let matching = self
+            .all
+            .iter()
+            .filter(|rule| name == "all" || rule.group == name || rule.is_called(name));
+        let ids: Vec<String> = matching.map(|rule| rule.id.clone()).collect();
+        if ids.is_empty() && name != catalog::OWN_GROUP {
+            let known = self.all.iter().flat_map(|rule| [rule.id.as_str(), rule.group]);
+            return Err(format!(
+                "no rule or group is called `{name}`{}",
+                did_you_mean(name, known)
+            ));
+        }
+        Ok(ids)
+    }
+
+    fn in_flags(&self, names: &[String]) -> Result<HashSet<String>, ConfigError> {
+        let ids: Result<Vec<_>, _> =
+            names.iter().map(|name| self.ids(name).map_err(ConfigError::new)).collect();
+        Ok(ids?.into_iter().flatten().collect())
+    }
+
+    fn in_file<'n>(
+        &self,
+        names: impl IntoIterator<Item = &'n Spanned<String>>,
+    ) -> Result<HashSet<String>, ConfigError> {
+        let find = |name: &Spanned<String>| {
+            self.ids(name.get_ref()).map_err(|message| self.config.error(name.span(), message))
+        };
+        Ok(names
+            .into_iter()
+            .map(find)
+            .collect::<Result<Vec<_>, _>>()?
+            .into_iter()
+            .flatten()
+            .collect())
+    }
+
+    /// A rule's own entry wins over its group's.
+    fn severities(&self) -> Result<HashMap<String, Severity>, ConfigError> {
+        let entries = self
+            .config
+            .lint()
+            .severity
+            .iter()
+            .map(|(name, severity)| Ok((self.in_file([name])?, *severity)));
+        let mut entries: Vec<_> = entries.collect::<Result<_, ConfigError>>()?;
+        entries.sort_by_key(|(ids, _)| std::cmp::Reverse(ids.len()));
+        Ok(entries
+            .into_iter()
+            .flat_map(|(ids, severity)| ids.into_iter().map(move |id| (id, severity)))
+            .collect())
+    }
+}
+
+impl Setup {
+    pub fn new(config: Arc<Config>, options: &LintOptions) -> Result<Self, ConfigError> {
+        let names = Names {
+            config: &config,
+            all: catalog::checks().iter().chain(config.enabled_rules()).cloned().collect(),
+        };
+        let settings = config.lint();
+        let (flagged, configured) =
+            (names.in_flags(&options.select)?, names.in_file(&settings.select)?);
+        let mut disabled = names.in_flags(&options.disable)?;
+        disabled
+            .extend(names.in_file(&settings.disable)?.into_iter().filter(|_| !options.exhaustive));
+        disabled.retain(|id| !options.select.contains(id) || options.disable.contains(id));
+        let selected = if options.select.is_empty() { configured } else { flagged };
+        let severities = names.severities()?;
+        let selects = !options.select.is_empty() || !settings.select.is_empty();
+        let is_on = |rule: &&Arc<Rule>| {
+            let is_default = !catalog::OPTIONAL_GROUPS.contains(&rule.group)
+                || severities.contains_key(&rule.id);
+            !disabled.contains(&rule.id)
+                && if selects { selected.contains(&rule.id) } else { is_default }
+        };
+        let fail_on = options.fail_on.or(settings.fail_on).unwrap_or_default();
+        let all_notes = options.notes || settings.notes == Some(true) || fail_on == FailOn::Note;
+        let is_tuned = options.overlap.is_some() || settings.overlap.is_some();
+        let is_asked_for = |id: &String| {
+            all_notes || selected.contains(id) || (is_tuned && id == similarity::RULE)
+        };
+        let policy = Policy {
+            rules: names.all.iter().filter(is_on).cloned().collect(),
+            asked_for: names.all.iter().map(|rule| rule.id.clone()).filter(is_asked_for).collect(),
+            overlap: overlap(&config, options)?,
+            target: options.target.or(settings.target).unwrap_or_default(),
+            exhaustive: options.exhaustive,
+            shows_fixes: options.unsaved.is_some(),
+            fail_on,
+            severities,
+        };
+        let worthwhile =
+            policy.rules.iter().filter(|rule| policy.could_show(rule, Severity::Error));
+        let checks = worthwhile
+            .filter_map(|rule| Some((Arc::clone(rule), engine::check_for(rule)?)))
+            .collect();
+        Ok(Self { config, policy: Arc::new(policy), checks })
+    }
+}
+
+fn overlap(config: &Config, options: &LintOptions) -> Result<f64, ConfigError> {
+    let is_share = |share: f64| share > 0.0 && share <= 1.0;
+    let message = || "overlap must be above 0 and at most 1".to_owned();
+    match (options.overlap, &config.lint().overlap) {
+        (Some(share), _) if !is_share(share) => Err(ConfigError::new(message())),
+        (_, Some(share)) if !is_share(*share.get_ref()) => {
+            Err(config.error(share.span(), message()))
+        }
+        (flag, setting) => {
+            Ok(flag.or(setting.as_ref().map(|share| *share.get_ref())).unwrap_or(DEFAULT_OVERLAP))
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Small questions about paths, and reading a file within the size limit.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+use std::sync::LazyLock;
+
+use crate::rules::Trouble;
+use crate::rules::wording::uncapitalized;
+use crate::syntax::limits;
+
+/// `path` from the root, with `.` and `..` resolved. Links keep their names, as loaders see them.
+pub fn absolute(path: &Path) -> PathBuf {
+    let mut resolved = PathBuf::new();
+    for part in std::path::absolute(path).as_deref().unwrap_or(path).components() {
+        if part == Component::ParentDir {
+            // The parent of a link's target is not the folder that holds the link.
+            if resolved.is_symlink() {
+                resolved = dunce::canonicalize(&resolved).unwrap_or(resolved);
+            }
+            resolved.pop();
+        } else {
+            resolved.push(part);
+        }
+    }
+    resolved
+}
+
+/// `path` and the folders above it, ending with the repository's root if there is one.
+pub fn up_to_repository(path: &Path) -> impl Iterator<Item = &Path> {
+    std::iter::successors(Some(path), |folder| {
+        folder.parent().filter(|_| !folder.join(".git").exists())
+    })
+}
+
+/// The folders whose `.claude` counts at `path`. Outside a repository the way up passes the home
+/// folder, whose skills are personal ones.
+pub fn project_roots(path: &Path) -> impl Iterator<Item = &Path> {
+    let home = home();
+    up_to_repository(path).filter(move |root| Some(*root) != home.as_deref())
+}
+
+pub fn home() -> Option<PathBuf> {
+    std::env::home_dir().map(|home| absolute(&home))
+}
+
+/// Reads a regular file. It is opened without blocking, since a named pipe would wait for ever.
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(
+        &mut options,
+        libc::O_NONBLOCK | libc::O_NOCTTY,
+    );
+    let file = options.read(true).open(path)?;
+    let metadata = file.metadata()?;
+    if !metadata.is_file() {
+        let kind = if metadata.is_dir() { "a folder" } else { "a pipe or a device" };
+        return Err(io::Error::other(format!("it is {kind}, not a file")));
+    }
+    let most = limits::FILE_BYTES as u64;
+    if metadata.len() > most {
+        return Err(too_large());
+    }
+    // It may grow while it is read.
+    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+    file.take(most + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > limits::FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+pub fn unreadable(path: &Path, error: &io::Error) -> Trouble {
+    Trouble::error(path, format!("cannot be read: {}", describe(error)))
+}
+
+pub fn too_large() -> io::Error {
+    io::Error::new(
+        io::ErrorKind::FileTooLarge,
+        format!("it is over the limit of {} MiB", limits::FILE_BYTES >> 20),
+    )
+}
+
+/// An I/O error in words, without its number.
+pub fn describe(error: &io::Error) -> String {
+    let text = error.to_string();
+    uncapitalized(text.split(" (os error").next().unwrap_or_default())
+}
+
+/// `path` from the working folder, if it lies inside it.
+pub fn shown(path: &Path) -> &Path {
+    static WORKING: LazyLock<Option<PathBuf>> = LazyLock::new(|| std::env::current_dir().ok());
+    match WORKING.as_deref().and_then(|folder| path.strip_prefix(folder).ok()) {
+        Some(relative) if relative.as_os_str().is_empty() => Path::new("."),
+        Some(relative) => relative,
+        None => path,
+    }
+}
