@@ -241,8 +241,8 @@ proptest! {
     }
 
     #[test]
-    fn promises_hold_for_any_text(text in token_soup(), passes in select(&[Passes::All, Passes::Safe][..])) {
-        promises::hold_for(&text, &Config::default(), passes);
+    fn promises_hold_for_any_text(text in token_soup(), path in select(&promises::PATHS[..]), passes in select(&[Passes::All, Passes::Safe][..])) {
+        promises::hold_at(path, &text, &Config::default(), passes);
     }
 
     #[test]

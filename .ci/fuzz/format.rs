@@ -17,5 +17,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     // The length picks the settings, so that an input is simply a SKILL.md.
     let config = &CONFIGS[text.len() / 2 % CONFIGS.len()];
     let passes = if text.len() % 2 == 0 { Passes::All } else { Passes::Safe };
-    promises::hold_for(text, config, passes);
+    let path = promises::PATHS[text.len() % promises::PATHS.len()];
+    promises::hold_at(path, text, config, passes);
 });

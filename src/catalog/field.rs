@@ -21,6 +21,9 @@ pub struct Field {
     /// Whether it grants or limits what may run.
     #[serde(default)]
     pub controls: bool,
+    /// Whether its phrase is usually a sentence.
+    #[serde(default)]
+    pub is_sentence: bool,
     /// Whether authors also write it inside a description, on purpose.
     #[serde(default)]
     pub in_prose: bool,
@@ -137,8 +140,12 @@ pub fn list_items(value: &Value) -> Option<Vec<&str>> {
 }
 
 pub fn split_list(text: &str) -> Vec<&str> {
+    list_pieces(text).collect()
+}
+
+pub fn list_pieces(text: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0_usize;
-    let is_separator = |c: char| {
+    let is_separator = move |c: char| {
         depth = match c {
             '(' | '{' => depth + 1,
             ')' | '}' => depth.saturating_sub(1),
@@ -146,5 +153,5 @@ pub fn split_list(text: &str) -> Vec<&str> {
         };
         depth == 0 && (c == ',' || c.is_whitespace())
     };
-    text.split(is_separator).filter(|item| !item.is_empty()).collect()
+    text.split(is_separator).filter(|item| !item.is_empty())
 }

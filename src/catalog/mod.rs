@@ -20,7 +20,9 @@ use std::sync::{Arc, LazyLock};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-pub use field::{Field, Holds, boolean, is_kebab_case, is_valid_name, list_items, split_list};
+pub use field::{
+    Field, Holds, boolean, is_kebab_case, is_valid_name, list_items, list_pieces, split_list,
+};
 pub use kind::{Frontmatter, Kind, Rewrites, kinds};
 pub use loader::{Effect, Effects, Loader, loaders};
 pub use pattern::{Globs, Match, Part, Regex};

@@ -4,10 +4,17 @@ use super::Span;
 use super::key::field_name;
 use super::line::Line;
 
-const OPENING: &str = "<example";
-const CLOSING: &str = "</example";
-const SPEAKERS: [&str; 7] =
-    ["Context", "user", "User", "assistant", "Assistant", "commentary", "Commentary"];
+const OPENING: [&str; 2] = ["<example", "<Example"];
+const CLOSING: [&str; 2] = ["</example", "</Example"];
+
+/// No field starts with a capital, so any such label is a part of the dialogue.
+pub fn is_speaker(key: &str) -> bool {
+    key.starts_with(char::is_uppercase) || ["user", "assistant", "commentary"].contains(&key)
+}
+
+pub fn opens_example(text: &str) -> bool {
+    OPENING.iter().any(|tag| text.trim_start_matches(['-', ' ']).starts_with(tag))
+}
 
 /// The lines that go on with the text above them, in order.
 #[derive(Debug, Clone, Default)]
@@ -15,13 +22,18 @@ pub struct Dialogue(Vec<Span>);
 
 impl Dialogue {
     pub(super) fn among(lines: &[Line]) -> Self {
-        let last_closing = lines.iter().rposition(|line| line.text.contains(CLOSING));
+        let last_closing = lines.iter().rposition(|line| last_tags(line.text).1.is_some());
         let mut spans = Vec::new();
-        let (mut in_tag, mut is_announced) = (false, false);
+        let (mut in_tag, mut is_announced, mut has_example) = (false, false, false);
         for (index, line) in lines.iter().enumerate().filter(|(_, line)| !line.is_empty()) {
             let key = field_name(line.text);
+            let is_previous_spoken =
+                spans.last().is_some_and(|last: &Span| last.end == line.start());
             let is_spoken = in_tag
-                || (is_announced && key.is_some_and(|key| SPEAKERS.contains(&key)))
+                || (is_announced
+                    && key.is_some_and(|key| {
+                        is_speaker(key) && (has_example || is_user(key) || is_previous_spoken)
+                    }))
                 || (index > 0 && heads_examples(line, &lines[index + 1..]));
             if is_spoken {
                 spans.push(line.span());
@@ -35,6 +47,7 @@ impl Dialogue {
             if opening != closing {
                 in_tag = opening > closing && last_closing > Some(index);
             }
+            has_example |= opening.is_some();
             is_announced |= opening > closing || ends_in_second_colon(line);
         }
         Self(spans)
@@ -48,12 +61,24 @@ impl Dialogue {
 
 /// Whether `text` holds an example, whose line breaks carry meaning.
 pub fn has_dialogue(text: &str) -> bool {
-    let is_spoken = |line: &str| field_name(line.trim()).is_some_and(|key| SPEAKERS.contains(&key));
-    text.contains(OPENING) || text.lines().skip(1).any(is_spoken)
+    let is_spoken = |line: &str| field_name(line.trim()).is_some_and(is_user);
+    last_tags(text).0.is_some() || text.lines().skip(1).any(is_spoken)
+}
+
+/// How the number of examples that `text` opens compares with the number that it closes.
+pub fn example_balance(text: &str) -> std::cmp::Ordering {
+    let count = |tags: [&str; 2]| tags.iter().map(|tag| text.matches(tag).count()).sum::<usize>();
+    count(OPENING).cmp(&count(CLOSING))
+}
+
+/// The labels that start a dialogue even where no tag announces one.
+fn is_user(key: &str) -> bool {
+    ["Context", "user", "User", "assistant", "Assistant"].contains(&key)
 }
 
 fn last_tags(text: &str) -> (Option<usize>, Option<usize>) {
-    if text.contains('<') { (text.rfind(OPENING), text.rfind(CLOSING)) } else { (None, None) }
+    let last = |tags: [&str; 2]| tags.iter().filter_map(|tag| text.rfind(tag)).max();
+    if text.contains('<') { (last(OPENING), last(CLOSING)) } else { (None, None) }
 }
 
 /// As in `description: Prunes trees. Examples:`.
@@ -70,5 +95,5 @@ fn heads_examples(line: &Line, below: &[Line]) -> bool {
     let Some((label, rest)) = line.text.split_once(':') else { return false };
     let next = || below.iter().find(|line| !line.is_empty()).map_or("", |line| line.text);
     let after = if rest.trim().is_empty() { next() } else { rest.trim_start() };
-    after.starts_with(OPENING) && !label.eq_ignore_ascii_case("description")
+    opens_example(after) && !label.eq_ignore_ascii_case("description")
 }

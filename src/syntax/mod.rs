@@ -22,7 +22,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
-pub use dialogue::{Dialogue, has_dialogue};
+pub use dialogue::{Dialogue, example_balance, has_dialogue, is_speaker, opens_example};
 pub use frame::{Fence, FenceState, Frame, Outline, Preface};
 pub use key::field_name;
 pub use line::{Line, is_blank, lines};

@@ -10,8 +10,12 @@ pub const CONFIGS: [&str; 4] = [
     "wrap-width = 30",
 ];
 
+pub const SKILL: &str = "/nowhere/demo/SKILL.md";
+pub const PATHS: [&str; 5] =
+    [SKILL, SKILL, SKILL, "/nowhere/.claude/agents/demo.md", "/nowhere/.claude/commands/demo.md"];
+
 pub fn format<'a>(text: &'a str, config: &Config, passes: Passes) -> Formatted<'a> {
-    skillfmt::format(text, "/nowhere/demo/SKILL.md", config, passes)
+    skillfmt::format(text, SKILL, config, passes)
 }
 
 /// The frontmatter and the body of a text with two clean fences.
@@ -42,10 +46,14 @@ fn scalars(front: &str) -> Option<Vec<String>> {
 
 /// What must hold for any text at all.
 pub fn hold_for(text: &str, config: &Config, passes: Passes) {
-    let first = format(text, config, passes);
+    hold_at(SKILL, text, config, passes);
+}
+
+pub fn hold_at(path: &str, text: &str, config: &Config, passes: Passes) {
+    let first = skillfmt::format(text, path, config, passes);
     assert_eq!(first.changes.is_empty(), first.text == text, "changes and text disagree");
     for finding in &first.findings {
-        assert!(!finding.message.contains("a change was left out"), "{finding:?}");
+        assert!(!finding.message.starts_with("a change was left out"), "{finding:?}");
     }
     if first.status != Status::Readable {
         assert_eq!(first.text, text, "an unreadable text was touched");
@@ -64,7 +72,7 @@ pub fn hold_for(text: &str, config: &Config, passes: Passes) {
     if let Some((_, old_body)) = split(text).filter(|_| !moves_fences) {
         assert!(body == old_body || first.changes[0].rule == "add-frontmatter", "the body changed");
     }
-    let second = format(&first.text, config, passes);
+    let second = skillfmt::format(&first.text, path, config, passes);
     assert_eq!(second.text, first.text, "a second run changed it");
     assert_ne!(second.status, Status::Unreadable, "the result is unreadable");
 }

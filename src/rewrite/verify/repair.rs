@@ -117,11 +117,12 @@ impl Walk<'_> {
         require(items.len() == pieces.len(), Violation::Value)?;
         keys::none_inside(self.draft, source)?;
         let is_punctuation = |from, to| {
-            from <= to && !self.before.slice(Span::new(from, to)).contains(char::is_alphanumeric)
+            let to = before_item_number(&self.before.text, to).max(from);
+            !self.before.slice(Span::new(from, to)).contains(char::is_alphanumeric)
         };
         let mut at = source.start;
         for (item, piece) in items.iter().zip(pieces) {
-            require(is_punctuation(at, piece.start), Violation::Value)?;
+            require(at <= piece.start && is_punctuation(at, piece.start), Violation::Value)?;
             let typed = self.before.slice(*piece);
             let is_same = if typed.starts_with(['"', '\'']) {
                 yaml::read(typed).as_ref() == Ok(item)
@@ -131,7 +132,7 @@ impl Walk<'_> {
             require(is_same, Violation::Value)?;
             at = piece.end;
         }
-        require(is_punctuation(at, source.end), Violation::Value)
+        require(at <= source.end && is_punctuation(at, source.end), Violation::Value)
     }
 
     fn literal(&mut self, source: Span, recovery: Recovery, path: &[usize]) -> Checked {
@@ -145,4 +146,11 @@ impl Walk<'_> {
         self.retyped.push(Retyped { source, comment });
         Ok(())
     }
+}
+
+/// The start of the line, if only a number such as `2.` stands before `offset` on it.
+fn before_item_number(text: &str, offset: usize) -> usize {
+    let line_start = text[..offset].rfind('\n').map_or(0, |at| at + 1);
+    let number = text[line_start..offset].trim_start().strip_suffix(". ");
+    if number.is_some_and(|number| number.parse::<u8>().is_ok()) { line_start } else { offset }
 }

@@ -18,6 +18,11 @@ pub fn mend_blanks(draft: &Draft, found: &mut Vec<Diagnostic>) {
 /// The repairs that are possible, and the places where they would rest on a guess.
 pub fn examine_blanks(draft: &Draft) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
     let mut found = Vec::new();
+    let inner = draft.slice(draft.inner());
+    // Parsers differ on whether these end a line, so no blank near one is known to be idle.
+    if inner.contains('\0') || inner.replace("\r\n", "").contains('\r') {
+        return (found, Vec::new());
+    }
     let mut odd = Vec::new();
     draft.root.tokens(&mut |token, span| {
         if matches!(token, Token::Blank | Token::Syntax) {

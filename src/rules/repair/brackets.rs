@@ -6,7 +6,7 @@ use crate::rules::{Diagnostic, slips};
 use crate::syntax::{Flaw, closing_quote, yaml};
 
 /// Each comma costs one reading of the value, so a longer one is left to a person.
-const LONGEST: usize = 4096;
+const LONGEST: usize = 2048;
 
 pub fn close_brackets(draft: &Draft, found: &mut Vec<Diagnostic>) {
     if !slips::obstacles(draft).is_empty() {
@@ -18,7 +18,15 @@ pub fn close_brackets(draft: &Draft, found: &mut Vec<Diagnostic>) {
         if node.flaw() != Some(Flaw::Flow) || is_text || node.span.len() > LONGEST {
             return;
         }
-        if let Some(closers) = only_ending(draft.slice(node.span)) {
+        let source = draft.slice(node.span);
+        let holds = if path.len() == 1 { draft.kind.holds(draft.key(item)) } else { None };
+        let is_wrong_type = |closers: &String| {
+            let value = yaml::read(&format!("{source}{closers}"));
+            holds.zip(value.ok()).is_some_and(|(holds, value)| holds.mismatch(&value).is_some())
+        };
+        if let Some(closers) = only_ending(source)
+            && !is_wrong_type(&closers)
+        {
             let message =
                 format!("the value of {} lacks its last `{closers}`", subject(draft, item));
             let op = RepairOp::CloseBrackets(path.to_vec(), closers);
@@ -48,7 +56,7 @@ fn only_ending(source: &str) -> Option<String> {
     Some(closers)
 }
 
-/// The brackets that are still open at the end, innermost first, and the offsets of the commas.
+/// The brackets that are still open at the end, innermost first, and the offsets of the inner commas.
 fn scan(source: &str) -> Option<(String, Vec<usize>)> {
     /// More than this are no slip.
     const MOST: usize = 4;
@@ -58,7 +66,7 @@ fn scan(source: &str) -> Option<(String, Vec<usize>)> {
             b'[' => open.push(']'),
             b'{' => open.push('}'),
             b']' | b'}' if open.pop() != Some(char::from(byte)) || open.is_empty() => return None,
-            b',' => commas.push(at),
+            b',' if open.len() > 1 => commas.push(at),
             b'#' => return None,
             b'"' | b'\'' if !source[..at].ends_with(char::is_alphanumeric) => {
                 at += closing_quote(&source[at..])?;

@@ -1,14 +1,18 @@
 //! Valid YAML that the tree does not read as yaml-rust2 does. No pass may touch it.
 
+use std::cmp::Ordering;
+
 use crate::rewrite::Draft;
 use crate::rules::Diagnostic;
+use crate::rules::wording::excerpt;
 use crate::syntax::{
-    Block, Content, Flaw, Item, Line, NodeKind, Span, Value, field_name, is_blank, lines,
+    Block, Content, Flaw, Item, Line, NodeKind, Span, Value, example_balance, field_name, is_blank,
+    lines,
 };
 
 pub fn syntax(draft: &Draft) -> Option<Diagnostic> {
     let Ok(values @ Value::Map(_)) = draft.values() else { return None };
-    let span = disagreement(draft, &draft.root, values)?;
+    let Some(span) = disagreement(draft, &draft.root, values) else { return torn_example(draft) };
     if lines(&draft.text, draft.inner()).any(|line| is_mistyped(draft, line)) {
         return None;
     }
@@ -25,13 +29,32 @@ pub fn syntax(draft: &Draft) -> Option<Diagnostic> {
     })
 }
 
+/// An example that opens in one field and closes in another, which moving either would join.
+fn torn_example(draft: &Draft) -> Option<Diagnostic> {
+    let with = |wanted| {
+        let mut items = draft.root.items.iter();
+        items.find(|item| example_balance(draft.slice(item.span())) == wanted)
+    };
+    let (opening, closing) = (with(Ordering::Greater)?, with(Ordering::Less)?);
+    let message = format!(
+        "an example opens in {} and closes in {}",
+        excerpt(draft.key(opening)),
+        excerpt(draft.key(closing))
+    );
+    Some(Diagnostic::new(closing.label(), message).help("Put the whole example in one `|-` block."))
+}
+
 /// What is valid only by accident: a key with a look-alike blank, an entity or its value in it.
 fn is_mistyped(draft: &Draft, line: Line) -> bool {
     let has_odd_indent = !draft.slice(line.indent).is_ascii();
     let pair = line.text.trim_start_matches(['-', ' ']);
     let is_odd_colon = |key: &str| match pair[key.len()..].strip_prefix(':') {
         Some(value) if value.is_empty() || value.starts_with([' ', '\t']) => false,
-        Some(value) => value.starts_with(is_blank) || draft.kind.is_familiar(key),
+        Some(value) => {
+            value.starts_with(is_blank)
+                || value.starts_with("&nbsp;")
+                || draft.kind.is_familiar(key)
+        }
         None => !pair[key.len()..].trim_start_matches([' ', '\t']).starts_with(':'),
     };
     let has_odd_dash = line.is_dash() && !line.text[1..].starts_with(|c: char| c.is_ascii());

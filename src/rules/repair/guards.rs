@@ -1,11 +1,11 @@
 //! The reasons not to take a broken value as text. Each says what the author should do instead.
 
-use super::subject;
+use super::{lists, subject};
 use crate::catalog::{Field, Holds, boolean};
 use crate::rewrite::Draft;
 use crate::rules::Diagnostic;
 use crate::rules::wording::excerpt;
-use crate::syntax::{Item, Line, Span, field_name, lines, real_comment};
+use crate::syntax::{Item, Line, Span, field_name, is_speaker, lines, opens_example, real_comment};
 
 type Guarded = Result<(), Diagnostic>;
 
@@ -54,6 +54,11 @@ fn swallowed_field(draft: &Draft, item: &Item, line: &Line) -> Option<Diagnostic
     if line.column > item.column {
         return None;
     }
+    if let Some((key, _)) =
+        line.text.split_once(": ").filter(|_| line.text.starts_with(['&', '!', '[']))
+    {
+        return Some(key_or_text(line.content, key));
+    }
     let label = line.text.split_once([':', '：']).map(|(label, _)| label);
     let is_foreign_key = label.is_some_and(|label| {
         !label.is_ascii() && label.chars().all(char::is_alphabetic) && label.chars().count() <= 6
@@ -85,6 +90,7 @@ pub fn key_or_text(span: Span, key: &str) -> Diagnostic {
 
 /// Neither a field nor the body may disappear into a text.
 fn swallows_nothing(draft: &Draft, item: &Item) -> Guarded {
+    examples(draft, item)?;
     let mut follows_blank = false;
     for line in lines(&draft.text, item.span()).skip(1) {
         if line.next() <= item.value_start() || draft.dialogue.contains(line.start()) {
@@ -107,13 +113,48 @@ fn swallows_nothing(draft: &Draft, item: &Item) -> Guarded {
     };
     let mut pairs = lines(&draft.text, item.span()).zip(lines(&draft.text, item.span()).skip(1));
     let is_paragraph = |line: &Line| {
-        let is_example = line.text.starts_with("<example") || draft.dialogue.contains(line.start());
+        let is_example = opens_example(line.text) || draft.dialogue.contains(line.start());
         !line.is_empty() && line.column == 0 && !is_example
     };
     match pairs.find(|(above, line)| is_set_off(above) && is_paragraph(line)) {
         Some((_, line)) if below.trim().is_empty() => Err(runs_into_body(draft, item, &line)),
         _ => Ok(()),
     }
+}
+
+/// An example at the margin belongs to a text, and ends before the next key.
+fn examples(draft: &Draft, item: &Item) -> Guarded {
+    let value = draft.slice(Span::new(item.value_start(), item.span().end));
+    let first = value.lines().next().unwrap_or_default().trim_end();
+    let is_text = match draft.kind.respelled(draft.key(item)) {
+        Some(field) => field.holds == Holds::Prose,
+        None => first.contains(' ') || opens_example(first) || first.starts_with('|'),
+    };
+    for line in later_lines(draft, item).filter(|line| line.column <= item.column) {
+        let (message, help) = if opens_example(line.text) && !is_text {
+            (
+                format!("this example stands below {}, which cannot hold it", subject(draft, item)),
+                "Move it directly below the description.",
+            )
+        } else if opens_example(line.text) && first.starts_with('>') {
+            (
+                "this example would lose its line breaks in a `>` block".to_owned(),
+                "Change the `>` to `|`.",
+            )
+        } else if let Some(key) = key_of(&line).filter(|key| !is_speaker(key))
+            && draft.dialogue.contains(line.start())
+            && line.text.split_whitespace().count() <= 4
+        {
+            (
+                format!("`{key}` may be a key, or part of the example above"),
+                "Close the example above it, or indent the example.",
+            )
+        } else {
+            continue;
+        };
+        return Err(Diagnostic::new(line.content, message).help(help));
+    }
+    Ok(())
 }
 
 fn inner_comment(draft: &Draft, item: &Item, span: Span) -> Diagnostic {
@@ -183,7 +224,7 @@ pub fn text(draft: &Draft, item: &Item, path: &[usize], field: Option<&Field>) -
                 && source.lines().next().is_some_and(|first| first.len() == 1)
         }
         Some(Holds::Map) => true,
-        Some(holds) if holds.is_list() && source.starts_with('[') => true,
+        Some(holds) if holds.is_list() && is_meant_as_list(source) => true,
         _ => {
             source.starts_with("- ")
                 || (source.starts_with(['[', '{']) && !is_bracketed_text(source))
@@ -194,6 +235,10 @@ pub fn text(draft: &Draft, item: &Item, path: &[usize], field: Option<&Field>) -
 
 /// A field with fixed values gains nothing from a text that is none of them.
 fn takes_text(draft: &Draft, field: &Field, span: Span) -> Guarded {
+    if draft.slice(span).starts_with(": ") {
+        return Err(Diagnostic::new(span, format!("`{}` has a second colon", field.name))
+            .help("Remove it."));
+    }
     let bare = draft.slice(span).trim_matches(['"', '\'', ',']);
     let choices = match field.holds {
         Holds::Boolean if boolean(bare).is_none() => "true, false".to_owned(),
@@ -261,7 +306,7 @@ fn continuation(draft: &Draft, item: &Item, span: Span) -> Guarded {
     let is_phrase =
         draft.slice(span).lines().next().is_some_and(|first| first.trim().contains(' '));
     for line in later_lines(draft, item).filter(|line| line.next() > span.start) {
-        if draft.dialogue.contains(line.start()) || line.text.starts_with("<example") {
+        if draft.dialogue.contains(line.start()) || opens_example(line.text) {
             continue;
         }
         if let Some(key) = key_of(&line) {
@@ -284,6 +329,14 @@ pub fn no_key(draft: &Draft, line: &Line) -> Diagnostic {
     }
     let message = format!("{} is not a `key: value` line", excerpt(line.text));
     Diagnostic::new(line.content, message).help("Give it a key, start it with `# ` to make it a comment, or move it below the closing `---`.")
+}
+
+/// Brackets, bullets or several quoted items, which `lists` could not tell apart.
+fn is_meant_as_list(source: &str) -> bool {
+    let is_quoted_row = source.starts_with(['"', '\''])
+        && source.matches(&source[..1]).count() > 3
+        && !source.contains('(');
+    source.starts_with('[') || is_quoted_row || lists::after_bullet(source).is_some()
 }
 
 /// `[WIP] Title`, `{src,lib}/**` or `{{ name }}`, as opposed to a collection with a mistake in it.
@@ -317,6 +370,9 @@ pub fn broken_collection(draft: &Draft, item: &Item, span: Span) -> Diagnostic {
             "starts a list on the key's own line",
             "Move the first `- item` to the next line, and indent it.",
         ),
+        _ if lists::holds_list(draft, item) => {
+            ("is not a well-formed list", "Write each item as `- item` on a line of its own.")
+        }
         _ => (
             "is not a well-formed map",
             "Write each `key: value` on a line of its own, indented with spaces.",

@@ -1,6 +1,6 @@
 //! The items of a list that is not typed as YAML wants it.
 
-use crate::catalog::split_list;
+use crate::catalog::{list_pieces, split_list};
 use crate::rewrite::Draft;
 use crate::rules::slips;
 use crate::syntax::{
@@ -60,7 +60,10 @@ fn is_one_text(item: &str) -> bool {
     }
     let is_pair = field_name(item).is_some_and(|key| item[key.len()..].starts_with(": "));
     let is_balanced = item.matches('(').count() == item.matches(')').count();
-    is_balanced && !is_pair && real_comment(item).is_none() && !item.starts_with(['[', '{', '#'])
+    is_balanced
+        && !is_pair
+        && real_comment(item).is_none()
+        && !item.starts_with(['[', '{', '#', '`'])
 }
 
 /// One item a line, each behind a bullet. The one on the key's line needs none.
@@ -81,13 +84,19 @@ fn bulleted(draft: &Draft, value: Span) -> Option<Vec<Span>> {
         items
             .push(Span::new(line.content.end - text.len(), line.content.end).trim_end(&draft.text));
     }
+    let is_bullet = |word: &str| word.chars().count() == 1 && slips::BULLETS.contains(word);
     // `- Read - Grep` may be one item or two.
-    let is_flattened = items.iter().any(|item| draft.slice(*item).contains(" - "));
+    let is_flattened =
+        items.iter().any(|item| split_list(draft.slice(*item)).into_iter().skip(1).any(is_bullet));
     (has_bullet && !is_flattened).then_some(items)
 }
 
 /// `*.md` and `-v` are no bullets, but `•Read` has one.
-fn after_bullet(line: &str) -> Option<&str> {
+pub fn after_bullet(line: &str) -> Option<&str> {
+    let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    if unnumbered.len() < line.len() {
+        return unnumbered.strip_prefix(". ").map(str::trim_start);
+    }
     let bullet = line.chars().next().filter(|&c| slips::BULLETS.contains(c) && c != '>')?;
     let rest = &line[bullet.len_utf8()..];
     (rest.starts_with(is_blank) || !bullet.is_ascii()).then(|| rest.trim_start_matches(is_blank))
@@ -103,7 +112,7 @@ pub fn quoted_row(draft: &Draft, value: Span) -> Option<Vec<Span>> {
         let length = if rest.starts_with(['"', '\'']) {
             closing_quote(rest)? + 1
         } else if follows_comma {
-            split_list(rest).first()?.len()
+            list_pieces(rest).next()?.len()
         } else {
             return None;
         };

@@ -2,10 +2,10 @@
 
 use crate::rewrite::{Draft, RepairOp};
 use crate::rules::Diagnostic;
-use crate::syntax::{Span, lines};
+use crate::syntax::{Span, field_name, lines};
 
 const ENTITY: &str = "&nbsp;";
-const MESSAGE: &str = "a rich-text editor wrote `&nbsp;` for indentation";
+const MESSAGE: &str = "a rich-text editor wrote `&nbsp;` for a blank";
 
 pub fn first_entity(draft: &Draft) -> Option<Diagnostic> {
     let help = "Replace each `&nbsp;` with a space, and remove any backslashes that it added.";
@@ -30,14 +30,16 @@ pub fn unescape(draft: &Draft, found: &mut Vec<Diagnostic>) {
     found.push(Diagnostic { operations, ..Diagnostic::new(span, MESSAGE).of("invalid-yaml") });
 }
 
-/// Those in the indentation of lines that start with one. In an indented line it may be text.
+/// Those in the indentation of lines that start with one, or directly after a key. In an indented line it may be text.
 fn entities(draft: &Draft) -> Vec<Span> {
     let mut spans = Vec::new();
     if !draft.slice(draft.inner()).contains(ENTITY) {
         return spans;
     }
     for line in lines(&draft.text, draft.inner()).filter(|line| line.column == 0) {
-        let mut rest = line.text;
+        let after_colon =
+            field_name(line.text).and_then(|key| line.text[key.len()..].strip_prefix(':'));
+        let mut rest = after_colon.unwrap_or(line.text);
         while let Some(after) = rest.strip_prefix(ENTITY) {
             spans.push(Span::new(line.content.end - rest.len(), line.content.end - after.len()));
             rest = after.trim_start_matches(' ');

@@ -2,7 +2,9 @@
 
 use super::fit::Fit;
 use super::mention::Spelling;
-use super::{Certainty, Slip, find, mention};
+use super::weigh::Certainty;
+use super::{Slip, find, mention};
+use crate::catalog::Holds;
 use crate::rewrite::Draft;
 use crate::rules::Diagnostic;
 use crate::rules::repair::fence;
@@ -20,27 +22,37 @@ pub fn dead_fields(draft: &Draft) -> Vec<Diagnostic> {
 fn dead(draft: &Draft, slip: &Slip) -> Option<Diagnostic> {
     let Slip { mention, line, hosts, .. } = slip;
     let name = slip.name();
-    let is_compound = mention.spelling == Spelling::Compound;
+    let is_compound = matches!(mention.spelling, Spelling::Compound | Spelling::NearMiss);
     let is_sure = (is_compound && (mention.has_colon || mention.fit >= Fit::Close))
         || mention.fit == Fit::Certain;
     let top = hosts.first().map_or("", |top| draft.key(top));
     let place = if slip.is_in_comment(draft) {
         // A comment that starts with the field turns it off on purpose.
         let comment = draft.slice(Span::new(line.start(), mention.key.start)).split_once('#')?.1;
-        if !(is_sure && mention.field.controls && comment.contains(char::is_alphanumeric)) {
+        if !(is_sure
+            && mention.fit > Fit::None
+            && mention.field.controls
+            && comment.contains(char::is_alphanumeric))
+        {
             return None;
         }
         "inside a comment".to_owned()
     } else if slip.is_nested_key() || slip.is_in_brackets(draft) {
         // Deeper down it is another tool's key. No slip of the hand indents so far.
         let is_shallow = hosts.len() <= 2 || line.column <= hosts[0].column + 2;
-        let is_deep_in_brackets =
-            draft.slice(Span::new(hosts[0].value_start(), mention.key.start)).matches('{').count()
-                > 1;
+        let is_deep_in_brackets = || {
+            draft
+                .slice(Span::new(hosts[0].value_start(), mention.key.start))
+                .matches('{')
+                .nth(1)
+                .is_some()
+        };
         let is_emptied =
             mention.value.is_empty() && mention.fit >= Fit::Close && mention.field.keys.is_empty();
-        if !(mention.field.controls && (is_sure || is_emptied) && is_shallow) || is_deep_in_brackets
-        {
+        let is_among_texts = draft.kind.holds(top) == Some(Holds::StringOrList);
+        let matters = (mention.field.controls && (is_sure || is_emptied))
+            || (is_among_texts && mention.fit >= Fit::Close);
+        if !matters || !is_shallow || is_deep_in_brackets() {
             return None;
         }
         format!("under {}", excerpt(top))
@@ -73,18 +85,18 @@ fn below_fence(draft: &Draft) -> Vec<Diagnostic> {
     let mut rest =
         lines(&draft.text, draft.body()).take(LINES).skip_while(|line| line.is_empty()).peekable();
     while let Some(line) = rest.next() {
-        if line.column > 0 || line.is_dash() {
-            continue;
-        }
-        let Some(key) = field_name(line.text) else { break };
-        let Some(mention) =
-            mention::ending_at(draft.kind, &line, key.len(), line.text.len(), rest.peek())
+        let found = |end| mention::ending_at(draft.kind, &line, end, line.text.len(), rest.peek());
+        let mention = mention::candidates(line.text).into_iter().rev().take(1).find_map(found);
+        let Some(mention) = mention.filter(|mention| mention.starts_line && mention.has_colon)
         else {
-            continue;
+            if line.column > 0 || field_name(line.text).is_some() {
+                continue;
+            }
+            break;
         };
         let reads_as_field = match mention.spelling {
-            Spelling::Compound => true,
-            Spelling::Word => mention.starts_line && mention.fit >= Fit::Close,
+            Spelling::Compound | Spelling::NearMiss => true,
+            Spelling::Word => line.column == 0 && mention.fit >= Fit::Close,
             Spelling::Loose => false,
         };
         if reads_as_field && !mention.is_inert && draft.field(&mention.field.name).is_none() {

@@ -42,6 +42,7 @@ pub fn of(field: &Field, value: &str, below: Option<&Line>) -> Fit {
         Holds::Text | Holds::Phrase | Holds::String if field.values.is_empty() && is_word(bare) => {
             Fit::Close
         }
+        Holds::Phrase if is_short_name(bare) => Fit::Close,
         Holds::String if bare.split_whitespace().count() > 2 || ends_sentence(bare) => Fit::None,
         Holds::Prose | Holds::Text | Holds::Phrase | Holds::String => Fit::Possible,
     }
@@ -91,6 +92,15 @@ fn is_word(text: &str) -> bool {
     !text.contains(char::is_whitespace)
         && !ends_sentence(text)
         && !text.ends_with([',', ';', ':', ')'])
+}
+
+/// As `Apache 2.0`.
+fn is_short_name(text: &str) -> bool {
+    text.split_once(' ').is_some_and(|(name, number)| {
+        name.starts_with(char::is_uppercase)
+            && number.starts_with(|c: char| c.is_ascii_digit())
+            && is_word(number)
+    })
 }
 
 pub fn ends_sentence(text: &str) -> bool {

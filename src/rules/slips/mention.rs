@@ -6,6 +6,7 @@ use crate::catalog::{Field, Kind};
 use crate::syntax::{Line, Span, is_blank, real_comment};
 
 pub const BULLETS: &str = "-*+•◦▪●‣·–—>";
+const COLONS: [char; 4] = [':', '：', '﹕', '꞉'];
 /// What Markdown and word processors put around a word.
 const MARKS: &str = "*_`\"'“”‘’";
 
@@ -17,6 +18,8 @@ pub enum Spelling {
     Word,
     /// As a sentence would have it: `Model`, `when to use`.
     Loose,
+    /// A compound with a letter or two wrong.
+    NearMiss,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -43,41 +46,50 @@ pub fn ending_at(
     below: Option<&Line>,
 ) -> Option<Mention> {
     let text = &line.text[..limit];
-    let (field, start) = name_ending(kind, text.get(..end)?)?;
+    let exact = name_ending(kind, text.get(..end)?);
+    let near = if exact.is_some_and(|(field, _)| field.is_compound()) {
+        None
+    } else {
+        near_miss(kind, &text[..end])
+    };
+    let (field, start) = near.or(exact)?;
     let (before, name) = (&text[..start], &text[start..end]);
     let starts_line = is_ornament(before);
     let is_part_of_a_name =
         !starts_line && before.strip_suffix(['-', '_', '/']).is_some_and(ends_in_letter);
-    if is_part_of_a_name {
-        return None;
-    }
     let opening = &before[before.trim_end_matches(|c| MARKS.contains(c)).len()..];
     let (rest, marks, has_colon) = after_key(&text[end..], opening.chars().count())?;
     let kept: usize = opening.chars().rev().take(marks).map(char::len_utf8).sum();
     let lead = before[..start - kept].trim_end_matches(is_blank).len();
     let comment = real_comment(rest).unwrap_or(rest.len());
     let value = rest[..comment].trim_end_matches(is_blank);
+    let fit = fit::of(field, value, below);
+    if is_part_of_a_name && !(field.is_compound() && fit == Fit::Certain) {
+        return None;
+    }
     let at = |offset: usize| line.content.start + offset;
     let value_start = at(limit - rest.len());
     Some(Mention {
         field,
         is_inert: kind.find(&field.name).is_none(),
-        spelling: spelling(field, name),
+        spelling: if near.is_some() { Spelling::NearMiss } else { spelling(field, name) },
         key: Span::new(at(start), at(end)),
         typed: Span::new(if starts_line { line.start() } else { at(lead) }, value_start),
         starts_line,
         has_colon,
         value: Span::new(value_start, value_start + value.len()),
-        fit: fit::of(field, value, below),
+        fit,
     })
 }
 
-/// The ends of the words that can be a key, last first: the line's first, a compound, and any
+/// The ends of the words that can be a key, last first: the line's first few, a compound, and any
 /// before a colon.
 pub fn candidates(text: &str) -> Vec<usize> {
+    /// In the name of a field.
+    const MOST_WORDS: usize = 3;
     let bytes = text.as_bytes();
     let is_letter = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_alphanumeric);
-    let (mut ends, mut is_first, mut is_compound) = (Vec::new(), true, false);
+    let (mut ends, mut words, mut is_compound) = (Vec::new(), 0, false);
     for end in (1..=bytes.len()).filter(|&end| is_letter(end - 1) && !is_letter(end)) {
         if matches!(bytes.get(end), Some(b'-' | b'_')) && is_letter(end + 1) {
             is_compound = true;
@@ -85,10 +97,10 @@ pub fn candidates(text: &str) -> Vec<usize> {
         }
         let rest = text[end..]
             .trim_start_matches(|c| c == ' ' || (!char::is_alphanumeric(c) && MARKS.contains(c)));
-        if is_first || is_compound || rest.starts_with([':', '：']) {
+        if words < MOST_WORDS || is_compound || rest.starts_with(COLONS) {
             ends.push(end);
         }
-        (is_first, is_compound) = (false, false);
+        (words, is_compound) = (words + 1, false);
     }
     ends.reverse();
     ends
@@ -119,6 +131,23 @@ fn name_ending(kind: &'static Kind, text: &str) -> Option<(&'static Field, usize
         }
     }
     found
+}
+
+/// A field that grants or limits powers, whose name the last word of `text` almost spells.
+fn near_miss(kind: &'static Kind, text: &str) -> Option<(&'static Field, usize)> {
+    let is_joiner = |c: char| matches!(c, '-' | '_' | '‐' | '–');
+    let start = text.trim_end_matches(|c: char| c.is_ascii_alphabetic() || is_joiner(c)).len();
+    let word = text[start..].trim_start_matches(is_joiner);
+    let letters = |name: &str| name.replace(is_joiner, "").to_ascii_lowercase();
+    let is_near = |field: &&Field| {
+        let looks_alike = word.len().abs_diff(field.name.len()) < 5
+            && word.as_bytes().get(..3).is_some_and(|head| field.name.as_bytes().starts_with(head));
+        field.controls
+            && field.is_compound()
+            && looks_alike
+            && strsim::osa_distance(&letters(word), &letters(&field.name)) <= 2
+    };
+    Some((kind.fields.iter().find(is_near)?, text.len() - word.len()))
 }
 
 /// Matches the letters in any case, with any one separator or none between the name's words.
@@ -154,7 +183,7 @@ fn after_key(text: &str, opened: usize) -> Option<(&str, usize, bool)> {
     };
     let (unmarked, marks) = unmark(text);
     let spaced = unmarked.trim_start_matches(is_blank);
-    let after_colon = spaced.trim_start_matches([':', '：']);
+    let after_colon = spaced.trim_start_matches(COLONS);
     if after_colon.starts_with("//") {
         return None;
     }

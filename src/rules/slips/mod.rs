@@ -6,25 +6,18 @@ mod dead;
 mod fit;
 mod mention;
 mod restore;
+mod weigh;
 
-use crate::catalog::Holds;
 use crate::rewrite::Draft;
 use crate::syntax::{Item, Line, Marker, Span, lines};
 use fit::Fit;
-use mention::{Mention, Spelling};
+use mention::Mention;
+use weigh::{Certainty, weigh};
 
 pub use dead::dead_fields;
 pub use fit::ends_sentence;
 pub use mention::BULLETS;
 pub use restore::{obstacles, restore};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Certainty {
-    /// No sentence would read like this.
-    Field,
-    /// It may be a field or prose.
-    Doubtful,
-}
 
 /// A mention that is not plainly prose, and not a top-level key.
 pub struct Slip<'a> {
@@ -111,118 +104,6 @@ fn is_key_of(item: &Item, mention: &Mention) -> bool {
         && (key.span == mention.key || key.span.end <= mention.typed.end)
 }
 
-/// `None` for prose.
-fn weigh(draft: &Draft, line: &Line, mention: &Mention, hosts: &[&Item]) -> Option<Certainty> {
-    let Mention { field, fit, spelling, .. } = *mention;
-    let is_dialogue = draft.dialogue.contains(line.start()) && fit < Fit::Close;
-    let may_be_a_word = field.in_prose || is_dialogue || draft.field(&field.name).is_some();
-    let before = draft.slice(Span::new(line.content.start, mention.key.start));
-    let is_quoted_code = !mention.starts_line && before.matches('`').count() % 2 == 1;
-    if (spelling != Spelling::Compound && may_be_a_word) || (is_quoted_code && fit < Fit::Close) {
-        None
-    } else if !mention.has_colon {
-        without_colon(draft, line, mention, hosts)
-    } else if mention.starts_line {
-        at_line_start(line, mention)
-    } else {
-        inside_line(mention, lead(draft, line, mention, hosts))
-    }
-}
-
-fn without_colon(
-    draft: &Draft,
-    line: &Line,
-    mention: &Mention,
-    hosts: &[&Item],
-) -> Option<Certainty> {
-    let at_margin = mention.starts_line && line.column == 0;
-    let fits = mention.fit >= Fit::Close;
-    let is_set_off = lead(draft, line, mention, hosts) == Lead::Finished;
-    match mention.spelling {
-        Spelling::Compound if at_margin && fits => Some(Certainty::Field),
-        Spelling::Compound if at_margin || (fits && (is_set_off || mention.starts_line)) => {
-            Some(Certainty::Doubtful)
-        }
-        Spelling::Word if at_margin && fits && is_set_off => Some(Certainty::Field),
-        Spelling::Word if mention.starts_line && mention.fit == Fit::Certain => {
-            Some(Certainty::Doubtful)
-        }
-        _ => None,
-    }
-}
-
-fn at_line_start(line: &Line, mention: &Mention) -> Option<Certainty> {
-    let fits = mention.fit >= Fit::Close;
-    let is_listed = line.column > 0 && line.text.starts_with(|c| BULLETS.contains(c));
-    match mention.spelling {
-        Spelling::Loose if !fits || mention.is_inert => None,
-        Spelling::Loose if line.column == 0 => Some(Certainty::Field),
-        Spelling::Loose => Some(Certainty::Doubtful),
-        // A description may list what the skill takes.
-        Spelling::Word if is_listed && !fits => None,
-        Spelling::Word if is_listed && mention.fit < Fit::Certain => Some(Certainty::Doubtful),
-        _ if mention.fit == Fit::None => Some(Certainty::Doubtful),
-        _ => Some(Certainty::Field),
-    }
-}
-
-fn inside_line(mention: &Mention, lead: Lead) -> Option<Certainty> {
-    use {Lead::*, Spelling::*};
-    match (mention.spelling, lead, mention.fit) {
-        (Compound, Unfinished, _) | (Compound, _, Fit::None) => Some(Certainty::Doubtful),
-        (Compound, ..) => Some(Certainty::Field),
-        (_, _, Fit::None) => None,
-        (Word, Finished, _) | (Word, Glued, Fit::Certain) => Some(Certainty::Field),
-        _ if mention.is_inert => None,
-        (Word, Glued, Fit::Close) if mention.field.name == "description" => Some(Certainty::Field),
-        (Word, Unfinished, Fit::Close) | (Loose, Finished, Fit::Close) => Some(Certainty::Doubtful),
-        (Word, Unfinished, Fit::Certain) | (Loose, _, Fit::Certain) => Some(Certainty::Doubtful),
-        _ => None,
-    }
-}
-
-/// What stands before a mention.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Lead {
-    /// A whole sentence or a whole value.
-    Finished,
-    /// A sentence that could go on.
-    Unfinished,
-    /// A letter, so that it may be the end of a longer word.
-    Glued,
-}
-
-fn lead(draft: &Draft, line: &Line, mention: &Mention, hosts: &[&Item]) -> Lead {
-    let Some(host) = hosts.last() else { return Lead::Unfinished };
-    let value = Span::new(host.value_start(), mention.typed.start);
-    let value = draft.slice(value).trim_end();
-    let holds =
-        hosts.first().and_then(|top| draft.kind.respelled(draft.key(top))).map(|field| field.holds);
-    let is_prose = matches!(holds, Some(Holds::Prose));
-    let is_glued = mention.typed.start == mention.key.start && !mention.starts_line;
-    let letter_before = draft.slice(Span::new(line.start(), mention.key.start)).chars().next_back();
-    if is_glued && letter_before.is_some_and(|c| c.is_ascii_alphabetic()) {
-        // `MITmodel` is no word, where `submodel` is one.
-        let is_seam = letter_before.is_some_and(char::is_uppercase) && mention.fit >= Fit::Close;
-        let is_whole =
-            !is_prose && hosts.len() == 1 && holds.is_some() && mention.fit >= Fit::Close;
-        return if is_seam || is_whole { Lead::Finished } else { Lead::Glued };
-    }
-    let is_closed = fit::ends_sentence(value) || value.ends_with(['"', '\'', ')', ']', '}', '>']);
-    let is_one_value = holds.is_some_and(Holds::is_list) || !value.contains(char::is_whitespace);
-    let is_whole = !is_prose && is_one_value && !value.is_empty() && !value.ends_with(',');
-    let key_before = value.rsplit(' ').nth(1).and_then(|word| word.strip_suffix(':'));
-    if is_closed
-        || is_whole
-        || is_glued
-        || key_before.is_some_and(|key| draft.kind.is_familiar(key))
-    {
-        Lead::Finished
-    } else {
-        Lead::Unfinished
-    }
-}
-
 impl Slip<'_> {
     fn name(&self) -> &'static str {
         &self.mention.field.name
@@ -241,9 +122,12 @@ impl Slip<'_> {
     fn is_in_brackets(&self, draft: &Draft) -> bool {
         let Some(host) = self.hosts.last() else { return false };
         let before = draft.slice(Span::new(host.value_start(), self.mention.key.start));
+        /// Past this, counting for each slip would take quadratic time.
+        const LONGEST: usize = 4096;
+        let is_open = || before.matches(['[', '{']).count() > before.matches([']', '}']).count();
         before.starts_with(['[', '{'])
             && !draft.kind.is_text(draft.key(host))
-            && before.matches(['[', '{']).count() > before.matches([']', '}']).count()
+            && (before.len() > LONGEST || is_open())
     }
 
     fn is_in_comment(&self, draft: &Draft) -> bool {

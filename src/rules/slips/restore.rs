@@ -1,7 +1,8 @@
 //! `split-key` and `restore-field`: the slips that make frontmatter invalid.
 
 use super::mention::Spelling;
-use super::{Certainty, Slip, find};
+use super::weigh::Certainty;
+use super::{Slip, find};
 use crate::rewrite::{Draft, RepairOp};
 use crate::rules::Diagnostic;
 use crate::rules::wording::excerpt;
@@ -132,7 +133,9 @@ fn cause(draft: &Draft, slip: &Slip) -> String {
     } else if !mention.has_colon {
         format!("`{name}` has no colon after it")
     } else if !lead.is_empty() {
-        format!("`{name}` stands behind {}, so it is no key", excerpt(lead))
+        format!("`{name}` stands behind a bullet or a mark, so it is no key")
+    } else if slip.line.column == 0 {
+        format!("`{name}` is not typed as `{name}: `, so it is no key")
     } else {
         format!("`{name}` is indented as if it were part of {}", host(draft, slip))
     }

@@ -1,0 +1,186 @@
+//! Whether a mention of a field is that field, or prose.
+
+use super::fit::{self, Fit};
+use super::mention::{BULLETS, Mention, Spelling};
+use crate::catalog::{Field, Holds};
+use crate::rewrite::Draft;
+use crate::syntax::{Item, Line, Span};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Certainty {
+    /// No sentence would read like this.
+    Field,
+    /// It may be a field or prose.
+    Doubtful,
+}
+
+/// What stands before a mention.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Lead {
+    /// A whole sentence or a whole value.
+    Finished,
+    /// Several words of a value that is no sentence.
+    Words,
+    /// A sentence that could go on.
+    Unfinished,
+    /// A letter, so that it may be the end of a longer word.
+    Glued,
+    /// An open bracket or quote.
+    Enclosing,
+    /// An open backtick, which is how one writes about a field.
+    Code,
+}
+
+/// `None` for prose. `hosts` are the items that the mention lies in, outermost first.
+pub fn weigh(draft: &Draft, line: &Line, mention: &Mention, hosts: &[&Item]) -> Option<Certainty> {
+    let top = hosts.first().and_then(|top| draft.kind.respelled(draft.key(top)));
+    let lead = lead(draft, line, mention, hosts, top);
+    if lead == Lead::Code || is_a_word(draft, line, mention, top) {
+        return None;
+    }
+    let certainty = if !mention.has_colon {
+        without_colon(line, mention, lead)
+    } else if mention.starts_line {
+        at_line_start(line, mention)
+    } else {
+        inside_line(mention, lead)
+    }?;
+    let is_set = draft.field(&mention.field.name).is_some();
+    match mention.spelling {
+        Spelling::NearMiss => Some(Certainty::Doubtful),
+        Spelling::Word | Spelling::Loose
+            if is_set && (certainty == Certainty::Doubtful || mention.fit < Fit::Close) =>
+        {
+            None
+        }
+        _ if is_set => Some(Certainty::Doubtful),
+        _ => Some(certainty),
+    }
+}
+
+/// Whether the name is an ordinary word here, whatever stands around it.
+fn is_a_word(draft: &Draft, line: &Line, mention: &Mention, top: Option<&Field>) -> bool {
+    let in_prose = top.is_some_and(|top| top.holds == Holds::Prose);
+    let is_spoken = draft.dialogue.contains(line.start());
+    match mention.spelling {
+        Spelling::Compound => false,
+        Spelling::NearMiss => mention.fit < Fit::Close,
+        _ if mention.field.in_prose && in_prose => !draft.slice(mention.value).starts_with('['),
+        Spelling::Word => is_spoken && mention.fit < Fit::Close,
+        Spelling::Loose => is_spoken && mention.fit < Fit::Certain,
+    }
+}
+
+fn without_colon(line: &Line, mention: &Mention, lead: Lead) -> Option<Certainty> {
+    let at_margin = mention.starts_line && line.column == 0;
+    let (fits, is_certain) = (mention.fit >= Fit::Close, mention.fit == Fit::Certain);
+    let is_set_off = lead == Lead::Finished;
+    let is_doubtful = match mention.spelling {
+        Spelling::Compound if at_margin && fits => return Some(Certainty::Field),
+        Spelling::Word if at_margin && fits && is_set_off => return Some(Certainty::Field),
+        Spelling::Compound | Spelling::NearMiss => {
+            at_margin || is_certain || (fits && (is_set_off || mention.starts_line))
+        }
+        Spelling::Word => mention.starts_line && is_certain,
+        Spelling::Loose => mention.starts_line && fits && mention.field.controls,
+    };
+    if is_doubtful { Some(Certainty::Doubtful) } else { None }
+}
+
+fn at_line_start(line: &Line, mention: &Mention) -> Option<Certainty> {
+    let fits = mention.fit >= Fit::Close;
+    let is_listed = line.column > 0 && line.text.starts_with(|c| BULLETS.contains(c));
+    match mention.spelling {
+        Spelling::Loose if !fits || mention.is_inert => None,
+        Spelling::Loose if line.column == 0 => Some(Certainty::Field),
+        Spelling::Loose => Some(Certainty::Doubtful),
+        // A description may list what the skill takes.
+        Spelling::Word if is_listed && !fits => None,
+        Spelling::Word if is_listed && mention.fit < Fit::Certain => Some(Certainty::Doubtful),
+        _ if mention.fit == Fit::None => Some(Certainty::Doubtful),
+        _ => Some(Certainty::Field),
+    }
+}
+
+fn inside_line(mention: &Mention, lead: Lead) -> Option<Certainty> {
+    use {Lead::*, Spelling::*};
+    let (fits, controls) = (mention.fit >= Fit::Close, mention.field.controls);
+    let is_doubtful = match (mention.spelling, lead) {
+        (Compound | NearMiss, Finished | Words | Glued) if mention.fit > Fit::None => {
+            return Some(Certainty::Field);
+        }
+        (Compound | NearMiss, _) => controls || fits || lead == Finished,
+        _ if mention.fit == Fit::None => false,
+        (Word, Finished) => return Some(Certainty::Field),
+        (Word, Glued) if mention.fit == Fit::Certain => return Some(Certainty::Field),
+        (Word, Words) => true,
+        (_, Enclosing | Code) => false,
+        _ if mention.is_inert => false,
+        (Word, _) | (Loose, Finished) => fits,
+        (Loose, _) => mention.fit == Fit::Certain || (fits && controls),
+    };
+    if is_doubtful { Some(Certainty::Doubtful) } else { None }
+}
+
+fn lead(
+    draft: &Draft,
+    line: &Line,
+    mention: &Mention,
+    hosts: &[&Item],
+    top: Option<&Field>,
+) -> Lead {
+    let Some(host) = hosts.last() else { return Lead::Unfinished };
+    let on_line = Span::new(line.content.start.max(host.label().start), mention.typed.start);
+    if let Some(enclosing) = enclosing(draft.slice(on_line)) {
+        return enclosing;
+    }
+    let value = draft.slice(Span::new(host.value_start(), mention.typed.start)).trim_end();
+    let is_sentence = top.is_some_and(|top| top.holds == Holds::Prose || top.is_sentence);
+    let is_glued = mention.typed.start == mention.key.start && !mention.starts_line;
+    let last = draft.text[..mention.typed.start].chars().next_back().unwrap_or_default();
+    if is_glued && last.is_ascii_alphabetic() {
+        // `MITmodel` is no word, where `submodel` is one.
+        let ends_value = last.is_uppercase() || (!is_sentence && hosts.len() == 1 && top.is_some());
+        return if ends_value && mention.fit >= Fit::Close { Lead::Finished } else { Lead::Glued };
+    }
+    let key_before = value.rsplit(' ').nth(1).and_then(|word| word.strip_suffix(':'));
+    let follows_field = key_before.is_some_and(|key| draft.kind.is_familiar(key));
+    if is_closed(value) || follows_field || (is_glued && last.is_alphanumeric()) {
+        Lead::Finished
+    } else if is_sentence || value.is_empty() || value.ends_with([',', '=', '-', '/']) {
+        Lead::Unfinished
+    } else if top.is_some_and(|top| top.holds.is_list()) || !value.contains(char::is_whitespace) {
+        Lead::Finished
+    } else {
+        Lead::Words
+    }
+}
+
+fn enclosing(before: &str) -> Option<Lead> {
+    let count = |marks: &[char]| before.matches(marks).count();
+    // The quote that opens a whole value encloses nothing.
+    let is_quoted_value = before.split_once(": ").is_some_and(|(_, value)| value.starts_with('"'));
+    let has_open_quote = !is_quoted_value && count(&['"']) % 2 == 1;
+    if count(&['`']) % 2 == 1 {
+        Some(Lead::Code)
+    } else if count(&['(', '[', '“']) > count(&[')', ']', '”'])
+        || (has_open_quote && !before.ends_with(".\""))
+    {
+        Some(Lead::Enclosing)
+    } else {
+        None
+    }
+}
+
+/// Whether it ends a sentence, or the quotes or brackets that it starts with.
+fn is_closed(value: &str) -> bool {
+    const ABBREVIATIONS: [&str; 5] = ["e.g.", "i.e.", "vs.", "incl.", "cf."];
+    let pairs = [('"', '"'), ('\'', '\''), ('[', ']'), ('{', '}'), ('<', '>')];
+    let is_whole = pairs
+        .iter()
+        .any(|&(open, close)| value.len() > 1 && value.starts_with(open) && value.ends_with(close));
+    let has_stop = fit::ends_sentence(value.trim_end_matches(['"', '\'', ')', '”']));
+    is_whole
+        || value.ends_with("</example>")
+        || (has_stop && !ABBREVIATIONS.iter().any(|short| value.ends_with(short)))
+}
