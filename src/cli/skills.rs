@@ -15,13 +15,14 @@ use crate::rules::project::Profile;
 use crate::rules::wording::did_you_mean;
 use crate::syntax::limits;
 use crate::workspace::lint::verdict::Invocation;
-use crate::workspace::lint::{LintOptions, LintReport, verdict};
+use crate::workspace::lint::{LintOptions, LintReport, Wanted, verdict};
 
 /// Runs every rule that a verdict rests on, whatever the user has silenced.
 fn survey(scope: &Scope) -> Result<LintReport, Fatal> {
     let select =
         ["load", "listing", "invocation", "collision", "fields"].map(String::from).to_vec();
-    let options = LintOptions { select, exhaustive: true, only_skills: true, ..scope.options() };
+    let options =
+        LintOptions { select, exhaustive: true, wanted: Wanted::Skills, ..scope.options() };
     let report = crate::lint(&scope.paths, &options)?;
     lint::print_troubles(&report, false);
     Ok(report)

@@ -3,47 +3,80 @@
 use std::path::Path;
 
 use crate::catalog;
-use crate::catalog::Kind;
+use crate::catalog::{Kind, Rewrites};
 use crate::rules::wording::excerpt;
 
 /// The kind that the file's name or place proves.
 pub fn of(path: &Path) -> Option<&'static Kind> {
     let name = path.file_name()?.to_string_lossy();
+    let lower = name.to_lowercase();
     let is_named = |kind: &&Kind| {
         kind.file_name.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(&name))
-            || kind.suffix.as_ref().is_some_and(|suffix| name.ends_with(suffix))
+            || kind.suffix.as_ref().is_some_and(|suffix| lower.ends_with(suffix))
     };
-    if let Some(kind) = catalog::kinds().find(is_named) {
-        return Some(kind);
+    match catalog::kinds().find(is_named) {
+        // An agent or a command may be called `skill`.
+        Some(kind) if kind.is_skill() => kept_in(path.parent()?).or(Some(kind)),
+        Some(kind) => Some(kind),
+        None if is_content(path) => of_folder(path.parent()?),
+        None => None,
     }
-    if is_content(&name) { of_folder(path.parent()?) } else { None }
 }
 
-/// The same for a file that a person named. To them, what lies in `agents/` is an agent.
-pub fn of_named(path: &Path) -> Option<&'static Kind> {
-    let by_parent = || {
-        called(path.parent()?)
-            .filter(|_| is_content(&path.file_name().unwrap_or_default().to_string_lossy()))
-    };
-    of(path).or_else(by_parent)
+/// The kind of the file `real`, seen as `path`. A write changes the real file, so that comes first.
+pub fn of_link(path: &Path, real: &Path, declared: Option<&'static Kind>) -> Option<&'static Kind> {
+    let (seen, own) = (of(path), of(real));
+    if let Some(frozen) = [own, seen].into_iter().flatten().find(|k| k.rewrites == Rewrites::None) {
+        return Some(frozen);
+    }
+    if path.file_name() == real.file_name() {
+        return declared.or(own).or(seen);
+    }
+    // A skill's passes would go too far in a file that also serves under another name.
+    own.or(declared).or(seen.filter(|kind| !kind.is_skill()))
+}
+
+/// For a file that a person named. To them, what lies in `agents/` is an agent.
+pub fn guess(path: &Path) -> Option<&'static Kind> {
+    if !is_content(path) {
+        return None;
+    }
+    let mut folders = path.ancestors().skip(1).take_while(|folder| !holds_other_things(folder));
+    folders.find_map(called)
+}
+
+/// The same for a folder that a person named.
+pub fn of_named_folder(folder: &Path) -> Option<&'static Kind> {
+    of_folder(folder).or(called(folder).filter(|_| !holds_other_things(folder)))
+}
+
+/// A repository, a plugin or a skill may be called `agents` too.
+fn holds_other_things(folder: &Path) -> bool {
+    [".git", ".claude", ".claude-plugin", "skills", "SKILL.md"]
+        .iter()
+        .any(|sign| folder.join(sign).exists())
 }
 
 /// Whether it is a Markdown file, and no `README.md` or the like.
-pub fn is_content(name: &str) -> bool {
+pub fn is_content(path: &Path) -> bool {
     const NOTES: [&str; 7] =
         ["README", "CLAUDE", "AGENTS", "GEMINI", "CHANGELOG", "CONTRIBUTING", "LICENSE"];
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
     let Some(stem) = name.strip_suffix(".md") else { return false };
     let first_word = stem.split(['.', '_']).next().unwrap_or(stem);
     !NOTES.contains(&first_word) && !stem.eq_ignore_ascii_case("readme")
 }
 
 /// The kind of the files in this folder, if it lies in one of that kind's.
-pub fn of_folder(folder: &Path) -> Option<&'static Kind> {
-    folder.ancestors().find_map(|above| {
-        let in_project =
-            catalog::kinds().find(|kind| kind.folders.iter().any(|own| above.ends_with(own)));
-        in_project.or_else(|| called(above).filter(|_| above.parent().is_some_and(is_plugin)))
-    })
+fn of_folder(folder: &Path) -> Option<&'static Kind> {
+    folder.ancestors().find_map(kept_in)
+}
+
+/// The kind whose folder this is.
+fn kept_in(folder: &Path) -> Option<&'static Kind> {
+    let in_project =
+        catalog::kinds().find(|kind| kind.folders.iter().any(|own| folder.ends_with(own)));
+    in_project.or_else(|| called(folder).filter(|_| folder.parent().is_some_and(is_plugin)))
 }
 
 /// The kind that a plugin keeps in a folder of this name.

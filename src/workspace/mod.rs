@@ -65,10 +65,12 @@ pub fn broken(files: &[FoundFile]) -> Vec<(PathBuf, &'static Kind)> {
     broken.map(|(file, _)| (file.path.clone(), file.kind)).collect()
 }
 
-/// The folders of the user's own skills, as far as they exist.
+/// The folders of the user's own skills and of the files beside them, as far as they exist.
 pub fn personal_folders(home: &Path) -> Vec<PathBuf> {
+    let beside = [".claude/agents", ".claude/commands", ".claude/rules"];
     [".claude/skills", ".claude/plugins", ".agents/skills"]
         .iter()
+        .chain(&beside)
         .map(|folder| home.join(folder))
         .filter(|folder| folder.is_dir())
         .collect()

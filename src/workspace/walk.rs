@@ -132,14 +132,18 @@ impl<'a> Search<'a> {
         let config = self.configs.for_path(&path);
         if real.is_dir() && !is_skill_file(&path) {
             self.roots.push(real.clone());
-            let kind = kinds::of_folder(&real).or_else(|| kinds::called(&real));
+            // `.` and the personal folders are searched, not named.
+            let is_named = named.file_name().is_some() && !may_leave;
+            let kind = [&real, &path].into_iter().find_map(|folder| kinds::of_named_folder(folder));
+            let kind = kind.filter(|_| is_named);
             return self.walk(&path, &real, config, Route { may_leave, kind });
         }
         if recovery_path(&real).exists() {
             self.recovery_copy(&recovery_path(&real));
         }
         let Some(config) = self.settings(&path, &real, &config) else { return };
-        match config.kind_of(&path, &real, self.ignores_unknown) {
+        let is_manifest = self.follows_installed && path.ends_with("team.json");
+        match config.kind_of(&path, &real, self.ignores_unknown && !is_manifest) {
             Some(kind) => self.keep(inode(&real), FoundFile { path, real, kind, config }),
             None => self.found.excluded += 1,
         }
@@ -180,12 +184,10 @@ impl<'a> Search<'a> {
     fn met(&mut self, path: PathBuf, inode: u64, real: PathBuf, config: &Loaded, route: Route) {
         let own = config.as_ref().ok().and_then(|config| config.for_file(&path));
         let declared = own.and_then(|config| config.declared_kind());
-        let in_named_folder = route
-            .kind
-            .filter(|_| kinds::is_content(&path.file_name().unwrap_or_default().to_string_lossy()));
-        let Some(seen_as) = declared.or_else(|| kinds::of(&path)).or(in_named_folder) else {
-            return;
-        };
+        let declared = declared.filter(|_| kinds::is_content(&path));
+        let in_named_folder = || route.kind.and_then(|_| kinds::guess(&path));
+        let seen_as = declared.or_else(|| kinds::of(&path)).or_else(in_named_folder);
+        let Some(seen_as) = seen_as.filter(|kind| *kind != Kind::other()) else { return };
         let is_wanted = |config: &Arc<Config>| {
             config.searches(seen_as) || declared.is_some() || route.kind.is_some()
         };

@@ -6,9 +6,9 @@ use serde::Deserialize;
 
 use crate::catalog::FailOn;
 use crate::cli::{Exit, lint, terminal};
-use crate::rules::{Disk, is_skill_file};
-use crate::workspace::lint::{LintOptions, LintReport};
-use crate::workspace::{RealDisk, paths};
+use crate::rules::Disk;
+use crate::workspace::lint::{LintOptions, LintReport, Wanted};
+use crate::workspace::{RealDisk, kinds, paths};
 
 /// Claude Code cuts a hook's output at 10,000 characters.
 const MOST_BYTES: usize = 9000;
@@ -37,11 +37,12 @@ fn respond(fail_on: Option<FailOn>) -> Option<Exit> {
     }
     match event.hook_event_name.as_str() {
         "PostToolUse" => {
-            let file = event.tool_input?.file_path.filter(|file| is_skill_file(file))?;
+            let file = event.tool_input?.file_path?;
+            let noun = &kinds::of(&paths::absolute(&file))?.noun;
             terminal::err(&problems(
                 &[file],
                 fail_on.unwrap_or(FailOn::Warning),
-                "the skill that was just written has problems",
+                &format!("the {noun} that was just written has problems"),
             )?);
             // This status is what makes Claude Code show the message to the model.
             Some(Exit::Failed)
@@ -73,8 +74,12 @@ fn installed_skills() -> Vec<PathBuf> {
 
 fn problems(skills: &[PathBuf], fail_on: FailOn, headline: &str) -> Option<String> {
     skills.first()?;
-    let options =
-        LintOptions { fail_on: Some(fail_on), home: paths::home(), ..LintOptions::default() };
+    let options = LintOptions {
+        fail_on: Some(fail_on),
+        home: paths::home(),
+        wanted: Wanted::Configured,
+        ..LintOptions::default()
+    };
     let report = crate::lint(skills, &options).ok().filter(|report| report.failed)?;
     let is_fixable = lint::findings(&report).any(|(_, finding)| finding.fixable);
     let command = if is_fixable {

@@ -100,7 +100,7 @@ impl File {
         Ok(())
     }
 
-    /// A value replaces the one before it, and a list of names or rules adds to it.
+    /// A value replaces the one before it, and a list of names or rules adds to it. A rule replaces one of its id.
     pub fn apply(&mut self, other: File) {
         self.exclude.extend(other.exclude);
         match other.disable {
@@ -115,7 +115,9 @@ impl File {
         self.wrap_width = other.wrap_width.or(self.wrap_width);
         self.flow_maps = other.flow_maps.or(self.flow_maps);
         for mut rule in other.rules {
-            rule.get_mut().kinds.get_or_insert_with(|| vec!["all".to_owned(), "other".to_owned()]);
+            let every_kind = || Names::Several(vec!["all".to_owned(), "other".to_owned()]);
+            rule.get_mut().kinds.get_or_insert_with(every_kind);
+            self.rules.retain(|earlier| earlier.get_ref().id != rule.get_ref().id);
             self.rules.push(rule);
         }
         let (lint, own) = (&mut self.lint, other.lint);

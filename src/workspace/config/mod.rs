@@ -210,13 +210,11 @@ impl Config {
         real: &Path,
         only_proven: bool,
     ) -> Option<&'static Kind> {
-        // A folder above it may be a link too, and then the path by which loaders see it counts.
-        let seen = || if path.file_name() == real.file_name() { kinds::of(path) } else { None };
-        let proven = self.declared_kind().or_else(|| kinds::of(real)).or_else(seen);
+        let proven = kinds::of_link(path, real, self.declared_kind());
         if only_proven {
             return proven;
         }
-        Some(proven.or_else(|| kinds::of_named(real)).unwrap_or(Kind::other()))
+        Some(proven.or_else(|| kinds::guess(real)).unwrap_or(Kind::other()))
     }
 
     pub(crate) fn searches(&self, kind: &Kind) -> bool {

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::file::Names;
 use crate::catalog::{Action, Effects, Example, Loader, Rule, Severity};
 use crate::rules::wording::did_you_mean;
 use crate::workspace::kinds;
@@ -13,7 +14,7 @@ pub struct OwnRule {
     pub id: String,
     action: Action,
     /// Without this, it is for skills and for named files of no known kind.
-    pub kinds: Option<Vec<String>>,
+    pub kinds: Option<Names>,
     severity: Option<Severity>,
     #[serde(default)]
     aliases: Vec<String>,
@@ -50,7 +51,7 @@ impl OwnRule {
         if let Some(id) = self.loaders.0.keys().find(|id| !is_loader(id)) {
             return Err(format!("no loader is called `{id}`"));
         }
-        let kinds = self.kinds.as_deref().map(kinds::parse).transpose()?;
+        let kinds = self.kinds.as_ref().map(|names| kinds::parse(names.as_slice())).transpose()?;
         let Self {
             id,
             action,

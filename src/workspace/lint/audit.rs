@@ -78,7 +78,7 @@ pub fn run(
             select,
             target: Some(crate::Target::Any),
             alone: true,
-            only_skills: true,
+            wanted: super::Wanted::Skills,
             ..options
         },
     )?;

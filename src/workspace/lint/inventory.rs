@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::LintOptions;
 use super::policy::Setup;
+use super::{LintOptions, Wanted};
 use crate::catalog::{Kind, Policy, Rule};
 use crate::rules::{Entry, Role, SkillsFolder, Source, Trouble, is_skill_file};
 use crate::workspace;
@@ -140,17 +140,22 @@ impl<'a> Inventory<'a> {
             self.team_roots.push((path, policy));
         }
         for FoundFile { path, real, kind, config } in found.files {
+            let is_wanted = match self.options.wanted {
+                Wanted::Named => true,
+                Wanted::Configured => config.searches(kind),
+                Wanted::Skills => false,
+            };
             let policy = self.policy(config)?;
             // Loaders take a link that is called SKILL.md for a skill, whatever it leads to.
             let is_skill = kind.is_skill()
-                || (is_skill_file(&path) && (kind == Kind::other() || self.options.only_skills));
+                || (is_skill_file(&path) && (kind == Kind::other() || path.is_symlink()));
             let kind = if is_skill { Kind::skill() } else { kind };
             if path.ends_with("team.json") {
                 self.team_roots.push((path, policy));
             } else if kind == Kind::other() {
                 let message = "only a skill, an agent, a command, a rule, a team.json or a folder can be checked";
                 self.troubles.push(Trouble::error(&path, message));
-            } else if is_skill || !self.options.only_skills {
+            } else if is_skill || is_wanted {
                 let role = if is_downloaded(&path) { Role::Downloaded } else { Role::Named };
                 let skills_folder = self.folder_of(&path);
                 self.entries.push(Entry { path, real, kind, role, skills_folder, policy });

@@ -50,14 +50,24 @@ pub struct LintOptions {
     pub kinds: Vec<String>,
     /// Whether to leave out a named file of no known kind.
     pub ignore_unknown: bool,
-    /// Leaves the other kinds out, whatever the settings say.
-    pub(crate) only_skills: bool,
+    pub(crate) wanted: Wanted,
     /// A file's text as an editor has it.
     pub(crate) unsaved: Option<(PathBuf, String)>,
     /// Runs what is selected whatever `skillfmt.toml` disables, as a verdict needs.
     pub(crate) exhaustive: bool,
     /// Reads no skills but the named ones, for rules that compare none.
     pub(crate) alone: bool,
+}
+
+/// Which files of other kinds than skills are checked.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    /// Those that are named or searched for.
+    #[default]
+    Named,
+    /// Only those of the `kinds` in their settings.
+    Configured,
+    Skills,
 }
 
 /// The findings in one file.
@@ -134,7 +144,7 @@ pub fn lint(paths: &[impl AsRef<Path>], options: &LintOptions) -> Result<LintRep
         checked: collector.teams
             + project.profiles.iter().filter(|profile| profile.is_checked).count(),
         failed: collector.failed,
-        passed_broken: if options.only_skills {
+        passed_broken: if options.wanted != Wanted::Named {
             Vec::new()
         } else {
             workspace::broken(&inventory.passed)

@@ -87,10 +87,7 @@ impl Names<'_> {
 
 impl Setup {
     pub fn new(config: Arc<Config>, options: &LintOptions) -> Result<Self, ConfigError> {
-        let names = Names {
-            config: &config,
-            all: catalog::checks().iter().chain(config.enabled_rules()).cloned().collect(),
-        };
+        let names = Names { config: &config, all: all_rules(&config) };
         let settings = config.lint();
         let (flagged, configured) =
             (names.in_flags(&options.select)?, names.in_file(&settings.select)?);
@@ -130,6 +127,13 @@ impl Setup {
             .collect();
         Ok(Self { config, policy: Arc::new(policy), checks })
     }
+}
+
+/// A rule is looked up by its id, and a user's own keeps an id that a check has too.
+fn all_rules(config: &Config) -> Vec<Arc<Rule>> {
+    let (own, passes): (Vec<_>, Vec<_>) =
+        config.enabled_rules().partition(|rule| rule.group == catalog::OWN_GROUP);
+    own.into_iter().chain(catalog::checks()).chain(passes).cloned().collect()
 }
 
 fn overlap(config: &Config, options: &LintOptions) -> Result<f64, ConfigError> {
