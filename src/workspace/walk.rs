@@ -132,7 +132,8 @@ impl<'a> Search<'a> {
         let config = self.configs.for_path(&path);
         if real.is_dir() && !is_skill_file(&path) {
             self.roots.push(real.clone());
-            let kind = kinds::of_folder(&real).or_else(|| kinds::called(&real));
+            let guess = if self.ignores_unknown { None } else { kinds::called(&real) };
+            let kind = kinds::of_folder(&real).or(guess);
             return self.walk(&path, &real, config, Route { may_leave, kind });
         }
         if recovery_path(&real).exists() {
