@@ -20,3 +20,27 @@
   language: rust
   files: (?i)(^|/)(skill\.md|team\.json)$
   require_serial: true
+
+# The same three for every kind in rules/kinds.toml. A pattern cannot tell a plugin's agents/ from
+# any other folder of that name, so --ignore-unknown leaves that to skillfmt.
+- id: skillfmt-all
+  name: skillfmt (all kinds)
+  description: Check the frontmatter of skills, agents, commands and rules, and show a diff.
+  entry: skillfmt --check --ignore-unknown
+  language: rust
+  files: (^|/)((?i:skill\.md)|(agents|commands|\.claude/rules|\.?opencode/agent)/.*\.md)$|\.(agent|prompt|instructions)\.md$
+  require_serial: true
+- id: skillfmt-all-fix
+  name: skillfmt (all kinds, fix)
+  description: Apply the safe changes to the frontmatter of skills, agents, commands and rules.
+  entry: skillfmt --write --yes --safe --ignore-unknown
+  language: rust
+  files: (^|/)((?i:skill\.md)|(agents|commands|\.claude/rules|\.?opencode/agent)/.*\.md)$|\.(agent|prompt|instructions)\.md$
+  require_serial: true
+- id: skillfmt-all-lint
+  name: skillfmt lint (all kinds)
+  description: Find skills, agents, commands and rules that fail silently.
+  entry: skillfmt lint --no-personal --ignore-unknown
+  language: rust
+  files: (^|/)((?i:skill\.md)|team\.json|(agents|commands|\.claude/rules|\.?opencode/agent)/.*\.md)$|\.(agent|prompt|instructions)\.md$
+  require_serial: true

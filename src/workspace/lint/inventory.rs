@@ -245,9 +245,7 @@ fn search(
         let file = configs.file(Some(path), false)?.filter(|file| !file.config.excludes(path));
         return Ok(Found { files: file.into_iter().collect(), ..Found::default() });
     }
-    let mut search = Search::new(configs, !options.no_ignore)
-        .following_installed_links()
-        .ignoring_unknown(options.ignore_unknown);
+    let mut search = Search::new(configs, !options.no_ignore).following_installed_links();
     if whole_home {
         let here = paths::absolute(Path::new("."));
         let above = paths::project_roots(&here);
@@ -257,7 +255,11 @@ fn search(
         let personal = options.home.iter().flat_map(|home| workspace::personal_folders(home));
         installed.chain(personal).for_each(|folder| search.add(&folder, true));
     }
-    named.iter().for_each(|path| search.add(path, false));
+    for path in named {
+        // A team's manifest is of no kind, but `lint` knows it.
+        search = search.ignoring_unknown(options.ignore_unknown && !path.ends_with("team.json"));
+        search.add(path, false);
+    }
     let mut found = search.finish();
     match found.config_errors.pop() {
         Some(error) => Err(error),
