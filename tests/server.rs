@@ -2,147 +2,18 @@
 
 mod common;
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, ChildStdout, Stdio};
-
-use common::{BINARY, Sandbox, skill};
+use common::client::Client;
+use common::{Sandbox, skill};
 use serde_json::{Value, json};
 
 const PATH: &str = "my plot é [x]/demo/SKILL.md";
 const BROKEN: &str = "\r\n---\r\ndescription: Sows 🌱🌱. Use when: spring.\r\nname:   demo\r\ntools: Read\r\n---\r\nBody\r\n";
 
-struct Client {
-    sandbox: Sandbox,
-    server: Child,
-    output: BufReader<ChildStdout>,
-    encoding: &'static str,
-    uri: String,
-    text: String,
-}
-
 impl Client {
-    fn start(encoding: &'static str, path: &str, text: &str) -> Self {
-        let sandbox = Sandbox::new();
-        let mut server = sandbox
-            .command(BINARY)
-            .arg("server")
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
-        // As Helix writes it: the brackets are not escaped.
-        let uri = format!("file://{}", sandbox.path(path).display())
-            .replace(' ', "%20")
-            .replace('é', "%C3%A9");
-        let output = BufReader::new(server.stdout.take().unwrap());
-        let mut client = Self { sandbox, server, output, encoding, uri, text: text.to_owned() };
-        let reply = client.request(
-            "initialize",
-            json!({ "capabilities": { "general": { "positionEncodings": ["ebcdic", encoding] } } }),
-        );
-        assert_eq!(reply["result"]["capabilities"]["positionEncoding"], encoding);
-        client.notify("initialized", json!({}));
-        client.notify("textDocument/didOpen", json!({ "textDocument": { "uri": client.uri, "languageId": "markdown", "version": 1, "text": text } }));
-        client
-    }
-
-    fn send(&mut self, body: &str) {
-        write!(self.server.stdin.as_ref().unwrap(), "Content-Length: {}\r\n\r\n{body}", body.len())
-            .unwrap();
-    }
-
-    fn notify(&mut self, method: &str, params: Value) {
-        self.send(&json!({ "jsonrpc": "2.0", "method": method, "params": params }).to_string());
-    }
-
-    fn receive(&mut self) -> Value {
-        let headers: Vec<String> = self
-            .output
-            .by_ref()
-            .lines()
-            .map(Result::unwrap)
-            .take_while(|line| !line.is_empty())
-            .collect();
-        let mut body =
-            vec![0; headers[0].strip_prefix("Content-Length: ").unwrap().parse().unwrap()];
-        self.output.read_exact(&mut body).unwrap();
-        serde_json::from_slice(&body).unwrap()
-    }
-
-    fn request(&mut self, method: &str, params: Value) -> Value {
-        self.send(
-            &json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }).to_string(),
-        );
-        std::iter::repeat_with(|| self.receive()).find(|message| message["id"] == 1).unwrap()
-    }
-
-    fn ask(&mut self, method: &str, mut params: Value) -> Value {
-        params["textDocument"] = json!({ "uri": self.uri });
-        self.request(&format!("textDocument/{method}"), params)["result"].take()
-    }
-
-    fn diagnostics(&mut self) -> Vec<Value> {
-        self.receive()["params"]["diagnostics"].as_array().unwrap().clone()
-    }
-
-    fn codes(&mut self) -> Vec<String> {
-        self.diagnostics().iter().map(|one| one["code"].as_str().unwrap().to_owned()).collect()
-    }
-
-    fn actions(&mut self, line: usize, only: &str) -> Vec<Value> {
-        let at = json!({ "line": line, "character": 0 });
-        let actions = self.ask("codeAction", json!({ "range": { "start": at, "end": at }, "context": { "diagnostics": [], "only": [only] } }));
-        actions.as_array().unwrap().clone()
-    }
-
-    fn offset(&self, position: &Value) -> usize {
-        let start: usize = self
-            .text
-            .split_inclusive('\n')
-            .take(position["line"].as_u64().unwrap() as usize)
-            .map(str::len)
-            .sum();
-        let width = |text: &str| match self.encoding {
-            "utf-8" => text.len(),
-            "utf-16" => text.encode_utf16().count(),
-            _ => text.chars().count(),
-        };
-        (start..)
-            .find(|&end| {
-                self.text.get(start..end).is_some_and(|text| position["character"] == width(text))
-            })
-            .unwrap()
-    }
-
-    /// Applies edits as an editor does, and sends them back as incremental changes.
-    fn apply(&mut self, edits: &Value) {
-        let mut changes = Vec::new();
-        for edit in edits.as_array().unwrap().iter().rev() {
-            let range = self.offset(&edit["range"]["start"])..self.offset(&edit["range"]["end"]);
-            self.text.replace_range(range, edit["newText"].as_str().unwrap());
-            changes.push(json!({ "range": edit["range"], "text": edit["newText"] }));
-        }
-        self.notify(
-            "textDocument/didChange",
-            json!({ "textDocument": { "uri": self.uri, "version": 2 }, "contentChanges": changes }),
-        );
-    }
-
-    fn apply_action(&mut self, action: &Value) {
-        self.apply(&action["edit"]["changes"][&self.uri]);
-    }
-
     fn command_line(&self, args: &str) -> String {
         self.sandbox.write(PATH, &self.text);
         self.sandbox.run(&format!("--write --yes {args}"));
         self.sandbox.read(PATH)
-    }
-}
-
-impl Drop for Client {
-    fn drop(&mut self) {
-        let _ = self.server.kill();
-        let _ = self.server.wait();
     }
 }
 
@@ -269,4 +140,31 @@ fn malformed_messages_are_survived() {
         Value::Null
     );
     assert!(!client.ask("formatting", json!({})).as_array().unwrap().is_empty());
+}
+
+#[test]
+fn an_agent_is_checked_formatted_and_completed_as_an_agent() {
+    let text = skill(
+        "description: Prunes. Use when: asked.\nname: pruner\ntools: [Read, Grep]\nallowed-tools: Bash\nmemory: shed\n",
+    );
+    let mut client = Client::start("utf-8", ".claude/agents/pruner.md", &text);
+    assert_eq!(client.codes(), ["unquoted-colon", "ignored-field", "unknown-value"]);
+
+    let edits =
+        client.ask("formatting", json!({ "options": { "tabSize": 2, "insertSpaces": true } }));
+    client.apply(&edits);
+    assert_eq!(client.text, text.replace("description: ", "description: |-\n  "));
+
+    let hover = client.ask("hover", json!({ "position": { "line": 4, "character": 1 } }));
+    assert!(hover.to_string().contains("The only tools that the agent gets"), "{hover}");
+    let values = client.ask("completion", json!({ "position": { "line": 6, "character": 8 } }));
+    assert!(values.to_string().contains("\"project\""), "{values}");
+}
+
+#[test]
+fn an_override_gives_an_open_file_its_kind() {
+    let sandbox =
+        Sandbox::with(&[("skillfmt.toml", "[[override]]\nfiles = 'crew/*.md'\nkind = 'agent'\n")]);
+    let mut client = Client::start_in(sandbox, "utf-8", "crew/pruner.md", &skill("name: pruner\n"));
+    assert_eq!(client.codes(), ["missing-field"]);
 }
