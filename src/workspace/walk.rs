@@ -142,8 +142,7 @@ impl<'a> Search<'a> {
             self.recovery_copy(&recovery_path(&real));
         }
         let Some(config) = self.settings(&path, &real, &config) else { return };
-        let is_manifest = self.follows_installed && path.ends_with("team.json");
-        match config.kind_of(&path, &real, self.ignores_unknown && !is_manifest) {
+        match config.kind_of(&path, &real, self.ignores_unknown) {
             Some(kind) => self.keep(inode(&real), FoundFile { path, real, kind, config }),
             None => self.found.excluded += 1,
         }
@@ -185,7 +184,8 @@ impl<'a> Search<'a> {
         let own = config.as_ref().ok().and_then(|config| config.for_file(&path));
         let declared = own.and_then(|config| config.declared_kind());
         let declared = declared.filter(|_| kinds::is_content(&path));
-        let in_named_folder = || route.kind.and_then(|_| kinds::guess(&path));
+        let may_guess = route.kind.is_some() && !self.ignores_unknown;
+        let in_named_folder = || if may_guess { kinds::guess(&path) } else { None };
         let seen_as = declared.or_else(|| kinds::of(&path)).or_else(in_named_folder);
         let Some(seen_as) = seen_as.filter(|kind| *kind != Kind::other()) else { return };
         let is_wanted = |config: &Arc<Config>| {
