@@ -1,15 +1,63 @@
 //! The programs that read skills, and what each does about a fault.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
+
+use super::Rule;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Loader {
     pub id: String,
     pub name: String,
+    pub role: LoaderRole,
+    pub basis: Basis,
+    /// Its folders in a project. With none, it reads the folder that it is given.
+    #[serde(default)]
+    pub project: Vec<String>,
+    /// Its folders in the home folder.
+    #[serde(default)]
+    pub personal: Vec<String>,
+    /// How many folders deep a skill may lie in them, if that is known and limited.
+    pub depth: Option<usize>,
+    /// The keys that it acts on and Claude Code does not.
+    #[serde(default)]
+    pub reads: Vec<String>,
+    /// The rules for whose fault it rejects a skill.
+    #[serde(default)]
+    fails: Vec<String>,
+    /// Those with which it loads a skill, and loses something.
+    #[serde(default)]
+    degraded: Vec<String>,
+    /// Those with which it loads the body and sees no field, nor any fault of one.
+    #[serde(default)]
+    blind: Vec<String>,
+    /// Those that it is known not to mind. One that was run minds only what it lists.
+    #[serde(default)]
+    works: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LoaderRole {
+    Agent,
+    /// A library or an installer.
+    Framework,
+    /// It judges a skill and runs none.
+    Validator,
+}
+
+/// How its behaviour is known.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Basis {
+    /// Its loading function was called.
+    Run,
+    /// From its source or its documentation.
+    Read,
 }
 
 #[derive(Deserialize)]
@@ -29,6 +77,67 @@ impl Loader {
     pub const UPLOAD: &str = "upload";
     /// In a rule's table, every loader that it does not name.
     pub const OTHERS: &str = "others";
+
+    fn listed_effect(&self, rule: &str) -> Option<Effect> {
+        let lists = [
+            (&self.fails, Effect::Fails),
+            (&self.degraded, Effect::Degraded),
+            (&self.blind, Effect::Degraded),
+            (&self.works, Effect::Works),
+        ];
+        lists.iter().find(|(ids, _)| ids.iter().any(|id| id == rule)).map(|(_, effect)| *effect)
+    }
+
+    #[cfg(test)]
+    pub fn listed_rules(&self) -> impl Iterator<Item = &String> {
+        [&self.fails, &self.degraded, &self.blind, &self.works].into_iter().flatten()
+    }
+
+    /// What becomes of a skill that breaks these rules, and the ones that decide it.
+    pub fn judge<'r>(&self, broken: &[&'r Rule]) -> (Effect, Vec<&'r Rule>) {
+        let blinds = |rule: &Rule| self.blind.contains(&rule.id);
+        let is_blind = broken.iter().any(|rule| blinds(rule));
+        let mut deciding: Vec<&Rule> =
+            broken.iter().copied().filter(|rule| !is_blind || blinds(rule)).collect();
+        let effect_of = |rule: &Rule| rule.loaders.on(&self.id).unwrap_or(Effect::Works);
+        let worst = deciding.iter().map(|rule| effect_of(rule)).max().unwrap_or(Effect::Works);
+        deciding.retain(|rule| effect_of(rule) == worst && worst != Effect::Works);
+        deciding.sort_by_key(|rule| &rule.id);
+        deciding.dedup_by_key(|rule| &rule.id);
+        (worst, deciding)
+    }
+
+    /// Whether it finds a skill that is installed at this place.
+    pub fn looks_in(&self, place: &Place) -> bool {
+        let folders = if place.is_personal { &self.personal } else { &self.project };
+        let is_near = self.depth.is_none_or(|most| place.depth <= most);
+        self.project.is_empty() || (is_near && folders.iter().any(|own| own == place.folder))
+    }
+}
+
+/// Where in some loader's folder a skill lies.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Place {
+    /// Such as `.agents/skills`.
+    pub folder: &'static str,
+    pub is_personal: bool,
+    /// 1 for `NAME/SKILL.md` in that folder.
+    pub depth: usize,
+}
+
+impl Place {
+    /// `None` for a skill that is being published, and may meet any loader.
+    pub fn of(skill: &Path, home: Option<&Path>) -> Option<Self> {
+        for (depth, above) in skill.ancestors().skip(1).enumerate() {
+            let mut known =
+                loaders().iter().flat_map(|one| one.project.iter().chain(&one.personal));
+            if let Some(folder) = known.find(|folder| above.ends_with(folder)) {
+                let is_personal = home.is_some_and(|home| home.join(folder) == above);
+                return Some(Self { folder, is_personal, depth });
+            }
+        }
+        None
+    }
 }
 
 /// From best to worst.
@@ -58,6 +167,24 @@ impl Effect {
 pub struct Effects(pub BTreeMap<String, Effect>);
 
 impl Effects {
+    /// Adds what the loaders' tables say of a shipped rule.
+    pub(super) fn complete(&mut self, rule: &str) {
+        for loader in loaders() {
+            self.0.extend(loader.listed_effect(rule).map(|effect| (loader.id.clone(), effect)));
+        }
+        if !self.0.is_empty() && !self.0.contains_key(Loader::OTHERS) {
+            for loader in loaders().iter().filter(|loader| loader.basis == Basis::Run) {
+                self.0.entry(loader.id.clone()).or_insert(Effect::Works);
+            }
+        }
+    }
+
+    /// Whether a loader of this role rejects a skill for the fault.
+    pub fn stops(&self, role: LoaderRole) -> bool {
+        let mut loaders = loaders().iter().filter(|loader| loader.role == role);
+        loaders.any(|loader| self.on(&loader.id) == Some(Effect::Fails))
+    }
+
     /// `None` for a rule that is not about loaders at all.
     pub fn on(&self, loader: &str) -> Option<Effect> {
         if self.0.is_empty() {

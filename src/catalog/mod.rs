@@ -24,7 +24,7 @@ pub use field::{
     Field, Holds, boolean, is_kebab_case, is_valid_name, list_items, list_pieces, split_list,
 };
 pub use kind::{Frontmatter, Kind, Rewrites, kinds};
-pub use loader::{Effect, Effects, Loader, loaders};
+pub use loader::{Basis, Effect, Effects, Loader, LoaderRole, Place, loaders};
 pub use pattern::{Globs, Match, Part, Regex};
 pub use policy::{FailOn, Policy, Severity, Target};
 pub use rule::{Action, Example, Rule};
@@ -41,17 +41,24 @@ fn embedded<T: DeserializeOwned>(source: &str) -> T {
 }
 
 fn catalogue(group: &'static str, source: &str) -> Vec<Arc<Rule>> {
-    embedded::<Catalogue>(source)
-        .rule
-        .into_iter()
-        .map(|rule| Arc::new(Rule { group, ..rule }))
-        .collect()
+    let mut rules = Vec::new();
+    for mut rule in embedded::<Catalogue>(source).rule {
+        if group != FORMAT_GROUP {
+            rule.loaders.complete(&rule.id);
+        }
+        rules.push(Arc::new(Rule { group, ..rule }));
+    }
+    rules
 }
 
 /// The formatter's rules.
 pub fn passes() -> &'static [Arc<Rule>] {
-    static PASSES: LazyLock<Vec<Arc<Rule>>> =
-        LazyLock::new(|| catalogue(FORMAT_GROUP, table!("passes")));
+    static PASSES: LazyLock<Vec<Arc<Rule>>> = LazyLock::new(|| {
+        [table!("passes"), table!("mends")]
+            .iter()
+            .flat_map(|source| catalogue(FORMAT_GROUP, source))
+            .collect()
+    });
     &PASSES
 }
 
@@ -61,14 +68,25 @@ pub const OWN_GROUP: &str = "custom";
 /// The groups that run only when selected.
 pub const OPTIONAL_GROUPS: [&str; 2] = ["structure", "evidence"];
 
-/// The rules of `lint` and `audit`. Formatting never reads them, which keeps its start quick.
+/// The checks of what loaders make of one file. The formatter reads them only once it has a change.
+pub fn loading_checks() -> &'static [Arc<Rule>] {
+    static CHECKS: LazyLock<Vec<Arc<Rule>>> = LazyLock::new(|| {
+        let groups = [
+            ("load", table!("load")),
+            ("listing", table!("listing")),
+            ("fields", table!("field-checks")),
+            ("portability", table!("portability")),
+        ];
+        groups.iter().flat_map(|(group, source)| catalogue(group, source)).collect()
+    });
+    &CHECKS
+}
+
+/// The rules of `lint` and `audit`.
 pub fn checks() -> &'static [Arc<Rule>] {
     const GROUPS: &[(&str, &str)] = &[
-        ("load", table!("load")),
-        ("listing", table!("listing")),
         ("invocation", table!("invocation")),
         ("collision", table!("collision")),
-        ("fields", table!("field-checks")),
         ("agents", table!("agents")),
         ("dependencies", table!("dependencies")),
         ("shell", table!("shell")),
@@ -77,7 +95,8 @@ pub fn checks() -> &'static [Arc<Rule>] {
         ("evidence", table!("evidence")),
     ];
     static CHECKS: LazyLock<Vec<Arc<Rule>>> = LazyLock::new(|| {
-        GROUPS.iter().flat_map(|(group, source)| catalogue(group, source)).collect()
+        let others = GROUPS.iter().flat_map(|(group, source)| catalogue(group, source));
+        loading_checks().iter().cloned().chain(others).collect()
     });
     &CHECKS
 }

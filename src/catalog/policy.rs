@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Effect, Loader, Rule};
+use super::{Effect, Loader, LoaderRole, Rule};
 
 /// How much a finding matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -43,6 +43,24 @@ pub enum Target {
     ClaudeCode,
     /// The specification, as skills-ref and uploads enforce it
     Spec,
+    /// Every known agent and framework
+    Portable,
+}
+
+impl Target {
+    /// Whether the formatter runs a pass that is meant for `wanted`.
+    pub(crate) fn includes(self, wanted: Self) -> bool {
+        wanted == Self::Any || wanted == self || (self, wanted) == (Self::Spec, Self::Portable)
+    }
+
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Self::Any => "any",
+            Self::ClaudeCode => "claude-code",
+            Self::Spec => "spec",
+            Self::Portable => "portable",
+        }
+    }
 }
 
 /// The least severity that fails a run.
@@ -72,7 +90,7 @@ impl FailOn {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Policy {
     /// The checks to run, and the passes whose diagnostics are reported.
     pub rules: Vec<Arc<Rule>>,
@@ -94,14 +112,17 @@ impl Policy {
     }
 
     /// `at_most` is the check's doubt about one finding. The user's setting overrides it, and so
-    /// does `--target spec` for what a validator refuses.
+    /// does a target for what its loaders refuse.
     pub fn severity(&self, rule: &Rule, at_most: Severity) -> Severity {
         if let Some(severity) = self.severities.get(&rule.id) {
             return *severity;
         }
         let refuses = |loader| rule.loaders.on(loader) == Some(Effect::Fails);
-        let is_certain =
-            self.target == Target::Spec && (refuses(Loader::SKILLS_REF) || refuses(Loader::UPLOAD));
+        let is_certain = match self.target {
+            Target::Spec => refuses(Loader::SKILLS_REF) || refuses(Loader::UPLOAD),
+            Target::Portable => rule.stops_an_agent(),
+            Target::Any | Target::ClaudeCode => false,
+        };
         let graded = rule.severity_for(self.target);
         if is_certain { graded } else { graded.min(at_most) }
     }
@@ -122,6 +143,10 @@ impl Policy {
 }
 
 impl Rule {
+    pub fn stops_an_agent(&self) -> bool {
+        self.loaders.stops(LoaderRole::Agent) || self.loaders.stops(LoaderRole::Framework)
+    }
+
     pub fn severity_for(&self, target: Target) -> Severity {
         let own = self.severity.unwrap_or(Severity::Warning);
         let on = |loader| match self.loaders.on(loader) {
@@ -132,7 +157,8 @@ impl Rule {
             Some(Effect::Works) => Severity::Note,
         };
         match target {
-            Target::Any => own,
+            Target::Portable if self.stops_an_agent() => Severity::Error,
+            Target::Any | Target::Portable => own,
             Target::ClaudeCode => on(Loader::CLAUDE_CODE),
             // skills-ref is the specification's own validator. What only an upload refuses is a warning.
             Target::Spec => on(Loader::SKILLS_REF).max(on(Loader::UPLOAD).min(Severity::Warning)),

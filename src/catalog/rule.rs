@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::{Effects, FORMAT_GROUP, Match, Severity};
+use super::{Effects, FORMAT_GROUP, Match, Severity, Target};
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -28,6 +28,9 @@ pub struct Rule {
     pub group: &'static str,
     /// The check under whose id `lint` reports what a pass changes, if not under the pass's own.
     pub reports: Option<String>,
+    /// The least `--target` under which a pass runs.
+    #[serde(default)]
+    pub target: Target,
     /// The kinds of file that a user's rule is for. A shipped one is named by its kinds.
     #[serde(skip)]
     pub kinds: Option<Vec<String>>,
@@ -77,6 +80,10 @@ pub enum Action {
     Move {
         from: String,
         to: String,
+    },
+    /// Makes a list or a map one text.
+    AsText {
+        field: String,
     },
     /// `first` and then every other key, as the author had them.
     Order {
@@ -161,6 +168,7 @@ impl Rule {
             Rename { .. } | Respell { .. } => "rename",
             Fold { .. } => "fold",
             Move { .. } => "move",
+            AsText { .. } => "as-text",
             Order { .. } => "order",
             ListStyle {} => "list-style",
             SortList { .. } => "sort-list",

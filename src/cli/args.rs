@@ -14,6 +14,7 @@ Examples:
   skillfmt --write              Review each file's diff, and apply it
   skillfmt --write --yes --safe Apply the safe changes without asking
   skillfmt --kinds all          Check agents and commands too
+  skillfmt --target portable    Show what makes them load in every agent
   skillfmt --personal           Check your own skills too
   skillfmt --safe --stdin-filename demo/SKILL.md < demo/SKILL.md
   skillfmt lint                 Find what formatting cannot fix
@@ -209,6 +210,9 @@ pub struct FormatArgs {
     /// Leave out the changes that need review
     #[arg(long)]
     pub safe: bool,
+    /// With `portable` or `spec`, also mend what stops those loaders [default: any]
+    #[arg(long, value_name = "LOADER")]
+    pub target: Option<Target>,
     /// The kinds of file to search for: all, or some of skill, agent, command, rule, ... [default: skill]
     #[arg(long, value_name = "KINDS", value_delimiter = ',')]
     pub kinds: Vec<String>,

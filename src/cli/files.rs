@@ -107,8 +107,16 @@ pub fn examine<'a>(bytes: &'a [u8], file: &'a FoundFile, passes: Passes) -> File
 /// Writes the changes of `report`, if it has any, and notes the outcome in it.
 pub fn write(file: &FoundFile, old: &[u8], report: &mut FileReport) {
     if !report.formatted.changes.is_empty() {
-        report.written = Some(replace(file, old, &report.formatted.text));
+        report.written =
+            Some(replace(file, old, &report.formatted.text).and_then(|()| rename(report)));
     }
+}
+
+fn rename(report: &FileReport) -> Result<(), Trouble> {
+    let Some(name) = report.formatted.file_name else { return Ok(()) };
+    workspace::rename(report.path, name).map_err(|error| {
+        Trouble::error(report.path, format!("not renamed: {}", paths::describe(&error)))
+    })
 }
 
 pub fn replace(file: &FoundFile, old: &[u8], new: &str) -> Result<(), Trouble> {

@@ -108,7 +108,7 @@ fn serve() -> Result<Exit, Fatal> {
 fn format(args: &FormatArgs) -> Result<Exit, Fatal> {
     let mut configs = Configs::new(
         args.config.clone(),
-        Flags { disable: args.disable.clone(), kinds: args.kinds.clone() },
+        Flags { disable: args.disable.clone(), kinds: args.kinds.clone(), target: args.target },
     );
     if args.print_config {
         let place = args.stdin_filename.as_deref().or(args.paths.first().map(AsRef::as_ref));

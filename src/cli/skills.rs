@@ -8,19 +8,19 @@ use super::args::{Scope, TextOrJson};
 use super::report::json::Located;
 use super::report::{json, text};
 use super::{Exit, Fatal, lint, terminal};
-use crate::catalog;
-use crate::catalog::{Effect, Loader, Rule, Severity};
+use crate::catalog::{Basis, Effect, LoaderRole, Rule, Severity};
 use crate::engine::Finding;
 use crate::rules::project::Profile;
-use crate::rules::wording::did_you_mean;
+use crate::rules::wording::{and_list, did_you_mean};
 use crate::syntax::limits;
-use crate::workspace::lint::verdict::Invocation;
+use crate::workspace::lint::verdict::{Invocation, Verdict};
 use crate::workspace::lint::{LintOptions, LintReport, Wanted, verdict};
 
 /// Runs every rule that a verdict rests on, whatever the user has silenced.
 fn survey(scope: &Scope) -> Result<LintReport, Fatal> {
-    let select =
-        ["load", "listing", "invocation", "collision", "fields"].map(String::from).to_vec();
+    let select = ["load", "listing", "invocation", "collision", "fields", "portability"]
+        .map(String::from)
+        .to_vec();
     let options =
         LintOptions { select, exhaustive: true, wanted: Wanted::Skills, ..scope.options() };
     let report = crate::lint(&scope.paths, &options)?;
@@ -44,6 +44,8 @@ fn source(skill: &Profile) -> String {
 }
 
 fn row(report: &LintReport, skill: &Profile) -> Value {
+    let verdicts: Vec<Verdict> =
+        verdict::of_loaders(report, skill).into_iter().map(|(_, verdict)| verdict).collect();
     json!({
         "name": skill.full_name(),
         "kind": skill.kind().id,
@@ -51,6 +53,7 @@ fn row(report: &LintReport, skill: &Profile) -> Value {
         "path": json::path(skill.path()),
         "listing_length": limits::length(&skill.listing),
         "state": verdict::state(report, skill),
+        "loaders": verdicts,
     })
 }
 
@@ -120,11 +123,6 @@ pub fn why(name: &str, scope: &Scope, form: TextOrJson) -> Result<Exit, Fatal> {
     })
 }
 
-/// Other loaders do not read command files.
-fn loaders(skill: &Profile) -> &'static [Loader] {
-    if skill.kind().is_skill() { catalog::loaders() } else { &[] }
-}
-
 /// The findings that are more than an opinion.
 fn relevant<'a>(
     report: &'a LintReport,
@@ -141,10 +139,6 @@ fn as_json(report: &LintReport, skill: &Profile) -> Value {
     value["shadowed_by"] = json!(skill.shadowed_by.as_deref().map(json::path));
     value["model"] = json!(verdict::by_model(report, skill));
     value["user"] = json!(verdict::by_user(report, skill));
-    value["loaders"] = loaders(skill)
-        .iter()
-        .map(|loader| json!(verdict::of_loader(report, skill, loader)))
-        .collect();
     value["findings"] =
         relevant(report, skill).map(|finding| json!(Located::new(skill.path(), finding))).collect();
     value
@@ -171,25 +165,56 @@ fn as_text(report: &LintReport, skill: &Profile) -> String {
     );
     let _ = writeln!(out, "  Model can invoke:  {}", answer(verdict::by_model(report, skill)));
     let _ = writeln!(out, "  User can invoke:   {}\n", answer(verdict::by_user(report, skill)));
-    for loader in loaders(skill) {
-        let found = verdict::of_loader(report, skill, loader);
-        let word = console::style(found.verdict.as_str());
-        let word = match found.verdict {
-            Effect::Works => word.green(),
-            Effect::Fails => word.red(),
-            Effect::Degraded | Effect::Unknown => word.yellow(),
-        };
-        let rules = if found.rules.is_empty() {
-            String::new()
-        } else {
-            format!(" ({})", found.rules.join(", "))
-        };
-        let _ = writeln!(out, "  {:<19}{word}{rules}", loader.name);
-    }
+    out += &loader_rows(report, skill);
     let source =
         report.files.iter().find(|file| file.path == skill.path()).map_or("", |file| &file.text);
     out + "\n"
         + &relevant(report, skill)
             .map(|finding| text::finding(skill.path(), source, finding, text::Stream::Stdout))
             .collect::<String>()
+}
+
+/// A row for each agent and validator. Frameworks that load it, and agents that look elsewhere,
+/// share one line.
+fn loader_rows(report: &LintReport, skill: &Profile) -> String {
+    let verdicts = verdict::of_loaders(report, skill);
+    let (mut out, mut frameworks, mut elsewhere) = (String::new(), Vec::new(), Vec::new());
+    for (loader, found) in &verdicts {
+        let mark = if loader.basis == Basis::Read { " *" } else { "" };
+        if found.is_elsewhere() {
+            elsewhere.push(loader.name.as_str());
+        } else if loader.role == LoaderRole::Framework && found.verdict == Effect::Works {
+            frameworks.push(loader.name.as_str());
+        } else {
+            let _ = writeln!(out, "  {:<18} {}{mark}", loader.name, verdict_text(found));
+        }
+    }
+    if !frameworks.is_empty() {
+        let _ = writeln!(out, "  Also loads in {}.", and_list(&frameworks));
+    }
+    if let (Some(place), false) = (verdict::places(report, skill).first(), elsewhere.is_empty()) {
+        let _ = writeln!(
+            out,
+            "  Not found at this place in {} by {}.",
+            place.folder,
+            and_list(&elsewhere)
+        );
+    }
+    if !verdicts.is_empty() {
+        out += "  * From its source or its documentation. The others were run.\n";
+    }
+    out
+}
+
+fn verdict_text(found: &Verdict) -> String {
+    let word = console::style(found.verdict.as_str());
+    let word = match found.verdict {
+        Effect::Works => word.green(),
+        Effect::Fails => word.red(),
+        Effect::Degraded | Effect::Unknown => word.yellow(),
+    };
+    match found.rules.as_slice() {
+        [] => word.to_string(),
+        rules => format!("{word} ({})", rules.join(", ")),
+    }
 }

@@ -3,10 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Status;
+use super::loading::When;
 use super::registry::{Grade, Phase, Schedule, Step};
-use crate::catalog::{FORMAT_GROUP, Frontmatter, Kind, Rewrites, Rule, Severity};
-use crate::rewrite::{Draft, Revision, Safety, Violation};
+use super::{Status, loading};
+use crate::catalog::{FORMAT_GROUP, Frontmatter, Kind, Rewrites, Rule, Severity, Target};
+use crate::rewrite::{Draft, Operation, Revision, Safety, Violation};
 use crate::rules::check::Check;
 use crate::rules::project::Profile;
 use crate::rules::repair::readability::{Readability, readability, untouchable};
@@ -46,7 +47,14 @@ pub struct Outcome<'a> {
 pub fn run<'a>(text: &'a str, job: &Job) -> Outcome<'a> {
     let revision = Revision::new(Draft::new(text, job.kind));
     let may_review = job.allowed == Safety::Review && job.kind.rewrites == Rewrites::All;
-    let mut driver = Driver { job, may_review, revision, diagnostics: Vec::new(), profile: None };
+    let mut driver = Driver {
+        job,
+        may_review,
+        revision,
+        diagnostics: Vec::new(),
+        profile: None,
+        faults_as_typed: None,
+    };
     let status = driver.all_phases();
     let Driver { revision, diagnostics, profile, .. } = driver;
     let draft = if status == Status::Readable { revision.draft } else { revision.into_original() };
@@ -59,6 +67,8 @@ struct Driver<'a, 'j> {
     revision: Revision<'a>,
     diagnostics: Vec<Diagnostic>,
     profile: Option<Profile>,
+    /// What loaders minded once it was readable. It is looked for only before an edit.
+    faults_as_typed: Option<Vec<Diagnostic>>,
 }
 
 impl<'j> Driver<'_, 'j> {
@@ -91,6 +101,7 @@ impl<'j> Driver<'_, 'j> {
                 self.report(dead.at_most(Severity::Warning));
             }
             self.style();
+            self.mend();
         }
         if self.job.kind.names("description") {
             let faults = description::faults(&self.context());
@@ -99,7 +110,61 @@ impl<'j> Driver<'_, 'j> {
         if !had_frontmatter && self.job.lint.is_some() {
             self.diagnostics[repairs..].iter_mut().for_each(|later| later.at_most = Severity::Note);
         }
+        self.ask_loaders();
         Status::Readable
+    }
+
+    fn mend(&mut self) {
+        let earlier = self.diagnostics.len();
+        self.phase(Phase::Mend);
+        if !self.diagnostics[earlier..].iter().any(Diagnostic::has_fix) {
+            return;
+        }
+        // A mend speaks for the checks that found its fault, and the style steps speak again.
+        let mended: Vec<Span> = self.diagnostics[earlier..].iter().map(|fix| fix.span).collect();
+        let mut later = self.diagnostics.split_off(earlier);
+        let is_mended = |found: &Diagnostic| {
+            mended.contains(&found.span)
+                && later.iter().any(|fix| fix.has_fix() && fix.rule == found.rule)
+        };
+        self.diagnostics.retain(|found| found.has_fix() || !is_mended(found));
+        self.diagnostics.append(&mut later);
+        let earlier = self.diagnostics.len();
+        self.style();
+        let again = self.diagnostics.split_off(earlier);
+        self.diagnostics.extend(again.into_iter().filter(Diagnostic::has_fix));
+    }
+
+    /// Tells each change what it costs, and reports what still stops a loader of the target.
+    fn ask_loaders(&mut self) {
+        let (job, target) = (self.job, self.job.schedule.options.target);
+        let has_target = target.includes(Target::Portable);
+        let has_change = self.diagnostics.iter().any(Diagnostic::has_fix);
+        if job.lint.is_some() || !job.kind.is_skill() || !(has_change || has_target) {
+            return;
+        }
+        let mut left = loading::faults(&self.revision, job, When::Now);
+        let before = self.faults_as_typed.take().unwrap_or_else(|| left.clone());
+        if self.diagnostics.iter().any(|made| made.operations == [Operation::RenameFile]) {
+            left.retain(|fault| fault.rule != "file-name-case");
+        }
+        let unfixed = self.diagnostics.iter().filter(|found| !found.has_fix());
+        let after: Vec<Diagnostic> = left.iter().chain(unfixed).cloned().collect();
+        for cost in loading::costs(before.iter().chain(&self.diagnostics), after.iter()) {
+            let Some(fault) = after.iter().find(|fault| fault.rule == cost.rule.id) else {
+                continue;
+            };
+            let changes = self.diagnostics.iter_mut().filter(|made| made.has_fix());
+            if let Some(cause) = changes.min_by_key(|made| made.span != fault.span) {
+                cause.cost += &cost.sentence(fault, target);
+            }
+        }
+        for fault in left.into_iter().filter(|_| has_target) {
+            let Some(severity) = loading::severity(&fault, target) else { continue };
+            // `--safe` has left out the mends, so it cannot tell what needs a person.
+            let at_most = if self.may_review { severity } else { Severity::Warning };
+            self.diagnostics.push(Diagnostic { at_most, ..loading::explained(fault) });
+        }
     }
 
     fn is_exempt(&self) -> bool {
@@ -177,7 +242,11 @@ impl<'j> Driver<'_, 'j> {
             let fixes = self.find(step);
             let Some(span) = fixes.first().map(|first| first.span) else { continue };
             let objections = self.diagnostics.len();
-            if let Err(violation) = self.edit(step, fixes).and_then(|()| self.revision.verify()) {
+            let edited = self.edit(step, fixes);
+            if phase == Phase::Style && edited.is_ok() && self.style_costs() {
+                self.revision.undo();
+                self.diagnostics.truncate(objections);
+            } else if let Err(violation) = edited.and_then(|()| self.revision.verify()) {
                 self.diagnostics.truncate(objections);
                 self.report(left_out(span, violation).of(&step.rule.id));
             }
@@ -185,7 +254,7 @@ impl<'j> Driver<'_, 'j> {
     }
 
     /// Verifies the style steps as one edit, since reading back costs most. If that fails they run
-    /// again, each verified alone, so that only the faulty one is dropped.
+    /// again, each verified alone, so that only the faulty one is dropped. So is one that costs a loader.
     fn style(&mut self) {
         let earlier = self.diagnostics.len();
         let mut edit_all = || {
@@ -196,13 +265,17 @@ impl<'j> Driver<'_, 'j> {
                     return Err(Violation::Unreadable);
                 }
             }
-            self.revision.verify()
+            if self.style_costs() { Err(Violation::Value) } else { self.revision.verify() }
         };
         if edit_all().is_err() {
             self.revision.undo();
             self.diagnostics.truncate(earlier);
             self.phase(Phase::Style);
         }
+    }
+
+    fn style_costs(&self) -> bool {
+        loading::style_costs(&self.revision, self.job)
     }
 
     /// Runs a step, reports what it has no fix for, and gives the fixes that are allowed.
@@ -227,6 +300,11 @@ impl<'j> Driver<'_, 'j> {
     }
 
     fn edit(&mut self, step: &Step, fixes: Vec<Diagnostic>) -> Result<(), Violation> {
+        let is_weighed = self.job.lint.is_none() && self.job.kind.is_skill();
+        if is_weighed && step.phase >= Phase::Migrate && !fixes.is_empty() {
+            let (revision, job) = (&self.revision, self.job);
+            self.faults_as_typed.get_or_insert_with(|| loading::faults(revision, job, When::Now));
+        }
         let spans: Vec<Span> =
             fixes.iter().map(|fix| self.revision.in_original(fix.span)).collect();
         let changed = self.revision.edit(fixes.iter().map(|fix| &fix.operations[..]))?;

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Finding;
 use super::driver::{Job, Outcome, run};
 use crate::catalog::Severity;
-use crate::rewrite::{Draft, Safety};
+use crate::rewrite::{Draft, Operation, Safety};
 use crate::rules::compress::Cut;
 use crate::rules::{Diagnostic, description, directives, silences};
 use crate::syntax::{Location, Locator};
@@ -69,17 +69,33 @@ pub struct Formatted<'a> {
     pub findings: Vec<Finding>,
     /// Ways to shorten the description of `text`, least harmful first. None of them was applied.
     pub cuts: Vec<Cut>,
+    /// The name that the file should get in its folder, if one of the changes is that.
+    pub file_name: Option<&'static str>,
 }
 
 impl<'a> Formatted<'a> {
     pub(crate) fn unchanged(text: &'a str, status: Status, findings: Vec<Finding>) -> Self {
-        Self { text: Cow::Borrowed(text), status, changes: Vec::new(), findings, cuts: Vec::new() }
+        Self {
+            text: Cow::Borrowed(text),
+            status,
+            changes: Vec::new(),
+            findings,
+            cuts: Vec::new(),
+            file_name: None,
+        }
     }
 
     /// The same result, no longer borrowing the input.
     pub fn into_owned(self) -> Formatted<'static> {
-        let Self { text, status, changes, findings, cuts } = self;
-        Formatted { text: Cow::Owned(text.into_owned()), status, changes, findings, cuts }
+        let Self { text, status, changes, findings, cuts, file_name } = self;
+        Formatted {
+            text: Cow::Owned(text.into_owned()),
+            status,
+            changes,
+            findings,
+            cuts,
+            file_name,
+        }
     }
 
     /// Whether something is wrong that only a person can fix.
@@ -100,12 +116,15 @@ pub fn format<'a>(text: &'a str, job: &Job) -> Formatted<'a> {
     let mut locator = Locator::new(text);
     let (mut changes, mut findings) = (Vec::new(), Vec::new());
     let mut has_woken = false;
+    let renames = diagnostics.iter().any(|made| made.operations == [Operation::RenameFile]);
+    let file_name = if renames { Some("SKILL.md") } else { None };
     for mut found in diagnostics {
         if let Some(pass) = found.fixed_by.take() {
             let mut consequence = pass.consequence.clone();
             if found.hides_fields() && !std::mem::replace(&mut has_woken, true) {
                 consequence += &woken_fields(&draft);
             }
+            consequence += &found.cost;
             changes.push(Change {
                 rule: pass.id.clone(),
                 safety: found.safety(),
@@ -131,7 +150,7 @@ pub fn format<'a>(text: &'a str, job: &Job) -> Formatted<'a> {
     }
     let has_cuts = status == Status::Readable && job.kind.names("description");
     let cuts = if has_cuts { description::cuts(&draft, &job.schedule.options) } else { Vec::new() };
-    Formatted { text: draft.doc.text, status, changes, findings, cuts }
+    Formatted { text: draft.doc.text, status, changes, findings, cuts, file_name }
 }
 
 /// Fields that grant powers were dead while the frontmatter was unreadable.

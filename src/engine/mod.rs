@@ -4,6 +4,7 @@
 mod driver;
 mod finding;
 mod formatted;
+mod loading;
 mod registry;
 
 pub use driver::{Job, Linting, run};

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use crate::catalog;
 use crate::catalog::{Action, Rule};
 use crate::rules::check::{
-    Check, agent, declared, evidence, fields, invocation, listing, load, names, shell, structure,
+    Check, agent, declared, evidence, fields, invocation, listing, load, names, portability, shell,
+    structure,
 };
 use crate::rules::migrate::{fold, nest, rename};
 use crate::rules::project::{Collector, Project, collision, dependencies, similarity, team};
@@ -13,7 +14,7 @@ use crate::rules::repair::{
     blanks, brackets, duplicates, fence, introduce, pasted, restore, rich_text, values,
 };
 use crate::rules::style::{flow, layout, order, prose};
-use crate::rules::{Context, Diagnostic, Options, slips};
+use crate::rules::{Context, Diagnostic, Options, mend, slips};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
@@ -25,6 +26,8 @@ pub enum Phase {
     Migrate,
     /// These are verified together, so none may take a value from the text.
     Style,
+    /// What a target asks for. It relies on an even layout, and the style steps follow it again.
+    Mend,
 }
 
 /// What `--safe` makes of a pass. A test holds this to the safety of its operations.
@@ -73,6 +76,16 @@ const PASSES: &[(&str, Phase, Grade, Find)] = &[
     ("list-style", Style, Safe, |file, _, found| flow::plan(file.draft, file.options.flow_maps, found)),
     ("sort-list", Style, Safe, |file, rule, found| order::list(file.draft, rule, found)),
     ("order", Style, Safe, |file, rule, found| order::fields(file.draft, rule, found)),
+    ("portable-tools", Mend, Review, |file, _, found| mend::values::tools(file.draft, found)),
+    ("as-text", Mend, Review, |file, rule, found| mend::values::as_text(file.draft, rule, found)),
+    ("portable-triggers", Mend, Review, |file, _, found| mend::values::triggers(file.draft, found)),
+    ("portable-boolean", Mend, Review, |file, _, found| mend::values::booleans(file.draft, found)),
+    ("portable-quotes", Mend, Review, |file, _, found| mend::values::quotes(file.draft, found)),
+    ("portable-drop-empty", Mend, Review, |file, _, found| mend::values::drop_empty(file.draft, found)),
+    ("portable-name", Mend, Review, |file, _, found| mend::names::name(file, found)),
+    ("portable-file-name", Mend, Review, |file, _, found| mend::names::file_name(file, found)),
+    ("spec-metadata", Mend, Review, |file, rule, found| mend::metadata::as_text(file.draft, rule, found)),
+    ("spec-metadata", Mend, Review, |file, rule, found| mend::metadata::nest(file.draft, rule, found)),
 ];
 
 /// Runs once for each key of a `fold`.
@@ -103,6 +116,18 @@ const CHECKS: &[(&str, Check)] = &[
     ("metadata-not-a-map", fields::metadata_type),
     ("field-in-metadata", fields::field_in_metadata),
     ("lossy-number", fields::lossy_number),
+    ("tools-not-text", portability::tools_not_text),
+    ("comma-in-tools", portability::comma_in_tools),
+    ("blank-in-tool", portability::blank_in_tool),
+    ("license-not-text", portability::license_not_text),
+    ("triggers-not-a-list", portability::triggers),
+    ("invalid-inputs", portability::inputs),
+    ("empty-metadata", portability::empty_metadata),
+    ("loose-boolean", portability::loose_boolean),
+    ("python-raises", portability::python_raises),
+    ("non-ascii-name", portability::non_ascii_name),
+    ("reserved-word", portability::reserved_word),
+    ("quoted-last-value", portability::quoted_last_value),
     ("missing-field", agent::missing),
     ("unknown-value", agent::unknown_value),
     ("ignored-field", agent::ignored),
@@ -179,7 +204,7 @@ impl Schedule {
     pub fn new(rules: &[Arc<Rule>], is_on: impl Fn(&Rule) -> bool, options: Options) -> Self {
         let mut steps = Vec::new();
         for &(name, phase, grade, find) in PASSES {
-            for rule in rules {
+            for rule in rules.iter().filter(|rule| options.target.includes(rule.target)) {
                 let runs = match name {
                     FOLD_FIELD => one_for_each_key(rule),
                     _ if name == rule.implementation() => vec![Arc::clone(rule)],

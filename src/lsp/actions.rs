@@ -57,7 +57,10 @@ fn quick_fixes(file: &OpenFile, settings: &FoundFile, range: Range) -> Vec<CodeA
     for finding in diagnostics::of(file).into_iter().filter(is_near) {
         let diagnostic = diagnostics::to_protocol(&finding, file);
         let mut offers = Vec::new();
-        if let Some((pass, _)) = &finding.fixed_by {
+        // An edit of the text cannot rename the file.
+        if let Some((pass, _)) = &finding.fixed_by
+            && finding.rule != "file-name-case"
+        {
             if let Some(&index) = of_pass.get(pass) {
                 actions[index].diagnostics.get_or_insert_default().push(diagnostic);
                 continue;

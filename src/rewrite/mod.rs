@@ -8,6 +8,7 @@ mod verify;
 
 pub use draft::Draft;
 pub use edit::fold::{Folded, folded};
+pub use edit::mend;
 pub use operation::*;
 pub use revision::Revision;
 pub use verify::Violation;

@@ -25,6 +25,8 @@ pub enum Operation {
     Frame(FrameOp),
     Repair(RepairOp),
     Value(ValueOp),
+    /// Calls the file `SKILL.md`. It changes no text, and whoever writes the file carries it out.
+    RenameFile,
 }
 
 /// Changes to the fences and to what surrounds them.
@@ -132,12 +134,28 @@ pub enum ValueOp {
     AddName {
         folder: String,
     },
-    /// Moves a field to the end of the top-level map `into`, which is made if it is missing.
-    Move {
-        field: usize,
-        into: String,
-        key: String,
+    /// Sets any other `name` to the folder's.
+    SetName {
+        folder: String,
     },
+    /// Moves fields to the end of the top-level map `into`, which is made if it is missing. Each
+    /// gets the key that stands beside its index.
+    Move {
+        fields: Vec<(usize, String)>,
+        into: String,
+    },
+    /// Makes a value one text: its scalars in order, with only punctuation between them.
+    AsText(Path),
+    /// Makes a list of tools, or a text of them, one text with blanks between the tools.
+    JoinTools(usize),
+    /// Makes a list of the phrases between the commas of a text.
+    SplitPhrases(usize),
+    /// Spells a boolean as `true` or `false`.
+    SpellBoolean(usize),
+    /// Removes a key that holds no scalar.
+    DropEmpty(Path),
+    /// Removes a field with its value. Only for a copy of the file.
+    Remove(usize),
     /// Moves phrases into a text field, as `"a", "b"` in the place of the template's `{phrases}`.
     Fold {
         from: Phrases,
@@ -203,9 +221,17 @@ impl Operation {
                 | V::Rename { .. }
                 | V::AddName { .. }
                 | V::Fold { .. }
+                | V::SetName { .. }
                 | V::Move { .. }
+                | V::AsText(_)
+                | V::JoinTools(_)
+                | V::SplitPhrases(_)
+                | V::SpellBoolean(_)
+                | V::DropEmpty(_)
+                | V::Remove(_)
                 | V::Cut { .. },
-            ) => Safety::Review,
+            )
+            | Self::RenameFile => Safety::Review,
             Self::Frame(F::Strip(_) | F::MendFence(_) | F::MoveComments)
             | Self::Repair(
                 R::Blanks { .. }

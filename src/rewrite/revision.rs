@@ -36,6 +36,11 @@ impl<'a> Revision<'a> {
         self.original.as_ref().or(unverified).unwrap_or(&self.draft)
     }
 
+    /// The draft that [`Self::undo`] goes back to, if there are edits to undo.
+    pub fn last_verified(&self) -> Option<&Draft<'a>> {
+        self.unverified.as_ref().map(|edits| &edits.before)
+    }
+
     pub fn into_original(self) -> Draft<'a> {
         self.original.unwrap_or(self.draft)
     }
@@ -60,7 +65,7 @@ impl<'a> Revision<'a> {
             for operation in fix {
                 splices.extend(edit::splices(&self.draft, operation).ok_or(Violation::Operation)?);
             }
-            changed.push(splices.len() > earlier);
+            changed.push(splices.len() > earlier || fix == [Operation::RenameFile]);
             if splices.len() > earlier {
                 operations.extend_from_slice(fix);
             }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::Disk;
-use crate::catalog::Rule;
+use crate::catalog::{Rule, Target};
 use crate::rewrite::Draft;
 
 pub struct Context<'a> {
@@ -32,6 +32,7 @@ pub struct Options {
     /// 0 never wraps.
     pub wrap_width: usize,
     pub flow_maps: FlowMaps,
+    pub target: Target,
     /// The rule that suggests cuts, unless it is turned off.
     pub compression: Option<Arc<Rule>>,
 }

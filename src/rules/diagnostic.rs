@@ -26,6 +26,8 @@ pub struct Diagnostic {
     pub at_most: Severity,
     /// The fix, if there is one.
     pub operations: Vec<Operation>,
+    /// The loaders that its fix leaves worse off, and how to avoid that.
+    pub cost: String,
     /// The pass whose fix was made and verified.
     pub fixed_by: Option<Arc<Rule>>,
 }
@@ -41,6 +43,7 @@ impl Diagnostic {
             help: String::new(),
             at_most: Severity::Error,
             operations: Vec::new(),
+            cost: String::new(),
             fixed_by: None,
         }
     }
@@ -77,7 +80,7 @@ impl Diagnostic {
 
     /// Whether it has a fix for a fault that keeps some loader from reading any field.
     pub fn hides_fields(&self) -> bool {
-        let is_repair = |op: &Operation| !matches!(op, Operation::Value(_));
+        let is_repair = |op: &Operation| matches!(op, Operation::Frame(_) | Operation::Repair(_));
         self.operations.iter().any(is_repair) || self.rule == "duplicate-key"
     }
 

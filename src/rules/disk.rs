@@ -8,6 +8,7 @@ use crate::catalog::Severity;
 pub trait Disk: Sync {
     fn is_file(&self, path: &Path) -> bool;
     fn is_dir(&self, path: &Path) -> bool;
+    fn is_link(&self, path: &Path) -> bool;
     /// The entries of a folder in order, and none if it cannot be listed.
     fn entries(&self, folder: &Path) -> Vec<PathBuf>;
     /// The files below a folder in order, without following links.
@@ -21,6 +22,7 @@ pub trait Disk: Sync {
     fn shown(&self, path: &Path) -> String;
     /// The folders that hold `file`, up to the root of its repository, but not the home folder.
     fn project_folders(&self, file: &Path) -> Vec<PathBuf>;
+    fn home(&self) -> Option<PathBuf>;
 
     fn exists(&self, path: &Path) -> bool {
         self.is_file(path) || self.is_dir(path)

@@ -63,6 +63,17 @@ pub struct SkillsFolder {
 }
 
 impl SkillsFolder {
+    /// For a file that is installed with no others.
+    pub fn of_its_own(file: &Path) -> Self {
+        Self {
+            folder: file.to_owned(),
+            source: Source::Folder,
+            is_claude: false,
+            root: None,
+            plugin: None,
+        }
+    }
+
     pub fn is_installed(&self) -> bool {
         matches!(self.source, Source::Personal | Source::Project)
     }

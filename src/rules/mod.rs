@@ -8,6 +8,7 @@ mod diagnostic;
 mod disk;
 mod entry;
 mod markdown;
+pub mod mend;
 pub mod migrate;
 pub mod project;
 pub mod repair;

@@ -24,7 +24,8 @@ pub struct Subject<'a> {
     pub options: &'a Options,
     pub disk: &'a dyn Disk,
     /// The file with its faults repaired, so that one fault does not hide the rest.
-    repaired: &'a Revision<'a>,
+    repaired: &'a Draft<'a>,
+    revision: &'a Revision<'a>,
     has_fields: bool,
     markdown: OnceCell<Markdown<'a>>,
     files: OnceCell<Vec<String>>,
@@ -33,33 +34,39 @@ pub struct Subject<'a> {
 impl<'a> Subject<'a> {
     pub fn new(
         entry: &'a Entry,
-        repaired: &'a Revision<'a>,
+        revision: &'a Revision<'a>,
         has_fields: bool,
         options: &'a Options,
         disk: &'a dyn Disk,
     ) -> Self {
-        let (original, markdown, files) = (repaired.original(), OnceCell::new(), OnceCell::new());
+        let (original, markdown, files) = (revision.original(), OnceCell::new(), OnceCell::new());
         Self {
             entry,
             text: &original.text,
             original,
             options,
             disk,
-            repaired,
+            repaired: &revision.draft,
+            revision,
             has_fields,
             markdown,
             files,
         }
     }
 
+    /// The same file as it was before its unverified edits. The places in its findings are not exact.
+    pub fn before_edits(self) -> Self {
+        Self { repaired: self.revision.last_verified().unwrap_or(self.repaired), ..self }
+    }
+
     /// The repaired frontmatter, if it can be read.
     pub fn draft(&self) -> Option<&Draft<'a>> {
-        if self.has_fields { Some(&self.repaired.draft) } else { None }
+        if self.has_fields { Some(self.repaired) } else { None }
     }
 
     /// Where a span of [`Self::draft`] is in the file.
     pub fn in_file(&self, span: Span) -> Span {
-        self.repaired.in_original(span)
+        self.revision.in_original(span)
     }
 
     pub fn fields(&self) -> impl Iterator<Item = FieldValue<'_>> {
@@ -74,8 +81,7 @@ impl<'a> Subject<'a> {
 
     /// The key or dash at `path`, or the nearest above it.
     pub fn span_at(&self, path: &[usize]) -> Span {
-        let item =
-            (1..=path.len()).rev().find_map(|depth| self.repaired.draft.root.item(&path[..depth]));
+        let item = (1..=path.len()).rev().find_map(|depth| self.repaired.root.item(&path[..depth]));
         item.map_or(Span::at(0), |item| self.in_file(item.label()))
     }
 
@@ -92,7 +98,7 @@ impl<'a> Subject<'a> {
     }
 
     pub fn span_of(&self, key: &str) -> Span {
-        self.repaired.draft.field(key).map_or(Span::at(0), |(index, _)| self.span_at(&[index]))
+        self.repaired.field(key).map_or(Span::at(0), |(index, _)| self.span_at(&[index]))
     }
 
     pub fn flag(&self, key: &str) -> Option<bool> {

@@ -58,3 +58,11 @@ pub fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str
         close => format!("; did you mean `{}`?", close.join("` or `")),
     }
 }
+
+/// `a, b and c`.
+pub fn and_list(names: &[&str]) -> String {
+    match names {
+        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+        _ => names.concat(),
+    }
+}

@@ -55,6 +55,10 @@ impl Value {
         }
     }
 
+    pub fn is_collection(&self) -> bool {
+        matches!(self.bare(), Self::List(_) | Self::Map(_))
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self.bare(), Self::Typed(text) if NULLS.contains(&text.as_str()))
     }

@@ -21,6 +21,10 @@ impl Disk for RealDisk {
         path.is_dir()
     }
 
+    fn is_link(&self, path: &Path) -> bool {
+        path.is_symlink()
+    }
+
     fn entries(&self, folder: &Path) -> Vec<PathBuf> {
         let mut entries: Vec<PathBuf> = fs::read_dir(folder)
             .into_iter()
@@ -60,6 +64,10 @@ impl Disk for RealDisk {
 
     fn shown(&self, path: &Path) -> String {
         paths::shown(path).display().to_string()
+    }
+
+    fn home(&self) -> Option<PathBuf> {
+        paths::home()
     }
 
     fn project_folders(&self, file: &Path) -> Vec<PathBuf> {

@@ -25,7 +25,7 @@ use crate::workspace::config::Config;
 pub use configs::Configs;
 pub use disk::RealDisk;
 pub use walk::{Found, FoundFile, Search};
-pub use write::{back_up, replace};
+pub use write::{back_up, rename, replace};
 
 /// Formats the text of the file at `path`, whose own settings `config` holds.
 pub fn format<'a>(

@@ -58,6 +58,18 @@ pub fn replace(path: &Path, old: &[u8], new: &[u8]) -> Result<(), WriteError> {
     }
 }
 
+/// Gives a file a `name` that differs from its own only in case, and replaces no other file.
+pub fn rename(path: &Path, name: &str) -> io::Result<()> {
+    // A disk that ignores case may take the direct rename for no change at all.
+    let (between, new) = (recovery_path(path), path.with_file_name(name));
+    let rename_new = |from: &Path, to: &Path| match to.symlink_metadata() {
+        Ok(_) => Err(io::Error::from(io::ErrorKind::AlreadyExists)),
+        Err(_) => fs::rename(from, to),
+    };
+    rename_new(path, &between)?;
+    rename_new(&between, &new).or_else(|error| fs::rename(&between, path).and(Err(error)))
+}
+
 /// Saves `content` at `copy`, with the mode of `original`. An earlier copy stays until this is whole.
 pub fn back_up(original: &Path, content: &[u8], copy: &Path) -> Result<(), WriteError> {
     stage(copy, content, &fs::metadata(original)?)?.persist(copy).map_err(|error| error.error)?;

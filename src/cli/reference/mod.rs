@@ -38,12 +38,13 @@ pub fn entry(rule: &Rule) -> String {
 }
 
 fn facts(rule: &Rule) -> Vec<(&'static str, String)> {
-    let under = |(target, name): (Target, &str)| {
+    let under = |target: Target| {
+        let name = target.as_str();
         let severity = rule.severity_for(target).as_str();
         (rule.is_check() && severity != level(rule))
             .then(|| format!("; {severity} with `--target {name}`"))
     };
-    let targets: String = [(Target::ClaudeCode, "claude-code"), (Target::Spec, "spec")]
+    let targets: String = [Target::ClaudeCode, Target::Portable, Target::Spec]
         .into_iter()
         .filter_map(under)
         .collect();
@@ -61,6 +62,7 @@ fn facts(rule: &Rule) -> Vec<(&'static str, String)> {
         .collect();
     vec![
         ("Level", level(rule).to_owned() + &targets),
+        ("Target", if rule.target == Target::Any { "" } else { rule.target.as_str() }.to_owned()),
         ("Aliases", rule.aliases.join(", ")),
         ("Loaders", loaders.join("; ")),
         ("Source", rule.source.clone()),

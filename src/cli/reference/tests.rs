@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::catalog::{Example, Loader, Regex, Rule};
+use crate::catalog::{Example, Regex, Rule};
 use crate::engine::{Change, Passes};
 use crate::rewrite::Safety;
 use crate::workspace::config::Config;
@@ -131,7 +131,9 @@ fn each_pass_does_what_its_examples_show() {
         let grade = engine::grade_of(rule);
         let shows =
             |changed| rule.examples.iter().any(|example| example.after.is_some() == changed);
-        assert!(grade.is_none() || (shows(true) && shows(false)), "{} lacks an example", rule.id);
+        // No text shows a rename. A whole-project case has it.
+        let is_textless = grade.is_none() || rule.id == "portable-file-name";
+        assert!(is_textless || (shows(true) && shows(false)), "{} lacks an example", rule.id);
         for example in &rule.examples {
             let whole = |text: &String| {
                 if example.front.is_some() { format!("---\n{text}---\n") } else { text.clone() }
@@ -158,9 +160,9 @@ fn each_pass_does_what_its_examples_show() {
 
 #[test]
 fn the_tables_name_only_what_exists() {
-    for rule in catalog::checks() {
-        for id in rule.loaders.0.keys().filter(|id| *id != Loader::OTHERS) {
-            assert!(catalog::loaders().iter().any(|loader| loader.id == *id), "{}: {id}", rule.id);
+    for loader in catalog::loaders() {
+        for id in loader.listed_rules() {
+            assert!(catalog::check(id).is_some(), "{}: {id}", loader.id);
         }
     }
     for rule in catalog::passes().iter().chain(catalog::checks()) {

@@ -13,14 +13,24 @@ use crate::workspace::paths;
 
 const CONTEXT: usize = 3;
 
-pub fn unified(path: &Path, old: &str, new: &str) -> String {
+/// With git's header for a file that moves from `path` to `new_path`.
+pub fn renaming(path: &Path, new_path: &Path, old: &str, new: &str) -> String {
+    let name = |prefix, path| file_name(prefix, path).trim_end_matches('\t').to_owned();
+    let (a, b, from, to) =
+        (name("a/", path), name("b/", new_path), name("", path), name("", new_path));
+    let header = format!("diff --git {a} {b}\nrename from {from}\nrename to {to}\n");
+    // Without hunks, an empty line keeps git from reading the next file's names as this one's.
+    header + &if old == new { "\n".to_owned() } else { unified(path, new_path, old, new) }
+}
+
+pub fn unified(path: &Path, new_path: &Path, old: &str, new: &str) -> String {
     let unchanged = unchanged_end(old, new);
     let (old, new) = (lines(&old[..old.len() - unchanged]), lines(&new[..new.len() - unchanged]));
     // Past the deadline the diff is still right, only longer.
     let deadline = (old.len() > 1000).then(|| Instant::now() + Duration::from_millis(500));
     let operations = similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, deadline);
     let mut diff = String::with_capacity(2048);
-    diff.extend(["--- ", &file_name("a/", path), "\n+++ ", &file_name("b/", path), "\n"]);
+    diff.extend(["--- ", &file_name("a/", path), "\n+++ ", &file_name("b/", new_path), "\n"]);
     for hunk in similar::group_diff_ops(operations, CONTEXT) {
         write_hunk(&mut diff, &hunk, &old, &new);
     }
@@ -106,10 +116,11 @@ fn file_name(prefix: &str, path: &Path) -> String {
 
 /// The diff in colour, if that is on, and with no control character left to act on a terminal.
 pub fn for_people(diff: &str) -> String {
+    let header = diff.lines().take_while(|line| !line.starts_with('@')).count();
     let paint = |(index, line): (usize, &str)| {
         let text = terminal::clean(line).replace('\u{feff}', "<BOM>");
         let styled = match line.as_bytes().first() {
-            _ if index < 2 => style(text).bold(),
+            _ if index < header => style(text).bold(),
             Some(b'@') => style(text).cyan(),
             Some(b'-') => style(text).red(),
             Some(b'+') => style(text).green(),

@@ -45,10 +45,11 @@ impl FileReport<'_> {
     }
 
     fn decoded_diff(&self) -> String {
-        if self.formatted.changes.is_empty() {
-            String::new()
-        } else {
-            diff::unified(self.path, &self.source, &self.formatted.text)
+        let (old, new) = (&self.source, &self.formatted.text);
+        match self.formatted.file_name {
+            Some(name) => diff::renaming(self.path, &self.path.with_file_name(name), old, new),
+            None if self.formatted.changes.is_empty() => String::new(),
+            None => diff::unified(self.path, self.path, old, new),
         }
     }
 }

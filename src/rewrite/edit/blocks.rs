@@ -25,29 +25,33 @@ pub fn reorder(doc: &Document, path: &[usize], order: &[usize]) -> Option<Vec<Sp
         .collect()
 }
 
-/// Moves a top-level field and its comments to the end of the map `into`, under the name `key`.
-pub fn nest(doc: &Document, field: usize, into: &str, key: &str) -> Option<Vec<Splice>> {
-    let item = doc.root.items.get(field)?;
-    let moved = movable(item, field == 0);
+/// Moves top-level fields and their comments to the end of the map `into`, under the given keys.
+pub fn nest(doc: &Document, fields: &[(usize, String)], into: &str) -> Option<Vec<Splice>> {
+    let first = doc.root.items.get(fields.first()?.0)?;
     let target = doc.field(into).map(|(_, target)| target);
     let sibling = target.and_then(Item::block).and_then(|map| map.items.first());
-    let shift = sibling.map_or(2, |sibling| sibling.column.saturating_sub(item.column));
-    let (before, after) =
-        (Span::new(moved.start, item.label().start), Span::new(item.label().end, moved.end));
-    let renamed = [doc.slice(before), &inline(key), doc.slice(after)].concat();
-    let mut nested = String::new();
-    for line in renamed.split_inclusive('\n') {
-        let is_empty = line.starts_with(['\r', '\n']);
-        nested.extend([&spaces(if is_empty { 0 } else { shift }), line]);
-    }
-    Some(match target {
-        Some(target) => vec![Splice::insert(target.span().end, nested), Splice::delete(moved)],
-        None => {
-            let opening =
-                format!("{}{}:{}", spaces(item.column), inline(into), doc.eol_at(moved.start));
-            vec![Splice::replace(moved, opening + &nested)]
+    let shift = sibling.map_or(2, |sibling| sibling.column.saturating_sub(first.column));
+    let (mut nested, mut splices) = (String::new(), Vec::new());
+    for (field, key) in fields {
+        let item = doc.root.items.get(*field)?;
+        let moved = movable(item, *field == 0);
+        let (before, after) =
+            (Span::new(moved.start, item.label().start), Span::new(item.label().end, moved.end));
+        let renamed = [doc.slice(before), &inline(key), doc.slice(after)].concat();
+        for line in renamed.split_inclusive('\n') {
+            let is_empty = line.starts_with(['\r', '\n']);
+            nested.extend([&spaces(if is_empty { 0 } else { shift }), line]);
         }
-    })
+        splices.push(Splice::delete(moved));
+    }
+    match target {
+        Some(target) => splices.insert(0, Splice::insert(target.span().end, nested)),
+        None => {
+            let (indent, eol) = (spaces(first.column), doc.eol_at(first.indent.start));
+            splices.first_mut()?.text = format!("{indent}{}:{eol}{nested}", inline(into));
+        }
+    }
+    Some(splices)
 }
 
 pub fn from_flow(doc: &Document, item: &Item, maps: bool) -> Option<Splice> {

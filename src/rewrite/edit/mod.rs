@@ -4,6 +4,7 @@ mod blocks;
 pub mod fold;
 mod frame;
 mod literal;
+pub mod mend;
 mod repair;
 mod spell;
 mod value;
@@ -37,6 +38,7 @@ pub fn splices(draft: &Draft, operation: &Operation) -> Option<Vec<Splice>> {
     let mut splices = match operation {
         Operation::Frame(op) => frame::splices(&draft.doc, op),
         Operation::Repair(op) => repair::splices(draft, op),
+        Operation::RenameFile => Some(Vec::new()),
         Operation::Value(op) => value::splices(draft, op),
     }?;
     splices.retain(|splice| draft.doc.slice(splice.span) != splice.text);

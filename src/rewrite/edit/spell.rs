@@ -7,7 +7,12 @@ use crate::syntax::{is_blank, is_unprintable, yaml};
 
 pub enum Spelling {
     Inline(String),
-    Block { header: &'static str, lines: Vec<String> },
+    Block {
+        header: &'static str,
+        lines: Vec<String>,
+    },
+    /// A block list of items that are spelled already.
+    List(Vec<String>),
 }
 
 pub fn spell(text: &str, style: TextStyle) -> Spelling {
@@ -46,12 +51,13 @@ fn is_plain(text: &str) -> bool {
 }
 
 /// Blanks at the edges would need an indentation indicator, or be stripped by an editor.
+/// Codex ends the frontmatter at a line of dashes, however it is indented.
 fn fits_block(text: &str) -> bool {
     !text.is_empty()
         && !text.starts_with(|c| is_blank(c) || c == '\n')
         && !text.ends_with("\n\n")
         && !text.contains(needs_escape)
-        && !text.lines().any(|line| line.ends_with([' ', '\t']))
+        && !text.lines().any(|line| line.ends_with([' ', '\t']) || line.trim() == "---")
 }
 
 /// Double quotes, or single ones where that saves escapes.

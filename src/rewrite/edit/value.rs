@@ -1,8 +1,8 @@
 //! Edits to readable frontmatter.
 
 use super::spell::{Spelling, inline, quoted, spell};
-use super::{Splice, blocks, fold, repair, spaces};
-use crate::catalog::Holds;
+use super::{Splice, blocks, fold, mend, repair, spaces};
+use crate::catalog::{Holds, boolean};
 use crate::rewrite::{Draft, Phrases, TextStyle, ValueOp};
 use crate::syntax::{Document, Item, Marker, NodeKind, Span, Token, lines, real_comment};
 
@@ -21,16 +21,30 @@ pub fn splices(draft: &Draft, op: &ValueOp) -> Option<Vec<Splice>> {
                 retype(draft, item, path.len(), &repair::typed_text(doc.slice(source))?, comment)
             }
         },
-        ValueOp::DropDuplicate(path) => {
-            let item = doc.root.item(path)?;
-            vec![Splice::replace(item.span(), comment_lines(doc, &own_comments(item), item))]
+        ValueOp::DropDuplicate(path) | ValueOp::DropEmpty(path) => {
+            remove(doc, doc.root.item(path)?)
+        }
+        ValueOp::Remove(index) => remove(doc, field(index)?),
+        ValueOp::AsText(path) => {
+            set(doc, doc.root.item(path)?, inline(&mend::as_text(draft.value_at(path)?)?))
+        }
+        ValueOp::JoinTools(index) => {
+            set(doc, field(index)?, inline(&mend::tools(draft.value_at(&[*index])?)?.join(" ")))
+        }
+        ValueOp::SplitPhrases(index) => {
+            let items: Vec<String> = mend::phrases(text_of(index)?).map(inline).collect();
+            let item = field(index)?;
+            replace_value(doc, item, &Spelling::List(items), own_comments(item))
+        }
+        ValueOp::SpellBoolean(index) => {
+            set(doc, field(index)?, boolean(draft.value_at(&[*index])?.scalar()?)?.to_string())
         }
         ValueOp::Rename { field: index, to } => {
             vec![Splice::replace(field(index)?.label(), inline(to))]
         }
-        ValueOp::AddName { folder } => add_name(doc, folder),
+        ValueOp::AddName { folder } | ValueOp::SetName { folder } => add_name(doc, folder),
         ValueOp::Fold { from, into, template } => fold_into(draft, from, *into, template)?,
-        ValueOp::Move { field, into, key } => blocks::nest(doc, *field, into, key)?,
+        ValueOp::Move { fields, into } => blocks::nest(doc, fields, into)?,
         ValueOp::Restyle { field: index, style, chomp } => {
             let text = text_of(index)?;
             restyle(
@@ -56,6 +70,15 @@ pub fn splices(draft: &Draft, op: &ValueOp) -> Option<Vec<Splice>> {
             )
         }
     })
+}
+
+/// Leaves the item's comments in its place.
+fn remove(doc: &Document, item: &Item) -> Vec<Splice> {
+    vec![Splice::replace(item.span(), comment_lines(doc, &own_comments(item), item))]
+}
+
+fn set(doc: &Document, item: &Item, spelled: String) -> Vec<Splice> {
+    replace_value(doc, item, &Spelling::Inline(spelled), own_comments(item))
 }
 
 /// The comments on an item's own lines.
@@ -95,6 +118,11 @@ pub fn after_marker(spelling: &Spelling, comment: &str, column: usize, eol: &str
     let gap = if comment.is_empty() { "" } else { " " };
     match spelling {
         Spelling::Inline(text) => format!(" {text}{gap}{comment}{eol}"),
+        Spelling::List(items) => {
+            let indent = spaces(column + 2);
+            let body = items.iter().flat_map(|item| [&indent, "- ", item, eol]);
+            format!("{gap}{comment}{eol}") + &body.collect::<String>()
+        }
         Spelling::Block { header, lines } => {
             let indent = spaces(column + 2);
             let body = lines
@@ -162,7 +190,7 @@ fn restyle(doc: &Document, item: &Item, text: &str, style: TextStyle) -> Option<
 
 fn add_name(doc: &Document, folder: &str) -> Vec<Splice> {
     if let Some((_, item)) = doc.field("name") {
-        return replace_value(doc, item, &Spelling::Inline(inline(folder)), own_comments(item));
+        return set(doc, item, inline(folder));
     }
     let first = doc.root.items.first();
     let at = first.map_or(doc.inner().end, |item| blocks::movable(item, true).start);

@@ -6,6 +6,7 @@
 mod frame;
 mod keys;
 mod literal;
+mod mend;
 mod predict;
 mod repair;
 mod respace;
@@ -54,6 +55,7 @@ pub fn check(before: &Draft, operations: &[Operation], after: &Draft) -> Checked
             Operation::Frame(op) => frames.push(op),
             Operation::Repair(op) => repairs.push(op),
             Operation::Value(op) => values.push(op),
+            Operation::RenameFile => return Err(Violation::Operation),
         }
     }
     let largest = frames.len().max(repairs.len()).max(values.len());

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::{Checked, Retyped, Violation, require, typed};
+use super::{Checked, Retyped, Violation, mend, require, typed};
 use crate::rewrite::{Draft, Phrases, Recovery, ValueOp};
 use crate::syntax::Value;
 
@@ -68,7 +68,23 @@ fn apply(root: &mut Cow<Value>, op: &ValueOp, after: &Draft) -> Checked {
         ValueOp::Fold { from, into, template } => {
             fold(root.to_mut(), from, *into, template, after)?
         }
-        ValueOp::Move { field, into, key } => nest(entries(root.to_mut())?, *field, into, key)?,
+        ValueOp::SetName { folder } => {
+            let name =
+                entries(root.to_mut())?.iter_mut().find(|(key, _)| key.text() == Some("name"));
+            name.ok_or(Violation::Operation)?.1 = Value::Text(folder.into());
+        }
+        ValueOp::Move { fields, into } => nest(entries(root.to_mut())?, fields, into)?,
+        ValueOp::AsText(path) => respelled(root.to_mut(), path, after, mend::is_as_text)?,
+        ValueOp::JoinTools(field) => respelled(root.to_mut(), &[*field], after, mend::is_joined)?,
+        ValueOp::SplitPhrases(field) => respelled(root.to_mut(), &[*field], after, mend::is_split)?,
+        ValueOp::SpellBoolean(field) => {
+            respelled(root.to_mut(), &[*field], after, mend::is_same_boolean)?
+        }
+        ValueOp::DropEmpty(path) => {
+            require(root.at(path).is_some_and(mend::is_empty), Violation::Operation)?;
+            remove(root.to_mut(), path)?
+        }
+        ValueOp::Remove(field) => remove(root.to_mut(), &[*field])?,
         ValueOp::Reorder { path, order } => match descend(root.to_mut(), path)? {
             Value::Map(entries) => permute(entries, order)?,
             Value::List(items) => permute(items, order)?,
@@ -133,19 +149,46 @@ fn add_name(entries: &mut Vec<(Value, Value)>, folder: &str) -> Checked {
     Ok(())
 }
 
-fn nest(fields: &mut Vec<(Value, Value)>, field: usize, into: &str, key: &str) -> Checked {
-    let value = fields.get(field).ok_or(Violation::Operation)?.1.clone();
-    let entry = (Value::Text(key.into()), value);
-    let Some((_, map)) = fields.iter_mut().find(|(name, _)| name.text() == Some(into)) else {
-        fields[field] = (Value::Text(into.into()), Value::Map(vec![entry]));
-        return Ok(());
-    };
+/// Takes the new value at `path`, if it `is_faithful` to the old one.
+fn respelled(
+    root: &mut Value,
+    path: &[usize],
+    after: &Draft,
+    is_faithful: fn(&Value, &Value) -> bool,
+) -> Checked {
+    let (old, new) = (descend(root, path)?, after.value_at(path).ok_or(Violation::Value)?);
+    require(is_faithful(old, new), Violation::Value)?;
+    *old = new.clone();
+    Ok(())
+}
+
+fn remove(root: &mut Value, path: &[usize]) -> Checked {
+    let (index, parent) = path.split_last().ok_or(Violation::Operation)?;
+    let entries = entries(descend(root, parent)?)?;
+    require(*index < entries.len(), Violation::Operation)?;
+    entries.remove(*index);
+    Ok(())
+}
+
+fn nest(root: &mut Vec<(Value, Value)>, fields: &[(usize, String)], into: &str) -> Checked {
+    let is_target = |(name, _): &(Value, Value)| name.text() == Some(into);
+    let first = fields.first().ok_or(Violation::Operation)?.0;
+    let mut moved = Vec::new();
+    for (field, key) in fields.iter().rev() {
+        require(*field < root.len(), Violation::Operation)?;
+        moved.insert(0, (key, root.remove(*field).1));
+    }
+    if !root.iter().any(is_target) {
+        root.insert(first.min(root.len()), (Value::Text(into.into()), Value::Map(Vec::new())));
+    }
+    let (_, map) = root.iter_mut().find(|entry| is_target(entry)).ok_or(Violation::Operation)?;
     if map.is_null() {
         *map = Value::Map(Vec::new());
     }
-    require(map.get(key).is_none(), Violation::Operation)?;
-    entries(map)?.push(entry);
-    fields.remove(field);
+    for (key, value) in moved {
+        require(map.get(key).is_none(), Violation::Operation)?;
+        entries(map)?.push((Value::Text(key.into()), value));
+    }
     Ok(())
 }
 

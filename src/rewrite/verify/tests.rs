@@ -326,11 +326,32 @@ fn new_frontmatter_holds_the_paragraph_and_nothing_else() {
 
 #[test]
 fn a_move_takes_the_value_and_its_comment_along() {
-    let op = ValueOp::Move { field: 0, into: "m".into(), key: "a".into() };
+    let op = ValueOp::Move { fields: vec![(0, "a".into())], into: "m".into() };
     let wrong = [
         ("m:\n  b: 2\n  a: 1", Comment),
         ("m:\n  a: 1 # c", Value),
         ("a: 1 # c\nm:\n  b: 2\n  a: 1", Value),
     ];
     judge("a: 1 # c\nm:\n  b: 2", op, "m:\n  b: 2\n  a: 1 # c", &wrong);
+}
+
+#[test]
+fn a_mend_keeps_what_the_value_said() {
+    let wrong = [("a: x, z", Value), ("a: y, x", Value), ("a: x, y, z", Value)];
+    judge("a:\n  - x\n  - y", ValueOp::AsText(vec![0]), "a: x, y", &wrong);
+    judge("a: 1.10", ValueOp::AsText(vec![0]), "a: '1.10'", &[("a: '1.1'", Value)]);
+    let wrong = [("a: Read Bash(x y)", Value), ("a: Read, Bash(x, y)", Value), ("a: Read", Value)];
+    judge("a: Read, Bash(x, y)", ValueOp::JoinTools(0), "a: Read Bash(x, y)", &wrong);
+    let wrong = [("a: [x, y, z]", Value), ("a: [x y]", Value)];
+    judge("a: x y, z", ValueOp::SplitPhrases(0), "a: [x y, z]", &wrong);
+    judge("a: off", ValueOp::SpellBoolean(0), "a: false", &[("a: true", Value)]);
+    let op = ValueOp::SetName { folder: "b".into() };
+    judge("name: a", op, "name: b", &[("name: c", Value)]);
+}
+
+#[test]
+fn only_the_named_key_is_removed_and_its_comment_stays() {
+    let wrong = [("b: 1", Comment), ("# c\nb: 2", Value)];
+    judge("a: [] # c\nb: 1", ValueOp::DropEmpty(vec![0]), "# c\nb: 1", &wrong);
+    judge("a: 1 # c\nb: 1", ValueOp::Remove(0), "# c\nb: 1", &wrong);
 }

@@ -106,8 +106,7 @@ pub fn wrong_type(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
 
 pub fn compatibility_type(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let field = skill.field("compatibility")?;
-    let is_collection = matches!(field.value.bare(), Value::Map(_) | Value::List(_));
-    found_if(is_collection, || {
+    found_if(field.value.is_collection(), || {
         Diagnostic::new(field.span, "`compatibility` is a list or a map, not text")
     })
 }

@@ -8,6 +8,7 @@ pub mod invocation;
 pub mod listing;
 pub mod load;
 pub mod names;
+pub mod portability;
 pub mod shell;
 pub mod structure;
 

@@ -1,6 +1,9 @@
 //! The `fold` action: trigger phrases move into the description.
 
-use crate::catalog::{Action, Rule};
+use std::path::Path;
+
+use crate::catalog;
+use crate::catalog::{Action, Loader, Place, Rule, Target};
 use crate::rewrite::{Folded, Phrases, ValueOp, folded};
 use crate::rules::{Context, Diagnostic};
 use crate::syntax::{Span, Value, limits};
@@ -22,6 +25,11 @@ pub fn inline_list(file: &Context, rule: &Rule, found: &mut Vec<Diagnostic>) {
 pub fn field(file: &Context, rule: &Rule, found: &mut Vec<Diagnostic>) {
     let Action::Fold { from, .. } = &rule.action else { return };
     if let Some((index, item)) = from.first().and_then(|key| file.draft.field(key)) {
+        // A project with an `.openhands` folder gets a warning, from `target`.
+        let is_told = uses_openhands(file) && !file.options.target.includes(Target::Portable);
+        if !is_told && is_read_here(file, file.draft.key(item)) {
+            return;
+        }
         let subject = format!("`{}`", file.draft.key(item));
         found.extend(fold(file, rule, Phrases::Field(index), item.label(), &subject));
     }
@@ -88,5 +96,30 @@ fn uses_openhands(file: &Context) -> bool {
     let folders = file.disk.project_folders(file.path.unwrap_or("SKILL.md".as_ref()));
     folders.iter().any(|folder| {
         folder.ends_with(".openhands") || file.disk.is_dir(&folder.join(".openhands"))
+    })
+}
+
+/// Whether a loader that acts on `key` finds this skill, or the target is every loader.
+fn is_read_here(file: &Context, key: &str) -> bool {
+    let reads = |loader: &&Loader| loader.reads.iter().any(|read| read == key);
+    let mut readers = catalog::loaders().iter().filter(reads);
+    readers.any(|loader| file.options.target.includes(Target::Portable) || finds(loader, file))
+}
+
+/// The skill lies in one of the loader's folders, or a link there leads to it.
+fn finds(loader: &Loader, file: &Context) -> bool {
+    let Some(path) = file.path else { return false };
+    let real = file.disk.real_path(path);
+    let lies_in = |path: &Path| Place::of(path, None).is_some_and(|place| loader.looks_in(&place));
+    if lies_in(path) || real.as_deref().is_some_and(lies_in) {
+        return true;
+    }
+    let Some(real) = real else { return false };
+    let roots = file.disk.project_folders(path).into_iter().chain(file.disk.home());
+    let mut folders = roots.flat_map(|root| loader.project.iter().map(move |own| root.join(own)));
+    folders.any(|folder| {
+        let entries = file.disk.entries(&folder).into_iter().chain([folder]);
+        let mut targets = entries.filter_map(|entry| file.disk.real_path(&entry));
+        targets.any(|target| real.starts_with(target))
     })
 }

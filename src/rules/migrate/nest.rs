@@ -16,11 +16,11 @@ pub fn plan(draft: &Draft, rule: &Rule, found: &mut Vec<Diagnostic>) {
                 .help("Move it yourself, or remove it.")
         }
         None => Diagnostic::new(item.label(), format!("`{from}` moves to `{to}`"))
-            .fix(ValueOp::Move { field, into: into.to_owned(), key: key.to_owned() }),
+            .fix(ValueOp::Move { fields: vec![(field, key.to_owned())], into: into.to_owned() }),
     });
 }
 
-fn obstacle(draft: &Draft, into: &str, key: &str) -> Option<String> {
+pub fn obstacle(draft: &Draft, into: &str, key: &str) -> Option<String> {
     if draft.has_anchors() {
         return Some("the frontmatter has anchors".to_owned());
     }

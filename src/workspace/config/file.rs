@@ -11,7 +11,7 @@ use super::ConfigError;
 use super::own_rule::OwnRule;
 use crate::catalog;
 use crate::catalog::{Action, FailOn, Kind, Rule, Severity, Target};
-use crate::rules::{DescriptionStyle, FlowMaps};
+use crate::rules::{DescriptionStyle, FlowMaps, Options};
 
 /// The whole file, or one `[[override]]` of it.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -24,6 +24,7 @@ pub struct File {
     pub description_style: Option<DescriptionStyle>,
     pub wrap_width: Option<usize>,
     pub flow_maps: Option<FlowMaps>,
+    pub target: Option<Target>,
     #[serde(rename = "rule")]
     pub rules: Vec<Spanned<OwnRule>>,
     pub lint: LintSettings,
@@ -114,6 +115,7 @@ impl File {
         self.description_style = other.description_style.or(self.description_style);
         self.wrap_width = other.wrap_width.or(self.wrap_width);
         self.flow_maps = other.flow_maps.or(self.flow_maps);
+        self.target = other.target.or(self.target);
         for mut rule in other.rules {
             let every_kind = || Names::Several(vec!["all".to_owned(), "other".to_owned()]);
             rule.get_mut().kinds.get_or_insert_with(every_kind);
@@ -173,6 +175,7 @@ impl File {
         kinds: &[&Kind],
         disabled: &[String],
         order: &[String],
+        options: &Options,
     ) -> String {
         let lower = |setting: &dyn std::fmt::Debug| format!("{setting:?}").to_lowercase();
         let mut document = DocumentMut::new();
@@ -183,7 +186,8 @@ impl File {
         document["description-style"] = value(lower(&self.description_style.unwrap_or_default()));
         document["wrap-width"] =
             value(i64::try_from(self.wrap_width.unwrap_or_default()).unwrap_or(i64::MAX));
-        document["flow-maps"] = value(lower(&self.flow_maps.unwrap_or_default()));
+        document["flow-maps"] = value(lower(&options.flow_maps));
+        document["target"] = value(options.target.as_str());
         // Tables are copied as the user wrote them, comments included.
         let written: DocumentMut = source.parse().unwrap_or_default();
         for (key, item) in written.iter() {

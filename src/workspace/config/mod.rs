@@ -13,10 +13,10 @@ use serde_spanned::Spanned;
 use super::decode::decode;
 use super::{kinds, paths};
 use crate::catalog;
-use crate::catalog::{Action, Globs, Kind, Rule};
+use crate::catalog::{Action, Globs, Kind, Rule, Target};
 use crate::engine::{Phase, Schedule};
-use crate::rules::Options;
 use crate::rules::wording::did_you_mean;
+use crate::rules::{FlowMaps, Options};
 use file::{File, Mistake};
 
 pub use error::ConfigError;
@@ -58,6 +58,7 @@ pub struct Config {
 pub struct Flags {
     pub disable: Vec<String>,
     pub kinds: Vec<String>,
+    pub target: Option<Target>,
 }
 
 impl Default for Config {
@@ -111,8 +112,12 @@ impl Config {
         Ok(())
     }
 
+    pub(crate) fn with_target(&self, target: Target) -> Result<Self, ConfigError> {
+        self.clone().with_flags(Flags { target: Some(target), ..self.flags.clone() })
+    }
+
     pub(crate) fn with_flags(self, flags: Flags) -> Result<Self, ConfigError> {
-        if flags.disable.is_empty() && flags.kinds.is_empty() {
+        if flags.disable.is_empty() && flags.kinds.is_empty() && flags.target.is_none() {
             return Ok(self);
         }
         Self::assemble(self.file, self.source, self.path, flags)
@@ -141,10 +146,14 @@ impl Config {
         let is_on = |rule: &Rule| !disabled.contains(&rule.id);
         file.check_renames(rules.iter().map(AsRef::as_ref).filter(|rule| is_on(rule)))
             .map_err(located)?;
+        let target = flags.target.or(file.target).unwrap_or_default();
+        let flow_maps =
+            if target.includes(Target::Portable) { FlowMaps::Block } else { FlowMaps::Keep };
         let options = Options {
+            target,
             description_style: file.description_style.unwrap_or_default(),
             wrap_width: file.wrap_width.unwrap_or_default(),
-            flow_maps: file.flow_maps.unwrap_or_default(),
+            flow_maps: file.flow_maps.unwrap_or(flow_maps),
             compression: None,
         };
         let schedule = Schedule::new(&rules, is_on, options);
@@ -275,7 +284,13 @@ impl Config {
             Action::Order { first } => Some(first.as_slice()),
             _ => None,
         });
-        self.file.to_toml(&self.source, &self.kinds, &self.disabled, order.unwrap_or_default())
+        self.file.to_toml(
+            &self.source,
+            &self.kinds,
+            &self.disabled,
+            order.unwrap_or_default(),
+            &self.schedule.options,
+        )
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::file::Names;
-use crate::catalog::{Action, Effects, Example, Loader, Rule, Severity};
+use crate::catalog::{Action, Effects, Example, Loader, Rule, Severity, Target};
 use crate::rules::wording::did_you_mean;
 use crate::workspace::kinds;
 use crate::{catalog, engine};
@@ -68,6 +68,7 @@ impl OwnRule {
         let rule = Rule {
             group: catalog::OWN_GROUP,
             reports: None,
+            target: Target::Any,
             kinds: kinds.map(|kinds| kinds.iter().map(|kind| kind.id.clone()).collect()),
             settings: self.settings.into(),
             examples: self.example,

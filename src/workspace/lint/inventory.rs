@@ -76,6 +76,14 @@ impl<'a> Inventory<'a> {
         rules.filter(|rule| seen.insert(&rule.id)).cloned().collect()
     }
 
+    pub fn links(&self) -> HashMap<PathBuf, Vec<PathBuf>> {
+        let mut links: HashMap<PathBuf, Vec<PathBuf>> = HashMap::new();
+        for alias in self.entries.iter().filter(|entry| entry.role == Role::Alias) {
+            links.entry(alias.real.clone()).or_default().push(alias.path.clone());
+        }
+        links
+    }
+
     pub fn setup(&self, policy: &Arc<Policy>) -> Option<&Setup> {
         self.setups.iter().find(|setup| Arc::ptr_eq(&setup.policy, policy))
     }
@@ -118,13 +126,7 @@ impl<'a> Inventory<'a> {
         };
         match folder {
             Some(folder) => self.skills_folder(&folder),
-            None => Arc::new(SkillsFolder {
-                folder: skill.to_owned(),
-                source: Source::Folder,
-                is_claude: false,
-                root: None,
-                plugin: None,
-            }),
+            None => Arc::new(SkillsFolder::of_its_own(skill)),
         }
     }
 

@@ -9,6 +9,7 @@ mod policy;
 mod referring;
 pub mod verdict;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -96,6 +97,9 @@ pub struct LintReport {
     /// The files of kinds that were not asked for, whose frontmatter is broken.
     pub(crate) passed_broken: Vec<(PathBuf, &'static Kind)>,
     pub(crate) profiles: Vec<Profile>,
+    pub(crate) home: Option<PathBuf>,
+    /// By its real path, the other paths under which a skill is installed.
+    pub(crate) links: HashMap<PathBuf, Vec<PathBuf>>,
     /// The rules that ran.
     pub(crate) rules: Vec<Arc<Rule>>,
 }
@@ -150,6 +154,8 @@ pub fn lint(paths: &[impl AsRef<Path>], options: &LintOptions) -> Result<LintRep
             workspace::broken(&inventory.passed)
         },
         profiles: project.profiles,
+        home: options.home.clone(),
+        links: inventory.links(),
         rules: inventory.rules(),
     })
 }

@@ -114,7 +114,7 @@ impl Setup {
             rules: names.all.iter().filter(is_on).cloned().collect(),
             asked_for: names.all.iter().map(|rule| rule.id.clone()).filter(is_asked_for).collect(),
             overlap: overlap(&config, options)?,
-            target: options.target.or(settings.target).unwrap_or_default(),
+            target: options.target.or(settings.target).unwrap_or(config.schedule().options.target),
             exhaustive: options.exhaustive,
             shows_fixes: options.unsaved.is_some(),
             fail_on,

@@ -1,9 +1,13 @@
 //! What becomes of one skill in each loader, derived from the rules that it breaks.
 
+use std::path::{Path, PathBuf};
+
 use serde::Serialize;
 
 use super::LintReport;
-use crate::catalog::{Effect, Loader, Rule};
+use crate::catalog;
+use crate::catalog::{Basis, Effect, Loader, Place, Rule};
+use crate::rules::Source;
 use crate::rules::project::Profile;
 
 #[derive(Debug, Serialize)]
@@ -12,6 +16,7 @@ pub struct Verdict {
     pub verdict: Effect,
     /// The ids of the rules that decide it.
     pub rules: Vec<String>,
+    pub basis: Basis,
 }
 
 /// Whether someone can start the skill in Claude Code, and why not or with what catch.
@@ -32,28 +37,64 @@ fn broken_rules<'a>(
     ids.flatten().filter_map(|id| report.rule(id))
 }
 
-/// Stands in for a rule's id, since being in `.agents/skills` is no fault.
-const OTHER_FOLDER: &str = "not-in-claude-skills";
+/// These stand in for a rule's id, since lying in another agent's folder is no fault.
+const NOT_FOR_CLAUDE: &str = "not-in-claude-skills";
+const NOT_IN_ITS_FOLDERS: &str = "not-in-its-folders";
+
+impl Verdict {
+    pub fn is_elsewhere(&self) -> bool {
+        self.rules == [NOT_IN_ITS_FOLDERS]
+    }
+}
+
+/// Where it is installed. A plugin's skill is in no loader's folder.
+fn place(skill: &Profile, home: Option<&Path>) -> Option<Place> {
+    let folder = skill.skills_folder();
+    let seen_as = match folder.source {
+        Source::Plugin => return None,
+        // A link there may be how it is installed.
+        Source::Personal | Source::Project => folder.folder.join(&skill.folder).join("SKILL.md"),
+        Source::Folder => skill.path().to_owned(),
+    };
+    Place::of(&seen_as, home)
+}
 
 fn is_for_other_agents(skill: &Profile) -> bool {
     skill.skills_folder().is_installed() && !skill.skills_folder().is_claude
 }
 
-pub fn of_loader(report: &LintReport, skill: &Profile, loader: &'static Loader) -> Verdict {
-    let loader = loader.id.as_str();
-    if loader == Loader::CLAUDE_CODE && is_for_other_agents(skill) {
-        return Verdict { loader, verdict: Effect::Fails, rules: vec![OTHER_FOLDER.to_owned()] };
+/// Each place where the skill or a link to it is installed. With none, it may meet any loader.
+pub fn places(report: &LintReport, skill: &Profile) -> Vec<Place> {
+    let home = report.home.as_deref();
+    let Some(own) = place(skill, home) else { return Vec::new() };
+    let links = report.links.get(&skill.entry.real).into_iter().flatten();
+    let paths = links.map(PathBuf::as_path).chain([skill.path()]);
+    [own].into_iter().chain(paths.filter_map(|path| Place::of(path, home))).collect()
+}
+
+pub fn of_loaders(report: &LintReport, skill: &Profile) -> Vec<(&'static Loader, Verdict)> {
+    // Other loaders do not read command files.
+    if !skill.kind().is_skill() {
+        return Vec::new();
     }
-    let effects: Vec<(Effect, &Rule)> = broken_rules(report, skill)
-        .filter_map(|rule| Some((rule.loaders.on(loader)?, rule)))
-        .collect();
-    let verdict = effects.iter().map(|(effect, _)| *effect).max().unwrap_or(Effect::Works);
-    let deciding =
-        effects.iter().filter(|(effect, _)| *effect == verdict && verdict != Effect::Works);
-    let mut rules: Vec<String> = deciding.map(|(_, rule)| rule.id.clone()).collect();
-    rules.sort();
-    rules.dedup();
-    Verdict { loader, verdict, rules }
+    let (places, broken) = (places(report, skill), broken_rules(report, skill).collect::<Vec<_>>());
+    let judge = |loader: &'static Loader| {
+        let (id, basis) = (loader.id.as_str(), loader.basis);
+        if !places.is_empty() && !places.iter().any(|place| loader.looks_in(place)) {
+            let reason =
+                if id == Loader::CLAUDE_CODE { NOT_FOR_CLAUDE } else { NOT_IN_ITS_FOLDERS };
+            return Verdict {
+                loader: id,
+                verdict: Effect::Fails,
+                rules: vec![reason.to_owned()],
+                basis,
+            };
+        }
+        let (verdict, deciding) = loader.judge(&broken);
+        let rules = deciding.iter().map(|rule| rule.id.clone()).collect();
+        Verdict { loader: id, verdict, rules, basis }
+    };
+    catalog::loaders().iter().map(|loader| (loader, judge(loader))).collect()
 }
 
 /// The fault that makes Claude Code load the body with no fields, or not at all.

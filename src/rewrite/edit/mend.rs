@@ -1,0 +1,47 @@
+//! A value as another type.
+
+use crate::catalog::split_list;
+use crate::syntax::Value;
+
+/// `a, b` for a list and `key: a; other: b` for a map. `None` if it holds an anchor or an alias.
+pub fn as_text(value: &Value) -> Option<String> {
+    let inner = |value: &Value| match value {
+        Value::Map(_) => Some(format!("({})", as_text(value)?)),
+        _ if value.is_null() => Some(String::new()),
+        _ => Some(as_text(value)?.trim().to_owned()),
+    };
+    let pair = |(key, value): &(Value, Value)| {
+        Some(format!("{}: {}", key.scalar()?, inner(value)?).trim_end().to_owned())
+    };
+    Some(match value {
+        Value::Text(text) | Value::Typed(text) => text.clone(),
+        Value::List(items) => items.iter().map(inner).collect::<Option<Vec<_>>>()?.join(", "),
+        Value::Map(entries) => entries.iter().map(pair).collect::<Option<Vec<_>>>()?.join("; "),
+        Value::Alias(_) | Value::Decorated { .. } => return None,
+    })
+}
+
+/// The tools of a text or a list. `None` if one text would not hold the same tools.
+pub fn tools(value: &Value) -> Option<Vec<&str>> {
+    let items = match value {
+        Value::Text(text) => return Some(split_list(text)),
+        Value::List(items) => items,
+        _ => return None,
+    };
+    let mut tools = Vec::new();
+    for item in items {
+        let Value::Text(text) = item else { return None };
+        let is_closed = |open, close| text.matches(open).count() == text.matches(close).count();
+        let pieces = split_list(text);
+        let is_unclear = pieces.len() > 1 && pieces.len() != text.split(',').count();
+        if is_unclear || !is_closed('(', ')') || !is_closed('{', '}') {
+            return None;
+        }
+        tools.extend(pieces);
+    }
+    Some(tools)
+}
+
+pub fn phrases(text: &str) -> impl Iterator<Item = &str> {
+    text.split([',', '\n']).map(str::trim).filter(|phrase| !phrase.is_empty())
+}

@@ -1,0 +1,77 @@
+//! Whether a value of another type still says what the old one said.
+
+use crate::syntax::Value;
+
+/// Every key and scalar, in order. A null says nothing.
+fn scalars<'a>(value: &'a Value, found: &mut Vec<&'a str>) {
+    match value.bare() {
+        Value::List(items) => items.iter().for_each(|item| scalars(item, found)),
+        Value::Map(entries) => {
+            entries.iter().flat_map(|(key, value)| [key, value]).for_each(|one| scalars(one, found))
+        }
+        scalar if scalar.is_null() => {}
+        scalar => found.extend(scalar.scalar()),
+    }
+}
+
+/// The words and marks of a value, without these separators.
+fn pieces<'a>(value: &'a Value, is_separator: fn(char) -> bool) -> Vec<&'a str> {
+    let mut found = Vec::new();
+    scalars(value, &mut found);
+    found.iter().flat_map(|text| text.split(is_separator)).filter(|one| !one.is_empty()).collect()
+}
+
+pub fn is_as_text(old: &Value, new: &Value) -> bool {
+    if !old.is_collection() {
+        return new.text().is_some() && old.scalar() == new.text();
+    }
+    let is_separator = |c: char| c.is_whitespace() || ",;:()".contains(c);
+    new.text().is_some()
+        && !old.has_anchors()
+        && pieces(old, is_separator) == pieces(new, is_separator)
+}
+
+/// Outside parentheses a comma or a blank ends a tool, and inside them both are its own.
+fn tools(text: &str) -> Vec<String> {
+    let (mut tools, mut depth) = (vec![String::new()], 0_usize);
+    for c in text.chars() {
+        depth =
+            (depth + usize::from("({".contains(c))).saturating_sub(usize::from(")}".contains(c)));
+        match tools.last_mut() {
+            Some(tool) if depth > 0 || !(c == ',' || c.is_whitespace()) => tool.push(c),
+            _ => tools.push(String::new()),
+        }
+    }
+    tools.retain(|tool| !tool.is_empty());
+    tools
+}
+
+pub fn is_joined(old: &Value, new: &Value) -> bool {
+    let mut items = Vec::new();
+    scalars(old, &mut items);
+    let each: Vec<String> = items.into_iter().flat_map(tools).collect();
+    new.text().is_some_and(|text| tools(text) == each && text == each.join(" "))
+}
+
+pub fn is_split(old: &Value, new: &Value) -> bool {
+    let (Some(text), Value::List(items)) = (old.text(), new) else { return false };
+    let phrases = text.split([',', '\n']).map(str::trim).filter(|phrase| !phrase.is_empty());
+    phrases.map(Some).eq(items.iter().map(Value::text))
+}
+
+pub fn is_same_boolean(old: &Value, new: &Value) -> bool {
+    let spellings = match new {
+        Value::Typed(word) if word == "true" => ["yes", "on", "1"],
+        Value::Typed(word) if word == "false" => ["no", "off", "0"],
+        _ => return false,
+    };
+    old.scalar().is_some_and(|old| spellings.contains(&old.to_lowercase().as_str()))
+}
+
+pub fn is_empty(value: &Value) -> bool {
+    match value {
+        Value::List(items) => items.iter().all(is_empty),
+        Value::Map(entries) => entries.iter().all(|(_, value)| is_empty(value)),
+        value => value.is_null(),
+    }
+}

@@ -1,0 +1,139 @@
+//! Spellings that Claude Code takes and some other loader does not.
+
+use super::{found, found_if};
+use crate::catalog::{Rule, split_list};
+use crate::rewrite::Draft;
+use crate::rules::wording::excerpt;
+use crate::rules::{Diagnostic, Subject};
+use crate::syntax::{NodeKind, Path, Value};
+
+const TOOLS: &str = "allowed-tools";
+/// The booleans that Pydantic AI reads.
+pub const STRICT_BOOLEANS: [&str; 2] = ["disable-model-invocation", "user-invocable"];
+
+/// A finding at the top-level field `key`, if it is there and its value is wrong.
+fn field_if(
+    skill: &Subject,
+    key: &str,
+    is_wrong: impl Fn(&Value) -> bool,
+    problem: &str,
+) -> Option<Vec<Diagnostic>> {
+    found_if(is_wrong(skill.draft()?.value_of(key)?.bare()), || {
+        Diagnostic::new(skill.span_of(key), format!("`{key}` {problem}"))
+    })
+}
+
+pub fn tools_not_text(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    field_if(skill, TOOLS, Value::is_collection, "is a list, not one text")
+}
+
+pub fn has_separating_comma(tools: &str) -> bool {
+    let inside_items: usize = split_list(tools).iter().map(|item| item.matches(',').count()).sum();
+    tools.matches(',').count() > inside_items
+}
+
+pub fn comma_in_tools(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let is_wrong = |value: &Value| value.text().is_some_and(has_separating_comma);
+    field_if(skill, TOOLS, is_wrong, "has commas between its tools")
+}
+
+pub fn blank_in_tool(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let tools = split_list(skill.text_of(TOOLS)?);
+    found(tools.into_iter().find(|tool| tool.contains(' ')).map(|tool| {
+        Diagnostic::new(skill.span_of(TOOLS), format!("the tool {} holds a blank", excerpt(tool)))
+    }))
+}
+
+pub fn license_not_text(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    field_if(skill, "license", Value::is_collection, "is a list or a map, not text")
+}
+
+fn is_list_of(value: &Value, fits: impl Fn(&Value) -> bool) -> bool {
+    matches!(value, Value::List(items) if items.iter().all(fits))
+}
+
+pub fn triggers(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let is_wrong = |value: &Value| !is_list_of(value, |item| item.text().is_some());
+    field_if(skill, "triggers", is_wrong, "is not a list of texts")
+}
+
+pub fn inputs(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let is_input = |item: &Value| ["name", "description"].iter().all(|key| item.get(key).is_some());
+    let problem = "is not a list of maps with a `name` and a `description`";
+    field_if(skill, "inputs", |value| !is_list_of(value, is_input), problem)
+}
+
+pub fn empty_metadata(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    field_if(skill, "metadata", Value::is_null, "has no value")
+}
+
+pub fn is_loose_boolean(value: &Value) -> bool {
+    let text = value.scalar().unwrap_or_default();
+    !text.eq_ignore_ascii_case("true") && !text.eq_ignore_ascii_case("false")
+}
+
+pub fn loose_boolean(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    skill.draft()?;
+    let check = |key| field_if(skill, key, is_loose_boolean, "is neither `true` nor `false`");
+    Some(STRICT_BOOLEANS.into_iter().filter_map(check).flatten().collect())
+}
+
+/// The plain values that PyYAML recognises and then cannot build.
+pub fn unbuildable<'a>(draft: &'a Draft) -> Vec<(Path, &'a str)> {
+    let is_false_date = |typed: &str| {
+        let parts: Option<Vec<i16>> = typed.split('-').map(|part| part.parse().ok()).collect();
+        match parts.as_deref() {
+            Some(&[year, month, day]) if typed.len() == 10 => {
+                year == 0 || jiff::civil::Date::new(year, month as i8, day as i8).is_err()
+            }
+            _ => false,
+        }
+    };
+    let mut values = Vec::new();
+    draft.root.walk(&mut |path, _| {
+        if let Some(Value::Typed(typed)) = draft.value_at(path)
+            && (typed == "=" || typed == "<<" || is_false_date(typed))
+        {
+            values.push((path.to_vec(), typed.as_str()));
+        }
+    });
+    values
+}
+
+pub fn python_raises(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let report = |(path, typed): (Path, &str)| {
+        Diagnostic::new(skill.span_at(&path), format!("PyYAML raises on the value `{typed}`"))
+    };
+    Some(unbuildable(skill.draft()?).into_iter().map(report).collect())
+}
+
+pub fn non_ascii_name(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let is_wrong = |name: &Value| name.text().is_some_and(|name| !name.is_ascii());
+    field_if(skill, "name", is_wrong, "has letters outside ASCII")
+}
+
+pub fn reserved_word(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let name = skill.text_of("name")?.to_lowercase();
+    found(["claude", "anthropic"].into_iter().find(|word| name.contains(word)).map(|word| {
+        Diagnostic::new(skill.span_of("name"), format!("the name holds the reserved word `{word}`"))
+    }))
+}
+
+pub const QUOTED_LAST_VALUE: &str = "quoted-last-value";
+
+pub fn quoted_last_value(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let draft = skill.draft()?;
+    if !draft.slice(draft.inner()).ends_with("\r\n") {
+        return None;
+    }
+    let mut last = draft.root.items.last()?;
+    while let Some(inner) = last.block().and_then(|block| block.items.last()) {
+        last = inner;
+    }
+    let node = &last.leaf()?.node;
+    let is_at_end = node.span.end + "\r\n".len() == draft.inner().end;
+    found_if(matches!(node.kind, NodeKind::Quoted) && is_at_end, || {
+        let message = "the last value is in quotes, and the lines end in CRLF";
+        Diagnostic::new(skill.in_file(last.label()), message)
+    })
+}

@@ -1,0 +1,76 @@
+//! `spec-metadata`: the fields that no loader acts on go under `metadata`, as text.
+
+use serde::Deserialize;
+
+use crate::catalog;
+use crate::catalog::Rule;
+use crate::rewrite::{Draft, ValueOp};
+use crate::rules::Diagnostic;
+use crate::rules::migrate::nest;
+use crate::rules::wording::{excerpt, listed};
+use crate::syntax::Value;
+
+const INTO: &str = "metadata";
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Settings {
+    live: Vec<String>,
+}
+
+/// Whether some program acts on this key, or would if it were spelled rightly.
+pub fn is_live(draft: &Draft, rule: &Rule, key: &str) -> bool {
+    let settings = Settings::deserialize(&rule.settings).unwrap_or_default();
+    let mut read = catalog::loaders().iter().flat_map(|loader| &loader.reads).chain(&settings.live);
+    let known = draft.kind.respelled(key).filter(|field| field.is_compound() || field.name == key);
+    known.is_some_and(|field| draft.kind.find(&field.name).is_some())
+        || read.any(|live| live == key)
+}
+
+/// Each field that no loader acts on, with what keeps it from moving, if anything.
+fn inert<'a>(draft: &'a Draft, rule: &Rule) -> Vec<(usize, &'a str, Option<String>)> {
+    let keys = draft.root.items.iter().map(|item| draft.key(item)).enumerate();
+    let inert = keys.filter(|(_, key)| !is_live(draft, rule, key));
+    inert.map(|(index, key)| (index, key, nest::obstacle(draft, INTO, key))).collect()
+}
+
+/// A number, a date or a boolean, or a list whose items commas can tell apart.
+fn has_plain_text(value: &Value) -> bool {
+    let is_simple = |item: &Value| {
+        !item.is_blank() && item.scalar().is_some_and(|text| !text.contains([',', '\n']))
+    };
+    match value {
+        Value::Typed(_) => !value.is_null(),
+        Value::List(items) => !items.is_empty() && items.iter().all(is_simple),
+        _ => false,
+    }
+}
+
+pub fn as_text(draft: &Draft, rule: &Rule, found: &mut Vec<Diagnostic>) {
+    for (index, key, obstacle) in inert(draft, rule) {
+        if obstacle.is_none() && draft.value_at(&[index]).is_some_and(has_plain_text) {
+            let message = format!("{} is not text, as the values of `metadata` are", excerpt(key));
+            let span = draft.root.items[index].label();
+            found.push(Diagnostic::new(span, message).fix(ValueOp::AsText(vec![index])));
+        }
+    }
+}
+
+pub fn nest(draft: &Draft, rule: &Rule, found: &mut Vec<Diagnostic>) {
+    let mut fields = Vec::new();
+    for (index, key, obstacle) in inert(draft, rule) {
+        let Some(reason) = obstacle else {
+            fields.push((index, key.to_owned()));
+            continue;
+        };
+        let message = format!("{} is not moved under `metadata`: {reason}", excerpt(key));
+        let span = draft.root.items[index].label();
+        found.push(Diagnostic::new(span, message).help("Move it yourself, or remove it."));
+    }
+    if let Some((first, _)) = fields.first() {
+        let keys: Vec<&String> = fields.iter().map(|(_, key)| key).collect();
+        let message = format!("the specification does not allow {}", listed(&keys));
+        let fault = Diagnostic::new(draft.root.items[*first].label(), message);
+        found.push(fault.fix(ValueOp::Move { fields, into: INTO.to_owned() }));
+    }
+}

@@ -1,0 +1,5 @@
+//! The passes of `--target portable` and `--target spec`. What one cannot mend, its check reports.
+
+pub mod metadata;
+pub mod names;
+pub mod values;

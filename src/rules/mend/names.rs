@@ -1,0 +1,35 @@
+//! The skill's name, and its file's.
+
+use crate::catalog::is_valid_name;
+use crate::rewrite::{Operation, ValueOp};
+use crate::rules::wording::excerpt;
+use crate::rules::{Context, Diagnostic, is_install_folder, is_skill_file};
+use crate::syntax::Span;
+
+pub fn name(file: &Context, found: &mut Vec<Diagnostic>) {
+    let (Some((index, item)), Some(folder)) = (file.draft.field("name"), file.folder_name()) else {
+        return;
+    };
+    let Some(name) = file.draft.value_at(&[index]).and_then(|name| name.scalar()) else { return };
+    let is_misplaced = file.path.and_then(|path| path.parent()).is_some_and(is_install_folder);
+    let is_usable = is_valid_name(&folder) && folder.is_ascii() && !is_misplaced;
+    if name != folder && is_usable && item.properties.is_empty() {
+        let message =
+            format!("the name is {}, but the folder is {}", excerpt(name), excerpt(&folder));
+        found.push(Diagnostic::new(item.label(), message).fix(ValueOp::SetName { folder }));
+    }
+}
+
+pub fn file_name(file: &Context, found: &mut Vec<Diagnostic>) {
+    let Some(path) = file.path.filter(|path| is_skill_file(path)) else { return };
+    let (Some(name), Some(folder)) = (path.file_name(), path.parent()) else { return };
+    if name == "SKILL.md" || file.disk.is_link(path) {
+        return;
+    }
+    // By the listing, since on a disk that ignores case `SKILL.md` always seems to exist.
+    let twins = file.disk.entries(folder).into_iter().filter(|entry| is_skill_file(entry));
+    if twins.eq([path]) {
+        let message = format!("the file is called `{}`, not `SKILL.md`", name.display());
+        found.push(Diagnostic::new(Span::at(0), message).fix(Operation::RenameFile));
+    }
+}
