@@ -16,12 +16,13 @@ Examples:
   skillfmt --kinds all          Check agents and commands too
   skillfmt --personal           Check your own skills too
   skillfmt --safe --stdin-filename demo/SKILL.md < demo/SKILL.md
+  skillfmt --pack dist skills   Write a zip of each skill, ready to upload
   skillfmt lint                 Find what formatting cannot fix
   skillfmt why deploy           Explain why a skill does or does not load
 
 Exit status:
   0  Nothing is left to do
-  1  A change is pending, or a file needs a person
+  1  A change is pending, a file needs a person, or --pack refused a skill
   2  skillfmt could not do its job";
 
 /// Formats and repairs the YAML frontmatter of Agent Skills (SKILL.md)
@@ -192,6 +193,9 @@ pub enum LintFormat {
     Sarif,
 }
 
+const NOT_WITH_PACK: [&str; 8] =
+    ["check", "write", "yes", "safe", "kinds", "stdin_filename", "print_config", "files_with_diff"];
+
 #[derive(Debug, Default, PartialEq, Args)]
 pub struct FormatArgs {
     /// Files, or folders to search for SKILL.md; `-` is standard input [default: .]
@@ -206,6 +210,9 @@ pub struct FormatArgs {
     /// With --write, do not ask
     #[arg(short, long, requires = "write")]
     pub yes: bool,
+    /// Write DIR/NAME.zip for each skill, for claude.ai and the Skills API. The source stays as it is
+    #[arg(long, value_name = "DIR", conflicts_with_all = NOT_WITH_PACK)]
+    pub pack: Option<PathBuf>,
     /// Leave out the changes that need review
     #[arg(long)]
     pub safe: bool,

@@ -48,7 +48,7 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
     Ok(if signals::interrupted() { Exit::Interrupted } else { exit })
 }
 
-fn search(args: &FormatArgs, configs: &mut Configs) -> Found {
+pub fn search(args: &FormatArgs, configs: &mut Configs) -> Found {
     let mut search = Search::new(configs, !args.no_ignore).ignoring_unknown(args.ignore_unknown);
     if args.personal
         && let Some(home) = paths::home()

@@ -8,6 +8,7 @@ mod filter;
 mod hook;
 mod lint;
 mod manual;
+mod pack;
 mod progress;
 mod prompt;
 mod reference;
@@ -117,6 +118,8 @@ fn format(args: &FormatArgs) -> Result<Exit, Fatal> {
         let source = config.path().map_or("the defaults".into(), Path::to_string_lossy);
         terminal::out(format!("# From {}\n{}", terminal::clean(&source), config.to_toml()));
         Ok(Exit::Done)
+    } else if let Some(folder) = &args.pack {
+        pack::run(folder, args, &mut configs)
     } else if args.reads_stdin() {
         filter::run(args, &mut configs)
     } else {

@@ -7,9 +7,12 @@ mod disk;
 mod ignores;
 pub mod kinds;
 pub mod lint;
+#[cfg(feature = "cli")]
+pub mod pack;
 pub mod parallel;
 pub mod paths;
 pub mod sources;
+pub mod upload;
 mod walk;
 mod write;
 

@@ -44,8 +44,13 @@ pub fn home() -> Option<PathBuf> {
     std::env::home_dir().map(|home| absolute(&home))
 }
 
-/// Reads a regular file. It is opened without blocking, since a named pipe would wait for ever.
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    read_up_to(path, limits::FILE_BYTES as u64)?.ok_or_else(too_large)
+}
+
+/// Reads a regular file, unless it has more than `most` bytes. It is opened without blocking, since
+/// a named pipe would wait for ever.
+pub fn read_up_to(path: &Path, most: u64) -> io::Result<Option<Vec<u8>>> {
     let mut options = File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::custom_flags(
@@ -58,14 +63,13 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
         let kind = if metadata.is_dir() { "a folder" } else { "a pipe or a device" };
         return Err(io::Error::other(format!("it is {kind}, not a file")));
     }
-    let most = limits::FILE_BYTES as u64;
     if metadata.len() > most {
-        return Err(too_large());
+        return Ok(None);
     }
     // It may grow while it is read.
     let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
     file.take(most + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > limits::FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+    Ok(if bytes.len() as u64 > most { None } else { Some(bytes) })
 }
 
 pub fn unreadable(path: &Path, error: &io::Error) -> Trouble {

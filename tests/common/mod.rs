@@ -107,6 +107,8 @@ impl Sandbox {
         // Windows takes the home folder from the second.
         command.env("HOME", &self.home).env("USERPROFILE", &self.home);
         command.env_remove("CLICOLOR_FORCE").env_remove("CLAUDE_PROJECT_DIR");
+        // These would lead to the user's own settings for git.
+        command.env_remove("XDG_CONFIG_HOME").env_remove("GIT_CONFIG_GLOBAL");
         command
     }
 

@@ -1,0 +1,199 @@
+//! A skill as a zip for upload. The source is only read.
+
+mod archive;
+mod git;
+mod omission;
+mod select;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::upload::Upload;
+use super::{FoundFile, paths};
+use crate::rules::Trouble;
+use crate::rules::wording::excerpt;
+use crate::syntax::Document;
+use archive::Entry;
+pub use omission::Omission;
+use select::Selection;
+
+/// Uploads take less than this, unpacked. Of the two readings of "30 MB" it is the smaller.
+const SIZE_LIMIT: u64 = 30_000_000;
+/// claude.ai is reported to take no more. No such limit is known for the Skills API.
+const MOST_FILES: usize = 200;
+const PLUGIN_MANIFEST: &str = ".claude-plugin/plugin.json";
+const SKILL_FILE: &str = "SKILL.md";
+
+/// Why a skill got no zip.
+pub enum PackError {
+    /// The skill has to change.
+    Refused(String),
+    /// Something could not be read or written.
+    Failed(Trouble),
+}
+
+impl PackError {
+    fn unreadable(path: &Path, error: &io::Error) -> Self {
+        Self::Failed(paths::unreadable(path, error))
+    }
+}
+
+pub struct Packed {
+    pub zip: PathBuf,
+    pub files: usize,
+    /// Unpacked.
+    pub bytes: u64,
+    /// By their paths in the skill, sorted.
+    pub left_out: Vec<(String, Omission)>,
+    pub warnings: Vec<String>,
+    /// The skill of this run that already gave the same zip.
+    pub same_as: Option<PathBuf>,
+}
+
+/// Writes the zips of one run.
+pub struct Packer {
+    folder: PathBuf,
+    real_folder: PathBuf,
+    /// The skill that each name was written from.
+    written: HashMap<String, PathBuf>,
+}
+
+impl Packer {
+    /// Creates `folder` if it is missing.
+    pub fn new(folder: &Path) -> io::Result<Self> {
+        if folder.exists() && !folder.is_dir() {
+            return Err(io::ErrorKind::NotADirectory.into());
+        }
+        fs::create_dir_all(folder)?;
+        let real_folder = dunce::canonicalize(folder)?;
+        Ok(Self { folder: paths::absolute(folder), real_folder, written: HashMap::new() })
+    }
+
+    pub fn pack(&mut self, file: &FoundFile, upload: &Upload) -> Result<Packed, PackError> {
+        let name = &upload.name;
+        let Some(zip_name) = zip_name(name) else {
+            return Err(PackError::Refused(format!(
+                "an upload's name takes only a-z, 0-9 and hyphens, and this is {}",
+                excerpt(name)
+            )));
+        };
+        let selection = select::select(file, &self.real_folder.join(&zip_name))?;
+        let entries = read(&selection, &upload.text)?;
+        let zip = self.folder.join(zip_name);
+        let content = archive::zip(name, &entries).map_err(|error| unwritten(&zip, &error))?;
+        let same_as = self.save(name, &file.path, &zip, &content)?;
+        Ok(Packed {
+            zip,
+            files: entries.len(),
+            bytes: entries.iter().map(|entry| entry.content.len() as u64).sum(),
+            left_out: selection.left_out.into_iter().collect(),
+            warnings: warnings(&entries),
+            same_as,
+        })
+    }
+
+    /// Gives the earlier skill of this name, if there is one and its zip is the same.
+    fn save(
+        &mut self,
+        name: &str,
+        skill: &Path,
+        zip: &Path,
+        content: &[u8],
+    ) -> Result<Option<PathBuf>, PackError> {
+        let Some(first) = self.written.get(name) else {
+            archive::save(zip, content).map_err(|error| unwritten(zip, &error))?;
+            self.written.insert(name.to_owned(), skill.to_owned());
+            return Ok(None);
+        };
+        let earlier = paths::read_up_to(zip, content.len() as u64)
+            .map_err(|error| PackError::unreadable(zip, &error))?;
+        if earlier.as_deref() == Some(content) {
+            return Ok(Some(first.clone()));
+        }
+        Err(PackError::Refused(format!(
+            "{} is another skill called `{name}`, and was packed first. Rename one, or pack them into different folders",
+            paths::shown(first).display()
+        )))
+    }
+
+    /// The zip of this name that an earlier run left, unless this run replaced it.
+    pub fn older_zip(&self, name: &str) -> Option<PathBuf> {
+        let zip = self.folder.join(zip_name(name)?);
+        if zip.is_file() && !self.written.contains_key(name) { Some(zip) } else { None }
+    }
+}
+
+/// What a skill that cannot be prepared may have been packed as: its `name`, and its folder's.
+pub fn likely_names(file: &FoundFile, text: &str) -> Vec<String> {
+    let doc = Document::parse(text);
+    let own = doc.value_of("name").and_then(|name| name.text());
+    let folder = file.path.parent().and_then(|folder| folder.file_name()?.to_str());
+    own.into_iter().chain(folder).map(str::to_owned).collect()
+}
+
+/// The name comes from the skill's text, so it must not be able to spell a path.
+fn zip_name(name: &str) -> Option<String> {
+    let is_allowed = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
+    if name.is_empty() || !name.bytes().all(is_allowed) {
+        return None;
+    }
+    Some(format!("{name}.zip"))
+}
+
+fn unwritten(zip: &Path, error: &io::Error) -> PackError {
+    PackError::Failed(Trouble::error(zip, format!("not written: {}", paths::describe(error))))
+}
+
+/// The skill's file first, and then the others by name.
+fn read(selection: &Selection, text: &str) -> Result<Vec<Entry>, PackError> {
+    let mut room = (SIZE_LIMIT - 1).saturating_sub(text.len() as u64);
+    let mut entries =
+        vec![Entry { name: SKILL_FILE.into(), content: text.into(), is_executable: false }];
+    for (name, real) in &selection.files {
+        let content = paths::read_up_to(real, room)
+            .map_err(|error| PackError::unreadable(real, &error))?
+            .ok_or_else(|| too_large(selection, text))?;
+        room -= content.len() as u64;
+        entries.push(Entry { name: name.clone(), content, is_executable: is_executable(real) });
+    }
+    Ok(entries)
+}
+
+fn too_large(selection: &Selection, text: &str) -> PackError {
+    let size = |real: &PathBuf| fs::metadata(real).map_or(0, |metadata| metadata.len());
+    let sizes = selection.files.iter().map(|(name, real)| (size(real), name.as_str()));
+    let total = sizes.clone().fold(text.len() as u64, |sum, (size, _)| sum.saturating_add(size));
+    let (largest, name) = sizes.max().unwrap_or_default();
+    let megabytes = |bytes: u64| bytes as f64 / 1e6;
+    PackError::Refused(format!(
+        "it is {:.1} MB unpacked, and an upload must be under {} MB. The largest file is `{name}`, at {:.1} MB",
+        megabytes(total),
+        megabytes(SIZE_LIMIT),
+        megabytes(largest)
+    ))
+}
+
+fn warnings(entries: &[Entry]) -> Vec<String> {
+    let mut warnings = Vec::new();
+    if entries.len() > MOST_FILES {
+        let files = entries.len();
+        warnings.push(format!("it has {files} files, and claude.ai may reject over {MOST_FILES}"));
+    }
+    if entries.iter().any(|entry| entry.name == PLUGIN_MANIFEST) {
+        warnings.push(format!("it holds `{PLUGIN_MANIFEST}`, which claude.ai may reject"));
+    }
+    warnings
+}
+
+/// As for git, only the owner's bit counts.
+#[cfg(unix)]
+fn is_executable(path: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    fs::metadata(path).is_ok_and(|metadata| metadata.mode() & 0o100 != 0)
+}
+
+#[cfg(not(unix))]
+fn is_executable(_: &Path) -> bool {
+    false
+}

@@ -1,0 +1,218 @@
+//! Which files of a skill are packed.
+//!
+//! The folder is surveyed without following any link. A link then counts only if the survey kept
+//! its target, so no link reaches anything that would not be packed under its own name.
+
+use std::collections::BTreeMap;
+use std::fs::{self, FileType};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::git::Patterns;
+use super::{Omission, PackError, SKILL_FILE};
+use crate::rules::is_skill_file;
+use crate::rules::wording::{excerpt, listed};
+use crate::workspace::FoundFile;
+
+/// Links to folders can multiply a few files without bound. This is also all that a plain zip holds.
+const MOST_PATHS: usize = 65_535;
+/// In bytes. Common systems unpack no longer path.
+const LONGEST_PATH: usize = 4096;
+
+#[derive(Default)]
+pub struct Selection {
+    /// Each path in the skill, and the real file that has its content. The skill's file is not among them.
+    pub files: BTreeMap<String, PathBuf>,
+    pub left_out: BTreeMap<String, Omission>,
+}
+
+/// `zip` is the link-free path of the output.
+pub fn select(file: &FoundFile, zip: &Path) -> Result<Selection, PackError> {
+    let folder = file.path.parent().unwrap_or(&file.path);
+    let root =
+        dunce::canonicalize(folder).map_err(|error| PackError::unreadable(folder, &error))?;
+    let mut survey = Survey { root, zip, kept: BTreeMap::new(), selection: Selection::default() };
+    survey.walk()?;
+    if file.path.is_symlink()
+        && let Err(omission) = survey.target(&file.path, &[])
+    {
+        return Err(PackError::Refused(format!("this file is {}", omission.describe())));
+    }
+    survey.gather()?;
+    let mut selection = survey.selection;
+    let is_own = |name: &str| name.eq_ignore_ascii_case(SKILL_FILE);
+    selection.files.retain(|name, real| !(is_own(name) && is_same(real, &file.real)));
+    selection.left_out.retain(|name, _| !is_own(name));
+    refuse_other_skills(&selection)?;
+    Ok(selection)
+}
+
+/// On a disk that ignores case, one file has several spellings.
+fn is_same(one: &Path, other: &Path) -> bool {
+    one == other || same_file::is_same_file(one, other).unwrap_or(false)
+}
+
+fn refuse_other_skills(selection: &Selection) -> Result<(), PackError> {
+    let is_second = |name: &&String| match name.rsplit_once('/') {
+        Some((_, last)) => last == SKILL_FILE,
+        None => is_skill_file(Path::new(name)),
+    };
+    let others: Vec<&String> = selection.files.keys().filter(is_second).collect();
+    if others.is_empty() {
+        return Ok(());
+    }
+    Err(PackError::Refused(format!(
+        "an upload must hold exactly one SKILL.md, and this skill also has {}. Move or rename the others",
+        listed(&others)
+    )))
+}
+
+struct Survey<'a> {
+    root: PathBuf,
+    zip: &'a Path,
+    /// The files, folders and links that are not left out, by their real paths.
+    kept: BTreeMap<PathBuf, FileType>,
+    selection: Selection,
+}
+
+/// A real folder whose content is to be packed.
+struct Visit {
+    real: PathBuf,
+    /// Its path in the skill.
+    place: PathBuf,
+    /// The links that led to it.
+    links: Vec<PathBuf>,
+}
+
+impl Survey<'_> {
+    fn walk(&mut self) -> Result<(), PackError> {
+        let mut pending = vec![(self.root.clone(), Patterns::above(&self.root)?)];
+        while let Some((folder, mut patterns)) = pending.pop() {
+            patterns.enter(&folder)?;
+            let entries = list(&folder).map_err(|error| PackError::unreadable(&folder, &error))?;
+            for (path, kind) in entries {
+                if let Some(omission) = self.omission(&path, kind, &patterns) {
+                    let place = path.strip_prefix(&self.root).unwrap_or(&path);
+                    self.selection.left_out.insert(slashed(place), omission);
+                    continue;
+                }
+                if kind.is_dir() {
+                    pending.push((path.clone(), patterns.clone()));
+                }
+                self.kept.insert(path, kind);
+            }
+            refuse_too_many(self.kept.len())?;
+        }
+        Ok(())
+    }
+
+    fn omission(&self, path: &Path, kind: FileType, patterns: &Patterns) -> Option<Omission> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if let Some(omission) = Omission::by_name(&name, path.parent() == Some(&self.root)) {
+            Some(omission)
+        } else if path == self.zip || Some(path) == self.zip.parent() {
+            Some(Omission::Output)
+        } else if patterns.hide(path, kind.is_dir()) {
+            Some(Omission::Ignored)
+        } else if kind.is_dir() && path.join("pyvenv.cfg").is_file() {
+            Some(Omission::Cache)
+        } else if kind.is_file() || kind.is_dir() || kind.is_symlink() {
+            None
+        } else {
+            Some(Omission::NotAFile)
+        }
+    }
+
+    /// Gives each kept file its path in the skill, and one more for each link that leads to it.
+    fn gather(&mut self) -> Result<(), PackError> {
+        let top = Visit { real: self.root.clone(), place: PathBuf::new(), links: Vec::new() };
+        let mut pending = vec![top];
+        let mut paths = 0;
+        while let Some(visit) = pending.pop() {
+            for (path, kind) in self.kept_below(&visit.real) {
+                paths += 1;
+                refuse_too_many(paths)?;
+                let place = visit.place.join(path.strip_prefix(&visit.real).unwrap_or(&path));
+                if kind.is_file() {
+                    self.selection.files.insert(entry_name(&place)?, path);
+                } else if kind.is_symlink() {
+                    pending.extend(self.follow(path, place, &visit.links)?);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn kept_below(&self, folder: &Path) -> Vec<(PathBuf, FileType)> {
+        let onward = self.kept.range(folder.to_owned()..);
+        let below = onward.take_while(|(path, _)| path.starts_with(folder));
+        below.map(|(path, kind)| (path.clone(), *kind)).collect()
+    }
+
+    /// Takes the file that a link leads to, or gives the folder.
+    fn follow(
+        &mut self,
+        link: PathBuf,
+        place: PathBuf,
+        earlier: &[PathBuf],
+    ) -> Result<Option<Visit>, PackError> {
+        let real = match self.target(&link, earlier) {
+            Ok(real) => real,
+            Err(omission) => {
+                self.selection.left_out.insert(slashed(&place), omission);
+                return Ok(None);
+            }
+        };
+        let name = entry_name(&place)?;
+        if real.is_dir() {
+            return Ok(Some(Visit { real, place, links: [earlier, &[link]].concat() }));
+        }
+        self.selection.files.insert(name, real);
+        Ok(None)
+    }
+
+    fn target(&self, link: &Path, earlier: &[PathBuf]) -> Result<PathBuf, Omission> {
+        let real = dunce::canonicalize(link).map_err(|_| Omission::BrokenLink)?;
+        if !real.starts_with(&self.root) {
+            Err(Omission::LinkOut)
+        } else if link.starts_with(&real) || earlier.iter().any(|link| link.starts_with(&real)) {
+            Err(Omission::LinkLoop)
+        } else if self.kept.contains_key(&real) {
+            Ok(real)
+        } else {
+            Err(Omission::LinkToLeftOut)
+        }
+    }
+}
+
+fn list(folder: &Path) -> io::Result<Vec<(PathBuf, FileType)>> {
+    let entries = fs::read_dir(folder)?;
+    entries.map(|entry| entry.and_then(|entry| Ok((entry.path(), entry.file_type()?)))).collect()
+}
+
+fn refuse_too_many(paths: usize) -> Result<(), PackError> {
+    if paths < MOST_PATHS {
+        return Ok(());
+    }
+    Err(PackError::Refused(format!(
+        "it has {MOST_PATHS} or more files and folders, counting those behind links"
+    )))
+}
+
+fn slashed(place: &Path) -> String {
+    place.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+}
+
+fn entry_name(place: &Path) -> Result<String, PackError> {
+    let name = slashed(place);
+    let fault = if place.to_str().is_none() {
+        "is not UTF-8"
+    } else if name.contains('\\') {
+        "has a backslash, which some systems unpack as a folder"
+    } else if name.len() > LONGEST_PATH {
+        "is too long to unpack"
+    } else {
+        return Ok(name);
+    };
+    Err(PackError::Refused(format!("the file name {} {fault}. Rename it", excerpt(&name))))
+}
