@@ -234,6 +234,11 @@ proptest! {
     }
 
     #[test]
+    fn every_target_keeps_the_promises((text, _) in valid_file(), config in select(&promises::TARGETS[..])) {
+        promises::hold_for(&text, &Config::from_toml(config).unwrap(), Passes::All);
+    }
+
+    #[test]
     fn every_style_is_stable((text, _) in valid_file(), config in select(&CONFIGS[..])) {
         let config = Config::from_toml(config).unwrap();
         prop_assert_eq!(format(&text, &config, Passes::All).findings, vec![]);

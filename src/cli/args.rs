@@ -194,8 +194,17 @@ pub enum LintFormat {
     Sarif,
 }
 
-const NOT_WITH_PACK: [&str; 8] =
-    ["check", "write", "yes", "safe", "kinds", "stdin_filename", "print_config", "files_with_diff"];
+const NOT_WITH_PACK: [&str; 9] = [
+    "check",
+    "write",
+    "yes",
+    "safe",
+    "target",
+    "kinds",
+    "stdin_filename",
+    "print_config",
+    "files_with_diff",
+];
 
 #[derive(Debug, Default, PartialEq, Args)]
 pub struct FormatArgs {

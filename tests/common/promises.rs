@@ -10,6 +10,8 @@ pub const CONFIGS: [&str; 4] = [
     "wrap-width = 30",
 ];
 
+pub const TARGETS: [&str; 2] = ["target = 'portable'", "target = 'spec'"];
+
 pub const SKILL: &str = "/nowhere/demo/SKILL.md";
 pub const PATHS: [&str; 5] =
     [SKILL, SKILL, SKILL, "/nowhere/.claude/agents/demo.md", "/nowhere/.claude/commands/demo.md"];

@@ -102,7 +102,11 @@ fn shown(rule: &Rule, example: &Example) -> String {
 
 fn block(text: &str) -> String {
     let fence = if text.contains("```") { "````" } else { "```" };
-    let visible = text.trim_end().replace('\0', "<NUL>").replace('\u{feff}', "<BOM>");
+    let visible = text
+        .trim_end_matches(['\n', ' '])
+        .replace('\r', "<CR>")
+        .replace('\0', "<NUL>")
+        .replace('\u{feff}', "<BOM>");
     if text.is_empty() { String::new() } else { format!("\n\n{fence}text\n{visible}\n{fence}") }
 }
 

@@ -113,6 +113,10 @@ pub fn non_ascii_name(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
 }
 
 pub fn reserved_word(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    // The check of `audit` says the same, where it is on.
+    if skill.entry.policy.rule("reserved-name").is_some() {
+        return None;
+    }
     let name = skill.text_of("name")?.to_lowercase();
     found(["claude", "anthropic"].into_iter().find(|word| name.contains(word)).map(|word| {
         Diagnostic::new(skill.span_of("name"), format!("the name holds the reserved word `{word}`"))

@@ -19,7 +19,7 @@ struct Settings {
 }
 
 /// Whether some program acts on this key, or would if it were spelled rightly.
-pub fn is_live(draft: &Draft, rule: &Rule, key: &str) -> bool {
+fn is_live(draft: &Draft, rule: &Rule, key: &str) -> bool {
     let settings = Settings::deserialize(&rule.settings).unwrap_or_default();
     let mut read = catalog::loaders().iter().flat_map(|loader| &loader.reads).chain(&settings.live);
     let known = draft.kind.respelled(key).filter(|field| field.is_compound() || field.name == key);
