@@ -100,10 +100,14 @@ pub fn drop_empty(draft: &Draft, found: &mut Vec<Diagnostic>) {
             _ => None,
         };
         let before = &draft.text[..item.label().start];
+        // An item of a list keeps its place, so it cannot lose its last key.
+        let is_in_empty_item =
+            path.len() > 1 && draft.value_at(&path[..path.len() - 1]).is_some_and(holds_nothing);
         let starts_line = before.trim_end_matches(' ').ends_with('\n');
         if (holds_nothing(value) || null_fault.is_some())
             && matches!(item.marker, Marker::Key { .. })
             && starts_line
+            && !is_in_empty_item
             && item.properties.is_empty()
             && !dropped.last().is_some_and(|outer| path.starts_with(outer))
         {
