@@ -154,8 +154,12 @@ impl<'j> Driver<'_, 'j> {
             let Some(fault) = after.iter().find(|fault| fault.rule == cost.rule.id) else {
                 continue;
             };
+            // The last change to that field, or else a repair that lets it be seen.
             let changes = self.diagnostics.iter_mut().filter(|made| made.has_fix());
-            if let Some(cause) = changes.min_by_key(|made| made.span != fault.span) {
+            let blame = |made: &&mut Diagnostic| {
+                (made.span == fault.span, made.hides_fields(), made.safety() == Safety::Review)
+            };
+            if let Some(cause) = changes.max_by_key(blame) {
                 cause.cost += &cost.sentence(fault, target);
             }
         }

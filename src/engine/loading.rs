@@ -94,8 +94,10 @@ pub fn style_costs(revision: &Revision, job: &Job) -> bool {
         return false;
     }
     let [before, after] = [When::BeforeEdits, When::Now].map(|when| faults(revision, job, when));
-    // Line endings never decide the layout.
-    let after = after.iter().filter(|fault| fault.rule != portability::QUOTED_LAST_VALUE);
+    // Line endings never decide the layout. And style adds no flow: what is left of it was
+    // inside a value that `flow-to-block` spoke for.
+    let exempt = [portability::QUOTED_LAST_VALUE, "flow-style"];
+    let after = after.iter().filter(|fault| !exempt.contains(&fault.rule.as_str()));
     !costs(before.iter(), after).is_empty()
 }
 

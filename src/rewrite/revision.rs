@@ -24,6 +24,7 @@ struct Unverified<'a> {
 struct Shift {
     old: Span,
     new: Span,
+    origin: Option<usize>,
 }
 
 impl<'a> Revision<'a> {
@@ -114,7 +115,7 @@ fn shifts(splices: &[Splice]) -> Vec<Shift> {
     let shift = |splice: &Splice| {
         let start = new_end + splice.span.start - old_end;
         (old_end, new_end) = (splice.span.end, start + splice.text.len());
-        Shift { old: splice.span, new: Span::new(start, new_end) }
+        Shift { old: splice.span, new: Span::new(start, new_end), origin: splice.origin }
     };
     splices.iter().map(shift).collect()
 }
@@ -124,6 +125,7 @@ fn unshift(shifts: &[Shift], offset: usize, edge: fn(Span) -> usize) -> usize {
     match shifts[..shifts.partition_point(|shift| shift.new.start <= offset)].last() {
         None => offset,
         Some(shift) if offset >= shift.new.end => shift.old.end + offset - shift.new.end,
+        Some(Shift { new, origin: Some(origin), .. }) => origin + offset - new.start,
         Some(shift) if offset == shift.new.start => shift.old.start,
         Some(shift) => edge(shift.old),
     }

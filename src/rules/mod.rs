@@ -7,6 +7,7 @@ pub mod description;
 mod diagnostic;
 mod disk;
 mod entry;
+mod installed;
 mod markdown;
 pub mod mend;
 pub mod migrate;

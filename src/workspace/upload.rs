@@ -37,8 +37,13 @@ pub fn prepare(file: &FoundFile, source: &str) -> Result<Upload, Vec<Finding>> {
     // The zip's folder is called as the skill is.
     let path = Path::new(&name).join("SKILL.md");
     let to_spec = |text| super::format(text, Some(&path), Kind::skill(), &config, Passes::All);
-    let (stripped, lost) = without_other_fields(&to_spec(&own.text).text)
+    let (stripped, mut lost) = without_other_fields(&to_spec(&own.text).text)
         .ok_or_else(|| refusal("its fields cannot be removed without changing others".into()))?;
+    if Document::parse(source).field("triggers").is_some()
+        && Document::parse(own.text.as_ref()).field("triggers").is_none()
+    {
+        lost.push("triggers".to_owned());
+    }
     let Formatted { text, mut findings, .. } =
         super::format(&stripped, Some(&path), Kind::skill(), &config, Passes::All);
     findings.retain(stops_upload);

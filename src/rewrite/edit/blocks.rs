@@ -18,11 +18,15 @@ pub fn movable(item: &Item, is_top: bool) -> Span {
 pub fn reorder(doc: &Document, path: &[usize], order: &[usize]) -> Option<Vec<Splice>> {
     let items = &doc.root.block(path)?.items;
     let slot = |index: usize| Some(movable(items.get(index)?, path.is_empty() && index == 0));
-    order
-        .iter()
-        .enumerate()
-        .map(|(to, &from)| Some(Splice::replace(slot(to)?, doc.slice(slot(from)?))))
-        .collect()
+    let mut splices = Vec::new();
+    for (to, &from) in order.iter().enumerate() {
+        let moved = slot(from)?;
+        splices.push(Splice {
+            origin: Some(moved.start),
+            ..Splice::replace(slot(to)?, doc.slice(moved))
+        });
+    }
+    Some(splices)
 }
 
 /// Moves top-level fields and their comments to the end of the map `into`, under the given keys.

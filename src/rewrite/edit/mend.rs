@@ -24,22 +24,28 @@ pub fn as_text(value: &Value) -> Option<String> {
 /// The tools of a text or a list. `None` if one text would not hold the same tools.
 pub fn tools(value: &Value) -> Option<Vec<&str>> {
     let items = match value {
-        Value::Text(text) => return Some(split_list(text)),
         Value::List(items) => items,
-        _ => return None,
+        Value::Text(text) if !text.contains(',') => return Some(split_list(text)),
+        single => std::slice::from_ref(single),
     };
     let mut tools = Vec::new();
     for item in items {
         let Value::Text(text) = item else { return None };
         let is_closed = |open, close| text.matches(open).count() == text.matches(close).count();
         let pieces = split_list(text);
-        let is_unclear = pieces.len() > 1 && pieces.len() != text.split(',').count();
+        // In `Web Search, Read` a blank is no separator to its author.
+        let ends = pieces.iter().map(|piece| offset_in(text, piece) + piece.len());
+        let is_unclear = ends.rev().skip(1).any(|end| !text[end..].trim_start().starts_with(','));
         if is_unclear || !is_closed('(', ')') || !is_closed('{', '}') {
             return None;
         }
         tools.extend(pieces);
     }
     Some(tools)
+}
+
+fn offset_in(text: &str, piece: &str) -> usize {
+    piece.as_ptr().addr() - text.as_ptr().addr()
 }
 
 pub fn phrases(text: &str) -> impl Iterator<Item = &str> {

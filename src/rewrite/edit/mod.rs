@@ -17,11 +17,13 @@ use crate::syntax::Span;
 pub struct Splice {
     pub span: Span,
     pub text: String,
+    /// Where the text stood before, if it only moves.
+    pub origin: Option<usize>,
 }
 
 impl Splice {
     fn replace(span: Span, text: impl Into<String>) -> Self {
-        Self { span, text: text.into() }
+        Self { span, text: text.into(), origin: None }
     }
 
     fn insert(at: usize, text: impl Into<String>) -> Self {

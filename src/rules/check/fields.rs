@@ -41,7 +41,12 @@ pub fn name_mismatch(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let is_topic =
         || skill.folder().parent().is_some_and(|above| skill.disk.is_file(&above.join("SKILL.md")));
     found_if(normal(name) != normal(&folder), || {
-        Diagnostic::new(skill.span_of("name"), message()).doubtful(is_topic())
+        let help = if is_kebab_case(&folder) {
+            ""
+        } else {
+            "Rename the folder, whose name is not lower-case words joined by single hyphens."
+        };
+        Diagnostic::new(skill.span_of("name"), message()).help(help).doubtful(is_topic())
     })
 }
 

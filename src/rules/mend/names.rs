@@ -1,9 +1,12 @@
 //! The skill's name, and its file's.
 
+use std::path::PathBuf;
+
+use crate::catalog;
 use crate::catalog::is_valid_name;
 use crate::rewrite::{Operation, ValueOp};
 use crate::rules::wording::excerpt;
-use crate::rules::{Context, Diagnostic, is_install_folder, is_skill_file};
+use crate::rules::{Context, Diagnostic, installed, is_install_folder, is_skill_file};
 use crate::syntax::Span;
 
 pub fn name(file: &Context, found: &mut Vec<Diagnostic>) {
@@ -12,7 +15,11 @@ pub fn name(file: &Context, found: &mut Vec<Diagnostic>) {
     };
     let Some(name) = file.draft.value_at(&[index]).and_then(|name| name.scalar()) else { return };
     let is_misplaced = file.path.and_then(|path| path.parent()).is_some_and(is_install_folder);
-    let is_usable = is_valid_name(&folder) && folder.is_ascii() && !is_misplaced;
+    // Seen through a link of another name, no name suits both folders.
+    let real = file.path.and_then(|path| file.disk.real_path(path));
+    let has_two_names =
+        real.is_some_and(|real| real.parent().is_some_and(|own| !own.ends_with(&folder)));
+    let is_usable = is_valid_name(&folder) && folder.is_ascii() && !is_misplaced && !has_two_names;
     if name != folder && is_usable && item.properties.is_empty() {
         let message =
             format!("the name is {}, but the folder is {}", excerpt(name), excerpt(&folder));
@@ -28,8 +35,27 @@ pub fn file_name(file: &Context, found: &mut Vec<Diagnostic>) {
     }
     // By the listing, since on a disk that ignores case `SKILL.md` always seems to exist.
     let twins = file.disk.entries(folder).into_iter().filter(|entry| is_skill_file(entry));
-    if twins.eq([path]) {
-        let message = format!("the file is called `{}`, not `SKILL.md`", name.display());
-        found.push(Diagnostic::new(Span::at(0), message).fix(Operation::RenameFile));
+    if !twins.eq([path]) {
+        return;
     }
+    found.push(match link_to(file) {
+        Some(link) => {
+            let message =
+                format!("the file is not renamed: {} links to it", file.disk.shown(&link));
+            Diagnostic::new(Span::at(0), message)
+                .help("Rename it yourself, and make the link anew.")
+        }
+        None => {
+            let message = format!("the file is called `{}`, not `SKILL.md`", name.display());
+            Diagnostic::new(Span::at(0), message).fix(Operation::RenameFile)
+        }
+    });
+}
+
+/// An installed `SKILL.md` that is a link to this file.
+fn link_to(file: &Context) -> Option<PathBuf> {
+    let real = file.disk.real_path(file.path?)?;
+    let entries = catalog::loaders().iter().flat_map(|loader| installed::entries(loader, file));
+    let mut links = entries.map(|entry| entry.join("SKILL.md")).filter(|it| file.disk.is_link(it));
+    links.find(|link| file.disk.real_path(link).as_ref() == Some(&real))
 }

@@ -43,7 +43,7 @@ pub fn triggers(draft: &Draft, found: &mut Vec<Diagnostic>) {
     let fault = Diagnostic::new(item.label(), "`triggers` is not a list of texts");
     match value {
         // In quotes or brackets a comma may be part of a phrase.
-        Value::Text(text) if text.contains(['"', '(', '[']) => {}
+        Value::Text(text) if text.contains(['"', '(', '[']) || is_sentence(text) => {}
         Value::Text(text) if mend::phrases(text).next().is_some() => {
             found.push(fault.fix(ValueOp::SplitPhrases(index)))
         }
@@ -58,6 +58,15 @@ pub fn triggers(draft: &Draft, found: &mut Vec<Diagnostic>) {
         }
         _ => {}
     }
+}
+
+/// `When asked to sow, water, or plant` is no list of keywords.
+fn is_sentence(text: &str) -> bool {
+    let links = |phrase: &str| {
+        let first = phrase.split(' ').next().unwrap_or_default().to_lowercase();
+        ["when", "whenever", "if", "use", "or", "and"].contains(&first.as_str())
+    };
+    text.trim_end().ends_with('.') || mend::phrases(text).any(links)
 }
 
 pub fn booleans(draft: &Draft, found: &mut Vec<Diagnostic>) {

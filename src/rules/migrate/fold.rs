@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::catalog;
 use crate::catalog::{Action, Loader, Place, Rule, Target};
 use crate::rewrite::{Folded, Phrases, ValueOp, folded};
-use crate::rules::{Context, Diagnostic};
+use crate::rules::{Context, Diagnostic, installed};
 use crate::syntax::{Span, Value, limits};
 
 const TOO_LONG: &str = "the text would pass 1,024 characters";
@@ -115,11 +115,7 @@ fn finds(loader: &Loader, file: &Context) -> bool {
         return true;
     }
     let Some(real) = real else { return false };
-    let roots = file.disk.project_folders(path).into_iter().chain(file.disk.home());
-    let mut folders = roots.flat_map(|root| loader.project.iter().map(move |own| root.join(own)));
-    folders.any(|folder| {
-        let entries = file.disk.entries(&folder).into_iter().chain([folder]);
-        let mut targets = entries.filter_map(|entry| file.disk.real_path(&entry));
-        targets.any(|target| real.starts_with(target))
-    })
+    let entries = installed::entries(loader, file);
+    let mut targets = entries.iter().filter_map(|entry| file.disk.real_path(entry));
+    targets.any(|target| real.starts_with(target))
 }

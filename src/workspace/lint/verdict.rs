@@ -39,6 +39,8 @@ fn broken_rules<'a>(
 
 /// These stand in for a rule's id, since lying in another agent's folder is no fault.
 const NOT_FOR_CLAUDE: &str = "not-in-claude-skills";
+const TOO_DEEP: &str = "too-deep";
+const CLAUDE_FOLDER: &str = ".claude/skills";
 const NOT_IN_ITS_FOLDERS: &str = "not-in-its-folders";
 
 impl Verdict {
@@ -59,8 +61,11 @@ fn place(skill: &Profile, home: Option<&Path>) -> Option<Place> {
     Place::of(&seen_as, home)
 }
 
-fn is_for_other_agents(skill: &Profile) -> bool {
-    skill.skills_folder().is_installed() && !skill.skills_folder().is_claude
+/// Where it is installed, if Claude Code looks in none of its places.
+fn hidden_from_claude(report: &LintReport, skill: &Profile) -> Option<Place> {
+    let claude = catalog::loaders().iter().find(|loader| loader.id == Loader::CLAUDE_CODE)?;
+    let places = if skill.kind().is_skill() { places(report, skill) } else { Vec::new() };
+    places.first().copied().filter(|_| !places.iter().any(|place| claude.looks_in(place)))
 }
 
 /// Each place where the skill or a link to it is installed. With none, it may meet any loader.
@@ -81,8 +86,12 @@ pub fn of_loaders(report: &LintReport, skill: &Profile) -> Vec<(&'static Loader,
     let judge = |loader: &'static Loader| {
         let (id, basis) = (loader.id.as_str(), loader.basis);
         if !places.is_empty() && !places.iter().any(|place| loader.looks_in(place)) {
-            let reason =
-                if id == Loader::CLAUDE_CODE { NOT_FOR_CLAUDE } else { NOT_IN_ITS_FOLDERS };
+            let is_in_folder = |place: &Place| loader.looks_in(&Place { depth: 1, ..*place });
+            let reason = match id {
+                _ if places.iter().any(is_in_folder) => TOO_DEEP,
+                Loader::CLAUDE_CODE => NOT_FOR_CLAUDE,
+                _ => NOT_IN_ITS_FOLDERS,
+            };
             return Verdict {
                 loader: id,
                 verdict: Effect::Fails,
@@ -117,6 +126,9 @@ fn unreachable(report: &LintReport, skill: &Profile) -> Option<Invocation> {
         None if broken_rules(report, skill).any(|rule| rule.id == "misplaced-skill") => {
             "it has no folder of its own"
         }
+        None if hidden_from_claude(report, skill).is_some_and(|at| at.folder == CLAUDE_FOLDER) => {
+            "Claude Code looks only one folder deep, for .claude/skills/NAME/SKILL.md"
+        }
         None => return None,
     };
     Some(invocation(false, reason))
@@ -147,8 +159,8 @@ pub fn by_model(report: &LintReport, skill: &Profile) -> Invocation {
 pub fn by_user(report: &LintReport, skill: &Profile) -> Invocation {
     unreachable(report, skill).unwrap_or_else(|| match load_failure(report, skill) {
         Some(_) => invocation(true, format!("as /{}, with none of its fields", skill.folder)),
-        None if is_for_other_agents(skill) => {
-            invocation(true, "but not in Claude Code, which does not read .agents/skills")
+        None if let Some(Place { folder, .. }) = hidden_from_claude(report, skill) => {
+            invocation(true, format!("but not in Claude Code, which does not read {folder}"))
         }
         None if !skill.user_may_invoke => invocation(false, "`user-invocable` is false"),
         None => invocation(true, format!("as /{}", skill.full_name())),

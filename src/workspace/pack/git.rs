@@ -4,6 +4,7 @@
 //! every source counts, and one that cannot be read is an error.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::rc::Rc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
@@ -32,8 +33,8 @@ impl Patterns {
     /// Adds those that start to hold at `folder`.
     pub fn enter(&mut self, folder: &Path) -> Result<(), PackError> {
         if folder.join(".git").exists() {
-            if let Some(global) = gitconfig_excludes_path() {
-                self.add(folder, &global)?;
+            for file in gitconfig_excludes_path().into_iter().chain(own_excludes_file(folder)) {
+                self.add(folder, &file)?;
             }
             self.add(folder, &git_folder(folder).join("info/exclude"))?;
         }
@@ -61,6 +62,16 @@ impl Patterns {
         let mut verdicts = self.0.iter().rev().map(|file| file.matched(path, is_dir));
         verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
     }
+}
+
+/// `core.excludesFile` as the repository sees it, with its own settings and their includes.
+fn own_excludes_file(top: &Path) -> Option<PathBuf> {
+    let asked = Command::new("git")
+        .args(["config", "--path", "core.excludesFile"])
+        .current_dir(top)
+        .output();
+    let answer = String::from_utf8(asked.ok()?.stdout).ok()?;
+    Some(top.join(answer.lines().next()?))
 }
 
 /// In a worktree or a submodule, `.git` is a file that says where the folder is.

@@ -47,7 +47,11 @@ impl Omission {
         match name.to_ascii_lowercase().as_str() {
             ".git" | ".hg" | ".jj" | ".svn" => Some(Self::VersionControl),
             ".env" | ".envrc" => Some(Self::Environment),
-            name if name.starts_with(".env.") => Some(Self::Environment),
+            name if [".env.", ".env-", ".env_"].iter().any(|start| name.starts_with(start))
+                || name.ends_with(".env") =>
+            {
+                Some(Self::Environment)
+            }
             name if is_cache(name) => Some(Self::Cache),
             "evals" if is_at_top => Some(Self::Evals),
             _ => None,
