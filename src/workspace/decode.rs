@@ -33,8 +33,11 @@ fn fault(bytes: &[u8]) -> Diagnostic {
                 .help("Open it in its own encoding, often Windows-1252, and save it as UTF-8.")
         }
         _ => {
-            Diagnostic::new(Span::at(0), "the file is binary, or UTF-16 without a byte order mark")
-                .help("If it is text, save it as UTF-8.")
+            let message = "the file is binary, or UTF-16 without a byte order mark";
+            let found =
+                Diagnostic::new(Span::at(0), message).help("If it is text, save it as UTF-8.");
+            // A loader that does decode it finds no fence.
+            Diagnostic { also: Some("no-frontmatter"), ..found }
         }
     };
     found.of("not-utf8")

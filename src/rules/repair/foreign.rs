@@ -1,13 +1,11 @@
 //! Valid YAML that the tree does not read as yaml-rust2 does. No pass may touch it.
 
-use std::cmp::Ordering;
-
 use crate::rewrite::Draft;
 use crate::rules::Diagnostic;
 use crate::rules::wording::excerpt;
 use crate::syntax::{
     Block, Content, Flaw, Item, Line, NodeKind, Span, Value, example_balance, field_name, is_blank,
-    lines,
+    is_speaker, lines,
 };
 
 pub fn syntax(draft: &Draft) -> Option<Diagnostic> {
@@ -29,19 +27,21 @@ pub fn syntax(draft: &Draft) -> Option<Diagnostic> {
     })
 }
 
-/// An example that opens in one field and closes in another, which moving either would join.
+/// An example that opens in one field and seems to go on in another, which moving either would join.
 fn torn_example(draft: &Draft) -> Option<Diagnostic> {
-    let with = |wanted| {
-        let mut items = draft.root.items.iter();
-        items.find(|item| example_balance(draft.slice(item.span())) == wanted)
+    let balance = |item: &Item| example_balance(draft.slice(item.span()));
+    let items = &draft.root.items;
+    let opening = items.iter().find(|item| balance(item).is_gt())?;
+    let goes_on = |item: &&Item| {
+        item.label() != opening.label() && (balance(item).is_lt() || is_speaker(draft.key(item)))
     };
-    let (opening, closing) = (with(Ordering::Greater)?, with(Ordering::Less)?);
-    let message = format!(
-        "an example opens in {} and closes in {}",
-        excerpt(draft.key(opening)),
-        excerpt(draft.key(closing))
-    );
-    Some(Diagnostic::new(closing.label(), message).help("Put the whole example in one `|-` block."))
+    let rest = items.iter().find(goes_on)?;
+    let (from, to) = (excerpt(draft.key(opening)), excerpt(draft.key(rest)));
+    let message = format!("an example opens in {from} and seems to go on in {to}");
+    Some(
+        Diagnostic::new(rest.label(), message)
+            .help("Put the whole example in one `|-` block, and close it."),
+    )
 }
 
 /// What is valid only by accident: a key with a look-alike blank, an entity or its value in it.

@@ -3,7 +3,7 @@
 use crate::rewrite::{Draft, ValueOp};
 use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, FlowMaps};
-use crate::syntax::{Collection, Flow, Item, Node, NodeKind};
+use crate::syntax::{Collection, Flow, FlowEntry, Item, Node, NodeKind};
 
 pub fn plan(draft: &Draft, flow_maps: FlowMaps, found: &mut Vec<Diagnostic>) {
     let maps = flow_maps == FlowMaps::Block;
@@ -31,15 +31,22 @@ pub fn is_convertible(draft: &Draft, path: &[usize], item: &Item, flow_maps: Flo
     let Some(flow) = item.leaf().and_then(|leaf| leaf.node.flow()) else { return false };
     let is_text = path.len() == 1 && draft.kind.is_text(draft.key(item));
     let is_kept = flow.kind == Collection::Map && flow_maps == FlowMaps::Keep;
-    !(is_text || is_kept || flow.entries.is_empty() || is_decorated(flow))
+    !(is_text || is_kept || flow.entries.is_empty() || needs_flow(draft, flow))
 }
 
 fn subject(draft: &Draft, item: &Item) -> String {
     if draft.key(item).is_empty() { "a list".to_owned() } else { excerpt(draft.key(item)) }
 }
 
-fn is_decorated(flow: &Flow) -> bool {
-    flow.decorated || flow.nodes().filter_map(Node::flow).any(is_decorated)
+/// Anchors and tags stay as they are, and the key of a block must be one short line.
+fn needs_flow(draft: &Draft, flow: &Flow) -> bool {
+    let has_long_key = flow.entries.iter().any(|entry| {
+        let (FlowEntry::Single(first) | FlowEntry::Pair(first, _)) = entry;
+        let is_key = flow.kind == Collection::Map || matches!(entry, FlowEntry::Pair(..));
+        is_key && (draft.slice(first.span).contains('\n') || first.span.len() > 1000)
+    });
+    let mut inner = flow.nodes().filter_map(Node::flow);
+    flow.decorated || has_long_key || inner.any(|flow| needs_flow(draft, flow))
 }
 
 /// `[Bash(a, b)]` has two items to YAML and one to its author.
