@@ -138,7 +138,7 @@ fn json_has_changes_findings_and_cuts() {
         "{:#}\n{:#}\n{:#}\n{:#}",
         json["files"][0], json["files"][1]["cuts"][0], json["findings"], json["summary"]
     ));
-    sandbox.run("--write --yes").exits(1).says("Possible cuts");
+    sandbox.run("--write --yes").exits(1).says("Recommended description, of 10");
     assert_eq!(
         sandbox.read("long/SKILL.md").matches("It knows soil.").count(),
         70,

@@ -22,7 +22,8 @@ impl Terminal {
                 r#"trap : INT; stty cols 120 rows 50; "$0" --write; echo "status=$?.""#,
                 BINARY,
             ])
-            .env("TERM", "xterm");
+            .env("TERM", "xterm")
+            .env("VISUAL", "sh editor.sh");
         Self(spawn_command(command, Some(30_000)).unwrap())
     }
 
@@ -120,19 +121,68 @@ fn a_file_edited_while_the_prompt_waits_is_kept() {
     assert_eq!(sandbox.read("a/SKILL.md"), "edited");
 }
 
-#[test]
-fn cuts_are_ticked_previewed_and_confirmed() {
-    let first = format!("Plans {}beds.", "big ".repeat(248));
-    let file = |rest: &str| skill(&format!("name: a\ndescription: {first}{rest}\n"));
-    let sandbox =
-        Sandbox::with(&[("a/SKILL.md", &file(" Digs. It knows a great deal about soil."))]);
+fn long_skill(rest: &str) -> String {
+    skill(&format!("name: a\ndescription: Plans {}beds.{rest}\n", "big ".repeat(248)))
+}
+
+const ASKED: &str = "Keep the old description";
+
+fn start_shortening(editor: &str) -> (Sandbox, Terminal) {
+    let long = long_skill(" Digs. It knows a great deal about soil.");
+    let sandbox = Sandbox::with(&[("a/SKILL.md", &long), ("editor.sh", editor)]);
     let mut terminal = Terminal::start(&sandbox);
-    terminal.wait_for("Tick cuts");
-    terminal.wait_for("Digs.");
-    terminal.press(&[" ", ENTER]);
-    terminal.wait_for("1009 characters, within the limit");
-    terminal.wait_for("Keep the old one");
+    terminal.wait_for("From 1043 to 1009 characters");
+    terminal.wait_for(ASKED);
+    (sandbox, terminal)
+}
+
+#[test]
+fn one_key_accepts_the_recommended_description() {
+    let (sandbox, mut terminal) = start_shortening("");
     terminal.press(&[ENTER]);
     terminal.exits(0);
-    assert_eq!(sandbox.read("a/SKILL.md"), file(" Digs."));
+    assert_eq!(sandbox.read("a/SKILL.md"), long_skill(" Digs."));
+}
+
+#[test]
+fn other_cuts_can_be_ticked_with_the_length_in_view() {
+    let (sandbox, mut terminal) = start_shortening("");
+    terminal.press(&[DOWN, ENTER]);
+    terminal.wait_for("Space ticks a cut");
+    terminal.press(&[" "]);
+    terminal.wait_for("From 1043 to 1003 characters");
+    terminal.press(&[ENTER]);
+    terminal.wait_for(ASKED);
+    terminal.press(&[ENTER]);
+    terminal.exits(0);
+    assert_eq!(sandbox.read("a/SKILL.md"), long_skill(""));
+}
+
+#[test]
+fn an_edited_text_is_measured_and_spelled_as_yaml() {
+    let (sandbox, mut terminal) = start_shortening(r#"echo 'Use when: digging #1.' > "$1""#);
+    terminal.press(&[DOWN, DOWN, ENTER]);
+    terminal.wait_for("From 1043 to 21 characters");
+    terminal.wait_for(ASKED);
+    terminal.press(&[ENTER]);
+    terminal.exits(0);
+    assert_eq!(
+        sandbox.read("a/SKILL.md"),
+        skill("name: a\ndescription: |-\n  Use when: digging #1.\n")
+    );
+}
+
+#[test]
+fn nothing_is_lost_if_the_editor_fails_or_is_quit() {
+    for editor in ["exit 1", r#": > "$1""#] {
+        let (sandbox, mut terminal) = start_shortening(editor);
+        let before = sandbox.read("a/SKILL.md");
+        terminal.press(&[DOWN, DOWN, ENTER]);
+        terminal.wait_for("The text is as it was");
+        terminal.wait_for("From 1043 to 1009 characters");
+        terminal.wait_for(ASKED);
+        terminal.press(&["q"]);
+        terminal.exits(1);
+        assert_eq!(sandbox.read("a/SKILL.md"), before);
+    }
 }

@@ -13,6 +13,7 @@ mod progress;
 mod prompt;
 mod reference;
 mod report;
+mod shorten;
 mod signals;
 mod skills;
 mod terminal;

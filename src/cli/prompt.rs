@@ -3,15 +3,13 @@
 use std::io;
 
 use console::Term;
-use dialoguer::{MultiSelect, Select};
+use dialoguer::Select;
 
 use super::args::FormatArgs;
-use super::report::{FileReport, Reporter, text};
-use super::{Fatal, files, signals, terminal};
+use super::report::{FileReport, Reporter};
+use super::{Fatal, files, shorten, signals, terminal};
 use crate::engine::Passes;
 use crate::rewrite::Safety;
-use crate::rules::description;
-use crate::syntax::{Document, limits};
 use crate::workspace::FoundFile;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -88,7 +86,7 @@ impl Session<'_, '_> {
         }
         let is_current = !has_changes || matches!(report.written, Some(Ok(())));
         if is_current && !self.args.safe && !report.formatted.cuts.is_empty() {
-            shorten(target, report)?;
+            shorten::run(target, report)?;
         }
         Ok(())
     }
@@ -110,62 +108,4 @@ fn ask(path: &str, offer_safe: bool) -> io::Result<Answer> {
         .default(0)
         .interact_opt()?;
     Ok(chosen.map_or(Answer::Quit, |index| answers[index].0))
-}
-
-/// Lets the person tick cuts, shows the result, and writes it once they confirm.
-fn shorten(target: &FoundFile, report: &mut FileReport) -> io::Result<()> {
-    let (old, cuts) = (&report.formatted.text, &report.formatted.cuts);
-    let width = usize::from(Term::stderr().size().1).saturating_sub(8);
-    let labels: Vec<String> = cuts
-        .iter()
-        .map(|cut| console::truncate_str(&text::cut(cut, width), width, "…").into_owned())
-        .collect();
-    let mut ticked = vec![false; cuts.len()];
-    let shortened = loop {
-        let question =
-            "Tick cuts with Space, then press Enter (\"leaves\" counts the cuts above too)";
-        let chosen = MultiSelect::new()
-            .with_prompt(question)
-            .items(&labels)
-            .defaults(&ticked)
-            .report(false)
-            .interact_opt()?;
-        let Some(chosen) = chosen.filter(|chosen| !chosen.is_empty()) else { return Ok(()) };
-        ticked = (0..cuts.len()).map(|index| chosen.contains(&index)).collect();
-        let Some(cut) = description::with_cuts(old, chosen.iter().map(|&index| &cuts[index]))
-        else {
-            terminal::err("These cuts cannot be combined. Choose others.\n");
-            continue;
-        };
-        let result = target.format(&cut, Passes::Safe).into_owned();
-        preview(&result.text);
-        match Select::new()
-            .with_prompt("This description")
-            .items(["Write it", "Choose again", "Keep the old one"])
-            .default(0)
-            .interact_opt()?
-        {
-            Some(0) => break result,
-            Some(1) => {}
-            _ => return Ok(()),
-        }
-    };
-    let written = files::replace(target, old.as_bytes(), &shortened.text);
-    if written.is_ok() {
-        (report.formatted.findings, report.formatted.cuts) = (shortened.findings, shortened.cuts);
-    }
-    report.written = Some(written);
-    Ok(())
-}
-
-fn preview(file: &str) {
-    let draft = Document::parse(file);
-    let text = description::text(&draft).unwrap_or_default();
-    let length = limits::length(text);
-    let verdict = match length.saturating_sub(limits::DESCRIPTION) {
-        0 => "within the limit".to_owned(),
-        excess => format!("still {excess} over the limit"),
-    };
-    let lines: String = text.lines().map(|line| format!("  {}\n", terminal::clean(line))).collect();
-    terminal::err(&format!("\n{lines}\n{length} characters, {verdict}.\n"));
 }

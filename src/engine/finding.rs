@@ -30,12 +30,14 @@ pub struct Finding {
     pub(crate) fixed_by: Option<(String, Safety)>,
     #[serde(skip)]
     pub(crate) also: Option<&'static str>,
+    #[serde(skip)]
+    pub(crate) is_house_rule: bool,
 }
 
 impl Finding {
     pub(crate) fn new(found: Diagnostic, severity: Severity, locator: &mut Locator) -> Self {
         let fixed_by = found.fixed_by.as_ref().map(|pass| (pass.id.clone(), found.safety()));
-        let Diagnostic { rule, also, span, message, help, .. } = found;
+        let Diagnostic { rule, also, span, message, help, is_house_rule, .. } = found;
         Self {
             rule,
             severity,
@@ -45,6 +47,7 @@ impl Finding {
             fixable: fixed_by.is_some(),
             fixed_by,
             also,
+            is_house_rule,
         }
     }
 
@@ -57,7 +60,7 @@ impl Finding {
             own => own,
         };
         // That of a pass follows from its change, so it does not hold where it objects.
-        let is_relevant = rule.is_check() || diagnostic.has_fix();
+        let is_relevant = (rule.is_check() || diagnostic.has_fix()) && !diagnostic.is_house_rule;
         let consequence = consequence.unwrap_or(if is_relevant { &rule.consequence } else { "" });
         let help = format!("{consequence} {remedy}").trim().to_owned();
         Self::new(diagnostic.of(&rule.id).help(help), severity, locator)

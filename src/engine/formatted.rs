@@ -67,8 +67,10 @@ pub struct Formatted<'a> {
     pub changes: Vec<Change>,
     /// What formatting could not fix. An error means that the file needs a person.
     pub findings: Vec<Finding>,
-    /// Ways to shorten the description of `text`, least harmful first. None of them was applied.
+    /// Ways to shorten the description of `text`, the recommended ones first. None of them was applied.
     pub cuts: Vec<Cut>,
+    /// The description without the recommended cuts.
+    pub suggestion: Option<String>,
     /// The name that the file should get in its folder, if one of the changes is that.
     pub file_name: Option<&'static str>,
 }
@@ -81,19 +83,21 @@ impl<'a> Formatted<'a> {
             changes: Vec::new(),
             findings,
             cuts: Vec::new(),
+            suggestion: None,
             file_name: None,
         }
     }
 
     /// The same result, no longer borrowing the input.
     pub fn into_owned(self) -> Formatted<'static> {
-        let Self { text, status, changes, findings, cuts, file_name } = self;
+        let Self { text, status, changes, findings, cuts, suggestion, file_name } = self;
         Formatted {
             text: Cow::Owned(text.into_owned()),
             status,
             changes,
             findings,
             cuts,
+            suggestion,
             file_name,
         }
     }
@@ -150,7 +154,8 @@ pub fn format<'a>(text: &'a str, job: &Job) -> Formatted<'a> {
     }
     let has_cuts = status == Status::Readable && job.kind.names("description");
     let cuts = if has_cuts { description::cuts(&draft, &job.schedule.options) } else { Vec::new() };
-    Formatted { text: draft.doc.text, status, changes, findings, cuts, file_name }
+    let suggestion = description::suggestion(&draft, &cuts);
+    Formatted { text: draft.doc.text, status, changes, findings, cuts, suggestion, file_name }
 }
 
 /// Fields that grant powers were dead while the frontmatter was unreadable.

@@ -57,7 +57,9 @@ fn rule(id: &str) -> Option<&'static Rule> {
 }
 
 fn broken_rules<'a>(faults: impl Iterator<Item = &'a Diagnostic>) -> Vec<&'static Rule> {
-    let ids = faults.flat_map(|fault| [Some(fault.rule.as_str()), fault.also]);
+    let ids = faults
+        .filter(|fault| !fault.is_house_rule)
+        .flat_map(|fault| [Some(fault.rule.as_str()), fault.also]);
     ids.flatten().filter_map(rule).collect()
 }
 

@@ -193,7 +193,7 @@ pub struct Step {
     pub is_on: bool,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct Schedule {
     pub steps: Vec<Step>,
     pub options: Options,

@@ -8,9 +8,7 @@ use super::diagnostics;
 use super::open_file::OpenFile;
 use crate::engine::{Finding, Formatted, Passes};
 use crate::rewrite::Safety;
-use crate::rules::compress::Cut;
 use crate::rules::description;
-use crate::rules::wording::shortened;
 use crate::syntax::limits;
 use crate::workspace;
 use crate::workspace::FoundFile;
@@ -68,7 +66,7 @@ fn quick_fixes(file: &OpenFile, settings: &FoundFile, range: Range) -> Vec<CodeA
             of_pass.insert(pass.clone(), actions.len());
             offers.push(fix(file, settings, pass, &finding.message));
         } else if matches!(finding.rule.as_str(), "description-too-long" | "tag-in-description") {
-            offers = cuts(file, settings);
+            offers.extend(shortening(file, settings));
         }
         actions.extend(offers.into_iter().map(|(title, text)| CodeAction {
             diagnostics: Some(vec![diagnostic.clone()]),
@@ -92,38 +90,10 @@ fn fix(file: &OpenFile, settings: &FoundFile, pass: &str, message: &str) -> (Str
     (format!("Fix{review}: {message} [{pass}]"), result.text.into_owned())
 }
 
-/// Each cut alone, and then as many as reach the limit.
-fn cuts(file: &OpenFile, settings: &FoundFile) -> Vec<(String, String)> {
-    /// A menu is no use past this length.
-    const MOST: usize = 30;
+/// The recommended cuts, as one fix.
+fn shortening(file: &OpenFile, settings: &FoundFile) -> Option<(String, String)> {
     let base = run_pass(file, settings, "restore-text");
-    let take =
-        |title: String, cuts: &[Cut]| Some((title, description::with_cuts(&base.text, cuts)?));
-    let single = |cut: &Cut| {
-        take(
-            format!(
-                "Cut {} characters ({}): {}",
-                cut.saves,
-                cut.strategy,
-                shortened(&cut.text, 80)
-            ),
-            std::slice::from_ref(cut),
-        )
-    };
-    let enough = base
-        .cuts
-        .iter()
-        .position(|cut| cut.length_after <= limits::DESCRIPTION)
-        .filter(|&last| last > 0);
-    let together = enough.and_then(|last| {
-        take(
-            format!(
-                "Cut to {} characters with the first {} cuts",
-                base.cuts[last].length_after,
-                last + 1
-            ),
-            &base.cuts[..=last],
-        )
-    });
-    base.cuts.iter().take(MOST).filter_map(single).chain(together).collect()
+    let length = limits::length(base.suggestion.as_deref()?);
+    let text = description::with_cuts(&base.text, base.cuts.iter().filter(|cut| cut.recommended))?;
+    Some((format!("Shorten the description to {length} characters (needs review)"), text))
 }

@@ -1,6 +1,6 @@
 //! What a pass may ask for.
 //!
-//! No operation sets a value to a text of the pass's choosing. So `verify` can predict the result
+//! No pass sets a value to a text of its own choosing. So `verify` can predict the result
 //! of each from the file alone, and a faulty pass cannot certify itself.
 
 use std::ops::Range;
@@ -178,6 +178,11 @@ pub enum ValueOp {
         path: Path,
         order: Vec<usize>,
     },
+    /// Sets a text field to what a person typed. No pass may ask for it.
+    Reword {
+        field: usize,
+        text: String,
+    },
     /// Removes these byte ranges from a text field.
     Cut {
         field: usize,
@@ -229,6 +234,7 @@ impl Operation {
                 | V::SpellBoolean(_)
                 | V::DropEmpty(_)
                 | V::Remove(_)
+                | V::Reword { .. }
                 | V::Cut { .. },
             )
             | Self::RenameFile => Safety::Review,

@@ -26,8 +26,9 @@ impl Context<'_> {
     }
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct Options {
+    pub max_description: usize,
     pub description_style: DescriptionStyle,
     /// 0 never wraps.
     pub wrap_width: usize,

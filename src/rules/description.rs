@@ -13,20 +13,35 @@ pub fn text<'a>(doc: &'a Document) -> Option<&'a str> {
 }
 
 pub fn cuts(doc: &Document, options: &Options) -> Vec<Cut> {
-    match (text(doc), &options.compression) {
-        (Some(text), Some(rule)) if compress::applies_to(text) => {
-            compress::cuts(text, &compress::Settings::of(rule))
-        }
-        _ => Vec::new(),
+    let (Some(text), Some(rule)) = (text(doc), &options.compression) else { return Vec::new() };
+    if limits::length(text) <= options.max_description && !compress::has_example(text) {
+        return Vec::new();
     }
+    compress::cuts(text, options.max_description, &compress::Settings::of(rule))
 }
 
-/// The file with these of its cuts taken, verified like any other edit.
+/// The description without the recommended ones of its cuts, if there are any.
+pub fn suggestion(doc: &Document, cuts: &[Cut]) -> Option<String> {
+    let recommended: Vec<&Cut> = cuts.iter().filter(|cut| cut.recommended).collect();
+    recommended.first()?;
+    Some(compress::without(text(doc)?, recommended))
+}
+
+/// The file with these of its cuts taken.
 pub fn with_cuts<'a>(file: &str, cuts: impl IntoIterator<Item = &'a Cut>) -> Option<String> {
+    revised(file, |field| ValueOp::Cut { field, ranges: compress::merged(cuts) })
+}
+
+/// The file with the description that a person typed.
+pub fn reworded(file: &str, text: &str) -> Option<String> {
+    revised(file, |field| ValueOp::Reword { field, text: text.to_owned() })
+}
+
+/// It is verified like any other edit.
+fn revised(file: &str, operation: impl FnOnce(usize) -> ValueOp) -> Option<String> {
     let mut revision = Revision::new(Draft::new(file, Kind::skill()));
     let (field, _) = revision.draft.field("description")?;
-    let fix = [ValueOp::Cut { field, ranges: compress::merged(cuts) }.into()];
-    revision.edit([&fix[..]].into_iter()).ok()?;
+    revision.edit([&[operation(field).into()][..]].into_iter()).ok()?;
     revision.verify().ok()?;
     Some(revision.draft.doc.text.into_owned())
 }
@@ -62,22 +77,31 @@ fn missing(draft: &Draft, span: Span) -> Option<Diagnostic> {
 fn too_long(file: &Context, span: Span) -> Option<Diagnostic> {
     let text = text(file.draft)?;
     let length = limits::length(text);
-    if length <= limits::DESCRIPTION {
+    let limit = file.options.max_description;
+    if length <= limit {
         return None;
     }
-    let excess = length - limits::DESCRIPTION;
-    let mut message =
-        format!("the description has {length} characters, {excess} over the limit of 1,024");
+    let shown = if limit == limits::DESCRIPTION {
+        "1,024".to_owned()
+    } else {
+        format!("{limit} in `max-description`")
+    };
+    let mut message = format!(
+        "the description has {length} characters, {} over the limit of {shown}",
+        length - limit
+    );
     let mut help = "Shorten it.".to_owned();
     if let Some(rule) = &file.options.compression {
-        help += " `skillfmt --write` lets you pick cuts.";
+        help += " `skillfmt --write` recommends a shorter text.";
         let lost = compress::phrases_past(text, limits::DESCRIPTION, &compress::Settings::of(rule));
         if !lost.is_empty() {
             let shown: Vec<String> = lost.iter().map(|phrase| shortened(phrase, 60)).collect();
-            message += &format!("; these trigger phrases fall past it: {}", first_few(&shown));
+            let past = if limit == limits::DESCRIPTION { "it" } else { "1,024" };
+            message += &format!("; these trigger phrases fall past {past}: {}", first_few(&shown));
         }
     }
-    Some(Diagnostic::new(span, message).of("description-too-long").help(help))
+    let found = Diagnostic::new(span, message).of("description-too-long").help(help);
+    Some(Diagnostic { is_house_rule: length <= limits::DESCRIPTION, ..found })
 }
 
 /// Whether there is an `<example>` block that can be cut.

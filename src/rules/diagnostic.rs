@@ -24,6 +24,8 @@ pub struct Diagnostic {
     pub help: String,
     /// The rule's doubt about this one place.
     pub at_most: Severity,
+    /// Whether it breaks only a limit of the user's own, which no loader minds.
+    pub is_house_rule: bool,
     /// The fix, if there is one.
     pub operations: Vec<Operation>,
     /// The loaders that its fix leaves worse off, and how to avoid that.
@@ -42,6 +44,7 @@ impl Diagnostic {
             message: message.into(),
             help: String::new(),
             at_most: Severity::Error,
+            is_house_rule: false,
             operations: Vec::new(),
             cost: String::new(),
             fixed_by: None,

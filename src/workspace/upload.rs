@@ -79,6 +79,9 @@ fn without_other_fields(text: &str) -> Option<(String, Vec<String>)> {
 
 fn stops_upload(finding: &Finding) -> bool {
     let rule = catalog::check(&finding.rule);
+    if finding.is_house_rule {
+        return false;
+    }
     finding.severity == Severity::Error
         || rule.is_some_and(|rule| rule.loaders.stops(LoaderRole::Validator))
 }

@@ -28,6 +28,11 @@ pub struct FoundFile {
 }
 
 impl FoundFile {
+    pub fn renamed(&self, name: &str) -> Self {
+        let (path, real) = (self.path.with_file_name(name), self.real.with_file_name(name));
+        Self { path, real, kind: self.kind, config: Arc::clone(&self.config) }
+    }
+
     pub fn format<'a>(&self, text: &'a str, passes: Passes) -> Formatted<'a> {
         // Standard input with no name has no absolute path.
         let path = Some(self.path.as_path()).filter(|path| path.is_absolute());

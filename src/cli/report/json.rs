@@ -50,6 +50,7 @@ pub struct File {
     changes: Vec<Change>,
     diff: String,
     cuts: Vec<Cut>,
+    suggestion: Option<String>,
     #[serde(skip)]
     findings: Vec<Located>,
 }
@@ -64,6 +65,7 @@ impl File {
             changes: formatted.changes.clone(),
             diff: report.patch(),
             cuts: formatted.cuts.clone(),
+            suggestion: formatted.suggestion.clone(),
             findings: formatted
                 .findings
                 .iter()

@@ -177,7 +177,8 @@ impl<'a> Reporter<'a> {
         } else {
             terminal::err(&diff)
         }
-        terminal::err(&text::file(report));
+        // Without `--safe`, the prompt shows the recommended description.
+        terminal::err(&if self.args.safe { text::file(report) } else { text::reasons(report) });
     }
 
     /// Adds a file that [`Self::show`] has shown.

@@ -10,11 +10,12 @@ use console::style;
 use super::FileReport;
 use crate::catalog::{Kind, Severity};
 use crate::cli::{Fatal, terminal};
+use crate::engine::Formatted;
 use crate::engine::{Change, Finding};
 use crate::rewrite::Safety;
 use crate::rules::Trouble;
-use crate::rules::compress::Cut;
-use crate::rules::wording::{count, shortened};
+use crate::rules::wording::count;
+use crate::rules::wording::{excerpt, first_few};
 use crate::syntax::{Location, limits};
 use crate::workspace::config::ConfigError;
 
@@ -26,10 +27,11 @@ pub enum Stream {
 }
 
 pub fn file(report: &FileReport) -> String {
-    let formatted = &report.formatted;
-    changes(report.path, formatted.changes.iter())
-        + &findings(report, false)
-        + &cuts(&formatted.cuts)
+    reasons(report) + &suggestion(&report.formatted)
+}
+
+pub fn reasons(report: &FileReport) -> String {
+    changes(report.path, report.formatted.changes.iter()) + &findings(report, false)
 }
 
 pub fn changes<'a>(path: &Path, changes: impl Iterator<Item = &'a Change>) -> String {
@@ -147,32 +149,20 @@ fn marked_line(source: &str, location: Location) -> Option<(String, std::ops::Ra
     Some((before + &marked + &visible(&line[to..]), mark))
 }
 
-/// The cuts up to the first that reaches the limit.
-fn cuts(cuts: &[Cut]) -> String {
-    let enough = cuts
-        .iter()
-        .position(|cut| cut.length_after <= limits::DESCRIPTION)
-        .map_or(cuts.len(), |index| index + 1);
-    let Some(last) = cuts[..enough].last() else { return String::new() };
-    let lines: String = cuts[..enough].iter().map(|one| format!("  {}\n", cut(one, 160))).collect();
-    let more = if enough < cuts.len() {
-        format!(" The picker has {} more.", cuts.len() - enough)
-    } else {
-        String::new()
-    };
+fn suggestion(formatted: &Formatted) -> String {
+    let Some(text) = &formatted.suggestion else { return String::new() };
+    let lines: String = text
+        .lines()
+        .map(|line| format!("  {}", terminal::clean(line)).trim_end().to_owned() + "\n")
+        .collect();
+    let cuts = formatted.cuts.iter().filter(|cut| cut.recommended && !cut.text.is_empty());
+    let cuts: Vec<String> =
+        cuts.map(|cut| terminal::clean(&excerpt(&cut.text)).into_owned()).collect();
+    let left_out =
+        if cuts.is_empty() { "the blanks at its end".to_owned() } else { first_few(&cuts) };
     format!(
-        "Possible cuts, least harmful first:\n{lines}Together these leave {} characters.{more}\n\n",
-        last.length_after
-    )
-}
-
-pub fn cut(cut: &Cut, longest: usize) -> String {
-    format!(
-        "saves {:>3}, leaves {:>4}  {}: {}",
-        cut.saves,
-        cut.length_after,
-        cut.strategy,
-        terminal::clean(&shortened(&cut.text, longest))
+        "Recommended description, of {} characters:\n{lines}It leaves out {left_out}.\n\n",
+        limits::length(text)
     )
 }
 

@@ -62,19 +62,19 @@ pub fn splices(draft: &Draft, op: &ValueOp) -> Option<Vec<Splice>> {
             let mut cuts: Vec<Splice> =
                 ranges.iter().map(|range| Splice::delete(range.clone().into())).collect();
             let text = super::apply(text_of(index)?, &mut cuts)?;
-            replace_value(
-                doc,
-                field(index)?,
-                &spell(&text, TextStyle::Block),
-                own_comments(field(index)?),
-            )
+            set_prose(doc, field(index)?, &text)
         }
+        ValueOp::Reword { field: index, text } => set_prose(doc, field(index)?, text),
     })
 }
 
 /// Leaves the item's comments in its place.
 fn remove(doc: &Document, item: &Item) -> Vec<Splice> {
     vec![Splice::replace(item.span(), comment_lines(doc, &own_comments(item), item))]
+}
+
+fn set_prose(doc: &Document, item: &Item, text: &str) -> Vec<Splice> {
+    replace_value(doc, item, &spell(text, TextStyle::Block), own_comments(item))
 }
 
 fn set(doc: &Document, item: &Item, spelled: String) -> Vec<Splice> {

@@ -90,6 +90,7 @@ fn apply(root: &mut Cow<Value>, op: &ValueOp, after: &Draft) -> Checked {
             Value::List(items) => permute(items, order)?,
             _ => return Err(Violation::Operation),
         },
+        ValueOp::Reword { field, text } => text.clone_into(text_at(root.to_mut(), *field)?),
         ValueOp::Cut { field, ranges } => cut(text_at(root.to_mut(), *field)?, ranges),
     }
     Ok(())

@@ -5,15 +5,14 @@ use std::ops::Range;
 use super::Ranges;
 use super::description::Description;
 
-const JOINTS: &[&str] =
-    &[": ", " + ", ", ", "; ", " / ", " — ", " and ", " with ", " via ", " for ", " when "];
+const JOINTS: &[&str] = &[": ", " + ", ", ", "; ", " / ", " — ", " with ", " via ", " when "];
 
 /// For each long blurb, the ranges whose removal shortens it.
 pub fn shortened(description: &Description) -> Vec<Ranges> {
     let longest = description.settings.blurb.unwrap_or(usize::MAX);
     let mut found = Vec::new();
     for sentence in &description.sentences {
-        for (index, item) in sentence.items.iter().enumerate() {
+        for (index, item) in sentence.list.items.iter().enumerate() {
             let mut start = item.phrase.start;
             for line in description.text[item.phrase.clone()].split_inclusive('\n') {
                 let topic = Topic {
@@ -22,7 +21,7 @@ pub fn shortened(description: &Description) -> Vec<Ranges> {
                     longest,
                 };
                 let in_parentheses =
-                    || topic.in_parentheses(index == 0).filter(|_| sentence.is_list);
+                    || topic.in_parentheses(index == 0).filter(|_| sentence.list.is_labelled);
                 found.extend(topic.after_dash().or_else(in_parentheses));
                 start += line.len();
             }
@@ -118,20 +117,16 @@ fn step_number(text: &str) -> Option<usize> {
     Some(text.len() - rest.len())
 }
 
-fn last_joint(blurb: &str, limit: usize, asides: &[Range<usize>]) -> Option<usize> {
-    let joints = JOINTS.iter().flat_map(|joint| blurb.match_indices(joint).map(|(at, _)| at));
-    joints.filter(|&at| at > 0 && at <= limit && !is_inside(asides, at)).max()
+fn joints<'a>(blurb: &'a str, asides: &'a [Range<usize>]) -> impl Iterator<Item = usize> + 'a {
+    let all = JOINTS.iter().flat_map(|joint| blurb.match_indices(joint).map(|(at, _)| at));
+    all.filter(|&at| at > 0 && !is_inside(asides, at))
 }
 
-/// The end of the last clause that fits, or else of the last word that is no mere link.
+fn last_joint(blurb: &str, limit: usize, asides: &[Range<usize>]) -> Option<usize> {
+    joints(blurb, asides).filter(|&at| at <= limit).max()
+}
+
+/// The end of the last clause that fits, or else of the first one. No clause is cut in two.
 fn tail_start(blurb: &str, limit: usize, asides: &[Range<usize>]) -> Option<usize> {
-    let ends_long_word = |at: &usize| {
-        blurb[..*at]
-            .rsplit(' ')
-            .next()
-            .is_some_and(|word| word.len() > 4 && word.ends_with(char::is_alphanumeric))
-    };
-    let spaces = blurb[..limit].rmatch_indices(' ').map(|(at, _)| at);
-    last_joint(blurb, limit, asides)
-        .or_else(|| spaces.filter(|at| !is_inside(asides, *at)).find(ends_long_word))
+    last_joint(blurb, limit, asides).or_else(|| joints(blurb, asides).min())
 }

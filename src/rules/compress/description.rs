@@ -1,9 +1,27 @@
-//! A description as sentences, list items and quoted phrases.
+//! A description as sentences, lists, parentheses and quoted phrases.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::Settings;
+use super::{Ranges, Settings, matches, words};
+
+pub const SEPARATORS: [char; 5] = [',', ';', '、', '，', '；'];
+const CONJUNCTIONS: [&str; 14] = [
+    "or ",
+    "and ",
+    "& ",
+    "or\n",
+    "and\n",
+    "或",
+    "以及",
+    "及",
+    "和",
+    "または",
+    "および",
+    "또는 ",
+    "및 ",
+    "혹은 ",
+];
 
 pub struct Description<'a> {
     pub text: &'a str,
@@ -12,186 +30,220 @@ pub struct Description<'a> {
     pub synonyms: HashMap<&'a str, &'a str>,
     pub sentences: Vec<Sentence>,
     /// With their quotation marks.
-    pub quotes: Vec<Range<usize>>,
+    pub quotes: Ranges,
+    /// The outermost ones, with their brackets.
+    pub parentheses: Ranges,
+    /// For each byte, the number of quotes, brackets and examples around it.
+    depths: Vec<isize>,
 }
 
 pub struct Sentence {
     pub range: Range<usize>,
     /// Where the sentence before it ends.
-    previous_end: usize,
-    /// Its parts between commas and semicolons.
-    pub items: Vec<Item>,
-    /// Whether the items are an enumeration after a colon or a dash, and not clauses.
-    pub is_list: bool,
+    pub previous_end: usize,
+    pub list: List,
     /// Whether it says when to use the skill.
     pub triggers: bool,
+    /// Whether it says when not to.
+    pub limits: bool,
+}
+
+/// The parts between the semicolons of a text, or else between its commas.
+pub struct List {
+    pub items: Vec<Item>,
+    /// Whether a colon or a dash announces them, so that they are an enumeration and not clauses.
+    pub is_labelled: bool,
 }
 
 pub struct Item {
     /// Without a label before it, `or` or `and`, and the sentence's end.
     pub phrase: Range<usize>,
     pub is_quoted: bool,
+    /// Whether it starts with `or` or `and`.
+    pub is_joined: bool,
     /// The item with the separator before it. The first item has none, and stays.
     pub cut: Option<Range<usize>>,
-}
-
-impl Sentence {
-    pub fn cut(&self) -> Range<usize> {
-        self.previous_end..self.range.end
-    }
 }
 
 impl<'a> Description<'a> {
     pub fn of(text: &'a str, settings: &'a Settings) -> Self {
         let quotes = quotes(text);
-        let nested = nested(text, &quotes);
-        let mut description = Self {
-            text,
-            settings,
-            synonyms: super::variants::synonyms(settings),
-            sentences: Vec::new(),
-            quotes,
-        };
+        let (depths, parentheses) = nesting(text, &quotes);
+        let synonyms = super::variants::synonyms(settings);
+        let sentences = Vec::new();
+        let mut description =
+            Self { text, settings, synonyms, sentences, quotes, parentheses, depths };
         let mut previous_end = 0;
-        for end in sentence_ends(text, &nested) {
+        for end in description.sentence_ends() {
             let range = trimmed(text, previous_end..end);
             if !range.is_empty() {
-                description.sentences.push(description.sentence(
-                    range.clone(),
-                    previous_end,
-                    &nested,
-                ));
+                description.sentences.push(description.sentence(range.clone(), previous_end));
                 previous_end = range.end;
             }
         }
         description
     }
 
-    fn sentence(&self, range: Range<usize>, previous_end: usize, nested: &[bool]) -> Sentence {
-        let text = &self.text[range.clone()];
+    pub fn slice(&self, range: &Range<usize>) -> &'a str {
+        &self.text[range.clone()]
+    }
+
+    pub fn is_nested(&self, offset: usize) -> bool {
+        self.depths[offset] > 0
+    }
+
+    /// The quotes that start in `range`.
+    pub fn quotes_in(&self, range: &Range<usize>) -> &[Range<usize>] {
+        let first_at = |offset| self.quotes.partition_point(|quote| quote.start < offset);
+        &self.quotes[first_at(range.start)..first_at(range.end)]
+    }
+
+    fn sentence(&self, range: Range<usize>, previous_end: usize) -> Sentence {
+        let lower = self.slice(&range).to_lowercase();
+        let list = self.list(range.clone(), 0);
+        let is_all_quotes = list.items.len() > 2 && list.items.iter().all(|item| item.is_quoted);
+        let triggers = is_all_quotes || self.settings.cues.iter().any(|cue| lower.contains(cue));
+        let limits = matches(&self.settings.limits, &lower);
+        Sentence { range, previous_end, list, triggers, limits }
+    }
+
+    /// The list in `range`, whose separators lie at this depth.
+    pub fn list(&self, range: Range<usize>, depth: isize) -> List {
+        let text = self.slice(&range);
         let is_separator = |(at, mark): &(usize, &str)| {
-            !nested[range.start + at]
-                && (!mark.is_ascii() || text[at + 1..].starts_with(char::is_whitespace))
+            let after = &text[at + mark.len()..];
+            self.depths[range.start + at] == depth
+                && (!mark.is_ascii()
+                    || after.starts_with(|c: char| c.is_whitespace() || !c.is_ascii() || c == '"'))
         };
-        let separators = text.match_indices([',', ';', '、', '，', '；']).filter(is_separator);
+        let mut separators: Vec<_> = text.match_indices(SEPARATORS).filter(is_separator).collect();
+        let is_strong = |(_, mark): &(usize, &str)| matches!(*mark, ";" | "；");
+        let strong = separators.iter().filter(|one| is_strong(one)).count();
+        if strong >= 3 {
+            separators.retain(is_strong);
+        }
         let mut items = Vec::new();
         let (mut separator, mut start) = (None, range.start);
-        for (at, mark) in separators.chain([(text.len(), "")]) {
+        for (at, mark) in separators.into_iter().chain([(text.len(), "")]) {
             items.push(self.item(start..range.start + at, separator));
             (separator, start) = (Some(range.start + at), range.start + at + mark.len());
         }
-        let lower = text.to_lowercase();
         let head =
             &self.text[range.start..items.get(1).map_or(range.end, |second| second.phrase.start)];
-        let has_dash_label = [" — ", " - "]
-            .iter()
-            .filter_map(|dash| head.split_once(dash))
-            .any(|(label, _)| label.split(' ').count() <= 3);
-        let is_list = items.len() > 2
-            && (has_dash_label || [": ", ":\n", "："].iter().any(|colon| head.contains(colon)));
-        let triggers = self.settings.cues.iter().any(|cue| lower.contains(cue));
-        Sentence { range, previous_end, items, is_list, triggers }
+        let labels = [" — ", " - "].iter().filter_map(|dash| head.split_once(dash));
+        let has_dash = labels.into_iter().any(|(label, _)| label.split(' ').count() <= 3);
+        let has_colon = [": ", ":\n", "："].iter().any(|colon| head.contains(colon));
+        List { is_labelled: items.len() > 2 && (has_dash || has_colon), items }
     }
 
     fn item(&self, range: Range<usize>, separator: Option<usize>) -> Item {
         let mut phrase = trimmed(self.text, range);
-        let text = &self.text[phrase.clone()];
-        let bare = text.trim_end_matches(['.', '。', '!', '?']);
-        let bare = bare
-            .strip_suffix(" triggers")
-            .filter(|rest| rest.ends_with(['"', '”', '\'']))
-            .unwrap_or(bare);
+        let bare = self.slice(&phrase).trim_end_matches(['.', '。', '!', '?', '！', '？']);
+        let quoted = bare.strip_suffix(" triggers").filter(|rest| rest.ends_with(['"', '”', '\'']));
+        let bare = quoted.unwrap_or(bare);
         phrase.end = phrase.start + bare.len();
-        let last_quote =
-            self.quotes[..self.quotes.partition_point(|quote| quote.end <= phrase.end)].last();
-        let quote =
-            last_quote.filter(|quote| quote.end == phrase.end && quote.start >= phrase.start);
-        let label = match separator {
-            Some(_) => ["or ", "and "]
-                .iter()
-                .find(|word| bare.starts_with(**word))
-                .map_or(0, |word| word.len()),
-            None => quote
-                .map(|quote| quote.start - phrase.start)
-                .or(bare.find(": ").map(|at| at + 2))
-                .unwrap_or(0),
+        let quote = self.quotes_in(&phrase).last().filter(|quote| quote.end == phrase.end);
+        let conjunction = CONJUNCTIONS.iter().find(|word| bare.starts_with(**word));
+        let label = match (separator, quote) {
+            (Some(_), _) => conjunction.map_or(0, |word| word.len()),
+            (None, Some(quote)) => quote.start - phrase.start,
+            (None, None) => bare.find(": ").map_or(0, |at| at + 2),
         };
         phrase.start += label;
-        let is_quoted = quote.is_some_and(|quote| *quote == phrase);
-        Item { cut: separator.map(|start| start..phrase.end.max(start)), phrase, is_quoted }
+        Item {
+            is_quoted: quote.is_some_and(|quote| *quote == phrase),
+            is_joined: separator.is_some() && conjunction.is_some(),
+            cut: separator.map(|start| start..phrase.end.max(start)),
+            phrase,
+        }
+    }
+
+    fn sentence_ends(&self) -> Vec<usize> {
+        let text = self.text;
+        let is_end = |(at, mark): &(usize, &str)| {
+            let (before, after) = (&text[..*at], &text[at + mark.len()..]);
+            !self.is_nested(*at)
+                && match *mark {
+                    "\n" => ends_at_line_break(before, after),
+                    "。" | "！" | "？" => true,
+                    _ => ends_at_full_stop(before, after),
+                }
+        };
+        let marks = text.match_indices(['.', '!', '?', '\n', '。', '！', '？']);
+        marks.filter(is_end).map(|(at, mark)| at + mark.len()).chain([text.len()]).collect()
     }
 }
 
-fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {
+/// At an empty line, a bullet, or a label such as `Keywords:`.
+fn ends_at_line_break(before: &str, after: &str) -> bool {
+    let line = after.split('\n').next().unwrap_or_default();
+    let label = line.split_once([':', '：']).map(|(label, _)| label);
+    let is_label = label.is_some_and(|it| it.len() < 25 && !it.starts_with(char::is_lowercase));
+    let starts_anew =
+        line.is_empty() || line.starts_with("- ") || line.starts_with("* ") || is_label;
+    starts_anew && !before.ends_with([':', '：', ','])
+}
+
+fn ends_at_full_stop(before: &str, after: &str) -> bool {
+    let is_abbreviation =
+        ["e.g", "i.e", " vs", "incl", " cf"].iter().any(|it| before.ends_with(it));
+    // The number of an item, as in `1. Dig`.
+    let unnumbered = before.trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_number = unnumbered.len() + 1 == before.len() && unnumbered.ends_with(['\n', ':']);
+    let starts_topic = || after.split_whitespace().nth(1).is_some_and(|it| matches!(it, "-" | "—"));
+    let goes_on = after.strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_lowercase));
+    let has_gap = after.starts_with(char::is_whitespace) || after.starts_with(words::is_wide);
+    has_gap && !is_abbreviation && !is_number && (!goes_on || starts_topic())
+}
+
+pub fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {
     let start = range.end - text[range.clone()].trim_start().len();
     start..start + text[start..range.end].trim_end().len()
 }
 
-pub fn quotes(text: &str) -> Vec<Range<usize>> {
+fn quotes(text: &str) -> Ranges {
     /// Past this, the opening mark was something else, such as an inch sign.
     const LONGEST: usize = 300;
-    let mut found: Vec<Range<usize>> = Vec::new();
-    for (start, opener) in text.match_indices(['"', '“', '\'', '「']) {
+    let mut found: Ranges = Vec::new();
+    for (start, opener) in text.match_indices(['"', '“', '\'', '‘', '「', '『', '`']) {
         let is_word = |c: char| c.is_ascii_alphanumeric();
         if found.last().is_some_and(|last| start < last.end) || text[..start].ends_with(is_word) {
             continue;
         }
         let closer = match opener {
             "“" => "”",
+            "‘" => "’",
             "「" => "」",
+            "『" => "』",
             same => same,
         };
         let from = start + opener.len();
         let window = &text[from..text.floor_char_boundary(from + LONGEST)];
         let mut ends = window.match_indices(closer).map(|(at, _)| from + at + closer.len());
-        found.extend(
-            ends.find(|&end| closer != "'" || !text[end..].starts_with(is_word))
-                .map(|end| start..end),
-        );
+        let end = ends.find(|&end| !"'’".contains(closer) || !text[end..].starts_with(is_word));
+        found.extend(end.map(|end| start..end));
     }
     found
 }
 
-/// For each byte, whether it is inside quotes, paired brackets or an `<example>` block.
-fn nested(text: &str, quotes: &[Range<usize>]) -> Vec<bool> {
-    let mut depth_changes = vec![0_isize; text.len() + 1];
-    let mut mark = |range: Range<usize>| {
-        depth_changes[range.start] += 1;
-        depth_changes[range.end] -= 1;
-    };
-    let mut open = Vec::new();
-    for (at, bracket) in text.match_indices(['(', ')', '[', ']']) {
+/// The depth of each byte, and the parentheses that nothing encloses.
+fn nesting(text: &str, quotes: &[Range<usize>]) -> (Vec<isize>, Ranges) {
+    let (mut open, mut pairs) = (Vec::new(), Vec::new());
+    for (at, bracket) in text.match_indices(['(', ')', '[', ']', '（', '）', '【', '】']) {
         match bracket {
-            "(" | "[" => open.push(at),
-            _ => open.pop().into_iter().for_each(|start| mark(start..at)),
+            "(" | "[" | "（" | "【" => open.push(at),
+            _ => pairs.extend(open.pop().map(|start| start..at + bracket.len())),
         }
     }
     let examples = super::pasted::examples(text).into_iter().map(|block| trimmed(text, block));
-    quotes.iter().cloned().chain(examples).for_each(mark);
-    let depths = depth_changes.iter().scan(0, |depth, change| {
-        *depth += change;
-        Some(*depth > 0)
-    });
-    depths.collect()
-}
-
-fn sentence_ends<'a>(text: &'a str, nested: &'a [bool]) -> impl Iterator<Item = usize> + 'a {
-    let is_end = move |(at, mark): &(usize, &str)| {
-        let after = &text[at + mark.len()..];
-        let is_abbreviation =
-            ["e.g", "i.e", "vs", "incl", "cf"].iter().any(|word| text[..*at].ends_with(word));
-        let starts_topic =
-            || after.split_whitespace().nth(1).is_some_and(|word| matches!(word, "-" | "—"));
-        let goes_on = after
-            .strip_prefix(' ')
-            .is_some_and(|next| next.starts_with(char::is_lowercase) && !starts_topic());
-        !nested[*at]
-            && match *mark {
-                "\n" => after.starts_with('\n') && !text[..*at].ends_with(':'),
-                "。" | "！" | "？" => true,
-                _ => after.starts_with(char::is_whitespace) && !is_abbreviation && !goes_on,
-            }
-    };
-    let marks = text.match_indices(['.', '!', '?', '\n', '。', '！', '？']);
-    marks.filter(is_end).map(|(at, mark)| at + mark.len()).chain([text.len()])
+    let mut depths = vec![0_isize; text.len() + 1];
+    for range in examples.chain(quotes.iter().chain(&pairs).cloned()) {
+        depths[range.start] += 1;
+        depths[range.end] -= 1;
+    }
+    for at in 1..depths.len() {
+        depths[at] += depths[at - 1];
+    }
+    pairs.retain(|pair| depths[pair.start] == 1 && text[pair.start..].starts_with(['(', '（']));
+    (depths, pairs)
 }

@@ -1,21 +1,26 @@
-//! Cuts that shorten a description, least harmful first. A person picks among them.
+//! Cuts that shorten a description, and the set of them that reaches its limit with the least loss.
 //!
 //! A cut only deletes, and takes its separator with it, so any choice of cuts leaves readable text.
 
 mod blurbs;
+mod choose;
 mod description;
 mod pasted;
+mod pieces;
 mod variants;
+mod words;
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::catalog::Rule;
+use crate::catalog::{Regex, Rule};
 use crate::syntax::limits;
-use description::{Description, Sentence};
+use choose::Choice;
+use description::Description;
+use pieces::Piece;
 
-const DESCRIPTION: usize = limits::DESCRIPTION;
+pub use words::is_wide;
 
 /// Text that could go from a description.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -29,18 +34,31 @@ pub struct Cut {
     pub saves: usize,
     /// The description's length once this cut and all before it are taken.
     pub length_after: usize,
+    /// Whether it is one of those that together reach the limit with the least loss. They come first.
+    pub recommended: bool,
     /// Byte ranges in the description.
     #[serde(skip)]
-    pub(crate) ranges: Vec<Range<usize>>,
+    pub(crate) ranges: Ranges,
 }
 
+/// The words and patterns in the rule's table.
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Settings {
     /// The length past which a topic's blurb is shortened.
     blurb: Option<usize>,
     /// Words that show that a sentence says when to use the skill.
     cues: Vec<String>,
+    /// Text that says when not to use it, or warns.
+    limits: Option<Regex>,
+    /// Praise, which decides nothing.
+    boasts: Option<Regex>,
+    /// Adjectives and phrases that a sentence reads as well without.
+    flourishes: Option<Regex>,
+    /// How a sentence starts that leans on the one before it.
+    back_references: Option<Regex>,
+    /// How a part of a sentence starts that is a clause, and no item of a list.
+    links: Vec<String>,
     fillers: Vec<String>,
     /// Each is a group of words between blanks.
     synonyms: Vec<String>,
@@ -52,8 +70,8 @@ impl Settings {
     }
 }
 
-pub fn applies_to(text: &str) -> bool {
-    limits::length(text) > DESCRIPTION || has_example(text)
+fn matches(pattern: &Option<Regex>, text: &str) -> bool {
+    pattern.as_ref().is_some_and(|pattern| pattern.is_match(text))
 }
 
 pub fn has_example(text: &str) -> bool {
@@ -62,20 +80,44 @@ pub fn has_example(text: &str) -> bool {
 
 type Ranges = Vec<Range<usize>>;
 
-/// The cuts for a description that is too long or has an `<example>` block.
-pub fn cuts(text: &str, settings: &Settings) -> Vec<Cut> {
-    if limits::length(text) <= DESCRIPTION {
-        let mut offer = Offer::new(text);
-        pasted::examples(text)
-            .into_iter()
-            .for_each(|block| offer.add("example-block", vec![block]));
-        return offer.cuts;
-    }
+/// The cuts for a description that is over `limit` or has an `<example>` block.
+pub fn cuts(text: &str, limit: usize, settings: &Settings) -> Vec<Cut> {
     let description = Description::of(text, settings);
-    let offer =
-        offer_for(&description, description.sentences.first().map_or(0, |first| first.range.end));
-    // The first sentence says what the skill is. It is touched only when nothing else is enough.
-    if offer.excess() == 0 { offer.cuts } else { offer_for(&description, 0).cuts }
+    let mut pieces = pieces::examples(text);
+    let mut choice = Choice::new(&description, limit);
+    let mut recommended: Vec<usize> = (0..pieces.len()).collect();
+    pieces.iter().for_each(|example| choice.take(example));
+    if choice.excess() > 0 {
+        let examples = pieces.len();
+        pieces.extend(pieces::of(&description));
+        recommended.extend(choice.best(&mut pieces, examples));
+    }
+    let mut is_recommended = vec![false; pieces.len()];
+    recommended.iter().for_each(|&index| is_recommended[index] = true);
+    let mut whole = Choice::new(&description, limit);
+    let others = (0..pieces.len()).filter(|&index| !is_recommended[index]);
+    let mut others: Vec<(f64, usize)> = others.map(|at| (whole.price(&pieces[at]), at)).collect();
+    others.retain(|&(_, index)| !pieces[index].is_last_resort());
+    others.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut cuts = Vec::new();
+    for index in recommended.into_iter().chain(others.into_iter().map(|(_, index)| index)) {
+        whole.take(&pieces[index]);
+        cuts.push(cut(text, &pieces[index], whole.length(), is_recommended[index]));
+    }
+    cuts
+}
+
+fn cut(text: &str, piece: &Piece, length_after: usize, recommended: bool) -> Cut {
+    let parts = || piece.ranges.iter().map(|range| &text[range.clone()]);
+    let shown = parts().map(|part| part.trim_start_matches(description::SEPARATORS).trim());
+    Cut {
+        strategy: piece.strategy,
+        text: shown.collect::<Vec<_>>().join(", "),
+        saves: parts().map(limits::length).sum(),
+        length_after,
+        recommended,
+        ranges: piece.ranges.clone(),
+    }
 }
 
 /// The trigger phrases that a loader with a limit of `limit` characters never shows.
@@ -86,15 +128,15 @@ pub fn phrases_past<'a>(text: &'a str, limit: usize, settings: &Settings) -> Vec
         seen > limit
     };
     let Some((end, _)) = text.char_indices().find(passes_limit) else { return Vec::new() };
-    let lost = |range: &Range<usize>| (range.end > end).then(|| &text[range.clone()]);
-    let quoted: Vec<&str> = description::quotes(text).iter().filter_map(lost).collect();
-    if !quoted.is_empty() {
-        return quoted;
+    let description = Description::of(text, settings);
+    let mut phrases = description.quotes.clone();
+    phrases.retain(|phrase| phrase.end > end);
+    if phrases.is_empty() {
+        let sentences = description.sentences.iter().filter(|sentence| sentence.triggers);
+        let items = sentences.flat_map(|sentence| &sentence.list.items);
+        phrases.extend(items.map(|item| item.phrase.clone()).filter(|phrase| phrase.end > end));
     }
-    let sentences = Description::of(text, settings).sentences;
-    let listed =
-        sentences.iter().filter(|sentence| sentence.triggers).flat_map(|sentence| &sentence.items);
-    listed.filter_map(|item| lost(&item.phrase)).collect()
+    phrases.into_iter().map(|phrase| &text[phrase]).collect()
 }
 
 /// The ranges of `cuts`, sorted and with overlaps merged.
@@ -109,136 +151,22 @@ pub fn merged<'a>(cuts: impl IntoIterator<Item = &'a Cut>) -> Ranges {
     ranges
 }
 
-fn offer_for<'a>(description: &Description<'a>, keep_before: usize) -> Offer<'a> {
-    let mut offer = Offer::new(description.text);
-    let (examples, fields) = (pasted::examples(description.text), pasted::fields(description.text));
-    offer.protect(0..keep_before);
-    variants::distinct_quotes(description, &[&examples[..], &fields].concat())
-        .for_each(|quote| offer.protect(quote));
-
-    let repeats = variants::repeats(description);
-    offer.add("repeated-phrase", repeats.exact);
-    offer.add("phrase-variant", repeats.variants);
-    offer.add("file-reference", pasted::file_references(description.text));
-    blurbs::shortened(description).into_iter().for_each(|ranges| offer.add("long-blurb", ranges));
-    offer.force("second-language", variants::second_language(description, keep_before));
-    fields.into_iter().for_each(|field| offer.force("pasted-field", vec![field]));
-    examples.into_iter().for_each(|block| offer.force("example-block", vec![block]));
-
-    let later = || description.sentences.iter().skip(1).rev();
-    let sentences = |offer: &mut Offer, is_wanted: fn(&Sentence) -> bool| {
-        later()
-            .filter(|sentence| is_wanted(sentence))
-            .for_each(|sentence| offer.add("sentence", vec![sentence.cut()]));
-    };
-    sentences(&mut offer, |sentence| !sentence.triggers && !sentence.is_list);
-    for triggers in [false, true] {
-        for sentence in
-            description.sentences.iter().rev().filter(|sentence| sentence.triggers == triggers)
-        {
-            offer.add("list-tail", list_tail(&offer, sentence));
-        }
-        sentences(&mut offer, |sentence| !sentence.triggers);
-    }
-    sentences(&mut offer, |sentence| sentence.triggers);
-    give_up_triggers(&mut offer, description, keep_before);
-    offer
-}
-
-/// The last items of a long list: as many as the description is too long by, and never the first few.
-fn list_tail(offer: &Offer, sentence: &Sentence) -> Ranges {
-    const ALWAYS_KEPT: usize = 3;
-    let mut wanted = offer.full_length.saturating_sub(DESCRIPTION);
-    let items = sentence.items.iter().skip(ALWAYS_KEPT).rev().filter(|_| sentence.is_list);
-    let is_wanted = |cut: &Range<usize>| {
-        let more = wanted > 0;
-        wanted = wanted.saturating_sub(limits::length(&offer.text[cut.clone()]));
-        more
-    };
-    let mut tail: Ranges = items
-        .filter_map(|item| item.cut.clone())
-        .filter(|cut| !offer.is_protected(cut))
-        .take_while(is_wanted)
-        .collect();
-    tail.reverse();
-    tail
-}
-
-/// The last resort, from the end and no further than needed.
-fn give_up_triggers(offer: &mut Offer, description: &Description, keep_before: usize) {
-    for (index, sentence) in description.sentences.iter().enumerate().rev() {
-        let items = sentence.items.iter().rev().filter_map(|item| item.cut.clone());
-        for cut in
-            items.chain((index > 0).then(|| sentence.cut())).filter(|cut| cut.start >= keep_before)
-        {
-            if offer.excess() > 0 {
-                offer.force("trigger-phrase", vec![cut]);
-            }
-        }
-    }
-}
-
-/// The cuts so far, and what they leave.
-struct Offer<'a> {
+/// `text` in order, as the parts that stay and, with `true`, those that these cuts remove.
+pub fn parts<'a, 'c>(
     text: &'a str,
-    cuts: Vec<Cut>,
-    /// By byte.
-    protected: Vec<bool>,
-    taken: Vec<bool>,
-    length: usize,
-    full_length: usize,
+    cuts: impl IntoIterator<Item = &'c Cut>,
+) -> Vec<(&'a str, bool)> {
+    let (mut parts, mut at) = (Vec::new(), 0);
+    for range in merged(cuts) {
+        parts.extend([(&text[at..range.start], false), (&text[range.clone()], true)]);
+        at = range.end;
+    }
+    parts.push((&text[at..], false));
+    parts
 }
 
-impl<'a> Offer<'a> {
-    fn new(text: &'a str) -> Self {
-        let (clear, length) = (vec![false; text.len()], limits::length(text));
-        Self {
-            text,
-            cuts: Vec::new(),
-            protected: clear.clone(),
-            taken: clear,
-            length,
-            full_length: length,
-        }
-    }
-
-    fn excess(&self) -> usize {
-        self.length.saturating_sub(DESCRIPTION)
-    }
-
-    fn protect(&mut self, range: Range<usize>) {
-        self.protected[range].fill(true);
-    }
-
-    fn is_protected(&self, range: &Range<usize>) -> bool {
-        self.protected[range.clone()].contains(&true)
-    }
-
-    fn add(&mut self, strategy: &'static str, mut ranges: Ranges) {
-        ranges.retain(|range| !self.is_protected(range));
-        self.force(strategy, ranges);
-    }
-
-    fn force(&mut self, strategy: &'static str, ranges: Ranges) {
-        let is_new = ranges.iter().any(|range| self.taken[range.clone()].contains(&false));
-        let is_everything =
-            ranges.iter().any(|range| self.text[range.clone()].trim() == self.text.trim());
-        if is_everything || !is_new {
-            return;
-        }
-        for range in &ranges {
-            let fresh = self.text[range.clone()]
-                .char_indices()
-                .filter(|(at, _)| !self.taken[range.start + at]);
-            self.length -= fresh.map(|(_, c)| c.len_utf16()).sum::<usize>();
-            self.taken[range.clone()].fill(true);
-        }
-        let pieces = || ranges.iter().map(|range| &self.text[range.clone()]);
-        let shown = pieces().map(|piece| piece.trim_start_matches([',', ';', '、', '，']).trim());
-        let (text, saves) =
-            (shown.collect::<Vec<_>>().join(", "), pieces().map(limits::length).sum());
-        self.cuts.push(Cut { strategy, text, saves, length_after: self.length, ranges });
-    }
+pub fn without<'c>(text: &str, cuts: impl IntoIterator<Item = &'c Cut>) -> String {
+    parts(text, cuts).into_iter().filter(|(_, is_cut)| !is_cut).map(|(part, _)| part).collect()
 }
 
 #[cfg(test)]

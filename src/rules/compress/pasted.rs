@@ -7,7 +7,7 @@ use crate::catalog::Kind;
 use crate::syntax::field_name;
 
 /// `range` with the blanks before it, or after it at the start of the text.
-fn with_blanks(text: &str, range: Range<usize>, floor: usize) -> Range<usize> {
+pub fn with_blanks(text: &str, range: Range<usize>, floor: usize) -> Range<usize> {
     match text[..range.start].trim_end().len() {
         0 => 0..text.len() - text[range.end..].trim_start().len(),
         start => start.max(floor)..range.end,

@@ -14,11 +14,17 @@ fn overlong(text: &str) -> String {
     )
 }
 
-fn without<'a>(text: &str, cuts: impl IntoIterator<Item = &'a Cut>) -> String {
-    merged(cuts)
-        .into_iter()
-        .rev()
-        .fold(text.to_owned(), |text, range| [&text[..range.start], &text[range.end..]].concat())
+fn cuts(text: &str, settings: &Settings) -> Vec<Cut> {
+    super::cuts(text, limits::DESCRIPTION, settings)
+}
+
+/// The recommended text when it is `excess` characters too long.
+fn shortened_by(excess: usize, text: &str) -> String {
+    let limit = limits::length(text) - excess;
+    let cuts = super::cuts(text, limit, &settings());
+    let result = without(text, cuts.iter().filter(|cut| cut.recommended));
+    assert!(limits::length(&result) <= limit, "{result}");
+    result
 }
 
 #[track_caller]
@@ -93,22 +99,63 @@ fn an_example_is_offered_at_any_length() {
 }
 
 #[test]
-fn prose_goes_before_any_trigger_phrase() {
-    let text = overlong(r#"Use when asked to "dig" or "sow"."#);
-    let cuts = cuts(&text, &settings());
-    assert_eq!(without(&text, &cuts), r#"Plans beds. Use when asked to "dig" or "sow"."#);
-    assert_eq!(cuts[0].saves, " It also knows a great deal about soil.".len());
-    assert_eq!(cuts.last().unwrap().length_after, without(&text, &cuts).len());
+fn a_boast_goes_before_a_trigger_and_nothing_more_goes() {
+    let text = "Plans beds with 30,200+ GitHub stars. 触发词：播种、浇水、施肥、除草、收获。";
+    assert_eq!(shortened_by(18, text), "Plans beds. 触发词：播种、浇水、施肥、除草、收获。");
 }
 
 #[test]
-fn trigger_phrases_go_last_and_only_as_far_as_needed() {
-    let phrases: Vec<String> = (0..110).map(|n| format!("\"crop {n}\"")).collect();
-    let text = format!("Plans beds. Use when: {}.", phrases.join(", "));
-    let rest = without(&text, &cuts(&text, &settings()));
-    assert!(
-        (DESCRIPTION - 12..=DESCRIPTION).contains(&rest.len()) && rest.ends_with("\"."),
-        "{rest}"
+fn prose_goes_before_what_decides_routing() {
+    let routing =
+        r#"Use when asked to "dig". Trigger only when outdoors. For pots, use `potting` instead."#;
+    let text = format!("Plans beds. It knows a great deal about soil. {routing}");
+    assert_eq!(shortened_by(5, &text), format!("Plans beds. {routing}"));
+}
+
+#[test]
+fn a_long_list_is_thinned_evenly_in_each_script() {
+    let latin = (0..30).map(|n| format!("\"crop {n}\""));
+    let korean = (0..30).map(|n| format!("\"작물 {n}\""));
+    let text =
+        format!("Plans beds. Use when: {}.", latin.chain(korean).collect::<Vec<_>>().join(", "));
+    let rest = shortened_by(250, &text);
+    assert!(rest.matches("crop").count() >= 12 && rest.matches("작물").count() >= 12, "{rest}");
+    assert!(limits::length(&text) - limits::length(&rest) < 262 && rest.ends_with("\"."), "{rest}");
+    assert!((20..30).any(|n| rest.contains(&format!("crop {n}"))), "{rest}");
+    assert_eq!(phrases_past(&text, 100, &settings()).last(), Some(&"\"작물 29\""));
+}
+
+#[test]
+fn a_count_goes_with_the_first_item_that_does() {
+    let text = "Sows 6 crops: peas, beans, leeks, onions, carrots, and kale.";
+    let rest = shortened_by(5, text);
+    assert!(rest.starts_with("Sows crops: peas, ") && rest.ends_with(", and kale."), "{rest}");
+    let rest = shortened_by(3, "支持6种作物：豌豆、菜豆、韭葱、洋葱、萝卜、甘蓝。");
+    assert!(rest.starts_with("支持作物：豌豆、") && rest.ends_with('。'), "{rest}");
+}
+
+#[test]
+fn no_sentence_is_left_leaning_on_one_that_went() {
+    let text = "Plans beds. It has tables of frost. These come from the county. Use when sowing.";
+    assert_eq!(shortened_by(30, text), "Plans beds. Use when sowing.");
+}
+
+#[test]
+fn clauses_are_no_items() {
+    let text =
+        "Plans beds. If it rains, when the soil is wet, it waits a day, which saves the seed.";
+    assert!(super::cuts(text, 60, &settings()).iter().all(|cut| cut.strategy != "list-item"));
+}
+
+#[test]
+fn any_text_reaches_any_limit() {
+    assert_eq!(
+        shortened_by(20, "Plans the beds of a large and rather wild garden."),
+        "Plans the beds of a large."
     );
-    assert_eq!(phrases_past(&text, DESCRIPTION, &settings()).last(), Some(&"\"crop 109\""));
+    for text in
+        ["x".repeat(99), "种".repeat(99), "(a, ".repeat(30), "\"a\", ".repeat(30), "😀 ".repeat(40)]
+    {
+        (1..70).for_each(|excess| drop(shortened_by(excess, &text)));
+    }
 }

@@ -8,8 +8,6 @@ use crate::rewrite::{Folded, Phrases, ValueOp, folded};
 use crate::rules::{Context, Diagnostic, installed};
 use crate::syntax::{Span, Value, limits};
 
-const TOO_LONG: &str = "the text would pass 1,024 characters";
-
 /// A list that is typed inside the text. It goes first, or a field's phrases would be added to its
 /// last item.
 pub fn inline_list(file: &Context, rule: &Rule, found: &mut Vec<Diagnostic>) {
@@ -59,14 +57,18 @@ fn target(
     into: &str,
     template: &str,
 ) -> Result<usize, String> {
-    let draft = file.draft;
+    let (draft, limit) = (file.draft, file.options.max_description);
+    let too_long = match limit {
+        limits::DESCRIPTION => "the text would pass 1,024 characters",
+        _ => "the text would pass `max-description`",
+    };
     let (field, _) = draft.field(into).ok_or(format!("there is no `{into}`"))?;
     if draft
         .value_of(into)
         .and_then(Value::text)
         .is_some_and(|text| text.len() > 4 * limits::DESCRIPTION)
     {
-        return Err(TOO_LONG.to_owned());
+        return Err(too_long.to_owned());
     }
     let Folded { phrases, text } =
         folded(draft, source, field, template).ok_or("it is not a list of phrases")?;
@@ -75,8 +77,8 @@ fn target(
         "the text has a second such list"
     } else if phrases.iter().any(|phrase| phrase.starts_with('/')) {
         "it holds a slash command"
-    } else if limits::length(&text) > limits::DESCRIPTION {
-        TOO_LONG
+    } else if limits::length(&text) > limit {
+        too_long
     } else if draft.has_anchors() {
         "the frontmatter has anchors"
     } else if !is_inline && uses_openhands(file) {

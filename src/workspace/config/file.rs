@@ -12,6 +12,7 @@ use super::own_rule::OwnRule;
 use crate::catalog;
 use crate::catalog::{Action, FailOn, Kind, Rule, Severity, Target};
 use crate::rules::{DescriptionStyle, FlowMaps, Options};
+use crate::syntax::limits;
 
 /// The whole file, or one `[[override]]` of it.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -25,6 +26,7 @@ pub struct File {
     pub wrap_width: Option<usize>,
     pub flow_maps: Option<FlowMaps>,
     pub target: Option<Target>,
+    pub max_description: Option<Spanned<usize>>,
     #[serde(rename = "rule")]
     pub rules: Vec<Spanned<OwnRule>>,
     pub lint: LintSettings,
@@ -115,6 +117,7 @@ impl File {
         self.description_style = other.description_style.or(self.description_style);
         self.wrap_width = other.wrap_width.or(self.wrap_width);
         self.flow_maps = other.flow_maps.or(self.flow_maps);
+        self.max_description = other.max_description.or(self.max_description.take());
         self.target = other.target.or(self.target);
         for mut rule in other.rules {
             let every_kind = || Names::Several(vec!["all".to_owned(), "other".to_owned()]);
@@ -132,6 +135,23 @@ impl File {
         lint.fail_on = own.fail_on.or(lint.fail_on);
         lint.overlap = own.overlap.or(lint.overlap.take());
         lint.notes = own.notes.or(lint.notes);
+    }
+
+    pub fn description_limit(&self) -> Result<usize, Mistake> {
+        /// Less leaves no room for a sentence.
+        const LEAST: usize = 20;
+        match &self.max_description {
+            None => Ok(limits::DESCRIPTION),
+            Some(own) if (LEAST..=limits::DESCRIPTION).contains(own.get_ref()) => {
+                Ok(*own.get_ref())
+            }
+            Some(own) => Err((
+                own.span(),
+                format!(
+                    "`max-description` is from {LEAST} to 1024, the limit of the specification"
+                ),
+            )),
+        }
     }
 
     pub fn own_rules(&self) -> Result<Vec<Rule>, Mistake> {
@@ -187,6 +207,8 @@ impl File {
         document["wrap-width"] =
             value(i64::try_from(self.wrap_width.unwrap_or_default()).unwrap_or(i64::MAX));
         document["flow-maps"] = value(lower(&options.flow_maps));
+        document["max-description"] =
+            value(i64::try_from(options.max_description).unwrap_or(i64::MAX));
         document["target"] = value(options.target.as_str());
         // Tables are copied as the user wrote them, comments included.
         let written: DocumentMut = source.parse().unwrap_or_default();

@@ -150,6 +150,7 @@ impl Config {
         let flow_maps =
             if target.includes(Target::Portable) { FlowMaps::Block } else { FlowMaps::Keep };
         let options = Options {
+            max_description: file.description_limit().map_err(located)?,
             target,
             description_style: file.description_style.unwrap_or_default(),
             wrap_width: file.wrap_width.unwrap_or_default(),

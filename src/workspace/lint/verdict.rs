@@ -33,6 +33,7 @@ fn broken_rules<'a>(
     let ids = report
         .findings_in(skill.path())
         .iter()
+        .filter(|finding| !finding.is_house_rule)
         .flat_map(|finding| [Some(finding.rule.as_str()), finding.also]);
     ids.flatten().filter_map(|id| report.rule(id))
 }

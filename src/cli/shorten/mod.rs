@@ -1,0 +1,157 @@
+//! The prompt for a long description: accept the recommended text, change the cuts, or edit it.
+
+mod picker;
+mod view;
+
+use std::ffi::OsString;
+use std::{env, io};
+
+use dialoguer::{Editor, Select};
+
+use super::report::FileReport;
+use super::{files, terminal};
+use crate::engine::Passes;
+use crate::rules::compress::{self, Cut};
+use crate::rules::description;
+use crate::syntax::{Document, limits};
+use crate::workspace::{FoundFile, paths};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Answer {
+    Write,
+    Pick,
+    Edit,
+    EditWhole,
+    Keep,
+}
+
+/// The description as the person has it so far.
+struct Proposal<'a> {
+    old: &'a str,
+    limit: usize,
+    cuts: &'a [Cut],
+    ticked: Vec<bool>,
+    /// What came back from the editor. It takes the place of the cuts.
+    edited: Option<String>,
+}
+
+pub fn run(target: &FoundFile, report: &mut FileReport) -> io::Result<()> {
+    let (file, cuts) = (&report.formatted.text, &report.formatted.cuts);
+    let doc = Document::parse(file.as_ref());
+    let mut proposal = Proposal {
+        old: description::text(&doc).unwrap_or_default(),
+        limit: target.config.schedule().options.max_description,
+        ticked: cuts.iter().map(|cut| cut.recommended).collect(),
+        cuts,
+        edited: None,
+    };
+    let Some(new) = proposal.settle(file)? else { return Ok(()) };
+    // The changes before this one may have renamed the file.
+    let renamed = report.formatted.file_name.map(|name| target.renamed(name));
+    let target = renamed.as_ref().unwrap_or(target);
+    let shortened = target.format(&new, Passes::Safe).into_owned();
+    let written = files::replace(target, file.as_bytes(), &shortened.text);
+    if written.is_ok() {
+        let formatted = &mut report.formatted;
+        (formatted.findings, formatted.cuts) = (shortened.findings, shortened.cuts);
+        formatted.suggestion = shortened.suggestion;
+    }
+    report.written = Some(written);
+    Ok(())
+}
+
+impl Proposal<'_> {
+    /// Asks until the person has a description to write, and gives `file` with it.
+    fn settle(&mut self, file: &str) -> io::Result<Option<String>> {
+        loop {
+            terminal::err(&self.shown());
+            match self.ask()? {
+                Answer::Keep => return Ok(None),
+                Answer::Pick => self.pick()?,
+                Answer::Edit => self.edit(&self.text()),
+                Answer::EditWhole => self.edit(self.old),
+                Answer::Write => {
+                    let new = match &self.edited {
+                        Some(text) => description::reworded(file, text),
+                        None => description::with_cuts(file, self.chosen()),
+                    };
+                    if new.is_some() {
+                        return Ok(new);
+                    }
+                    terminal::err(
+                        "That text cannot be written here without changing something else.\n",
+                    );
+                }
+            }
+        }
+    }
+
+    fn chosen(&self) -> impl Iterator<Item = &Cut> {
+        self.cuts.iter().zip(&self.ticked).filter(|(_, is_ticked)| **is_ticked).map(|(cut, _)| cut)
+    }
+
+    fn text(&self) -> String {
+        self.edited.clone().unwrap_or_else(|| compress::without(self.old, self.chosen()))
+    }
+
+    fn shown(&self) -> String {
+        let parts = match &self.edited {
+            Some(text) => vec![(text.as_str(), false)],
+            None => compress::parts(self.old, self.chosen()),
+        };
+        let lines = view::wrapped(&parts).join("\n");
+        format!("\n{lines}\n\n{}\n", view::measure(self.old, &self.text(), self.limit))
+    }
+
+    fn ask(&self) -> io::Result<Answer> {
+        let is_edited = self.edited.is_some();
+        let answers = [
+            (Answer::Write, if is_edited { "Write this text" } else { "Accept these cuts" }),
+            (
+                Answer::Pick,
+                if is_edited { "Drop this text and choose cuts" } else { "Choose other cuts" },
+            ),
+            (Answer::Edit, "Edit the shortened text"),
+            (Answer::EditWhole, "Edit the whole old text"),
+            (Answer::Keep, "Keep the old description"),
+        ];
+        // Enter should never write a text that is still too long.
+        let fits = limits::length(&self.text()) <= self.limit;
+        let default = if fits { 0 } else { 1 + usize::from(is_edited) };
+        let menu = Select::new().with_prompt("This description").default(default);
+        let chosen = menu.items(answers.map(|(_, label)| label)).interact_opt()?;
+        Ok(chosen.map_or(Answer::Keep, |index| answers[index].0))
+    }
+
+    fn pick(&mut self) -> io::Result<()> {
+        if let Some(ticked) = picker::run(self.old, self.limit, self.cuts, &self.ticked)? {
+            (self.ticked, self.edited) = (ticked, None);
+        }
+        Ok(())
+    }
+
+    /// Whatever the editor saved is shown before it is written, and else the text stays as it was.
+    fn edit(&mut self, start: &str) {
+        // dialoguer panics on such a setting.
+        let is_command = |value: OsString| {
+            value.to_str().is_some_and(|it| {
+                it.is_empty() || !it.trim().is_empty() && !it.trim().starts_with('#')
+            })
+        };
+        if !["VISUAL", "EDITOR"].into_iter().filter_map(env::var_os).all(is_command) {
+            return terminal::err("VISUAL or EDITOR holds no command. The text is as it was.\n");
+        }
+        let start = start.trim();
+        let saved = Editor::default().require_save(false).edit(&format!("{start}\n"));
+        let clean = |text: String| text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let problem = match saved.map(|text| clean(text.unwrap_or_default())) {
+            Ok(text) if text.trim().is_empty() => "The editor left no text".to_owned(),
+            Ok(text) if text.trim() == start => "The editor changed nothing".to_owned(),
+            Ok(text) => return self.edited = Some(text.trim().to_owned()),
+            Err(dialoguer::Error::IO(error)) => {
+                format!("The editor in VISUAL or EDITOR failed: {}", paths::describe(&error))
+            }
+        };
+        terminal::err(&format!("{problem}. The text is as it was.\n"));
+    }
+}

@@ -1,0 +1,248 @@
+//! Chooses the pieces whose removal reaches the limit with the least loss.
+//!
+//! A word that still stands elsewhere is a small loss, and its last occurrence a full one. So each
+//! cut raises the price of others, and the cheapest is taken until the text fits. Then whatever
+//! fits again is given back.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap, HashSet};
+use std::ops::Range;
+
+use super::description::Description;
+use super::pieces::{self, Piece, Seat, weight};
+use super::variants::is_other_script;
+use super::words::{self, Word};
+use crate::syntax::limits;
+
+/// The share of a word's loss if it still stands elsewhere.
+const REPEATED: f64 = 0.3;
+/// The factor for a cut that would leave too little of a list, a language or the occasions.
+const TOO_THIN: f64 = 12.0;
+
+#[derive(Clone)]
+pub struct Choice<'a> {
+    description: &'a Description<'a>,
+    limit: usize,
+    length: usize,
+    /// For each byte, the number of taken pieces that hold it.
+    cover: Vec<u32>,
+    words: Vec<Word>,
+    /// For each word's id, how often it still stands.
+    standing: Vec<usize>,
+    /// The places in each list that are taken.
+    seats: HashMap<(usize, bool), HashSet<usize>>,
+    /// How many quoted phrases there were and are, in Latin script and in others.
+    quotes: [(usize, usize); 2],
+}
+
+impl<'a> Choice<'a> {
+    /// The indices of the pieces from `first` on that reach the limit best. A large piece can
+    /// overshoot, so it tries again without each of the largest.
+    pub fn best(&self, pieces: &mut Vec<Piece>, first: usize) -> Vec<usize> {
+        const RETRIES: usize = 5;
+        let all: Vec<usize> = (first..pieces.len()).collect();
+        let mut best = self.clone().reach_limit(pieces, &all);
+        let mut largest = best.clone();
+        largest.sort_by_key(|&index| Reverse(self.length_with_cover(&pieces[index], 0)));
+        for spared in largest.into_iter().take(RETRIES) {
+            let allowed: Vec<usize> =
+                all.iter().copied().filter(|&index| index != spared).collect();
+            let other = self.clone().reach_limit(pieces, &allowed);
+            if self.total_cost(pieces, &other) < self.total_cost(pieces, &best) {
+                best = other;
+            }
+        }
+        best
+    }
+
+    fn total_cost(&self, pieces: &[Piece], taken: &[usize]) -> f64 {
+        let (mut choice, mut total) = (self.clone(), 0.0);
+        for &index in taken {
+            total += choice.cost(&pieces[index]);
+            choice.take(&pieces[index]);
+        }
+        total
+    }
+
+    pub fn new(description: &'a Description<'a>, limit: usize) -> Self {
+        let words = words::of(description);
+        let mut standing = vec![0; words.len()];
+        words.iter().for_each(|word| standing[word.id] += 1);
+        let other = description.quotes.iter().filter(|it| script(description, it) == 1).count();
+        let latin = description.quotes.len() - other;
+        Self {
+            description,
+            limit,
+            length: limits::length(description.text),
+            cover: vec![0; description.text.len()],
+            words,
+            standing,
+            seats: HashMap::new(),
+            quotes: [(latin, latin), (other, other)],
+        }
+    }
+
+    pub fn length(&self) -> usize {
+        self.length
+    }
+
+    pub fn excess(&self) -> usize {
+        self.length.saturating_sub(self.limit)
+    }
+
+    /// Takes pieces until the text fits, and gives their indices, cheapest first. If all of them
+    /// are not enough, it adds one for the end of the text.
+    fn reach_limit(&mut self, pieces: &mut Vec<Piece>, allowed: &[usize]) -> Vec<usize> {
+        // The bits of a positive number sort as the number does. Of equal ones the later goes first.
+        let key = |price: f64, index: usize| (Reverse(price.to_bits()), index);
+        let mut queue: BinaryHeap<_> =
+            allowed.iter().map(|&index| key(self.price(&pieces[index]), index)).collect();
+        let mut taken = Vec::new();
+        while self.excess() > 0
+            && let Some((Reverse(known), index)) = queue.pop()
+        {
+            let price = self.price(&pieces[index]);
+            // Prices mostly rise, so one that still holds is the lowest. The margin bounds the work.
+            if price > f64::from_bits(known) * 1.02 {
+                queue.push(key(price, index));
+            } else if price.is_finite() {
+                self.take(&pieces[index]);
+                taken.push(index);
+            }
+        }
+        if self.excess() > 0 {
+            pieces.push(pieces::tail(self.description, self.end_of_room()));
+            self.take(&pieces[pieces.len() - 1]);
+            taken.push(pieces.len() - 1);
+        }
+        taken.reverse();
+        taken.retain(|&index| !self.give_back(&pieces[index]));
+        taken.reverse();
+        taken
+    }
+
+    /// The offset at which the text that stands fills the limit, but for a full stop.
+    fn end_of_room(&self) -> usize {
+        let mut room = self.limit.saturating_sub(1);
+        for (at, c) in self.description.text.char_indices().filter(|(at, _)| self.cover[*at] == 0) {
+            let Some(left) = room.checked_sub(c.len_utf16()) else { return at };
+            room = left;
+        }
+        self.description.text.len()
+    }
+
+    /// The loss for each character that it saves, as far as those are needed.
+    pub fn price(&self, piece: &Piece) -> f64 {
+        let saved = self.length_with_cover(piece, 0);
+        if saved == 0 {
+            return f64::INFINITY;
+        }
+        // A little overshoot is not wasted, since earlier cuts are given back.
+        self.cost(piece) / saved.min(self.excess() + 40) as f64
+    }
+
+    fn cost(&self, piece: &Piece) -> f64 {
+        let thinning = piece.seat.map_or(1.0, |seat| self.thinning(seat));
+        let guard = if self.drains_a_script(piece) || self.takes_last_occasion(piece) {
+            TOO_THIN
+        } else {
+            1.0
+        };
+        (self.loss(piece) + 1.0) * piece.weight * thinning * guard
+    }
+
+    fn loss(&self, piece: &Piece) -> f64 {
+        let mut own: HashMap<usize, usize> = HashMap::new();
+        let mut loss = 0.0;
+        for word in piece.ranges.iter().flat_map(|range| &self.words[self.words_in(range)]) {
+            if self.cover[word.start] == 0 {
+                let times = own.entry(word.id).or_default();
+                *times += 1;
+                loss += word.size * if *times == self.standing[word.id] { 1.0 } else { REPEATED };
+            }
+        }
+        loss
+    }
+
+    /// A list gets dearer as it gets thinner, and most of all beside a gap.
+    fn thinning(&self, seat: Seat) -> f64 {
+        let Some(taken) = self.seats.get(&seat.group) else { return 1.0 };
+        let left = seat.of - taken.len() - 1;
+        let gaps = [seat.index - 1, seat.index + 1].iter().filter(|at| taken.contains(at)).count();
+        let share = taken.len() as f64 / seat.of as f64;
+        let floor = if left < 3 { TOO_THIN / 3.0 } else { 1.0 };
+        (1.0 + 2.0 * share) * (1.0 + 0.15 * gaps as f64) * floor
+    }
+
+    /// Whether it would leave less than two in five of the quoted phrases of some script.
+    fn drains_a_script(&self, piece: &Piece) -> bool {
+        let mut lost = [0; 2];
+        for quote in piece.ranges.iter().flat_map(|range| self.description.quotes_in(range)) {
+            lost[script(self.description, quote)] += usize::from(self.cover[quote.start] == 0);
+        }
+        let drains =
+            |(lost, (all, left)): (usize, (usize, usize))| lost > 0 && 5 * (left - lost) < 2 * all;
+        lost.into_iter().zip(self.quotes).any(drains)
+    }
+
+    /// Whether it holds the last sentence that says when to use the skill.
+    fn takes_last_occasion(&self, piece: &Piece) -> bool {
+        let holds = |at: &usize| piece.ranges.iter().any(|range| range.contains(at));
+        let sentences = self.description.sentences.iter().filter(|it| it.triggers);
+        let mut standing =
+            sentences.map(|it| it.range.start).filter(|at| self.cover[*at] == 0).peekable();
+        piece.strategy == "sentence" && standing.peek().is_some() && standing.all(|at| holds(&at))
+    }
+
+    fn words_in(&self, range: &Range<usize>) -> Range<usize> {
+        let first_at = |offset| self.words.partition_point(|word| word.start < offset);
+        first_at(range.start)..first_at(range.end)
+    }
+
+    /// The length of the piece's text that exactly `times` taken pieces hold.
+    fn length_with_cover(&self, piece: &Piece, times: u32) -> usize {
+        let in_range = |range: &Range<usize>| -> usize {
+            let chars = self.description.slice(range).char_indices();
+            chars
+                .filter(|(at, _)| self.cover[range.start + at] == times)
+                .map(|(_, c)| c.len_utf16())
+                .sum()
+        };
+        piece.ranges.iter().map(in_range).sum()
+    }
+
+    pub fn take(&mut self, piece: &Piece) {
+        self.length -= self.length_with_cover(piece, 0);
+        for range in &piece.ranges {
+            for word in &self.words[self.words_in(range)] {
+                self.standing[word.id] -= usize::from(self.cover[word.start] == 0);
+            }
+            for quote in self.description.quotes_in(range) {
+                self.quotes[script(self.description, quote)].1 -=
+                    usize::from(self.cover[quote.start] == 0);
+            }
+            self.cover[range.clone()].iter_mut().for_each(|times| *times += 1);
+        }
+        if let Some(seat) = piece.seat {
+            self.seats.entry(seat.group).or_default().insert(seat.index);
+        }
+    }
+
+    /// Puts the text back if it fits and is worth anything. No price is asked afterwards, so only the length is kept right.
+    fn give_back(&mut self, piece: &Piece) -> bool {
+        let returned = self.length_with_cover(piece, 1);
+        let is_wanted = piece.weight != weight::NEEDLESS && self.length + returned <= self.limit;
+        if returned > 0 && !is_wanted {
+            return false;
+        }
+        self.length += returned;
+        for range in &piece.ranges {
+            self.cover[range.clone()].iter_mut().for_each(|times| *times -= 1);
+        }
+        true
+    }
+}
+
+fn script(description: &Description, quote: &Range<usize>) -> usize {
+    usize::from(description.slice(quote).contains(is_other_script))
+}

@@ -1,0 +1,102 @@
+//! Everything that could go from a description and leave a readable text, with how much it matters.
+
+mod lists;
+mod prose;
+
+use std::ops::Range;
+
+use super::description::{Description, Sentence};
+use super::{Ranges, blurbs, matches, pasted, variants};
+
+pub use prose::tail;
+
+/// How much a word matters, by the job of the text that it stands in.
+pub mod weight {
+    /// Repeats, file names and praise.
+    pub const NEEDLESS: f64 = 0.02;
+    pub const ASIDE: f64 = 0.5;
+    pub const PROSE: f64 = 0.55;
+    pub const KEYWORD: f64 = 1.0;
+    /// A situation to use the skill in.
+    pub const OCCASION: f64 = 1.4;
+    /// What the skill does.
+    pub const PURPOSE: f64 = 2.5;
+    /// When not to use it, and whatever else goes only if nothing else reaches the limit.
+    pub const LAST_RESORT: f64 = 100.0;
+}
+
+pub struct Piece {
+    pub strategy: &'static str,
+    /// In order.
+    pub ranges: Ranges,
+    pub weight: f64,
+    /// Its list and its place there, if it is an item.
+    pub seat: Option<Seat>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Seat {
+    /// Where the list starts, and whether the item is in another script than Latin.
+    pub group: (usize, bool),
+    pub index: usize,
+    /// The number of items in the group.
+    pub of: usize,
+}
+
+impl Piece {
+    fn new(strategy: &'static str, range: Range<usize>, weight: f64) -> Self {
+        Self { strategy, ranges: vec![range], weight, seat: None }
+    }
+
+    pub fn is_last_resort(&self) -> bool {
+        self.weight >= weight::LAST_RESORT
+    }
+}
+
+pub fn examples(text: &str) -> Vec<Piece> {
+    let blocks = pasted::examples(text).into_iter();
+    let blocks = blocks.filter(|block| text[block.clone()].trim() != text.trim());
+    blocks.map(|block| Piece::new("example-block", block, weight::NEEDLESS)).collect()
+}
+
+pub fn of(description: &Description) -> Vec<Piece> {
+    let text = description.text;
+    let needless = |strategy| move |range| Piece::new(strategy, range, weight::NEEDLESS);
+    let several = |strategy, ranges, weight| Piece { strategy, ranges, weight, seat: None };
+    let mut pieces: Vec<Piece> =
+        pasted::file_references(text).into_iter().map(needless("file-reference")).collect();
+    pieces.extend(pasted::fields(text).into_iter().map(needless("pasted-field")));
+    for ranges in blurbs::shortened(description) {
+        pieces.push(several("long-blurb", ranges, weight::KEYWORD));
+    }
+    // skillfmt cannot tell whether they are translations, so this is for a person to choose.
+    pieces.push(several("second-language", variants::second_language(description), 50.0));
+    pieces.extend(lists::items(description));
+    pieces.extend(prose::pieces(description));
+    pieces.retain(|piece| {
+        let is_everything = |range: &Range<usize>| description.slice(range).trim() == text.trim();
+        piece.ranges.iter().any(|range| !range.is_empty())
+            && !piece.ranges.iter().any(is_everything)
+    });
+    for piece in &mut pieces {
+        let limits =
+            |range| matches(&description.settings.limits, &description.slice(range).to_lowercase());
+        if piece.ranges.iter().any(limits) {
+            piece.weight = piece.weight.max(weight::LAST_RESORT * 3.0);
+        }
+    }
+    pieces
+}
+
+/// The weight of the words of a sentence, by its job.
+fn weight_in(sentence: &Sentence) -> f64 {
+    if sentence.limits {
+        weight::PURPOSE * 4.0
+    } else if sentence.triggers {
+        weight::OCCASION
+    } else if sentence.previous_end == 0 {
+        weight::PURPOSE
+    } else {
+        weight::PROSE
+    }
+}

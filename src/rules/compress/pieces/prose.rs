@@ -1,0 +1,185 @@
+//! Sentences, clauses, parentheses and flourishes that a description can do without.
+
+use std::ops::Range;
+
+use super::{Piece, weight, weight_in};
+use crate::rules::compress::description::{Description, SEPARATORS, Sentence};
+use crate::rules::compress::{matches, pasted, words};
+
+/// Where a sentence goes on with something that it can end without.
+const JOINTS: [&str; 12] = [
+    " — ",
+    " – ",
+    " - ",
+    " -- ",
+    "——",
+    "; ",
+    "；",
+    ", which ",
+    ", including ",
+    ", such as ",
+    ", so ",
+    ", especially ",
+];
+
+pub fn pieces(description: &Description) -> Vec<Piece> {
+    let mut pieces = flourishes(description);
+    let mut parentheses = description.parentheses.iter().peekable();
+    for (index, sentence) in description.sentences.iter().enumerate() {
+        while let Some(pair) = parentheses.next_if(|pair| pair.end <= sentence.range.end) {
+            pieces.extend(parenthesis(description, pair, sentence));
+        }
+        pieces.extend(clause(description, sentence));
+        if index > 0 {
+            pieces.push(whole(description, &description.sentences[index..]));
+        }
+    }
+    let end = description.text.trim_end().len();
+    pieces.push(Piece::new("final-blank", end..description.text.len(), 0.0));
+    pieces
+}
+
+fn is_boast(description: &Description, range: &Range<usize>) -> bool {
+    let text = description.slice(range);
+    words::count(text) <= 16 && matches(&description.settings.boasts, &text.to_lowercase())
+}
+
+/// The first of `sentences`, with those after it that lean on it.
+fn whole(description: &Description, sentences: &[Sentence]) -> Piece {
+    /// A longer chain is a style of writing, and each of its sentences speaks of the skill.
+    const LONGEST_CHAIN: usize = 3;
+    let leans = |next: &&Sentence| {
+        matches(&description.settings.back_references, description.slice(&next.range))
+    };
+    let chain = &sentences[..=sentences[1..].iter().take(LONGEST_CHAIN).take_while(leans).count()];
+    let range = chain[0].previous_end..chain[chain.len() - 1].range.end;
+    let weigh = |sentence: &Sentence| {
+        let is_topics = sentence.list.is_labelled
+            && sentence.list.items.iter().skip(1).all(|item| {
+                let text = description.slice(&item.phrase);
+                text.contains(" - ") || text.ends_with(')')
+            });
+        match sentence.triggers || is_topics {
+            true => weight::PURPOSE * 1.5,
+            false if is_boast(description, &sentence.range) => weight::NEEDLESS,
+            false => weight_in(sentence),
+        }
+    };
+    let weight = chain.iter().map(weigh).fold(0.0, f64::max);
+    Piece::new(if weight == weight::NEEDLESS { "boast" } else { "sentence" }, range, weight)
+}
+
+/// The end of a sentence, from its last joint on.
+fn clause(description: &Description, sentence: &Sentence) -> Option<Piece> {
+    let (start, text) = (sentence.range.start, description.slice(&sentence.range));
+    let end = start + text.trim_end_matches(['.', '。', '!']).len();
+    let joints =
+        JOINTS.iter().flat_map(|joint| text.match_indices(joint).map(|(at, _)| (at, *joint)));
+    let joints: Vec<_> = joints.filter(|(at, _)| !description.is_nested(start + at)).collect();
+    let &(at, joint) = joints.iter().max()?;
+    // Two of a kind enclose an aside, or are the separators of a list.
+    let is_alone = joints.iter().filter(|(_, other)| *other == joint).count() == 1;
+    let head = text[..at].to_lowercase();
+    // After `If you ask` or `Topics`, the rest is the point.
+    let is_open = ["if ", "when ", "for "].iter().any(|word| head.starts_with(word))
+        || words::count(&head) < 4;
+    if !is_alone || is_open || start + at >= end || head.contains(": ") && sentence.list.is_labelled
+    {
+        return None;
+    }
+    let range = start + at..end;
+    let is_praise = is_boast(description, &range);
+    let has_cue = description
+        .settings
+        .cues
+        .iter()
+        .any(|cue| description.slice(&range).to_lowercase().contains(cue));
+    Some(match () {
+        _ if has_cue => Piece::new("clause", range, weight::PURPOSE * 1.5),
+        _ if is_praise && sentence.previous_end > 0 => Piece::new("boast", range, weight::NEEDLESS),
+        _ => Piece::new("clause", range, weight_in(sentence)),
+    })
+}
+
+fn parenthesis(
+    description: &Description,
+    pair: &Range<usize>,
+    sentence: &Sentence,
+) -> Option<Piece> {
+    let (before, text) = (&description.text[..pair.start], description.slice(pair));
+    let inside = text.trim_matches(['(', ')', '（', '）']);
+    // `alarm()` is a call, and `(1)` numbers an item.
+    let is_attached = text.starts_with('(')
+        && before.ends_with(|c: char| !c.is_whitespace() && !words::is_wide(c));
+    if is_attached || inside.chars().count() < 2 || pair.start <= sentence.range.start {
+        return None;
+    }
+    // Another name for the thing before it is a keyword.
+    let is_name = words::count(inside) <= 3
+        && inside.starts_with(char::is_uppercase)
+        && !inside.contains(',');
+    let restricts = |word: &str| ["only", "not", "no", "never", "except"].contains(&word);
+    let weight = match () {
+        _ if inside.to_lowercase().split_whitespace().any(restricts) => weight::PURPOSE * 2.0,
+        _ if is_boast(description, pair) => weight::NEEDLESS,
+        _ if is_name => weight::PURPOSE,
+        _ => weight::ASIDE * weight_in(sentence).max(1.0),
+    };
+    Some(Piece::new("parenthesis", pasted::with_blanks(description.text, pair.clone(), 0), weight))
+}
+
+fn flourishes(description: &Description) -> Vec<Piece> {
+    let text = description.text;
+    let starts_with_vowel =
+        |text: &str| text.trim_start().to_lowercase().starts_with(['a', 'e', 'i', 'o', 'u']);
+    let mut pieces = Vec::new();
+    for range in description.settings.flourishes.iter().flat_map(|it| it.find_iter(text)) {
+        let (before, after) = (&text[..range.start], &text[range.end..]);
+        let article = before.rsplit(' ').next().unwrap_or_default().to_lowercase();
+        let next = after.split_whitespace().next().unwrap_or_default();
+        let suits_article = match article.as_str() {
+            "a" | "an" => {
+                (article == "an") == starts_with_vowel(next)
+                    && !next.starts_with(char::is_uppercase)
+            }
+            _ => true,
+        };
+        let is_adjective = after.starts_with(' ')
+            && !words::is_empty(next)
+            && !["most", "more", "and", "is"].contains(&article.as_str());
+        let ends_clause =
+            description.slice(&range).starts_with(" with ") && after.starts_with(['.', ',']);
+        let is_inside =
+            before.ends_with(char::is_alphanumeric) && !description.is_nested(range.start);
+        if is_inside && suits_article && (is_adjective || ends_clause) {
+            pieces.push(Piece::new(
+                if ends_clause { "boast" } else { "filler" },
+                range,
+                weight::NEEDLESS,
+            ));
+        }
+    }
+    pieces
+}
+
+/// Everything from the last break at or before `offset`, but for a final full stop.
+pub fn tail(description: &Description, offset: usize) -> Piece {
+    let text = description.text;
+    let end = text.trim_end().trim_end_matches(['.', '。']).len();
+    let head = &text[..text.floor_char_boundary(offset.min(end))];
+    let last = |is_break: fn(char) -> bool| {
+        let breaks = head.rmatch_indices(is_break).map(|(at, _)| at);
+        breaks.take_while(|&at| at > head.len() / 2).find(|&at| !description.is_nested(at))
+    };
+    let start = last(|c| SEPARATORS.contains(&c)).or_else(|| last(char::is_whitespace));
+    let mut kept = &head[..start.unwrap_or(head.len())];
+    while let Some((rest, word)) = kept.rsplit_once(' ')
+        && words::is_empty(word)
+    {
+        kept = rest;
+    }
+    let kept = kept.trim_end_matches(|c: char| {
+        c.is_whitespace() || ".。:：—-".contains(c) || SEPARATORS.contains(&c)
+    });
+    Piece::new("tail", kept.len()..end.max(kept.len()), weight::LAST_RESORT)
+}
