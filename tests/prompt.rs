@@ -178,11 +178,22 @@ fn nothing_is_lost_if_the_editor_fails_or_is_quit() {
         let (sandbox, mut terminal) = start_shortening(editor);
         let before = sandbox.read("a/SKILL.md");
         terminal.press(&[DOWN, DOWN, ENTER]);
-        terminal.wait_for("The text is as it was");
         terminal.wait_for("From 1043 to 1009 characters");
+        terminal.wait_for("The text is as it was");
         terminal.wait_for(ASKED);
         terminal.press(&["q"]);
         terminal.exits(1);
         assert_eq!(sandbox.read("a/SKILL.md"), before);
     }
+}
+
+#[test]
+fn what_a_failed_editor_saved_is_kept_but_not_the_default() {
+    let (sandbox, mut terminal) = start_shortening(r#"echo Sows. > "$1"; exit 1"#);
+    terminal.press(&[DOWN, DOWN, ENTER]);
+    terminal.wait_for("this is what it had saved");
+    terminal.wait_for(ASKED);
+    terminal.press(&["q", "k", "k", ENTER]);
+    terminal.exits(0);
+    assert_eq!(sandbox.read("a/SKILL.md"), skill("name: a\ndescription: Sows.\n"));
 }

@@ -234,7 +234,7 @@ proptest! {
     }
 
     #[test]
-    fn every_target_keeps_the_promises((text, _) in valid_file(), config in select(&promises::TARGETS[..])) {
+    fn every_target_keeps_the_promises((text, _) in valid_file(), config in select(&promises::DEMANDING[..])) {
         promises::hold_for(&text, &Config::from_toml(config).unwrap(), Passes::All);
     }
 

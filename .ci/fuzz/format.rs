@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use skillfmt::{Config, Passes};
 
 static CONFIGS: LazyLock<Vec<Config>> = LazyLock::new(|| {
-    promises::CONFIGS.iter().chain(&promises::TARGETS).map(|source| Config::from_toml(source).unwrap()).collect()
+    promises::CONFIGS.iter().chain(&promises::DEMANDING).map(|source| Config::from_toml(source).unwrap()).collect()
 });
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

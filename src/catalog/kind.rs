@@ -1,7 +1,7 @@
 //! The kinds of file, from `rules/kinds.toml`.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use serde::Deserialize;
 
@@ -43,6 +43,9 @@ pub struct Kind {
     /// Keys that no loader reads, but that authors use.
     #[serde(default)]
     customary: Vec<Field>,
+    /// By their last letter, since the search for slipped fields asks for most words.
+    #[serde(skip)]
+    endings: OnceLock<Vec<Vec<(&'static Field, &'static str)>>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -149,6 +152,24 @@ impl Kind {
     /// The fields, and the keys that authors use although no loader reads them.
     pub fn familiar(&self) -> impl Iterator<Item = &Field> {
         self.fields.iter().chain(&self.customary)
+    }
+
+    /// The spellings of the familiar fields that end in this letter, in any case.
+    pub fn spellings_ending_in(
+        &'static self,
+        letter: u8,
+    ) -> &'static [(&'static Field, &'static str)] {
+        let endings = self.endings.get_or_init(|| {
+            let mut endings = vec![Vec::new(); 256];
+            for field in self.familiar() {
+                for name in field.spellings() {
+                    endings[usize::from(name.bytes().last().unwrap_or(0))]
+                        .push((field, name.as_str()));
+                }
+            }
+            endings
+        });
+        &endings[usize::from(letter.to_ascii_lowercase())]
     }
 
     pub fn is_familiar(&self, name: &str) -> bool {

@@ -128,7 +128,11 @@ pub struct Place {
 impl Place {
     /// `None` for a skill that is being published, and may meet any loader.
     pub fn of(skill: &Path, home: Option<&Path>) -> Option<Self> {
-        for (depth, above) in skill.ancestors().skip(1).enumerate() {
+        let is_for_skills =
+            |above: &Path| above.file_name().is_some_and(|it| it == "skills" || it == "skill");
+        for (depth, above) in
+            skill.ancestors().skip(1).enumerate().filter(|(_, above)| is_for_skills(above))
+        {
             let mut known =
                 loaders().iter().flat_map(|one| one.project.iter().chain(&one.personal));
             if let Some(folder) = known.find(|folder| above.ends_with(folder)) {

@@ -67,7 +67,8 @@ struct Driver<'a, 'j> {
     revision: Revision<'a>,
     diagnostics: Vec<Diagnostic>,
     profile: Option<Profile>,
-    /// What loaders minded once it was readable. It is looked for only before an edit.
+    /// What loaders minded once it was readable. It is looked for only before an edit that
+    /// may cost one.
     faults_as_typed: Option<Vec<Diagnostic>>,
 }
 
@@ -139,7 +140,8 @@ impl<'j> Driver<'_, 'j> {
     fn ask_loaders(&mut self) {
         let (job, target) = (self.job, self.job.schedule.options.target);
         let has_target = target.includes(Target::Portable);
-        let has_change = self.diagnostics.iter().any(Diagnostic::has_fix);
+        let is_repaired = self.diagnostics.iter().any(|made| made.has_fix() && made.hides_fields());
+        let has_change = is_repaired || self.faults_as_typed.is_some();
         if job.lint.is_some() || !job.kind.is_skill() || !(has_change || has_target) {
             return;
         }
@@ -305,7 +307,10 @@ impl<'j> Driver<'_, 'j> {
 
     fn edit(&mut self, step: &Step, fixes: Vec<Diagnostic>) -> Result<(), Violation> {
         let is_weighed = self.job.lint.is_none() && self.job.kind.is_skill();
-        if is_weighed && step.phase >= Phase::Migrate && !fixes.is_empty() {
+        // Style can cost a loader only by putting a quoted value last, before a CRLF.
+        let is_crlf = self.revision.draft.eol_at(0) == "\r\n";
+        let may_cost = step.phase >= Phase::Migrate && (step.phase != Phase::Style || is_crlf);
+        if is_weighed && may_cost && !fixes.is_empty() {
             let (revision, job) = (&self.revision, self.job);
             self.faults_as_typed.get_or_insert_with(|| loading::faults(revision, job, When::Now));
         }

@@ -92,7 +92,10 @@ pub fn costs<'a>(
 
 /// Whether the unverified edits, which are of style alone, cost a loader.
 pub fn style_costs(revision: &Revision, job: &Job) -> bool {
-    if !job.kind.is_skill() || revision.last_verified().is_none() {
+    // Style changes no value, and of the spellings that a loader minds it can only add `---`.
+    let draft = &revision.draft;
+    let has_dashes = draft.slice(draft.inner()).contains("---");
+    if !job.kind.is_skill() || revision.last_verified().is_none() || !has_dashes {
         return false;
     }
     let [before, after] = [When::BeforeEdits, When::Now].map(|when| faults(revision, job, when));

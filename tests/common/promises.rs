@@ -10,7 +10,8 @@ pub const CONFIGS: [&str; 4] = [
     "wrap-width = 30",
 ];
 
-pub const TARGETS: [&str; 2] = ["target = 'portable'", "target = 'spec'"];
+/// Settings under which a sound file may still have findings.
+pub const DEMANDING: [&str; 3] = ["target = 'portable'", "target = 'spec'", "max-description = 40"];
 
 pub const SKILL: &str = "/nowhere/demo/SKILL.md";
 pub const PATHS: [&str; 5] =
@@ -61,6 +62,10 @@ pub fn hold_at(path: &str, text: &str, config: &Config, passes: Passes) {
         assert_eq!(first.text, text, "an unreadable text was touched");
         assert!(first.status == Status::Skipped || first.needs_person(), "no reason is given");
         return;
+    }
+    if let Some(last) = first.cuts.iter().rfind(|cut| cut.recommended) {
+        let length = first.suggestion.as_ref().map(|text| text.encode_utf16().count());
+        assert_eq!(length, Some(last.length_after), "the cuts and the suggestion disagree");
     }
     let (front, body) = split(&first.text).expect("the result has clean fences");
     let new_scalars = scalars(front).expect("the result parses");

@@ -1,12 +1,12 @@
 //! The prompt for a long description: accept the recommended text, change the cuts, or edit it.
 
+mod editor;
 mod picker;
 mod view;
 
-use std::ffi::OsString;
-use std::{env, io};
+use std::io;
 
-use dialoguer::{Editor, Select};
+use dialoguer::Select;
 
 use super::report::FileReport;
 use super::{files, terminal};
@@ -33,6 +33,9 @@ struct Proposal<'a> {
     ticked: Vec<bool>,
     /// What came back from the editor. It takes the place of the cuts.
     edited: Option<String>,
+    /// What went wrong last. It stands beside the question, where it cannot scroll away.
+    warning: Option<String>,
+    path: String,
 }
 
 pub fn run(target: &FoundFile, report: &mut FileReport) -> io::Result<()> {
@@ -44,6 +47,8 @@ pub fn run(target: &FoundFile, report: &mut FileReport) -> io::Result<()> {
         ticked: cuts.iter().map(|cut| cut.recommended).collect(),
         cuts,
         edited: None,
+        warning: None,
+        path: terminal::path(report.path),
     };
     let Some(new) = proposal.settle(file)? else { return Ok(()) };
     // The changes before this one may have renamed the file.
@@ -78,9 +83,8 @@ impl Proposal<'_> {
                     if new.is_some() {
                         return Ok(new);
                     }
-                    terminal::err(
-                        "That text cannot be written here without changing something else.\n",
-                    );
+                    self.warning =
+                        Some("That text cannot be written without changing something else.".into());
                 }
             }
         }
@@ -103,7 +107,11 @@ impl Proposal<'_> {
         format!("\n{lines}\n\n{}\n", view::measure(self.old, &self.text(), self.limit))
     }
 
-    fn ask(&self) -> io::Result<Answer> {
+    fn ask(&mut self) -> io::Result<Answer> {
+        let warning = self.warning.take();
+        if let Some(warning) = &warning {
+            terminal::err(&format!("{}\n", console::style(warning).yellow().for_stderr()));
+        }
         let is_edited = self.edited.is_some();
         let answers = [
             (Answer::Write, if is_edited { "Write this text" } else { "Accept these cuts" }),
@@ -115,11 +123,17 @@ impl Proposal<'_> {
             (Answer::EditWhole, "Edit the whole old text"),
             (Answer::Keep, "Keep the old description"),
         ];
-        // Enter should never write a text that is still too long.
+        // Enter alone never writes a text that is too long or may be half done.
         let fits = limits::length(&self.text()) <= self.limit;
-        let default = if fits { 0 } else { 1 + usize::from(is_edited) };
-        let menu = Select::new().with_prompt("This description").default(default);
-        let chosen = menu.items(answers.map(|(_, label)| label)).interact_opt()?;
+        let default =
+            if fits && !(is_edited && warning.is_some()) { 0 } else { 1 + usize::from(is_edited) };
+        let prompt = format!("The description of {}", self.path);
+        let menu = Select::new()
+            .with_prompt(prompt)
+            .default(default)
+            .items(answers.map(|(_, label)| label));
+        // Esc must not throw away what the person typed.
+        let chosen = if is_edited { Some(menu.interact()?) } else { menu.interact_opt()? };
         Ok(chosen.map_or(Answer::Keep, |index| answers[index].0))
     }
 
@@ -132,26 +146,17 @@ impl Proposal<'_> {
 
     /// Whatever the editor saved is shown before it is written, and else the text stays as it was.
     fn edit(&mut self, start: &str) {
-        // dialoguer panics on such a setting.
-        let is_command = |value: OsString| {
-            value.to_str().is_some_and(|it| {
-                it.is_empty() || !it.trim().is_empty() && !it.trim().starts_with('#')
-            })
-        };
-        if !["VISUAL", "EDITOR"].into_iter().filter_map(env::var_os).all(is_command) {
-            return terminal::err("VISUAL or EDITOR holds no command. The text is as it was.\n");
-        }
-        let start = start.trim();
-        let saved = Editor::default().require_save(false).edit(&format!("{start}\n"));
-        let clean = |text: String| text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        let problem = match saved.map(|text| clean(text.unwrap_or_default())) {
-            Ok(text) if text.trim().is_empty() => "The editor left no text".to_owned(),
-            Ok(text) if text.trim() == start => "The editor changed nothing".to_owned(),
-            Ok(text) => return self.edited = Some(text.trim().to_owned()),
-            Err(dialoguer::Error::IO(error)) => {
-                format!("The editor in VISUAL or EDITOR failed: {}", paths::describe(&error))
+        let problem = match editor::edit(start.trim()) {
+            Ok(saved) if saved.text.is_empty() => "The editor left no text".to_owned(),
+            Ok(saved) if saved.text == start.trim() => "The editor changed nothing".to_owned(),
+            Ok(saved) => {
+                if saved.has_failed {
+                    self.warning = Some("The editor failed, and this is what it had saved.".into());
+                }
+                return self.edited = Some(saved.text);
             }
+            Err(error) => format!("VISUAL or EDITOR failed: {}", paths::describe(&error)),
         };
-        terminal::err(&format!("{problem}. The text is as it was.\n"));
+        self.warning = Some(format!("{problem}. The text is as it was."));
     }
 }

@@ -15,7 +15,7 @@ fn scalars<'a>(value: &'a Value, found: &mut Vec<&'a str>) {
 }
 
 /// The words and marks of a value, without these separators.
-fn pieces<'a>(value: &'a Value, is_separator: fn(char) -> bool) -> Vec<&'a str> {
+fn pieces(value: &Value, is_separator: fn(char) -> bool) -> Vec<&str> {
     let mut found = Vec::new();
     scalars(value, &mut found);
     found.iter().flat_map(|text| text.split(is_separator)).filter(|one| !one.is_empty()).collect()

@@ -15,9 +15,9 @@ use super::words::{self, Word};
 use crate::syntax::limits;
 
 /// The share of a word's loss if it still stands elsewhere.
-const REPEATED: f64 = 0.3;
+const REPEATED: f64 = 0.25;
 /// The factor for a cut that would leave too little of a list, a language or the occasions.
-const TOO_THIN: f64 = 12.0;
+const TOO_THIN: f64 = 24.0;
 
 #[derive(Clone)]
 pub struct Choice<'a> {
@@ -158,7 +158,8 @@ impl<'a> Choice<'a> {
             if self.cover[word.start] == 0 {
                 let times = own.entry(word.id).or_default();
                 *times += 1;
-                loss += word.size * if *times == self.standing[word.id] { 1.0 } else { REPEATED };
+                loss += word.size
+                    * if *times == self.standing[word.id] { word.stress } else { REPEATED };
             }
         }
         loss
@@ -170,7 +171,7 @@ impl<'a> Choice<'a> {
         let left = seat.of - taken.len() - 1;
         let gaps = [seat.index - 1, seat.index + 1].iter().filter(|at| taken.contains(at)).count();
         let share = taken.len() as f64 / seat.of as f64;
-        let floor = if left < 3 { TOO_THIN / 3.0 } else { 1.0 };
+        let floor = if left < 3 { TOO_THIN / 6.0 } else { 1.0 };
         (1.0 + 2.0 * share) * (1.0 + 0.15 * gaps as f64) * floor
     }
 
@@ -188,7 +189,7 @@ impl<'a> Choice<'a> {
     /// Whether it holds the last sentence that says when to use the skill.
     fn takes_last_occasion(&self, piece: &Piece) -> bool {
         let holds = |at: &usize| piece.ranges.iter().any(|range| range.contains(at));
-        let sentences = self.description.sentences.iter().filter(|it| it.triggers);
+        let sentences = self.description.sentences.iter().filter(|it| it.is_occasion);
         let mut standing =
             sentences.map(|it| it.range.start).filter(|at| self.cover[*at] == 0).peekable();
         piece.strategy == "sentence" && standing.peek().is_some() && standing.all(|at| holds(&at))

@@ -46,6 +46,8 @@ pub struct Sentence {
     pub triggers: bool,
     /// Whether it says when not to.
     pub limits: bool,
+    /// Whether it names situations to use the skill in, and not only keywords or exceptions.
+    pub is_occasion: bool,
 }
 
 /// The parts between the semicolons of a text, or else between its commas.
@@ -104,7 +106,8 @@ impl<'a> Description<'a> {
         let is_all_quotes = list.items.len() > 2 && list.items.iter().all(|item| item.is_quoted);
         let triggers = is_all_quotes || self.settings.cues.iter().any(|cue| lower.contains(cue));
         let limits = matches(&self.settings.limits, &lower);
-        Sentence { range, previous_end, list, triggers, limits }
+        let is_occasion = triggers && !limits && !lower.starts_with("keywords");
+        Sentence { range, previous_end, list, triggers, limits, is_occasion }
     }
 
     /// The list in `range`, whose separators lie at this depth.
@@ -185,8 +188,10 @@ fn ends_at_line_break(before: &str, after: &str) -> bool {
 }
 
 fn ends_at_full_stop(before: &str, after: &str) -> bool {
-    let is_abbreviation =
-        ["e.g", "i.e", " vs", "incl", " cf"].iter().any(|it| before.ends_with(it));
+    let last_word = before.rsplit([' ', '\n', '(']).next().unwrap_or_default();
+    let is_initial = last_word.len() == 3 && last_word.as_bytes()[1] == b'.';
+    let is_abbreviation = is_initial
+        || ["vs", "incl", "cf", "approx", "Dr", "Mr", "Mrs", "Ms", "St"].contains(&last_word);
     // The number of an item, as in `1. Dig`.
     let unnumbered = before.trim_end_matches(|c: char| c.is_ascii_digit());
     let is_number = unnumbered.len() + 1 == before.len() && unnumbered.ends_with(['\n', ':']);

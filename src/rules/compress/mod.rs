@@ -53,6 +53,8 @@ pub struct Settings {
     limits: Option<Regex>,
     /// Praise, which decides nothing.
     boasts: Option<Regex>,
+    /// How a sentence starts that sells the skill, and does not say what it does.
+    pitches: Option<Regex>,
     /// Adjectives and phrases that a sentence reads as well without.
     flourishes: Option<Regex>,
     /// How a sentence starts that leans on the one before it.

@@ -159,3 +159,19 @@ fn any_text_reaches_any_limit() {
         (1..70).for_each(|excess| drop(shortened_by(excess, &text)));
     }
 }
+
+#[test]
+fn an_abbreviation_ends_no_sentence() {
+    let text = "Reads logs of the U.S. East region. It knows soil. Use when Dr. Smith asks.";
+    assert_eq!(
+        shortened_by(3, text),
+        "Reads logs of the U.S. East region. Use when Dr. Smith asks."
+    );
+}
+
+#[test]
+fn a_name_outlasts_plain_words() {
+    let text =
+        "Reacts to a query. Keywords: cache, React Query, stale data, retry logic, devtools.";
+    assert!(shortened_by(20, text).contains("React Query"));
+}

@@ -19,6 +19,8 @@ pub struct Word {
     pub id: usize,
     /// Roughly how much it says, in Latin letters.
     pub size: f64,
+    /// The factor for its last occurrence.
+    pub stress: f64,
 }
 
 /// Chinese, Japanese or Korean, where a character says as much as a few letters do.
@@ -35,24 +37,50 @@ pub fn count(text: &str) -> usize {
     text.split_whitespace().count().max(text.matches(is_wide).count().div_ceil(2))
 }
 
-/// In order. Wide text has no blanks, so each character with the next stands for a word.
+/// In order. Wide text has no blanks, so each character with the next stands for a word. A name
+/// such as `React Query` or `@nuxt/ui` also counts as a whole, since its parts do not replace it.
 pub fn of(description: &Description) -> Vec<Word> {
-    let text = description.text;
-    let mut ids: HashMap<String, usize> = HashMap::new();
-    let mut words = Vec::new();
-    for range in runs(text) {
-        let (word, rest) = (text[range.clone()].to_lowercase(), &text[range.end..]);
-        let (key, size) = if word.starts_with(is_wide) {
-            (word.chars().chain(rest.chars().next().filter(|c| is_wide(*c))).collect(), 2.0)
-        } else if is_empty(&word) {
-            continue;
-        } else {
-            (stem(&word).to_owned(), word.chars().count().min(16) as f64 + 1.0)
-        };
-        let next = ids.len();
-        words.push(Word { start: range.start, id: *ids.entry(key).or_insert(next), size });
+    let (text, runs) = (description.text, runs(description.text));
+    let mut keyed: Vec<(usize, String, f64)> = Vec::new();
+    for (index, range) in runs.iter().enumerate() {
+        let (word, rest) = (&text[range.clone()], &text[range.end..]);
+        if word.starts_with(is_wide) {
+            let pair = word.chars().chain(rest.chars().next().filter(|c| is_wide(*c)));
+            keyed.push((range.start, pair.collect(), 2.0));
+        } else if !is_empty(word) {
+            let letters = word.chars().count().min(14) as f64 + 1.0;
+            let size = if is_name(text, range) { letters + 8.0 } else { letters };
+            keyed.push((range.start, stem(&word.to_lowercase()).to_owned(), size));
+            if let Some(next) = runs.get(index + 1).filter(|next| is_compound(text, range, next)) {
+                keyed.push((range.start, text[range.start..next.end].to_lowercase(), 10.0));
+            }
+        }
     }
-    words
+    let mut ids: HashMap<&str, (usize, f64)> = HashMap::new();
+    for (_, key, _) in &keyed {
+        let next = ids.len();
+        ids.entry(key).or_insert((next, 0.0)).1 += 1.0;
+    }
+    // What an author says several times is what the skill is about.
+    let word = |(start, key, size): &(usize, String, f64)| {
+        let (id, times) = ids[key.as_str()];
+        Word { start: *start, id, size: *size, stress: times.min(4.0).sqrt() }
+    };
+    keyed.iter().map(word).collect()
+}
+
+/// It has a capital that no start of a sentence explains.
+fn is_name(text: &str, word: &Range<usize>) -> bool {
+    let before = text[..word.start].trim_end_matches(' ');
+    let starts_sentence = before.is_empty() || before.ends_with(['.', '\n']);
+    text[word.clone()].chars().skip(usize::from(starts_sentence)).any(char::is_uppercase)
+}
+
+fn is_compound(text: &str, word: &Range<usize>, next: &Range<usize>) -> bool {
+    match &text[word.end..next.start] {
+        " " => is_name(text, word) && is_name(text, next),
+        joint => ["-", "_", "/", ":"].contains(&joint),
+    }
 }
 
 fn runs(text: &str) -> Vec<Range<usize>> {

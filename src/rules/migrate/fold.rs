@@ -24,8 +24,8 @@ pub fn field(file: &Context, rule: &Rule, found: &mut Vec<Diagnostic>) {
     let Action::Fold { from, .. } = &rule.action else { return };
     if let Some((index, item)) = from.first().and_then(|key| file.draft.field(key)) {
         // A project with an `.openhands` folder gets a warning, from `target`.
-        let is_told = uses_openhands(file) && !file.options.target.includes(Target::Portable);
-        if !is_told && is_read_here(file, file.draft.key(item)) {
+        let is_told = || uses_openhands(file) && !file.options.target.includes(Target::Portable);
+        if is_read_here(file, file.draft.key(item)) && !is_told() {
             return;
         }
         let subject = format!("`{}`", file.draft.key(item));

@@ -119,15 +119,12 @@ fn is_ornament(before: &str) -> bool {
 
 /// The field with the longest name that `text` ends in, and where that name starts.
 fn name_ending(kind: &'static Kind, text: &str) -> Option<(&'static Field, usize)> {
-    let last = text.bytes().next_back()?.to_ascii_lowercase();
     let mut found: Option<(&Field, usize)> = None;
-    for field in kind.familiar() {
-        for name in field.spellings().filter(|name| name.as_bytes().ends_with(&[last])) {
-            if let Some(start) = start_of(name, text)
-                && found.is_none_or(|(_, other)| start < other)
-            {
-                found = Some((field, start));
-            }
+    for &(field, name) in kind.spellings_ending_in(text.bytes().next_back()?) {
+        if let Some(start) = start_of(name, text)
+            && found.is_none_or(|(_, other)| start < other)
+        {
+            found = Some((field, start));
         }
     }
     found
@@ -138,13 +135,17 @@ fn near_miss(kind: &'static Kind, text: &str) -> Option<(&'static Field, usize)>
     let is_joiner = |c: char| matches!(c, '-' | '_' | '‐' | '–');
     let start = text.trim_end_matches(|c: char| c.is_ascii_alphabetic() || is_joiner(c)).len();
     let word = text[start..].trim_start_matches(is_joiner);
+    // No compound name is this short, even with two letters missing.
+    if word.len() < 8 {
+        return None;
+    }
     let letters = |name: &str| name.replace(is_joiner, "").to_ascii_lowercase();
     let is_near = |field: &&Field| {
         let looks_alike = word.len().abs_diff(field.name.len()) < 5
             && word.as_bytes().get(..3).is_some_and(|head| field.name.as_bytes().starts_with(head));
         field.controls
-            && field.is_compound()
             && looks_alike
+            && field.is_compound()
             && strsim::osa_distance(&letters(word), &letters(&field.name)) <= 2
     };
     Some((kind.fields.iter().find(is_near)?, text.len() - word.len()))

@@ -9,7 +9,7 @@ mod restore;
 mod weigh;
 
 use crate::rewrite::Draft;
-use crate::syntax::{Item, Line, Marker, Span, lines};
+use crate::syntax::{Item, Line, Marker, Span, field_name, lines};
 use fit::Fit;
 use mention::Mention;
 use weigh::{Certainty, weigh};
@@ -71,7 +71,14 @@ fn on_line<'a>(draft: &'a Draft, line: Line<'a>, below: Option<Line<'a>>) -> Vec
     /// A line with more mentions is about fields, and looking at each would take quadratic time.
     const MOST: usize = 64;
     let (mut slips, mut limit, mut mentions) = (Vec::new(), line.text.len(), 0);
+    // Most lines of a sound file start with a field's own key, which is no slip.
+    let is_sound = draft.first_error.is_none() && line.column == 0;
+    let own_key = field_name(line.text)
+        .filter(|key| is_sound && draft.field(key).is_some() && draft.kind.is_familiar(key));
     for end in mention::candidates(line.text) {
+        if own_key.is_some_and(|key| key.len() == end && line.text[end..].starts_with(": ")) {
+            continue;
+        }
         let value_line = below.as_ref().filter(|_| slips.is_empty());
         let Some(mention) = mention::ending_at(draft.kind, &line, end, limit, value_line) else {
             continue;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::prose::is_pitch;
 use super::{Piece, Seat, weight, weight_in};
 use crate::rules::compress::description::{Description, Item, List, Sentence};
 use crate::rules::compress::variants::{self, Repeats};
@@ -74,7 +75,9 @@ impl Lists<'_> {
             _ if is_topic => weight::PURPOSE * 3.0,
             _ if item.is_quoted => weight::OCCASION,
             _ if is_keyword => weight::KEYWORD,
-            _ => weight_in(sentence),
+            _ if is_pitch(self.description, sentence) => weight::PITCH * 2.0,
+            // A list of facts with one missing says something else.
+            _ => weight_in(sentence).max(weight::OCCASION),
         };
         // Its repeats go for nothing, which must not make it look needless too.
         if self.repeats.repeated_later.contains(&item.phrase.start) { own * 1.5 } else { own }
@@ -85,7 +88,10 @@ impl Lists<'_> {
         let (description, item) = (self.description, &list.items[index]);
         let text = description.slice(&item.phrase);
         let next = list.items.get(index + 1);
-        if item.is_joined || text.is_empty() {
+        // Without it, `a, b, or c` would be `a, or c`.
+        let is_middle_of_three = next.is_some_and(|next| next.is_joined)
+            && (index == 1 || description.slice(&list.items[index - 1].phrase).contains(": "));
+        if item.is_joined || text.is_empty() || is_middle_of_three {
             return false;
         }
         if item.is_quoted {

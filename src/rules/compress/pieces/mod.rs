@@ -14,8 +14,9 @@ pub use prose::tail;
 pub mod weight {
     /// Repeats, file names and praise.
     pub const NEEDLESS: f64 = 0.02;
+    pub const PITCH: f64 = 0.2;
     pub const ASIDE: f64 = 0.5;
-    pub const PROSE: f64 = 0.55;
+    pub const PROSE: f64 = 0.5;
     pub const KEYWORD: f64 = 1.0;
     /// A situation to use the skill in.
     pub const OCCASION: f64 = 1.4;

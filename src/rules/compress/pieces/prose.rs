@@ -44,6 +44,11 @@ fn is_boast(description: &Description, range: &Range<usize>) -> bool {
     words::count(text) <= 16 && matches(&description.settings.boasts, &text.to_lowercase())
 }
 
+pub fn is_pitch(description: &Description, sentence: &Sentence) -> bool {
+    let lower = description.slice(&sentence.range).to_lowercase();
+    !sentence.limits && matches(&description.settings.pitches, &lower)
+}
+
 /// The first of `sentences`, with those after it that lean on it.
 fn whole(description: &Description, sentences: &[Sentence]) -> Piece {
     /// A longer chain is a style of writing, and each of its sentences speaks of the skill.
@@ -62,6 +67,7 @@ fn whole(description: &Description, sentences: &[Sentence]) -> Piece {
         match sentence.triggers || is_topics {
             true => weight::PURPOSE * 1.5,
             false if is_boast(description, &sentence.range) => weight::NEEDLESS,
+            false if is_pitch(description, sentence) => weight::PITCH,
             false => weight_in(sentence),
         }
     };
@@ -123,7 +129,7 @@ fn parenthesis(
         _ if inside.to_lowercase().split_whitespace().any(restricts) => weight::PURPOSE * 2.0,
         _ if is_boast(description, pair) => weight::NEEDLESS,
         _ if is_name => weight::PURPOSE,
-        _ => weight::ASIDE * weight_in(sentence).max(1.0),
+        _ => weight::ASIDE.max(0.9 * weight_in(sentence).min(weight::OCCASION)),
     };
     Some(Piece::new("parenthesis", pasted::with_blanks(description.text, pair.clone(), 0), weight))
 }
