@@ -159,7 +159,8 @@ impl<'j> Driver<'_, 'j> {
             // The last change to that field, or else a repair that lets it be seen.
             let changes = self.diagnostics.iter_mut().filter(|made| made.has_fix());
             let blame = |made: &&mut Diagnostic| {
-                (made.span == fault.span, made.hides_fields(), made.safety() == Safety::Review)
+                let is_style = !made.hides_fields() && made.safety() == Safety::Safe;
+                (!is_style, made.span == fault.span, made.hides_fields())
             };
             if let Some(cause) = changes.max_by_key(blame) {
                 cause.cost += &cost.sentence(fault, target);
@@ -189,10 +190,20 @@ impl<'j> Driver<'_, 'j> {
             return Readability::Readable;
         }
         self.phase(Phase::Fences);
-        if untouchable(&self.revision.draft).is_none() {
-            self.phase(Phase::Repair);
+        if untouchable(&self.revision.draft).is_some() {
+            return readability(&self.revision.draft);
         }
-        readability(&self.revision.draft)
+        self.phase(Phase::Repair);
+        match readability(&self.revision.draft) {
+            // Half a repair can be valid by accident, as when `name:!x` gains a blank and so a tag.
+            Readability::Untouchable(reason) => {
+                let unclear =
+                    Diagnostic::new(reason.span, "this cannot be repaired without a guess");
+                let problem = unclear.help("Put the text in quotes, or in a `|-` block.");
+                Readability::Unreadable(vec![problem])
+            }
+            other => other,
+        }
     }
 
     /// The file stays as it is, so the repairs so far are faults that nothing fixes.

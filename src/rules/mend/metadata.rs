@@ -29,7 +29,10 @@ fn is_live(draft: &Draft, rule: &Rule, key: &str) -> bool {
 
 /// Each field that no loader acts on, with what keeps it from moving, if anything.
 fn inert<'a>(draft: &'a Draft, rule: &Rule) -> Vec<(usize, &'a str, Option<String>)> {
-    let keys = draft.root.items.iter().map(|item| draft.key(item)).enumerate();
+    // As read, so that a key in quotes keeps its escapes' meaning.
+    let entries = draft.values().map_or(&[][..], Value::entries);
+    let keys =
+        entries.iter().enumerate().filter_map(|(index, (key, _))| Some((index, key.scalar()?)));
     let inert = keys.filter(|(_, key)| !is_live(draft, rule, key));
     inert.map(|(index, key)| (index, key, nest::obstacle(draft, INTO, key))).collect()
 }

@@ -116,6 +116,7 @@ pub fn drop_empty(draft: &Draft, found: &mut Vec<Diagnostic>) {
         if (holds_nothing(value) || null_fault.is_some())
             && matches!(item.marker, Marker::Key { .. })
             && starts_line
+            && !(path.len() == 1 && draft.kind.find(key).is_some_and(|field| field.required))
             && !is_in_empty_item
             && item.properties.is_empty()
             && !dropped.last().is_some_and(|outer| path.starts_with(outer))
