@@ -14,8 +14,8 @@ use super::variants::is_other_script;
 use super::words::{self, Word};
 use crate::syntax::limits;
 
-/// The share of a word's loss if it still stands elsewhere.
-const REPEATED: f64 = 0.25;
+/// The share of a word's loss if it still stands once elsewhere.
+const REPEATED: f64 = 0.3;
 /// The factor for a cut that would leave too little of a list, a language or the occasions.
 const TOO_THIN: f64 = 24.0;
 
@@ -158,8 +158,10 @@ impl<'a> Choice<'a> {
             if self.cover[word.start] == 0 {
                 let times = own.entry(word.id).or_default();
                 *times += 1;
-                loss += word.size
-                    * if *times == self.standing[word.id] { word.stress } else { REPEATED };
+                let left = self.standing[word.id] - *times;
+                // The fewer mentions are left of something that was said often, the more each counts.
+                let share = if left == 0 { 1.0 } else { REPEATED / (left as f64).sqrt() };
+                loss += word.size * word.stress * share;
             }
         }
         loss

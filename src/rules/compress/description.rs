@@ -104,7 +104,12 @@ impl<'a> Description<'a> {
         let lower = self.slice(&range).to_lowercase();
         let list = self.list(range.clone(), 0);
         let is_all_quotes = list.items.len() > 2 && list.items.iter().all(|item| item.is_quoted);
-        let triggers = is_all_quotes || self.settings.cues.iter().any(|cue| lower.contains(cue));
+        // Among the items of a list, a word such as `trigger` is an item's own.
+        let label =
+            lower.split_once([':', '—']).filter(|_| list.is_labelled).map(|(label, _)| label);
+        let has_cue = |text: &str| self.settings.cues.iter().any(|cue| text.contains(cue));
+        let has_quotes = list.items.iter().filter(|item| item.is_quoted).count() > 3;
+        let triggers = is_all_quotes || has_cue(label.filter(|_| !has_quotes).unwrap_or(&lower));
         let limits = matches(&self.settings.limits, &lower);
         let is_occasion = triggers && !limits && !lower.starts_with("keywords");
         Sentence { range, previous_end, list, triggers, limits, is_occasion }

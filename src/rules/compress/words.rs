@@ -19,7 +19,7 @@ pub struct Word {
     pub id: usize,
     /// Roughly how much it says, in Latin letters.
     pub size: f64,
-    /// The factor for its last occurrence.
+    /// The factor for how often its author says it.
     pub stress: f64,
 }
 

@@ -72,7 +72,7 @@ impl Lists<'_> {
             item.is_quoted || label.get(..8).is_some_and(|it| it.eq_ignore_ascii_case("keywords"));
         let own = match () {
             _ if sentence.limits && !sentence.triggers => weight_in(sentence),
-            _ if is_topic => weight::PURPOSE * 3.0,
+            _ if is_topic => weight::PURPOSE * 8.0,
             _ if item.is_quoted => weight::OCCASION,
             _ if is_keyword => weight::KEYWORD,
             _ if is_pitch(self.description, sentence) => weight::PITCH * 2.0,

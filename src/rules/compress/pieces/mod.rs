@@ -17,9 +17,9 @@ pub mod weight {
     pub const PITCH: f64 = 0.2;
     pub const ASIDE: f64 = 0.5;
     pub const PROSE: f64 = 0.5;
-    pub const KEYWORD: f64 = 1.0;
+    pub const KEYWORD: f64 = 0.9;
     /// A situation to use the skill in.
-    pub const OCCASION: f64 = 1.4;
+    pub const OCCASION: f64 = 1.7;
     /// What the skill does.
     pub const PURPOSE: f64 = 2.5;
     /// When not to use it, and whatever else goes only if nothing else reaches the limit.
@@ -68,7 +68,7 @@ pub fn of(description: &Description) -> Vec<Piece> {
         pasted::file_references(text).into_iter().map(needless("file-reference")).collect();
     pieces.extend(pasted::fields(text).into_iter().map(needless("pasted-field")));
     for ranges in blurbs::shortened(description) {
-        pieces.push(several("long-blurb", ranges, weight::KEYWORD));
+        pieces.push(several("long-blurb", ranges, weight::ASIDE));
     }
     // skillfmt cannot tell whether they are translations, so this is for a person to choose.
     pieces.push(several("second-language", variants::second_language(description), 50.0));

@@ -39,6 +39,13 @@ pub fn pieces(description: &Description) -> Vec<Piece> {
     pieces
 }
 
+fn restricts(text: &str) -> bool {
+    let lower = text.to_lowercase();
+    lower
+        .split([' ', '-', '\n'])
+        .any(|word| ["only", "not", "no", "never", "except"].contains(&word))
+}
+
 fn is_boast(description: &Description, range: &Range<usize>) -> bool {
     let text = description.slice(range);
     words::count(text) <= 16 && matches(&description.settings.boasts, &text.to_lowercase())
@@ -101,7 +108,9 @@ fn clause(description: &Description, sentence: &Sentence) -> Option<Piece> {
         .iter()
         .any(|cue| description.slice(&range).to_lowercase().contains(cue));
     Some(match () {
-        _ if has_cue => Piece::new("clause", range, weight::PURPOSE * 1.5),
+        _ if has_cue || restricts(description.slice(&range)) => {
+            Piece::new("clause", range, weight::PURPOSE * 1.5)
+        }
         _ if is_praise && sentence.previous_end > 0 => Piece::new("boast", range, weight::NEEDLESS),
         _ => Piece::new("clause", range, weight_in(sentence)),
     })
@@ -124,11 +133,13 @@ fn parenthesis(
     let is_name = words::count(inside) <= 3
         && inside.starts_with(char::is_uppercase)
         && !inside.contains(',');
-    let restricts = |word: &str| ["only", "not", "no", "never", "except"].contains(&word);
+    let explains_topic =
+        sentence.list.is_labelled && !sentence.triggers && !is_pitch(description, sentence);
     let weight = match () {
-        _ if inside.to_lowercase().split_whitespace().any(restricts) => weight::PURPOSE * 2.0,
+        _ if restricts(inside) => weight::PURPOSE * 2.0,
         _ if is_boast(description, pair) => weight::NEEDLESS,
         _ if is_name => weight::PURPOSE,
+        _ if explains_topic => weight::OCCASION,
         _ => weight::ASIDE.max(0.9 * weight_in(sentence).min(weight::OCCASION)),
     };
     Some(Piece::new("parenthesis", pasted::with_blanks(description.text, pair.clone(), 0), weight))
