@@ -98,7 +98,7 @@ fn the_home_folder_is_written_only_under_personal() {
     let files = [
         "~/.claude/skills/demo/SKILL.md",
         "~/.agents/skills/demo/SKILL.md",
-        "~/.claude/plugins/marketplaces/m/plugins/p/skills/demo/SKILL.md",
+        "~/.claude/plugins/cache/m/p/1.0.0/skills/demo/SKILL.md",
     ];
     let sandbox = Sandbox::with(&files.map(|file| (file, MESSY)));
     sandbox.run("--write --yes").exits(0);

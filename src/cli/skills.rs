@@ -123,12 +123,12 @@ pub fn why(name: &str, scope: &Scope, form: TextOrJson) -> Result<Exit, Fatal> {
     })
 }
 
-/// The findings that are more than an opinion.
+/// The findings that are more than an opinion, and the notes on a weak description.
 fn relevant<'a>(
     report: &'a LintReport,
     skill: &Profile,
 ) -> impl Iterator<Item = &'a Finding> + use<'a> {
-    let matters = |rule: &Rule| !rule.loaders.0.is_empty();
+    let matters = |rule: &Rule| !rule.loaders.0.is_empty() || rule.group == "listing";
     report.findings_in(skill.path()).iter().filter(move |finding| {
         finding.severity > Severity::Note || report.rule(&finding.rule).is_some_and(matters)
     })

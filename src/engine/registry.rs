@@ -9,7 +9,9 @@ use crate::rules::check::{
     structure,
 };
 use crate::rules::migrate::{fold, nest, rename};
-use crate::rules::project::{Collector, Project, collision, dependencies, similarity, team};
+use crate::rules::project::{
+    Collector, Project, collision, dependencies, similarity, strays, team,
+};
 use crate::rules::repair::{
     blanks, brackets, duplicates, fence, introduce, pasted, restore, rich_text, values,
 };
@@ -162,6 +164,7 @@ pub const BETWEEN_FILES: &[fn(&mut Project, &mut Collector)] = &[
     similarity::check,
     collision::shared_prefixes,
     dependencies::check,
+    strays::check,
     team::check,
 ];
 

@@ -372,6 +372,9 @@ fn is_skipped(entry: &DirEntry, level: &Level) -> bool {
     !matters
         || matches!(name, b".git" | b"node_modules")
         || name.ends_with(b".bak")
+        // Claude Code loads nothing from these, and they are not the user's to change.
+        || (name == b".trash" && entry.path().ends_with(".claude/skills/.trash"))
+        || (name == b"marketplaces" && entry.path().ends_with(".claude/plugins/marketplaces"))
         || level.ignores.hide(entry.path(), entry.file_type().is_dir())
 }
 

@@ -41,6 +41,36 @@ pub fn file_name(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
 }
 
 pub fn misplaced(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
-    let is_misplaced = is_install_folder(skill.folder());
-    found_if(is_misplaced, || Diagnostic::new(Span::at(0), "this skill has no folder of its own"))
+    /// Claude Code keeps these folders for itself.
+    const RESERVED: [&str; 2] = ["synced", "anthropic-skills"];
+    let (folder, name) = (skill.folder(), skill.folder_name());
+    if is_install_folder(folder) {
+        return found(Some(Diagnostic::new(Span::at(0), "this skill has no folder of its own")));
+    }
+    let installed = folder.ancestors().position(|above| above.ends_with(".claude/skills"));
+    let Some(depth) = installed else { return found(None) };
+    if depth == 1 {
+        return found_if(RESERVED.contains(&name.as_str()), || {
+            Diagnostic::new(
+                Span::at(0),
+                format!("Claude Code loads no skill from a folder called `{name}`"),
+            )
+            .help("Rename the folder.")
+        });
+    }
+    // A topic is read through its skill, and a plugin brings a layout of its own.
+    let mut between = folder.ancestors().take(depth).skip(1);
+    let is_meant = between.any(|above| {
+        RESERVED.iter().any(|name| above.ends_with(name))
+            || ["SKILL.md", ".claude-plugin"]
+                .iter()
+                .any(|sign| skill.disk.exists(&above.join(sign)))
+    });
+    found_if(!is_meant, || {
+        Diagnostic::new(
+            Span::at(0),
+            "Claude Code looks only one folder deep, and this skill lies deeper",
+        )
+        .help(format!("Move it to .claude/skills/{name}/SKILL.md."))
+    })
 }

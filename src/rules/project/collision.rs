@@ -31,87 +31,80 @@ fn is_claude(skill: &Profile, source: Source) -> bool {
     skill.skills_folder().is_claude && skill.skills_folder().source == source
 }
 
-/// Finds the names that are taken twice, and notes which file loses.
+/// Finds the folders and names that are taken twice, and notes which file loses.
 pub fn mark_shadowed(project: &mut Project, collector: &mut Collector) {
     let (all, disk) = (&mut project.profiles, project.disk);
-    let mut namesakes: HashMap<String, Vec<usize>> = HashMap::new();
+    let skills = || all.iter().filter(|file| file.kind().is_skill());
+    let mut by_folder_name: HashMap<&str, Vec<&Profile>> = HashMap::new();
+    skills().for_each(|skill| by_folder_name.entry(&skill.folder).or_default().push(skill));
+    let mut losers = Vec::new();
     for (index, file) in all.iter().enumerate() {
         // A command that was named is also there as its skills' neighbour.
-        if file.kind().is_skill() || (file.is_command() && file.entry.role != Role::Named) {
-            namesakes.entry(names::folded(&file.name)).or_default().push(index);
+        let key = match file.is_command() {
+            true if file.entry.role != Role::Named => &file.name,
+            false if file.kind().is_skill() => &file.folder,
+            _ => continue,
+        };
+        let rivals = by_folder_name.get(key.as_str()).map_or(&[][..], Vec::as_slice);
+        let Some(winner) = winner_over(file, rivals) else { continue };
+        losers.push((index, winner.path().to_owned()));
+        if file.is_command() {
+            let message =
+                format!("this skill is used in place of the command {}", disk.shown(file.path()));
+            collector
+                .report(winner, Diagnostic::new(winner.name_span, message).of("shadowed-command"));
+        } else {
+            let place = disk.shown(winner.path());
+            let message = format!(
+                "the personal skill {place} has this folder's name, and is used in its place"
+            );
+            collector.report(file, Diagnostic::new(file.name_span, message).of("shadowed"));
         }
     }
-    let mut losers = Vec::new();
-    for group in namesakes.values().filter(|group| group.len() > 1) {
-        let rivals = Rivals::among(group.iter().map(|&index| &all[index]));
-        losers.extend(group.iter().filter_map(|&index| {
-            Some((index, rivals.judge(&all[index], disk, collector)?.path().to_owned()))
-        }));
-    }
+    duplicate_names(skills(), disk, collector);
     for (index, winner) in losers {
         all[index].shadowed_by = Some(winner);
     }
 }
 
-/// The skills that share one name.
-struct Rivals<'a> {
-    by_folder: HashMap<&'a Path, Vec<&'a Profile>>,
-    personal: Option<&'a Profile>,
-    project: Option<&'a Profile>,
+/// In Claude Code a personal skill beats a project's, and a skill beats a command. The clash is
+/// between folder names, whatever `name` says.
+fn winner_over<'a>(file: &Profile, rivals: &[&'a Profile]) -> Option<&'a Profile> {
+    let mut others = rivals.iter().copied().filter(|rival| rival.entry.real != file.entry.real);
+    let from = |source| others.clone().find(|rival| is_claude(rival, source));
+    if !file.is_command() {
+        return if is_claude(file, Source::Project) { from(Source::Personal) } else { None };
+    }
+    let personal = if file.skills_folder().is_claude { from(Source::Personal) } else { None };
+    let project = if is_claude(file, Source::Personal) { from(Source::Project) } else { None };
+    let beside = others.find(|rival| rival.skills_folder().folder == file.skills_folder().folder);
+    personal.or(beside).or(project)
 }
 
-impl<'a> Rivals<'a> {
-    fn among(group: impl Iterator<Item = &'a Profile> + Clone) -> Self {
-        let skills = group.filter(|skill| skill.kind().is_skill());
-        let mut by_folder: HashMap<&Path, Vec<&Profile>> = HashMap::new();
-        skills.clone().for_each(|skill| {
-            by_folder.entry(&skill.skills_folder().folder).or_default().push(skill)
-        });
-        let from = |source| skills.clone().find(|skill| is_claude(skill, source));
-        Self { by_folder, personal: from(Source::Personal), project: from(Source::Project) }
+/// Two skills of one folder of skills with the same `name`.
+fn duplicate_names<'a>(
+    skills: impl Iterator<Item = &'a Profile>,
+    disk: &dyn Disk,
+    collector: &mut Collector,
+) {
+    let mut namesakes: HashMap<(&Path, String), Vec<&Profile>> = HashMap::new();
+    for skill in skills {
+        let key = (skill.skills_folder().folder.as_path(), names::folded(&skill.name));
+        namesakes.entry(key).or_default().push(skill);
     }
-
-    /// Reports on `skill`, and gives the one that is known to win over it.
-    fn judge(
-        &self,
-        skill: &Profile,
-        disk: &dyn Disk,
-        collector: &mut Collector,
-    ) -> Option<&'a Profile> {
-        let is_other = |rival: &&Profile| rival.entry.real != skill.entry.real;
-        let neighbour = self
-            .by_folder
-            .get(skill.skills_folder().folder.as_path())
-            .and_then(|skills_folder| skills_folder.iter().copied().find(is_other));
-        let personal = self.personal.filter(is_other).filter(|_| skill.skills_folder().is_claude);
-        if skill.is_command() {
-            let winner = personal
-                .or(neighbour)
-                .or(self.project.filter(|_| is_claude(skill, Source::Personal)))?;
-            let message =
-                format!("this skill is used in place of the command {}", disk.shown(skill.path()));
-            collector
-                .report(winner, Diagnostic::new(winner.name_span, message).of("shadowed-command"));
-            return Some(winner);
+    for group in namesakes.values() {
+        for skill in group {
+            let Some(rival) = group.iter().find(|it| it.entry.real != skill.entry.real) else {
+                continue;
+            };
+            let (place, name) = (disk.shown(rival.path()), excerpt(&rival.name));
+            let message = if rival.name == skill.name {
+                format!("{place} has the same name, {name}")
+            } else {
+                format!("the name {name} of {place} likely counts as the same")
+            };
+            collector.report(skill, Diagnostic::new(skill.name_span, message).of("duplicate-name"));
         }
-        let winner = personal.filter(|_| skill.skills_folder().source == Source::Project);
-        let rival = winner.or(neighbour)?;
-        let place = disk.shown(rival.path());
-        let (id, message) = match winner {
-            Some(_) if rival.name == skill.name => (
-                "shadowed",
-                format!("the personal skill {place} has this name, and is used in its place"),
-            ),
-            _ if rival.name == skill.name => {
-                ("duplicate-name", format!("{place} has the same name, {}", excerpt(&skill.name)))
-            }
-            _ => (
-                "duplicate-name",
-                format!("the name {} of {place} likely counts as the same", excerpt(&rival.name)),
-            ),
-        };
-        collector.report(skill, Diagnostic::new(skill.name_span, message).of(id));
-        winner.filter(|winner| winner.name == skill.name)
     }
 }
 

@@ -74,7 +74,8 @@ impl<'a> Names<'a> {
                 .filter(|folder| **folder != skill.name && skill.kind().is_skill());
             folder
                 .into_iter()
-                .chain([&skill.name])
+                .map(String::as_str)
+                .chain(skill.name.rsplit(':').next())
                 .for_each(|name| called.entry(name).or_default().push(index));
         }
         Self { skills, called }

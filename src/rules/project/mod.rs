@@ -5,6 +5,7 @@ pub mod dependencies;
 mod profile;
 mod references;
 pub mod similarity;
+pub mod strays;
 pub mod team;
 
 use std::collections::BTreeMap;

@@ -44,6 +44,7 @@ impl Profile {
         let name = match subject.text_of("name") {
             Some(name) if entry.kind.find("name").is_some() => name.trim().to_owned(),
             _ if entry.kind.is_skill() => folder.clone(),
+            _ if entry.kind.id == "command" => command_name(&entry.path),
             _ => entry.path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
         };
         let directives: Vec<String> = if entry.policy.exhaustive {
@@ -129,4 +130,11 @@ impl Profile {
         let is_meant = |name: &str| rule.is_called(name) || rule.group == name;
         self.directives.iter().any(|directive| silences(directive, is_meant))
     }
+}
+
+/// `commands/a/b.md` is `/a:b`.
+fn command_name(path: &Path) -> String {
+    let folder = path.ancestors().find(|above| above.ends_with("commands")).or(path.parent());
+    let below = folder.and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path);
+    below.with_extension("").iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join(":")
 }

@@ -7,6 +7,7 @@ pub mod audit;
 mod inventory;
 mod policy;
 mod referring;
+mod switches;
 pub mod verdict;
 
 use std::collections::HashMap;
@@ -24,6 +25,7 @@ use crate::syntax::{Locator, Span};
 use crate::workspace::config::ConfigError;
 use crate::{engine, workspace};
 use inventory::Inventory;
+use switches::Switches;
 
 /// What to check. Each setting overrides or adds to the `[lint]` table of `skillfmt.toml`.
 #[derive(Debug, Clone, Default)]
@@ -98,6 +100,8 @@ pub struct LintReport {
     pub(crate) passed_broken: Vec<(PathBuf, &'static Kind)>,
     pub(crate) profiles: Vec<Profile>,
     pub(crate) home: Option<PathBuf>,
+    /// Read only for a verdict.
+    switches: Switches,
     /// By its real path, the other paths under which a skill is installed.
     pub(crate) links: HashMap<PathBuf, Vec<PathBuf>>,
     /// The rules that ran.
@@ -156,6 +160,11 @@ pub fn lint(paths: &[impl AsRef<Path>], options: &LintOptions) -> Result<LintRep
         profiles: project.profiles,
         home: options.home.clone(),
         links: inventory.links(),
+        switches: if options.exhaustive {
+            Switches::read(&paths::absolute(Path::new(".")), options.home.as_deref())
+        } else {
+            Switches::default()
+        },
         rules: inventory.rules(),
     })
 }

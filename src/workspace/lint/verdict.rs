@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::LintReport;
+use super::switches::{Left, Switch};
 use crate::catalog;
 use crate::catalog::{Basis, Effect, Loader, Place, Rule};
 use crate::rules::Source;
@@ -120,15 +121,18 @@ fn invocation(possible: bool, reason: impl Into<String>) -> Invocation {
 
 /// What keeps anyone from starting it.
 fn unreachable(report: &LintReport, skill: &Profile) -> Option<Invocation> {
+    if let Some(Switch { left: Left::Nothing, reason }) = report.switches.of(skill) {
+        return Some(invocation(false, reason));
+    }
     let is_misnamed = broken_rules(report, skill).any(|rule| rule.id == "file-name-case");
     let reason = match &skill.shadowed_by {
         Some(_) => "another of its name is used in its place",
         None if is_misnamed => "the file is not called SKILL.md",
-        None if broken_rules(report, skill).any(|rule| rule.id == "misplaced-skill") => {
-            "it has no folder of its own"
-        }
         None if hidden_from_claude(report, skill).is_some_and(|at| at.folder == CLAUDE_FOLDER) => {
             "Claude Code looks only one folder deep, for .claude/skills/NAME/SKILL.md"
+        }
+        None if broken_rules(report, skill).any(|rule| rule.id == "misplaced-skill") => {
+            "Claude Code loads no skill from this place"
         }
         None => return None,
     };
@@ -140,6 +144,10 @@ pub fn by_model(report: &LintReport, skill: &Profile) -> Invocation {
     unreachable(report, skill).unwrap_or_else(|| match load_failure(report, skill) {
         Some(rule) => invocation(false, format!("its description is not read ({})", rule.id)),
         None if !skill.model_may_invoke => invocation(false, "`disable-model-invocation` is true"),
+        None if let Some(Switch { left, reason }) = report.switches.of(skill) => match left {
+            Left::Name => invocation(true, format!("but only by its name: {reason}")),
+            Left::Command | Left::Nothing => invocation(false, reason),
+        },
         None if breaks("nothing-to-list") => invocation(false, "there is no text to choose it by"),
         None if breaks("triggers-truncated") => {
             invocation(true, "but it never sees when to: that part is cut")
