@@ -8,6 +8,7 @@ use crate::rules::check::{
     Check, agent, declared, evidence, fields, invocation, listing, load, names, portability, shell,
     structure,
 };
+use crate::rules::compress::Compression;
 use crate::rules::migrate::{fold, nest, rename};
 use crate::rules::project::{
     Collector, Project, collision, dependencies, similarity, strays, team,
@@ -219,7 +220,8 @@ impl Schedule {
         }
         let suggests =
             |rule: &&Arc<Rule>| rule.implementation() == "compress-description" && is_on(rule);
-        let compression = rules.iter().find(suggests).cloned();
+        let compression =
+            rules.iter().find(suggests).map(|rule| Arc::new(Compression::new(Arc::clone(rule))));
         Self { steps, options: Options { compression, ..options } }
     }
 }

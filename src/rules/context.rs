@@ -6,7 +6,8 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::Disk;
-use crate::catalog::{Rule, Target};
+use super::compress::Compression;
+use crate::catalog::Target;
 use crate::rewrite::Draft;
 
 pub struct Context<'a> {
@@ -35,7 +36,7 @@ pub struct Options {
     pub flow_maps: FlowMaps,
     pub target: Target,
     /// The rule that suggests cuts, unless it is turned off.
-    pub compression: Option<Arc<Rule>>,
+    pub compression: Option<Arc<Compression>>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]

@@ -13,11 +13,13 @@ pub fn text<'a>(doc: &'a Document) -> Option<&'a str> {
 }
 
 pub fn cuts(doc: &Document, options: &Options) -> Vec<Cut> {
-    let (Some(text), Some(rule)) = (text(doc), &options.compression) else { return Vec::new() };
+    let (Some(text), Some(compression)) = (text(doc), &options.compression) else {
+        return Vec::new();
+    };
     if limits::length(text) <= options.max_description && !compress::has_example(text) {
         return Vec::new();
     }
-    compress::cuts(text, options.max_description, &compress::Settings::of(rule))
+    compress::cuts(text, options.max_description, compression.settings())
 }
 
 /// The description without the recommended ones of its cuts, if there are any.
@@ -91,9 +93,9 @@ fn too_long(file: &Context, span: Span) -> Option<Diagnostic> {
         length - limit
     );
     let mut help = "Shorten it.".to_owned();
-    if let Some(rule) = &file.options.compression {
+    if let Some(compression) = &file.options.compression {
         help += " `skillfmt --write` recommends a shorter text.";
-        let lost = compress::phrases_past(text, limits::DESCRIPTION, &compress::Settings::of(rule));
+        let lost = compress::phrases_past(text, limits::DESCRIPTION, compression.settings());
         if !lost.is_empty() {
             let shown: Vec<String> = lost.iter().map(|phrase| shortened(phrase, 60)).collect();
             let past = if limit == limits::DESCRIPTION { "it" } else { "1,024" };

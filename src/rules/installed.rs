@@ -13,5 +13,9 @@ pub fn entries(loader: &Loader, file: &Context) -> Vec<PathBuf> {
     let home = file.disk.home();
     let in_home = home.iter().flat_map(|home| loader.personal.iter().map(|own| home.join(own)));
     let with_entries = |folder: PathBuf| file.disk.entries(&folder).into_iter().chain([folder]);
-    in_project.chain(in_home).flat_map(with_entries).collect()
+    in_project
+        .chain(in_home)
+        .filter(|folder| file.disk.is_dir(folder))
+        .flat_map(with_entries)
+        .collect()
 }

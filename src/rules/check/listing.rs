@@ -40,7 +40,7 @@ fn truncated(skill: &Subject, loses_every_trigger: bool) -> Option<Vec<Diagnosti
         .options
         .compression
         .as_ref()
-        .map(|pass| compress::phrases_past(&listing, limit, &compress::Settings::of(pass)));
+        .map(|compression| compress::phrases_past(&listing, limit, compression.settings()));
     let detail = match lost.unwrap_or_default() {
         lost if lost.is_empty() => format!("That part starts {}", excerpt(cut)),
         lost => format!("That part holds {}", listed(&lost)),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Ranges;
 use super::description::Description;
 
-const JOINTS: &[&str] = &[": ", " + ", ", ", "; ", " / ", " — ", " with ", " via ", " when "];
+const JOINTS: &[&str] = &[" + ", ", ", "; ", " / ", " — ", " with ", " via ", " when "];
 
 /// For each long blurb, the ranges whose removal shortens it.
 pub fn shortened(description: &Description) -> Vec<Ranges> {
@@ -47,7 +47,9 @@ impl Topic<'_> {
             self.source().split_once(" - ").or_else(|| self.source().split_once(" — "))?;
         let is_topic = !name.trim_start_matches(['-', '*', ' ']).contains(' ')
             && name.contains(char::is_lowercase);
+        // After a colon the blurb goes on in the next items.
         if !is_topic
+            || blurb.contains(": ")
             || name.starts_with(char::is_uppercase)
             || blurb.chars().count() <= self.longest
         {

@@ -11,6 +11,7 @@ mod variants;
 mod words;
 
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
@@ -42,7 +43,7 @@ pub struct Cut {
 }
 
 /// The words and patterns in the rule's table.
-#[derive(Default, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct Settings {
     /// The length past which a topic's blurb is shortened.
@@ -66,8 +67,25 @@ pub struct Settings {
     synonyms: Vec<String>,
 }
 
+/// The rule that suggests cuts. Its patterns are compiled once, and only for a run that needs them.
+#[derive(Debug)]
+pub struct Compression {
+    rule: Arc<Rule>,
+    settings: OnceLock<Settings>,
+}
+
+impl Compression {
+    pub fn new(rule: Arc<Rule>) -> Self {
+        Self { rule, settings: OnceLock::new() }
+    }
+
+    pub fn settings(&self) -> &Settings {
+        self.settings.get_or_init(|| Settings::of(&self.rule))
+    }
+}
+
 impl Settings {
-    pub fn of(rule: &Rule) -> Self {
+    fn of(rule: &Rule) -> Self {
         Self::deserialize(&rule.settings).unwrap_or_default()
     }
 }
