@@ -67,7 +67,8 @@ fn depths(text: &str, tab: usize) -> Vec<usize> {
         {
             continue;
         }
-        let content = content.split(" #").next().unwrap_or(content).trim_end_matches(is_space);
+        let comment = [" #", "\t#"].iter().filter_map(|mark| content.find(mark)).min();
+        let content = content[..comment.unwrap_or(content.len())].trim_end_matches(is_space);
         block_scalar = content.trim_end_matches(['-', '+']).ends_with(['|', '>']).then_some(column);
         open.retain(|&outer| outer < column);
         if content.contains([':', '：']) {
