@@ -43,7 +43,8 @@ def case_samples() -> list[Sample]:
     samples = []
     for file in sorted((TESTDATA / "cases").glob("*.toml")):
         for name, case in tomllib.loads(file.read_text()).items():
-            if "expect" in case or "values" in case:
+            # skillfmt may refuse such a case, and then writes nothing.
+            if ("expect" in case or "values" in case) and not case.get("or_refused"):
                 text = f"---\n{case['front']}---\n" if "front" in case else case["file"]
                 samples.append(Sample(f"{file.stem}-{name}", text, case.get("config", "")))
     return samples
