@@ -6,7 +6,7 @@ use super::{Context, Diagnostic, Options, compress};
 use crate::catalog::{Kind, Severity};
 use crate::rewrite::{Draft, Revision, ValueOp};
 use crate::rules::wording::{first_few, shortened};
-use crate::syntax::{Document, Span, Value, limits};
+use crate::syntax::{Document, Span, limits};
 
 pub fn text<'a>(doc: &'a Document) -> Option<&'a str> {
     doc.value_of("description")?.scalar()
@@ -59,9 +59,7 @@ fn missing(draft: &Draft, span: Span) -> Option<Diagnostic> {
     let message = match draft.value_of("description") {
         None => "the skill has no description",
         Some(value) if value.is_blank() => "the description is empty",
-        Some(value) if matches!(value.bare(), Value::List(_) | Value::Map(_)) => {
-            "the description is a list or a map, not text"
-        }
+        Some(value) if value.is_collection() => "the description is a list or a map, not text",
         Some(_) => return None,
     };
     let found = if first_paragraph(draft.slice(draft.body())).is_some() {

@@ -76,7 +76,7 @@ fn disagreement(draft: &Draft, block: &Block, value: &Value) -> Option<Span> {
         let Some(inner) = value.at(&[index]).filter(|_| agrees(draft, item, key)) else {
             return Some(item.first_error().map_or(item.label(), |(_, span)| span));
         };
-        let is_scalar = !matches!(inner.bare(), Value::List(_) | Value::Map(_));
+        let is_scalar = !inner.is_collection();
         match &item.value {
             Content::Nested { block, .. } => {
                 if let Some(span) = disagreement(draft, block, inner) {

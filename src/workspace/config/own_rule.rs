@@ -52,19 +52,6 @@ impl OwnRule {
             return Err(format!("no loader is called `{id}`"));
         }
         let kinds = self.kinds.as_ref().map(|names| kinds::parse(names.as_slice())).transpose()?;
-        let Self {
-            id,
-            action,
-            severity,
-            aliases,
-            message,
-            consequence,
-            help,
-            explanation,
-            source,
-            loaders,
-            ..
-        } = self;
         let rule = Rule {
             group: catalog::OWN_GROUP,
             reports: None,
@@ -72,16 +59,16 @@ impl OwnRule {
             kinds: kinds.map(|kinds| kinds.iter().map(|kind| kind.id.clone()).collect()),
             settings: self.settings.into(),
             examples: self.example,
-            id,
-            action,
-            severity,
-            aliases,
-            message,
-            consequence,
-            help,
-            explanation,
-            source,
-            loaders,
+            id: self.id,
+            action: self.action,
+            severity: self.severity,
+            aliases: self.aliases,
+            message: self.message,
+            consequence: self.consequence,
+            help: self.help,
+            explanation: self.explanation,
+            source: self.source,
+            loaders: self.loaders,
         };
         rule.regex_error().map_or(Ok(rule), Err)
     }
