@@ -1,6 +1,6 @@
 //! The programs that read skills, and what each does about a fault.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -125,6 +125,11 @@ pub struct Place {
     pub depth: usize,
 }
 
+/// The folders of all loaders, each once.
+static FOLDERS: LazyLock<BTreeSet<&String>> = LazyLock::new(|| {
+    loaders().iter().flat_map(|loader| loader.project.iter().chain(&loader.personal)).collect()
+});
+
 impl Place {
     /// `None` for a skill that is being published, and may meet any loader.
     pub fn of(skill: &Path, home: Option<&Path>) -> Option<Self> {
@@ -133,9 +138,7 @@ impl Place {
         for (depth, above) in
             skill.ancestors().skip(1).enumerate().filter(|(_, above)| is_for_skills(above))
         {
-            let mut known =
-                loaders().iter().flat_map(|one| one.project.iter().chain(&one.personal));
-            if let Some(folder) = known.find(|folder| above.ends_with(folder)) {
+            if let Some(folder) = FOLDERS.iter().find(|folder| above.ends_with(folder)) {
                 let is_personal = home.is_some_and(|home| home.join(folder) == above);
                 return Some(Self { folder, is_personal, depth });
             }

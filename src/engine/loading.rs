@@ -7,7 +7,7 @@ use super::driver::Job;
 use super::registry::check_for;
 use crate::catalog;
 use crate::catalog::{Effect, Loader, LoaderRole, Policy, Rule, Severity, Target};
-use crate::rewrite::Revision;
+use crate::rewrite::{Draft, Revision};
 use crate::rules::check::{Check, portability};
 use crate::rules::wording::and_list;
 use crate::rules::{Diagnostic, Entry, Role, SkillsFolder, Subject};
@@ -93,9 +93,8 @@ pub fn costs<'a>(
 /// Whether the unverified edits, which are of style alone, cost a loader.
 pub fn style_costs(revision: &Revision, job: &Job) -> bool {
     // Style changes no value, and of the spellings that a loader minds it can only add `---`.
-    let draft = &revision.draft;
-    let has_dashes = draft.slice(draft.inner()).contains("---");
-    if !job.kind.is_skill() || revision.last_verified().is_none() || !has_dashes {
+    let has_dashes = |draft: &Draft| draft.slice(draft.inner()).contains("---");
+    if !job.kind.is_skill() || revision.last_verified().is_none() || !has_dashes(&revision.draft) {
         return false;
     }
     let [before, after] = [When::BeforeEdits, When::Now].map(|when| faults(revision, job, when));

@@ -29,6 +29,8 @@ pub struct Subject<'a> {
     has_fields: bool,
     markdown: OnceCell<Markdown<'a>>,
     files: OnceCell<Vec<String>>,
+    /// Whether the shell checks have anything to look at. The first of them finds out.
+    pub has_suspect_shell: OnceCell<bool>,
 }
 
 impl<'a> Subject<'a> {
@@ -51,6 +53,7 @@ impl<'a> Subject<'a> {
             has_fields,
             markdown,
             files,
+            has_suspect_shell: OnceCell::new(),
         }
     }
 

@@ -74,15 +74,17 @@ fn of_folder(folder: &Path) -> Option<&'static Kind> {
 
 /// The kind whose folder this is.
 fn kept_in(folder: &Path) -> Option<&'static Kind> {
-    let in_project =
-        catalog::kinds().find(|kind| kind.folders.iter().any(|own| folder.ends_with(own)));
+    // Comparing paths is slow, and this is asked for each file.
+    let name = folder.file_name()?.to_str()?;
+    let is_this = |own: &String| own.ends_with(name) && folder.ends_with(own);
+    let in_project = catalog::kinds().find(|kind| kind.folders.iter().any(is_this));
     in_project.or_else(|| called(folder).filter(|_| folder.parent().is_some_and(is_plugin)))
 }
 
 /// The kind that a plugin keeps in a folder of this name.
 pub fn called(folder: &Path) -> Option<&'static Kind> {
-    catalog::kinds()
-        .find(|kind| kind.plugin_folder.as_ref().is_some_and(|own| folder.ends_with(own)))
+    let name = folder.file_name()?.to_str()?;
+    catalog::kinds().find(|kind| kind.plugin_folder.as_deref() == Some(name))
 }
 
 /// A plugin of a marketplace needs no manifest of its own, nor does one that is installed.

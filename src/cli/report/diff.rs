@@ -96,10 +96,8 @@ fn write_hunk(diff: &mut String, hunk: &[DiffOp], old: &[&str], new: &[&str]) {
 fn file_name(prefix: &str, path: &Path) -> String {
     let path = paths::shown(path);
     let bytes = path.strip_prefix("/").unwrap_or(path).as_os_str().as_encoded_bytes();
-    let bytes: Vec<u8> = bytes
-        .iter()
-        .map(|&byte| if cfg!(windows) && byte == b'\\' { b'/' } else { byte })
-        .collect();
+    let slashed = |&byte: &u8| if cfg!(windows) && byte == b'\\' { b'/' } else { byte };
+    let bytes: Vec<u8> = bytes.iter().map(slashed).collect();
     match str::from_utf8(&bytes) {
         Ok(name) if !name.contains(|c: char| c.is_control() || c == '"' || c == '\\') => {
             format!("{prefix}{name}{}", if name.contains(' ') { "\t" } else { "" })

@@ -5,7 +5,7 @@
 //! fits again is given back.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 use std::ops::Range;
 
 use super::description::Description;
@@ -19,6 +19,20 @@ const REPEATED: f64 = 0.3;
 /// The factor for a cut that would leave too little of a list, a language or the occasions.
 const TOO_THIN: f64 = 24.0;
 
+/// The indices of pieces, cheapest first.
+type Queue = BinaryHeap<(Reverse<u64>, usize)>;
+
+/// The bits of a positive number sort as the number does. Of equal ones the later goes first.
+fn key(price: f64, index: usize) -> (Reverse<u64>, usize) {
+    (Reverse(price.to_bits()), index)
+}
+
+/// All the pieces were taken, and the text is still too long.
+struct Short<'a> {
+    choice: Choice<'a>,
+    taken: Vec<usize>,
+}
+
 #[derive(Clone)]
 pub struct Choice<'a> {
     description: &'a Description<'a>,
@@ -30,26 +44,39 @@ pub struct Choice<'a> {
     /// For each word's id, how often it still stands.
     standing: Vec<usize>,
     /// The places in each list that are taken.
-    seats: HashMap<(usize, bool), HashSet<usize>>,
+    seats: BTreeMap<(usize, bool), BTreeSet<usize>>,
     /// How many quoted phrases there were and are, in Latin script and in others.
     quotes: [(usize, usize); 2],
 }
 
 impl<'a> Choice<'a> {
     /// The indices of the pieces from `first` on that reach the limit best. A large piece can
-    /// overshoot, so it tries again without each of the largest.
+    /// overshoot, so it tries again without each of the largest. If all of them are not enough, it
+    /// adds one for the end of the text.
     pub fn best(&self, pieces: &mut Vec<Piece>, first: usize) -> Vec<usize> {
-        const RETRIES: usize = 5;
-        let all: Vec<usize> = (first..pieces.len()).collect();
-        let mut best = self.clone().reach_limit(pieces, &all);
+        const RETRIES: usize = 3;
+        let queue: Queue =
+            (first..pieces.len()).map(|at| key(self.price(&pieces[at]), at)).collect();
+        let mut best = match self.clone().reach_limit(pieces, queue.clone()) {
+            Ok(taken) => taken,
+            Err(Short { mut choice, mut taken }) => {
+                pieces.push(pieces::tail(self.description, choice.end_of_room()));
+                choice.take(&pieces[pieces.len() - 1]);
+                taken.push(pieces.len() - 1);
+                return choice.without_spares(pieces, taken);
+            }
+        };
+        let mut least = self.total_cost(pieces, &best);
         let mut largest = best.clone();
         largest.sort_by_key(|&index| Reverse(self.length_with_cover(&pieces[index], 0)));
+        largest.retain(|&index| pieces[index].weight > weight::NEEDLESS);
         for spared in largest.into_iter().take(RETRIES) {
-            let allowed: Vec<usize> =
-                all.iter().copied().filter(|&index| index != spared).collect();
-            let other = self.clone().reach_limit(pieces, &allowed);
-            if self.total_cost(pieces, &other) < self.total_cost(pieces, &best) {
-                best = other;
+            let mut queue = queue.clone();
+            queue.retain(|&(_, index)| index != spared);
+            let Ok(other) = self.clone().reach_limit(pieces, queue) else { continue };
+            let cost = self.total_cost(pieces, &other);
+            if cost < least {
+                (best, least) = (other, cost);
             }
         }
         best
@@ -77,7 +104,7 @@ impl<'a> Choice<'a> {
             cover: vec![0; description.text.len()],
             words,
             standing,
-            seats: HashMap::new(),
+            seats: BTreeMap::new(),
             quotes: [(latin, latin), (other, other)],
         }
     }
@@ -90,13 +117,8 @@ impl<'a> Choice<'a> {
         self.length.saturating_sub(self.limit)
     }
 
-    /// Takes pieces until the text fits, and gives their indices, cheapest first. If all of them
-    /// are not enough, it adds one for the end of the text.
-    fn reach_limit(&mut self, pieces: &mut Vec<Piece>, allowed: &[usize]) -> Vec<usize> {
-        // The bits of a positive number sort as the number does. Of equal ones the later goes first.
-        let key = |price: f64, index: usize| (Reverse(price.to_bits()), index);
-        let mut queue: BinaryHeap<_> =
-            allowed.iter().map(|&index| key(self.price(&pieces[index]), index)).collect();
+    /// Takes pieces until the text fits, and gives their indices, cheapest first.
+    fn reach_limit(mut self, pieces: &[Piece], mut queue: Queue) -> Result<Vec<usize>, Short<'a>> {
         let mut taken = Vec::new();
         while self.excess() > 0
             && let Some((Reverse(known), index)) = queue.pop()
@@ -111,10 +133,13 @@ impl<'a> Choice<'a> {
             }
         }
         if self.excess() > 0 {
-            pieces.push(pieces::tail(self.description, self.end_of_room()));
-            self.take(&pieces[pieces.len() - 1]);
-            taken.push(pieces.len() - 1);
+            return Err(Short { choice: self, taken });
         }
+        Ok(self.without_spares(pieces, taken))
+    }
+
+    /// Gives back what fits again, dearest first.
+    fn without_spares(mut self, pieces: &[Piece], mut taken: Vec<usize>) -> Vec<usize> {
         taken.reverse();
         taken.retain(|&index| !self.give_back(&pieces[index]));
         taken.reverse();
@@ -152,13 +177,13 @@ impl<'a> Choice<'a> {
     }
 
     fn loss(&self, piece: &Piece) -> f64 {
-        let mut own: HashMap<usize, usize> = HashMap::new();
+        let words = piece.ranges.iter().flat_map(|range| &self.words[self.words_in(range)]);
+        let mut words: Vec<&Word> = words.filter(|word| self.cover[word.start] == 0).collect();
+        words.sort_by_key(|word| word.id);
         let mut loss = 0.0;
-        for word in piece.ranges.iter().flat_map(|range| &self.words[self.words_in(range)]) {
-            if self.cover[word.start] == 0 {
-                let times = own.entry(word.id).or_default();
-                *times += 1;
-                let left = self.standing[word.id] - *times;
+        for same in words.chunk_by(|a, b| a.id == b.id) {
+            for (earlier, word) in same.iter().enumerate() {
+                let left = self.standing[word.id] - earlier - 1;
                 // The fewer mentions are left of something that was said often, the more each counts.
                 let share = if left == 0 { 1.0 } else { REPEATED / (left as f64).sqrt() };
                 loss += word.size * word.stress * share;
@@ -190,11 +215,14 @@ impl<'a> Choice<'a> {
 
     /// Whether it holds the last sentence that says when to use the skill.
     fn takes_last_occasion(&self, piece: &Piece) -> bool {
+        if piece.strategy != "sentence" {
+            return false;
+        }
         let holds = |at: &usize| piece.ranges.iter().any(|range| range.contains(at));
         let sentences = self.description.sentences.iter().filter(|it| it.is_occasion);
         let mut standing =
             sentences.map(|it| it.range.start).filter(|at| self.cover[*at] == 0).peekable();
-        piece.strategy == "sentence" && standing.peek().is_some() && standing.all(|at| holds(&at))
+        standing.peek().is_some() && standing.all(|at| holds(&at))
     }
 
     fn words_in(&self, range: &Range<usize>) -> Range<usize> {
@@ -205,11 +233,10 @@ impl<'a> Choice<'a> {
     /// The length of the piece's text that exactly `times` taken pieces hold.
     fn length_with_cover(&self, piece: &Piece, times: u32) -> usize {
         let in_range = |range: &Range<usize>| -> usize {
-            let chars = self.description.slice(range).char_indices();
-            chars
-                .filter(|(at, _)| self.cover[range.start + at] == times)
-                .map(|(_, c)| c.len_utf16())
-                .sum()
+            let bytes = self.description.slice(range).bytes().zip(&self.cover[range.clone()]);
+            // A character starts with any byte but 10xxxxxx, and one of four bytes counts twice.
+            let units = |byte: u8| usize::from(byte & 0xc0 != 0x80) + usize::from(byte >= 0xf0);
+            bytes.map(|(byte, &cover)| if cover == times { units(byte) } else { 0 }).sum()
         };
         piece.ranges.iter().map(in_range).sum()
     }

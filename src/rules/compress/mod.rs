@@ -104,7 +104,8 @@ type Ranges = Vec<Range<usize>>;
 pub fn cuts(text: &str, limit: usize, settings: &Settings) -> Vec<Cut> {
     let description = Description::of(text, settings);
     let mut pieces = pieces::examples(text);
-    let mut choice = Choice::new(&description, limit);
+    let mut whole = Choice::new(&description, limit);
+    let mut choice = whole.clone();
     let mut recommended: Vec<usize> = (0..pieces.len()).collect();
     pieces.iter().for_each(|example| choice.take(example));
     if choice.excess() > 0 {
@@ -114,7 +115,6 @@ pub fn cuts(text: &str, limit: usize, settings: &Settings) -> Vec<Cut> {
     }
     let mut is_recommended = vec![false; pieces.len()];
     recommended.iter().for_each(|&index| is_recommended[index] = true);
-    let mut whole = Choice::new(&description, limit);
     let others = (0..pieces.len()).filter(|&index| !is_recommended[index]);
     let mut others: Vec<(f64, usize)> = others.map(|at| (whole.price(&pieces[at]), at)).collect();
     others.retain(|&(_, index)| !pieces[index].is_last_resort());

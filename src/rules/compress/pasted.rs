@@ -17,7 +17,8 @@ pub fn with_blanks(text: &str, range: Range<usize>, floor: usize) -> Range<usize
 pub fn examples(text: &str) -> Ranges {
     const LABELS: [&str; 2] = ["Examples:", "Example:"];
     let mut found: Ranges = Vec::new();
-    for (start, _) in text.match_indices("<example") {
+    let tags = text.match_indices('<').map(|(start, _)| start);
+    for start in tags.filter(|&start| text[start..].starts_with("<example")) {
         let floor = found.last().map_or(0, |last| last.end);
         let closer =
             if text[start..].starts_with("<examples>") { "</examples>" } else { "</example>" };

@@ -29,7 +29,7 @@ pub fn is_wide(c: char) -> bool {
 }
 
 pub fn is_empty(word: &str) -> bool {
-    EMPTY.contains(&word.to_lowercase().as_str())
+    EMPTY.iter().any(|empty| empty.eq_ignore_ascii_case(word))
 }
 
 /// Its length in words, with two wide characters to a word.

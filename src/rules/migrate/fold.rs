@@ -91,7 +91,8 @@ fn target(
 
 /// The first of `keys` that heads a list inside `text`.
 fn typed_list<'a>(text: &str, keys: &'a [String]) -> Option<&'a String> {
-    keys.iter().find(|key| text.contains(&format!("{key}:\n")))
+    let heads = || text.split('\n').rev().skip(1).filter_map(|line| line.strip_suffix(':'));
+    keys.iter().find(|key| heads().any(|head| head.ends_with(*key)))
 }
 
 fn uses_openhands(file: &Context) -> bool {
@@ -111,12 +112,11 @@ fn is_read_here(file: &Context, key: &str) -> bool {
 /// The skill lies in one of the loader's folders, or a link there leads to it.
 fn finds(loader: &Loader, file: &Context) -> bool {
     let Some(path) = file.path else { return false };
-    let real = file.disk.real_path(path);
     let lies_in = |path: &Path| Place::of(path, None).is_some_and(|place| loader.looks_in(&place));
-    if lies_in(path) || real.as_deref().is_some_and(lies_in) {
+    let Some(real) = file.disk.real_path(path) else { return lies_in(path) };
+    if lies_in(path) || (real != path && lies_in(&real)) {
         return true;
     }
-    let Some(real) = real else { return false };
     let entries = installed::entries(loader, file);
     let mut targets = entries.iter().filter_map(|entry| file.disk.real_path(entry));
     targets.any(|target| real.starts_with(target))

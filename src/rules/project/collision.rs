@@ -1,6 +1,7 @@
 //! Whether a skill's name survives beside the others that one agent sees.
 
 use std::collections::{BTreeMap, HashMap};
+use std::ffi::OsStr;
 use std::path::Path;
 
 use super::{Collector, Profile, Project};
@@ -12,10 +13,10 @@ use crate::rules::{Diagnostic, Disk, Role, Source};
 pub fn skills_folders(all: &[Profile]) -> Vec<Vec<&Profile>> {
     let skills =
         || all.iter().filter(|skill| skill.kind().is_skill() && skill.shadowed_by.is_none());
-    let mut skills_folders: BTreeMap<&Path, Vec<&Profile>> = BTreeMap::new();
-    skills().for_each(|skill| {
-        skills_folders.entry(&skill.skills_folder().folder).or_default().push(skill)
-    });
+    let mut skills_folders: BTreeMap<&OsStr, Vec<&Profile>> = BTreeMap::new();
+    for skill in skills() {
+        skills_folders.entry(skill.skills_folder().folder.as_os_str()).or_default().push(skill);
+    }
     let personal: Vec<&Profile> =
         skills().filter(|skill| is_claude(skill, Source::Personal)).collect();
     for skills_folder in skills_folders

@@ -20,7 +20,7 @@ pub fn examine_blanks(draft: &Draft) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
     let mut found = Vec::new();
     let inner = draft.slice(draft.inner());
     // Parsers differ on whether these end a line, so no blank near one is known to be idle.
-    if inner.contains('\0') || inner.replace("\r\n", "").contains('\r') {
+    if inner.contains('\0') || inner.split('\r').skip(1).any(|rest| !rest.starts_with('\n')) {
         return (found, Vec::new());
     }
     let mut odd = Vec::new();

@@ -29,6 +29,9 @@ pub fn syntax(draft: &Draft) -> Option<Diagnostic> {
 
 /// An example that opens in one field and seems to go on in another, which moving either would join.
 fn torn_example(draft: &Draft) -> Option<Diagnostic> {
+    if !draft.slice(draft.inner()).contains('<') {
+        return None;
+    }
     let balance = |item: &Item| example_balance(draft.slice(item.span()));
     let items = &draft.root.items;
     let opening = items.iter().find(|item| balance(item).is_gt())?;

@@ -88,22 +88,35 @@ pub fn candidates(text: &str) -> Vec<usize> {
     /// In the name of a field.
     const MOST_WORDS: usize = 3;
     let bytes = text.as_bytes();
-    let is_letter = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_alphanumeric);
-    let (mut ends, mut words, mut is_compound) = (Vec::new(), 0, false);
-    for end in (1..=bytes.len()).filter(|&end| is_letter(end - 1) && !is_letter(end)) {
-        if matches!(bytes.get(end), Some(b'-' | b'_')) && is_letter(end + 1) {
-            is_compound = true;
-            continue;
+    let first = std::iter::successors(word_end(bytes, 0), |&end| word_end(bytes, end));
+    let mut ends: Vec<usize> = first.take(MOST_WORDS).collect();
+    for at in memchr::memchr2_iter(b'-', b'_', bytes) {
+        if is_joint(bytes, at) && ends.last().is_some_and(|&last| last < at) {
+            ends.extend(word_end(bytes, at));
         }
-        let rest = text[end..]
-            .trim_start_matches(|c| c == ' ' || (!char::is_alphanumeric(c) && MARKS.contains(c)));
-        if words < MOST_WORDS || is_compound || rest.starts_with(COLONS) {
-            ends.push(end);
-        }
-        (words, is_compound) = (words + 1, false);
     }
-    ends.reverse();
+    let colons = if text.is_ascii() { &COLONS[..1] } else { &COLONS };
+    for (at, _) in colons.iter().flat_map(|&colon| text.match_indices(colon)) {
+        let key = text[..at].trim_end_matches(|c| c == ' ' || MARKS.contains(c));
+        if key.ends_with(|c: char| c.is_ascii_alphanumeric()) {
+            ends.push(key.len());
+        }
+    }
+    ends.sort_unstable_by(|a, b| b.cmp(a));
+    ends.dedup();
     ends
+}
+
+/// The end of the next word, with all the parts of a compound.
+fn word_end(bytes: &[u8], from: usize) -> Option<usize> {
+    let start = from + bytes[from..].iter().position(u8::is_ascii_alphanumeric)?;
+    let is_past = |&at: &usize| !bytes[at].is_ascii_alphanumeric() && !is_joint(bytes, at);
+    Some((start..bytes.len()).find(is_past).unwrap_or(bytes.len()))
+}
+
+fn is_joint(bytes: &[u8], at: usize) -> bool {
+    let is_letter = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_alphanumeric);
+    matches!(bytes[at], b'-' | b'_') && at > 0 && is_letter(at - 1) && is_letter(at + 1)
 }
 
 fn ends_in_letter(text: &str) -> bool {
@@ -133,10 +146,14 @@ fn name_ending(kind: &'static Kind, text: &str) -> Option<(&'static Field, usize
 /// A field that grants or limits powers, whose name the last word of `text` almost spells.
 fn near_miss(kind: &'static Kind, text: &str) -> Option<(&'static Field, usize)> {
     let is_joiner = |c: char| matches!(c, '-' | '_' | '‐' | '–');
+    // No compound name is shorter, even with two letters missing.
+    const SHORTEST: usize = 8;
+    if text.as_bytes().last_chunk::<SHORTEST>()?.contains(&b' ') {
+        return None;
+    }
     let start = text.trim_end_matches(|c: char| c.is_ascii_alphabetic() || is_joiner(c)).len();
     let word = text[start..].trim_start_matches(is_joiner);
-    // No compound name is this short, even with two letters missing.
-    if word.len() < 8 {
+    if word.len() < SHORTEST {
         return None;
     }
     let letters = |name: &str| name.replace(is_joiner, "").to_ascii_lowercase();
@@ -152,14 +169,17 @@ fn near_miss(kind: &'static Kind, text: &str) -> Option<(&'static Field, usize)>
 }
 
 /// Matches the letters in any case, with any one separator or none between the name's words.
-fn start_of(name: &str, mut text: &str) -> Option<usize> {
-    for letter in name.chars().rev() {
+fn start_of(name: &str, text: &str) -> Option<usize> {
+    let mut text = text.as_bytes();
+    for letter in name.bytes().rev() {
         if letter.is_ascii_alphanumeric() {
-            text = text.strip_suffix(|c: char| c.eq_ignore_ascii_case(&letter))?;
+            text = text.split_last().filter(|(last, _)| last.eq_ignore_ascii_case(&letter))?.1;
         }
         if !letter.is_ascii_lowercase() {
-            let unseparated = text.strip_suffix(['-', '_', ' ']).unwrap_or(text);
-            text = unseparated.strip_suffix('\\').unwrap_or(unseparated);
+            if let [rest @ .., b'-' | b'_' | b' '] = text {
+                text = rest;
+            }
+            text = text.strip_suffix(b"\\").unwrap_or(text);
         }
     }
     Some(text.len())

@@ -1,6 +1,7 @@
 //! The files of a run: those that were named, and those that an agent sees beside them.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -23,7 +24,7 @@ pub struct Inventory<'a> {
     pub troubles: Vec<Trouble>,
     options: &'a LintOptions,
     setups: Vec<Setup>,
-    skills_folders: BTreeMap<PathBuf, Arc<SkillsFolder>>,
+    skills_folders: BTreeMap<OsString, Arc<SkillsFolder>>,
 }
 
 impl<'a> Inventory<'a> {
@@ -104,7 +105,7 @@ impl<'a> Inventory<'a> {
         let home = self.options.home.as_deref();
         Arc::clone(
             self.skills_folders
-                .entry(folder.to_owned())
+                .entry(folder.into())
                 .or_insert_with(|| Arc::new(SkillsFolder::at(folder, home))),
         )
     }

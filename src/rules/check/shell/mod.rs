@@ -45,7 +45,7 @@ fn check(
     message: &str,
 ) -> Option<Vec<Diagnostic>> {
     // Most skills have neither construct, and then their Markdown need not be read.
-    if !BLOCKS.suspect.is_match(skill.body()) {
+    if !skill.has_suspect_shell.get_or_init(|| BLOCKS.suspect.is_match(skill.body())) {
         return Some(Vec::new());
     }
     let blocks = skill
