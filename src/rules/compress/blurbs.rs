@@ -2,38 +2,65 @@
 
 use std::ops::Range;
 
-use super::Ranges;
 use super::description::Description;
+use super::{Ranges, words};
 
-const JOINTS: &[&str] = &[" + ", ", ", "; ", " / ", " — ", " with ", " via ", " when "];
+const ADDING: [&str; 5] = [" + ", ", ", "; ", " / ", " — "];
+const NARROWING: [&str; 3] = [" with ", " via ", " when "];
+
+pub fn narrows(tail: &str) -> bool {
+    NARROWING.iter().any(|joint| tail.starts_with(joint)) || words::restricts(tail)
+}
 
 /// For each long blurb, the ranges whose removal shortens it.
 pub fn shortened(description: &Description) -> Vec<Ranges> {
-    let longest = description.settings.blurb.unwrap_or(usize::MAX);
+    let shorten = |topic: &Topic| topic.after_dash().or_else(|| topic.in_parentheses());
+    topics(description).iter().filter_map(shorten).collect()
+}
+
+/// The ends of blurbs of any length, from each `+` on.
+pub fn additions(description: &Description) -> Ranges {
+    /// Each holds those after it, so more would take quadratic time.
+    const MOST: usize = 8;
     let mut found = Vec::new();
-    for sentence in &description.sentences {
-        for (index, item) in sentence.list.items.iter().enumerate() {
+    for topic in topics(description) {
+        let Some(blurb) = topic.bracketed_blurb() else { continue };
+        let text = description.slice(&blurb);
+        let asides = asides(text);
+        let leaves_enough = |at: usize| text[..at].contains(' ') && 4 * at >= text.len();
+        let plus = text.match_indices(" + ");
+        let plus = plus.filter(|(at, _)| !is_inside(&asides, *at) && leaves_enough(*at));
+        found.extend(plus.take(MOST).map(|(at, _)| blurb.start + at..blurb.end));
+    }
+    found
+}
+
+/// Each line of each item of a list, as it might be a topic.
+fn topics<'a>(description: &Description<'a>) -> Vec<Topic<'a>> {
+    let (text, longest) = (description.text, description.settings.blurb.unwrap_or(usize::MAX));
+    let mut topics = Vec::new();
+    for list in description.sentences.iter().map(|sentence| &sentence.list) {
+        for (index, item) in list.items.iter().enumerate() {
             let mut start = item.phrase.start;
-            for line in description.text[item.phrase.clone()].split_inclusive('\n') {
-                let topic = Topic {
-                    text: description.text,
-                    range: start..start + line.trim_end().len(),
-                    longest,
-                };
-                let in_parentheses =
-                    || topic.in_parentheses(index == 0).filter(|_| sentence.list.is_labelled);
-                found.extend(topic.after_dash().or_else(in_parentheses));
+            for line in text[item.phrase.clone()].split_inclusive('\n') {
+                let range = start..start + line.trim_end().len();
+                let (is_listed, is_first) = (list.is_labelled, index == 0);
+                topics.push(Topic { text, range, longest, is_listed, is_first });
                 start += line.len();
             }
         }
     }
-    found
+    topics
 }
 
 struct Topic<'a> {
     text: &'a str,
     range: Range<usize>,
     longest: usize,
+    /// Whether its list is an enumeration.
+    is_listed: bool,
+    /// The first item of a list starts with the list's label.
+    is_first: bool,
 }
 
 impl Topic<'_> {
@@ -67,15 +94,21 @@ impl Topic<'_> {
         Some(ranges.into_iter().map(|range| start + range.start..start + range.end).collect())
     }
 
-    fn in_parentheses(&self, has_label: bool) -> Option<Ranges> {
+    fn bracketed_blurb(&self) -> Option<Range<usize>> {
         let (name, rest) = self.source().split_once(" (")?;
-        let blurb = rest.strip_suffix(')').filter(|_| has_label || !name.contains(' '))?;
+        let is_topic = self.is_listed && (self.is_first || !name.contains(' '));
+        if !is_topic || !rest.ends_with(')') || rest.contains(": ") {
+            return None;
+        }
+        Some(self.range.end - rest.len()..self.range.end - 1)
+    }
+
+    fn in_parentheses(&self) -> Option<Ranges> {
+        let range = self.bracketed_blurb()?;
+        let blurb = &self.text[range.clone()];
         let (limit, _) = blurb.char_indices().nth(self.longest)?;
-        let start = self.range.end - rest.len();
-        let joint = last_joint(blurb, limit, &asides(blurb));
-        Some(Vec::from([
-            joint.map_or(start - 2..self.range.end, |at| start + at..self.range.end - 1)
-        ]))
+        let end = tail_start(blurb, limit, &asides(blurb))?;
+        Some(Vec::from([range.start + end..range.end]))
     }
 }
 
@@ -120,15 +153,14 @@ fn step_number(text: &str) -> Option<usize> {
 }
 
 fn joints<'a>(blurb: &'a str, asides: &'a [Range<usize>]) -> impl Iterator<Item = usize> + 'a {
-    let all = JOINTS.iter().flat_map(|joint| blurb.match_indices(joint).map(|(at, _)| at));
+    let all = ADDING
+        .iter()
+        .chain(&NARROWING)
+        .flat_map(|joint| blurb.match_indices(joint).map(|(at, _)| at));
     all.filter(|&at| at > 0 && !is_inside(asides, at))
-}
-
-fn last_joint(blurb: &str, limit: usize, asides: &[Range<usize>]) -> Option<usize> {
-    joints(blurb, asides).filter(|&at| at <= limit).max()
 }
 
 /// The end of the last clause that fits, or else of the first one. No clause is cut in two.
 fn tail_start(blurb: &str, limit: usize, asides: &[Range<usize>]) -> Option<usize> {
-    last_joint(blurb, limit, asides).or_else(|| joints(blurb, asides).min())
+    joints(blurb, asides).filter(|&at| at <= limit).max().or_else(|| joints(blurb, asides).min())
 }

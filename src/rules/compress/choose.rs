@@ -18,6 +18,9 @@ use crate::syntax::limits;
 const REPEATED: f64 = 0.3;
 /// The factor for a cut that would leave too little of a list, a language or the occasions.
 const TOO_THIN: f64 = 24.0;
+/// The room that a result may leave unused, and the loss for each further character.
+const SLACK: usize = 100;
+const WASTE: f64 = 1.0;
 
 /// The indices of pieces, cheapest first.
 type Queue = BinaryHeap<(Reverse<u64>, usize)>;
@@ -88,7 +91,7 @@ impl<'a> Choice<'a> {
             total += choice.cost(&pieces[index]);
             choice.take(&pieces[index]);
         }
-        total
+        total + self.limit.saturating_sub(choice.length + SLACK) as f64 * WASTE
     }
 
     pub fn new(description: &'a Description<'a>, limit: usize) -> Self {
@@ -184,9 +187,8 @@ impl<'a> Choice<'a> {
         for same in words.chunk_by(|a, b| a.id == b.id) {
             for (earlier, word) in same.iter().enumerate() {
                 let left = self.standing[word.id] - earlier - 1;
-                // The fewer mentions are left of something that was said often, the more each counts.
-                let share = if left == 0 { 1.0 } else { REPEATED / (left as f64).sqrt() };
-                loss += word.size * word.stress * share;
+                let share = if left == 0 { word.stress } else { REPEATED / (left as f64).sqrt() };
+                loss += word.size * share;
             }
         }
         loss

@@ -94,6 +94,11 @@ impl<'a> Description<'a> {
         self.depths[offset] > 0
     }
 
+    pub fn is_quoted(&self, offset: usize) -> bool {
+        let next = self.quotes.partition_point(|quote| quote.end <= offset);
+        self.quotes.get(next).is_some_and(|quote| quote.contains(&offset))
+    }
+
     /// The quotes that start in `range`.
     pub fn quotes_in(&self, range: &Range<usize>) -> &[Range<usize>] {
         let first_at = |offset| self.quotes.partition_point(|quote| quote.start < offset);
@@ -107,9 +112,9 @@ impl<'a> Description<'a> {
         // Among the items of a list, a word such as `trigger` is an item's own.
         let label =
             lower.split_once([':', '—']).filter(|_| list.is_labelled).map(|(label, _)| label);
-        let has_cue = |text: &str| self.settings.cues.iter().any(|cue| text.contains(cue));
         let has_quotes = list.items.iter().filter(|item| item.is_quoted).count() > 3;
-        let triggers = is_all_quotes || has_cue(label.filter(|_| !has_quotes).unwrap_or(&lower));
+        let triggers =
+            is_all_quotes || self.has_cue(label.filter(|_| !has_quotes).unwrap_or(&lower));
         let limits = matches(&self.settings.limits, &lower);
         let is_occasion = triggers && !limits && !lower.starts_with("keywords");
         Sentence { range, previous_end, list, triggers, limits, is_occasion }
@@ -146,7 +151,7 @@ impl<'a> Description<'a> {
 
     fn item(&self, range: Range<usize>, separator: Option<usize>) -> Item {
         let mut phrase = trimmed(self.text, range);
-        let bare = self.slice(&phrase).trim_end_matches(['.', '。', '!', '?', '！', '？']);
+        let bare = self.slice(&phrase).trim_end_matches(['.', '。', '!', '?', '！', '？', ',']);
         let quoted = bare.strip_suffix(" triggers").filter(|rest| rest.ends_with(['"', '”', '\'']));
         let bare = quoted.unwrap_or(bare);
         phrase.end = phrase.start + bare.len();
@@ -166,6 +171,18 @@ impl<'a> Description<'a> {
         }
     }
 
+    /// A label such as `Use when:`, which authors also put after a comma.
+    fn starts_occasions(&self, text: &str) -> bool {
+        let head = text[..text.floor_char_boundary(24)].trim_start();
+        let label = head.split_once(':').map_or("", |(label, _)| label);
+        label.starts_with(char::is_uppercase) && self.has_cue(&label.to_lowercase())
+    }
+
+    /// Whether this text in lower case shows that it says when to use the skill.
+    pub fn has_cue(&self, lower: &str) -> bool {
+        self.settings.cues.iter().any(|cue| lower.contains(cue))
+    }
+
     fn sentence_ends(&self) -> Vec<usize> {
         let text = self.text;
         let is_end = |(at, mark): &(usize, &str)| {
@@ -173,11 +190,12 @@ impl<'a> Description<'a> {
             !self.is_nested(*at)
                 && match *mark {
                     "\n" => ends_at_line_break(before, after),
+                    "," => self.starts_occasions(after),
                     "。" | "！" | "？" => true,
                     _ => ends_at_full_stop(before, after),
                 }
         };
-        let marks = text.match_indices(['.', '!', '?', '\n', '。', '！', '？']);
+        let marks = text.match_indices(['.', '!', '?', ',', '\n', '。', '！', '？']);
         marks.filter(is_end).map(|(at, mark)| at + mark.len()).chain([text.len()]).collect()
     }
 }

@@ -19,7 +19,7 @@ pub struct Word {
     pub id: usize,
     /// Roughly how much it says, in Latin letters.
     pub size: f64,
-    /// The factor for how often its author says it.
+    /// The factor for losing its last mention, by how often its author says it.
     pub stress: f64,
 }
 
@@ -32,13 +32,21 @@ pub fn is_empty(word: &str) -> bool {
     EMPTY.iter().any(|empty| empty.eq_ignore_ascii_case(word))
 }
 
+pub fn restricts(text: &str) -> bool {
+    let lower = text.to_lowercase();
+    lower
+        .split([' ', '-', '\n'])
+        .any(|word| ["only", "not", "no", "never", "except"].contains(&word))
+}
+
 /// Its length in words, with two wide characters to a word.
 pub fn count(text: &str) -> usize {
     text.split_whitespace().count().max(text.matches(is_wide).count().div_ceil(2))
 }
 
 /// In order. Wide text has no blanks, so each character with the next stands for a word. A name
-/// such as `React Query` or `@nuxt/ui` also counts as a whole, since its parts do not replace it.
+/// such as `React Query` or `@nuxt/ui` also counts as a whole, since its parts do not replace it. A
+/// word in quotes counts once more, since prose does not replace a trigger either.
 pub fn of(description: &Description) -> Vec<Word> {
     let (text, runs) = (description.text, runs(description.text));
     let mut keyed: Vec<(usize, String, f64)> = Vec::new();
@@ -48,9 +56,13 @@ pub fn of(description: &Description) -> Vec<Word> {
             let pair = word.chars().chain(rest.chars().next().filter(|c| is_wide(*c)));
             keyed.push((range.start, pair.collect(), 2.0));
         } else if !is_empty(word) {
-            let letters = word.chars().count().min(14) as f64 + 1.0;
+            let letters = word.chars().count().clamp(7, 14) as f64 + 1.0;
             let size = if is_name(text, range) { letters + 8.0 } else { letters };
-            keyed.push((range.start, stem(&word.to_lowercase()).to_owned(), size));
+            let stem = stem(&word.to_lowercase()).to_owned();
+            if description.is_quoted(range.start) {
+                keyed.push((range.start, format!("\"{stem}"), size / 3.0));
+            }
+            keyed.push((range.start, stem, size));
             if let Some(next) = runs.get(index + 1).filter(|next| is_compound(text, range, next)) {
                 keyed.push((range.start, text[range.start..next.end].to_lowercase(), 10.0));
             }
@@ -79,7 +91,7 @@ fn is_name(text: &str, word: &Range<usize>) -> bool {
 fn is_compound(text: &str, word: &Range<usize>, next: &Range<usize>) -> bool {
     match &text[word.end..next.start] {
         " " => is_name(text, word) && is_name(text, next),
-        joint => ["-", "_", "/", ":"].contains(&joint),
+        joint => ["-", "_", "/", ":", "."].contains(&joint),
     }
 }
 
@@ -100,7 +112,7 @@ fn runs(text: &str) -> Vec<Range<usize>> {
 
 pub fn stem(word: &str) -> &str {
     let shorter = |suffix: &&str| word.strip_suffix(suffix).filter(|stem| stem.len() >= 3);
-    let stem = ["ying", "ies", "ied", "ing", "ed", "es", "s", "e", "y"]
+    let stem = ["ysis", "yze", "yse", "ying", "ies", "ied", "ing", "ed", "es", "s", "e", "y"]
         .iter()
         .find_map(shorter)
         .unwrap_or(word);

@@ -44,6 +44,10 @@ impl Lists<'_> {
         list.items.iter().for_each(|item| *sizes.entry(group(item)).or_insert(0) += 1);
         let count = self.count_of(list, sentence);
         let mut pieces = Vec::new();
+        // `Prevents 9 issues` says nothing without its number, so it goes whole or not at all.
+        if count.is_some() && is_pitch(self.description, sentence) {
+            return pieces;
+        }
         for (index, item) in list.items.iter().enumerate() {
             let Some(cut) = item.cut.clone().filter(|_| self.can_go(list, index)) else { continue };
             // Authors put what matters most first.

@@ -67,8 +67,16 @@ pub fn of(description: &Description) -> Vec<Piece> {
     let mut pieces: Vec<Piece> =
         pasted::file_references(text).into_iter().map(needless("file-reference")).collect();
     pieces.extend(pasted::fields(text).into_iter().map(needless("pasted-field")));
+    let of_blurb = |strategy, ranges: Ranges, weight| {
+        // What follows `with` narrows a blurb, where what follows `+` only adds to it.
+        let narrows = ranges.iter().any(|range| blurbs::narrows(description.slice(range)));
+        several(strategy, ranges, if narrows { weight::PURPOSE * 1.5 } else { weight })
+    };
     for ranges in blurbs::shortened(description) {
-        pieces.push(several("long-blurb", ranges, weight::ASIDE));
+        pieces.push(of_blurb("long-blurb", ranges, weight::ASIDE));
+    }
+    for range in blurbs::additions(description) {
+        pieces.push(of_blurb("clause", vec![range], weight::KEYWORD));
     }
     // skillfmt cannot tell whether they are translations, so this is for a person to choose.
     pieces.push(several("second-language", variants::second_language(description), 50.0));

@@ -39,13 +39,6 @@ pub fn pieces(description: &Description) -> Vec<Piece> {
     pieces
 }
 
-fn restricts(text: &str) -> bool {
-    let lower = text.to_lowercase();
-    lower
-        .split([' ', '-', '\n'])
-        .any(|word| ["only", "not", "no", "never", "except"].contains(&word))
-}
-
 fn is_boast(description: &Description, range: &Range<usize>) -> bool {
     let text = description.slice(range);
     words::count(text) <= 16 && matches(&description.settings.boasts, &text.to_lowercase())
@@ -72,7 +65,8 @@ fn whole(description: &Description, sentences: &[Sentence]) -> Piece {
                 text.contains(" - ") || text.ends_with(')')
             });
         match sentence.triggers || is_topics {
-            true => weight::PURPOSE * 1.5,
+            true if is_topics => weight::PURPOSE * 1.5,
+            true => weight::OCCASION,
             false if is_boast(description, &sentence.range) => weight::NEEDLESS,
             false if is_pitch(description, sentence) => weight::PITCH,
             false => weight_in(sentence),
@@ -101,14 +95,14 @@ fn clause(description: &Description, sentence: &Sentence) -> Option<Piece> {
         return None;
     }
     let range = start + at..end;
+    // The phrases are what such a sentence is for.
+    if sentence.triggers && description.quotes_in(&range).len() > 1 {
+        return None;
+    }
     let is_praise = is_boast(description, &range);
-    let has_cue = description
-        .settings
-        .cues
-        .iter()
-        .any(|cue| description.slice(&range).to_lowercase().contains(cue));
+    let has_cue = description.has_cue(&description.slice(&range).to_lowercase());
     Some(match () {
-        _ if has_cue || restricts(description.slice(&range)) => {
+        _ if has_cue || words::restricts(description.slice(&range)) => {
             Piece::new("clause", range, weight::PURPOSE * 1.5)
         }
         _ if is_praise && sentence.previous_end > 0 => Piece::new("boast", range, weight::NEEDLESS),
@@ -136,10 +130,11 @@ fn parenthesis(
     let explains_topic =
         sentence.list.is_labelled && !sentence.triggers && !is_pitch(description, sentence);
     let weight = match () {
-        _ if restricts(inside) => weight::PURPOSE * 2.0,
+        _ if words::restricts(inside) => weight::PURPOSE * 2.0,
         _ if is_boast(description, pair) => weight::NEEDLESS,
-        _ if is_name => weight::PURPOSE,
-        _ if explains_topic => weight::OCCASION,
+        _ if is_name && !explains_topic => weight::PURPOSE,
+        // A bare name among explained ones looks like an oversight.
+        _ if explains_topic => weight::PURPOSE * 4.0,
         _ => weight::ASIDE.max(0.9 * weight_in(sentence).min(weight::OCCASION)),
     };
     Some(Piece::new("parenthesis", pasted::with_blanks(description.text, pair.clone(), 0), weight))
