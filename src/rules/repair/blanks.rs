@@ -126,6 +126,7 @@ fn doubts(draft: &Draft) -> Vec<Diagnostic> {
     let mut previous: Option<&Item> = None;
     let mut previous_depth = 0;
     draft.root.walk(&mut |path, item| {
+        doubts.extend(comment_or_text(draft, item));
         if let Some(previous) = previous {
             doubts.extend(
                 mixed_indentation(draft, previous, previous_depth, item)
@@ -154,6 +155,17 @@ fn mixed_indentation(
         let message = "tabs and spaces are mixed in the indentation, so the nesting is unclear";
         Diagnostic::new(item.indent, message).help("Indent these lines with spaces only.")
     })
+}
+
+/// With a blank, `key:#text` is a comment, and the lines below it become the value.
+fn comment_or_text(draft: &Draft, item: &Item) -> Option<Diagnostic> {
+    let (colon, _) = mistyped_colon(draft, item)?;
+    let value = draft.slice(Span::new(colon.end, item.span().end)).trim();
+    if !value.starts_with('#') || !value.contains('\n') {
+        return None;
+    }
+    let message = "it is unclear whether this `#` starts the value or a comment";
+    Some(Diagnostic::new(colon, message).help("Put a blank after the colon, and a text in quotes."))
 }
 
 /// `node:18 images.` below an unfinished sentence may be the rest of it.
