@@ -112,22 +112,16 @@ fn in_full(audit: &Audit) -> String {
 fn entry(checked: &Checked) -> String {
     let mut out = format!("  {} expects: {}\n", checked.check.id, checked.check.test);
     for (path, finding) in checked.findings.iter().take(SHOWN) {
-        let _ = writeln!(
-            out,
-            "    {}:{}: {}",
-            terminal::path(path),
-            finding.location.line,
-            terminal::clean(&finding.message)
-        );
+        let (path, message) = (terminal::path(path), terminal::clean(&finding.message));
+        let _ = writeln!(out, "    {path}:{}: {message}", finding.location.line);
     }
     if checked.findings.len() > SHOWN {
         let _ = writeln!(out, "    and {} more", checked.findings.len() - SHOWN);
     }
-    out + &checked
-        .findings
-        .first()
-        .map(|(_, first)| format!("    Fix: {}\n", terminal::clean(&first.help)))
-        .unwrap_or_default()
+    if let Some((_, first)) = checked.findings.first() {
+        let _ = writeln!(out, "    Fix: {}", terminal::clean(&first.help));
+    }
+    out
 }
 
 fn as_json(audit: &Audit) -> Value {

@@ -106,17 +106,10 @@ pub fn why(name: &str, scope: &Scope, form: TextOrJson) -> Result<Exit, Fatal> {
     } else {
         terminal::out(skills.iter().map(|skill| as_text(&report, skill)).collect::<String>());
     }
-    let has_error = skills
-        .iter()
-        .flat_map(|skill| report.findings_in(skill.path()))
-        .any(|finding| finding.severity == Severity::Error);
-    let is_unchecked = skills
-        .iter()
-        .flat_map(|skill| report.findings_in(skill.path()))
-        .any(|finding| finding.rule == "over-limit");
-    Ok(if is_unchecked {
+    let findings = || skills.iter().flat_map(|skill| report.findings_in(skill.path()));
+    Ok(if findings().any(|finding| finding.rule == "over-limit") {
         Exit::Failed
-    } else if has_error {
+    } else if findings().any(|finding| finding.severity == Severity::Error) {
         Exit::Pending
     } else {
         Exit::Done
@@ -146,11 +139,8 @@ fn as_json(report: &LintReport, skill: &Profile) -> Value {
 
 fn as_text(report: &LintReport, skill: &Profile) -> String {
     let answer = |Invocation { possible, reason }| {
-        format!(
-            "{}{}",
-            if possible { "yes" } else { "no" },
-            reason.map(|reason| format!(", {}", terminal::clean(&reason))).unwrap_or_default()
-        )
+        let reason = reason.map(|reason| format!(", {}", terminal::clean(&reason)));
+        format!("{}{}", if possible { "yes" } else { "no" }, reason.unwrap_or_default())
     };
     let mut out = format!(
         "{}  {}\n",
@@ -158,11 +148,8 @@ fn as_text(report: &LintReport, skill: &Profile) -> String {
         terminal::path(skill.path())
     );
     let _ = writeln!(out, "  Source:            {}", source(skill));
-    let _ = writeln!(
-        out,
-        "  Shadowed by:       {}",
-        skill.shadowed_by.as_deref().map_or("nothing".to_owned(), terminal::path)
-    );
+    let winner = skill.shadowed_by.as_deref().map_or("nothing".to_owned(), terminal::path);
+    let _ = writeln!(out, "  Shadowed by:       {winner}");
     let _ = writeln!(out, "  Model can invoke:  {}", answer(verdict::by_model(report, skill)));
     let _ = writeln!(out, "  User can invoke:   {}\n", answer(verdict::by_user(report, skill)));
     out += &loader_rows(report, skill);

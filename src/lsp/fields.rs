@@ -83,13 +83,8 @@ pub fn completions(file: &OpenFile, position: Position) -> Vec<CompletionItem> {
     // The formatter would only move `triggers` into the description.
     let is_unused = |field: &&Field| field.name != "triggers" && tree.field(&field.name).is_none();
     let key_item = |field: &Field| {
-        item(
-            &field.name,
-            CompletionItemKind::Property,
-            field,
-            span,
-            format!("{}{colon}", field.name),
-        )
+        let text = format!("{}{colon}", field.name);
+        item(&field.name, CompletionItemKind::Property, field, span, text)
     };
     file.kind.fields.iter().filter(is_unused).map(key_item).collect()
 }

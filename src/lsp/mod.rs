@@ -165,7 +165,7 @@ impl Server {
     fn notice(&mut self, Notification { method, params }: Notification) -> io::Result<()> {
         match method.as_str() {
             _ if self.phase != Phase::Running => {}
-            "initialized" if self.can_watch_files => return send(watch_request()?),
+            "initialized" if self.can_watch_files => return send(watch_request()),
             // The configuration or another skill may be what changed.
             "textDocument/didSave"
             | "workspace/didChangeWatchedFiles"
@@ -237,14 +237,11 @@ fn capabilities(encoding: PositionEncodingKind) -> lsp::ServerCapabilities {
     }
 }
 
-fn watch_request() -> serde_json::Result<Request> {
-    let watcher = lsp::FileSystemWatcher::new("**/skillfmt.toml".to_owned().into(), None);
-    let options = lsp::DidChangeWatchedFilesRegistrationOptions::new(vec![watcher]);
-    let registrations = vec![lsp::Registration {
-        id: "settings".to_owned(),
-        method: "workspace/didChangeWatchedFiles".to_owned(),
-        register_options: Some(serde_json::to_value(options)?),
-    }];
-    let params = lsp::RegistrationParams { registrations };
-    Ok(Request::new("watch".to_owned().into(), "client/registerCapability".to_owned(), params))
+fn watch_request() -> Request {
+    let params = json!({ "registrations": [{
+        "id": "settings",
+        "method": "workspace/didChangeWatchedFiles",
+        "registerOptions": { "watchers": [{ "globPattern": "**/skillfmt.toml" }] },
+    }] });
+    Request::new("watch".to_owned().into(), "client/registerCapability".to_owned(), params)
 }

@@ -147,15 +147,8 @@ impl<'a> Subject<'a> {
             let own = files.iter().filter(|file| {
                 **file != self.entry.path && !inner.iter().any(|folder| file.starts_with(folder))
             });
-            own.filter_map(|file| {
-                Some(
-                    file.strip_prefix(self.folder())
-                        .ok()?
-                        .to_str()?
-                        .replace(std::path::MAIN_SEPARATOR, "/"),
-                )
-            })
-            .collect()
+            let names = own.filter_map(|file| file.strip_prefix(self.folder()).ok()?.to_str());
+            names.map(|name| name.replace(std::path::MAIN_SEPARATOR, "/")).collect()
         })
     }
 

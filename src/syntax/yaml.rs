@@ -161,11 +161,7 @@ impl Reader<'_> {
     }
 
     fn items(&mut self, depth: usize) -> Result<Vec<Value>, Error> {
-        let mut items = Vec::new();
-        while let Some(item) = self.child(depth)? {
-            items.push(item);
-        }
-        Ok(items)
+        std::iter::from_fn(|| self.child(depth).transpose()).collect()
     }
 
     fn entries(&mut self, depth: usize) -> Result<Vec<(Value, Value)>, Error> {
@@ -184,11 +180,8 @@ const NULLS: [&str; 5] = ["", "~", "null", "Null", "NULL"];
 pub fn is_typed(plain: &str) -> bool {
     const WORDS: [&str; 12] =
         ["", "~", "null", "true", "false", "yes", "no", "on", "off", "=", "<<", ".nan"];
-    if plain.len() > "false".len() && plain.as_bytes()[0].is_ascii_alphabetic() {
-        return false;
-    }
     let unsigned = plain.strip_prefix(['+', '-']).unwrap_or(plain);
-    (plain.len() <= 5 && WORDS.iter().any(|word| word.eq_ignore_ascii_case(plain)))
+    WORDS.iter().any(|word| word.eq_ignore_ascii_case(plain))
         || unsigned.eq_ignore_ascii_case(".inf")
         || (unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.')
             && (is_number(unsigned) || is_date(plain)))

@@ -13,13 +13,8 @@ pub fn file(report: &FileReport) -> String {
     let severity = if report.was_written() { Severity::Note } else { Severity::Error };
     let changes = report.formatted.changes.iter().map(|change| {
         let detail = change.consequence.as_deref().unwrap_or("`skillfmt --write` fixes this.");
-        annotation(
-            severity,
-            report.path,
-            Some(change.location),
-            &change.rule,
-            &[&change.message, detail],
-        )
+        let lines = [change.message.as_str(), detail];
+        annotation(severity, report.path, Some(change.location), &change.rule, &lines)
     });
     changes
         .chain(report.formatted.findings.iter().map(|found| finding(report.path, found)))
@@ -27,23 +22,13 @@ pub fn file(report: &FileReport) -> String {
 }
 
 pub fn finding(path: &Path, finding: &Finding) -> String {
-    annotation(
-        finding.severity,
-        path,
-        Some(finding.location),
-        &finding.rule,
-        &[&finding.message, &finding.help],
-    )
+    let Finding { severity, location, rule, message, help, .. } = finding;
+    annotation(*severity, path, Some(*location), rule, &[message, help])
 }
 
 pub fn trouble(trouble: &Trouble) -> String {
-    annotation(
-        trouble.severity,
-        &trouble.path,
-        None,
-        super::json::TROUBLE_RULE,
-        &[&trouble.message],
-    )
+    let Trouble { severity, path, message } = trouble;
+    annotation(*severity, path, None, super::json::TROUBLE_RULE, &[message])
 }
 
 fn annotation(

@@ -44,14 +44,9 @@ pub fn changes<'a>(path: &Path, changes: impl Iterator<Item = &'a Change>) -> St
             style("")
         };
         let rule = style(format_args!("[{rule}]")).dim().for_stderr().to_string();
-        let _ = writeln!(
-            text,
-            "{path}:{}:{}: {}{} {rule}",
-            location.line,
-            location.column,
-            review.for_stderr(),
-            terminal::clean(message)
-        );
+        let (review, message) = (review.for_stderr(), terminal::clean(message));
+        let Location { line, column, .. } = location;
+        let _ = writeln!(text, "{path}:{line}:{column}: {review}{message} {rule}");
         if let Some(consequence) = consequence {
             let _ = writeln!(text, "  {}", terminal::clean(consequence));
         }
@@ -204,15 +199,10 @@ pub fn passed_broken(files: &[(PathBuf, &Kind)]) -> String {
 
 pub fn config_error(error: &ConfigError) -> String {
     match (&error.path, error.place.as_deref()) {
-        (Some(path), Some((source, location))) => render(
-            placed(
-                Level::ERROR.primary_title(terminal::clean(&error.message)),
-                path,
-                source,
-                *location,
-            ),
-            Stream::Stderr,
-        ),
+        (Some(path), Some((source, location))) => {
+            let title = Level::ERROR.primary_title(terminal::clean(&error.message));
+            render(placed(title, path, source, *location), Stream::Stderr)
+        }
         _ => format!("{}: {}\n", label(Severity::Error), terminal::clean(&error.to_string())),
     }
 }

@@ -50,9 +50,7 @@ pub fn splices(draft: &Draft, operation: &Operation) -> Option<Vec<Splice>> {
 /// Sorts the splices and applies them, or gives `None` if two overlap.
 pub fn apply(text: &str, splices: &mut [Splice]) -> Option<String> {
     splices.sort_by_key(|splice| splice.span);
-    let mut result = String::with_capacity(
-        text.len() + splices.iter().map(|splice| splice.text.len()).sum::<usize>(),
-    );
+    let mut result = String::with_capacity(text.len());
     let mut at = 0;
     for splice in splices.iter() {
         result.push_str(text.get(at..splice.span.start)?);

@@ -18,13 +18,12 @@ pub fn check(skill: &Subject, rule: &Rule) -> Option<Vec<Diagnostic>> {
         }
         Action::MaxLength { field, limit } => {
             let length = skill.text_of(field)?.chars().count();
-            let message = || {
-                format!(
-                    "`{field}` has {length} characters, {} over the limit of {limit}",
-                    length - limit
-                )
-            };
-            found_if(length > *limit, || Diagnostic::new(skill.span_of(field), message()))
+            found_if(length > *limit, || {
+                let over = length - limit;
+                let message =
+                    format!("`{field}` has {length} characters, {over} over the limit of {limit}");
+                Diagnostic::new(skill.span_of(field), message)
+            })
         }
         Action::OneOf { field, values } if values.is_empty() => {
             one_of(skill, field, &skill.entry.kind.find(field)?.values)
@@ -72,10 +71,8 @@ fn pattern(
     {
         let field =
             pieces(skill, &first.part).first().filter(|_| is_field(first)).map(|piece| piece.span);
-        hits.push(Diagnostic::new(
-            causes.first().copied().or(field).unwrap_or(Span::at(0)),
-            message,
-        ));
+        let span = causes.first().copied().or(field).unwrap_or(Span::at(0));
+        hits.push(Diagnostic::new(span, message));
     }
     Some(hits)
 }

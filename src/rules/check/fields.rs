@@ -17,20 +17,17 @@ use crate::syntax::{Span, Value};
 
 /// As skills-ref compares names.
 fn normal(name: &str) -> String {
-    if name.is_ascii() { name.trim().to_owned() } else { name.trim().nfkc().collect() }
+    name.trim().nfkc().collect()
 }
 
 pub fn invalid_name(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let field = skill.field("name")?;
     let name = field.value.scalar();
-    let message = || {
-        format!(
-            "the name {} is not lower-case words joined by single hyphens",
-            excerpt(name.unwrap_or("…"))
-        )
-    };
-    found_if(!name.is_some_and(|name| is_kebab_case(&normal(name))), || {
-        Diagnostic::new(field.span, message())
+    let is_valid = name.is_some_and(|name| is_kebab_case(&normal(name)));
+    found_if(!is_valid, || {
+        let name = excerpt(name.unwrap_or("…"));
+        let message = format!("the name {name} is not lower-case words joined by single hyphens");
+        Diagnostic::new(field.span, message)
     })
 }
 
@@ -146,11 +143,10 @@ pub fn lossy_number(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
             && fraction.ends_with('0')
         {
             // `1.0` becomes `1` in JavaScript, which is still the same version. `1.10` is not `1.1`.
-            let hit = Diagnostic::new(
-                skill.span_at(path),
-                format!("`{typed}` is read as the number {number}"),
+            let message = format!("`{typed}` is read as the number {number}");
+            hits.push(
+                Diagnostic::new(skill.span_at(path), message).doubtful(number.fract() == 0.0),
             );
-            hits.push(hit.doubtful(number.fract() == 0.0));
         }
     });
     Some(hits)

@@ -16,10 +16,8 @@ pub fn flow_style(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
             let message = "this value is in flow style, with `[...]` or `{...}`";
             hits.push(Diagnostic::new(skill.in_file(item.label()), message));
         } else if !item.properties.is_empty() {
-            hits.push(Diagnostic::new(
-                skill.in_file(item.properties),
-                "this value has an anchor or a tag",
-            ));
+            let message = "this value has an anchor or a tag";
+            hits.push(Diagnostic::new(skill.in_file(item.properties), message));
         }
     });
     Some(hits)

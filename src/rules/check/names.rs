@@ -69,10 +69,8 @@ pub fn overrides_bundled(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let alias =
         BUNDLED.aliases.iter().find_map(|pair| pair.strip_suffix(name.as_str())?.strip_suffix('='));
     let hit = |rest: &str| {
-        Diagnostic::new(
-            skill.span_of("name"),
-            format!("`{name}` replaces a skill that Claude Code bundles{rest}"),
-        )
+        let message = format!("`{name}` replaces a skill that Claude Code bundles{rest}");
+        Diagnostic::new(skill.span_of("name"), message)
     };
     found(Some(match alias {
         Some(alias) if skill.entry.skills_folder.is_claude => {

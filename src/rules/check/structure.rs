@@ -40,16 +40,10 @@ pub fn broken_links(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         ["references/", "scripts/"].iter().any(|folder| path.starts_with(folder))
     }))?;
     let broken = bundled.filter(|(_, path)| !skill.disk.exists(&skill.folder().join(path)));
-    Some(
-        broken
-            .map(|(span, path)| {
-                Diagnostic::new(
-                    span,
-                    format!("the link leads to {}, which does not exist", excerpt(&path)),
-                )
-            })
-            .collect(),
-    )
+    let hit = |(span, path): (Span, String)| {
+        Diagnostic::new(span, format!("the link leads to {}, which does not exist", excerpt(&path)))
+    };
+    Some(broken.map(hit).collect())
 }
 
 pub fn nested_references(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
@@ -65,20 +59,13 @@ pub fn nested_references(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
             })
         };
         let markdown = Markdown::read(&file.1, Span::new(0, file.1.len()));
-        let nested = markdown.links.iter().filter_map(|link| {
-            Some((
-                link.span,
-                local_path(&link.target)
-                    .filter(|path| path.ends_with(".md") && leads_to_other(path))?,
-            ))
-        });
-        hits.extend(nested.map(|(span, path)| {
-            Diagnostic::new(
-                span,
-                format!("this reference file links to another, {}", excerpt(&path)),
-            )
-            .in_file(file.clone())
-        }));
+        for link in &markdown.links {
+            let Some(path) = local_path(&link.target) else { continue };
+            if path.ends_with(".md") && leads_to_other(&path) {
+                let message = format!("this reference file links to another, {}", excerpt(&path));
+                hits.push(Diagnostic::new(link.span, message).in_file(file.clone()));
+            }
+        }
     }
     Some(hits)
 }
@@ -107,10 +94,8 @@ pub fn tags(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         let tag = texts(field.value)
             .into_iter()
             .find_map(|text| Some(&text[pattern.find_iter(text).next()?]))?;
-        Some(Diagnostic::new(
-            field.span,
-            format!("{} holds the tag {}", excerpt(field.key), excerpt(tag)),
-        ))
+        let message = format!("{} holds the tag {}", excerpt(field.key), excerpt(tag));
+        Some(Diagnostic::new(field.span, message))
     };
     Some(skill.fields().filter(|field| field.key != "description").filter_map(hit).collect())
 }
@@ -127,13 +112,9 @@ pub fn long_body(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let limit = BODY.lines;
     let first_past = lines(skill.text, skill.original.body()).nth(limit);
     found(first_past.map(|line| {
-        Diagnostic::new(
-            line.content,
-            format!(
-                "the body has {} lines, over the {limit} advised",
-                skill.body().lines().count()
-            ),
-        )
+        let length = skill.body().lines().count();
+        let message = format!("the body has {length} lines, over the {limit} advised");
+        Diagnostic::new(line.content, message)
     }))
 }
 
@@ -182,13 +163,9 @@ pub fn unmentioned_references(skill: &Subject, _: &Rule) -> Option<Vec<Diagnosti
 
 pub fn unmentioned_count(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let number = unmentioned(skill)?.count();
-    let message = || {
-        format!(
-            "the body leaves out {number} of {}",
-            count(references(skill).count(), "reference file")
-        )
-    };
-    found_if(number > 0, || Diagnostic::new(Span::at(0), message()))
+    let all = count(references(skill).count(), "reference file");
+    let message = format!("the body leaves out {number} of {all}");
+    found_if(number > 0, || Diagnostic::new(Span::at(0), message))
 }
 
 #[derive(Deserialize)]
@@ -241,10 +218,8 @@ pub fn destructive(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         .filter(|(index, ..)| !is_guarded(*index));
     let hit = |(_, row, range): (usize, Span, std::ops::Range<usize>)| {
         let span = Span::new(row.start + range.start, row.start + range.end);
-        Diagnostic::new(
-            span,
-            format!("{} has no confirmation within {reach} lines", excerpt(span.of(skill.text))),
-        )
+        let command = excerpt(span.of(skill.text));
+        Diagnostic::new(span, format!("{command} has no confirmation within {reach} lines"))
     };
     Some(unguarded.map(hit).collect())
 }
@@ -267,14 +242,9 @@ pub fn shared_files(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
             .any(|folder: &Path| skill.disk.exists(&folder.join(name)))
     };
     let missing = some(SHARED.file.find_iter(body))?.filter(|range| !exists(&body[range.clone()]));
-    Some(
-        missing
-            .map(|range| {
-                Diagnostic::new(
-                    Span::new(start + range.start, start + range.end),
-                    format!("{} does not exist", excerpt(&body[range])),
-                )
-            })
-            .collect(),
-    )
+    let hit = |range: std::ops::Range<usize>| {
+        let span = Span::new(start + range.start, start + range.end);
+        Diagnostic::new(span, format!("{} does not exist", excerpt(&body[range])))
+    };
+    Some(missing.map(hit).collect())
 }

@@ -121,23 +121,15 @@ fn prefixes_among(skills_folder: &[&Profile], collector: &mut Collector) {
         .iter()
         .filter(|skill| skill.skills_folder().folder == skills_folder[0].skills_folder().folder)
     {
-        skill
-            .name
-            .split_once('-')
-            .into_iter()
-            .for_each(|(prefix, _)| families.entry(prefix).or_default().push(skill));
+        if let Some((prefix, _)) = skill.name.split_once('-') {
+            families.entry(prefix).or_default().push(skill);
+        }
     }
     for (prefix, family) in families.iter().filter(|(_, family)| family.len() > 1) {
         if let Some(first) = family.iter().find(|skill| skill.is_checked) {
             let names: Vec<&str> = family.iter().map(|skill| skill.name.as_str()).collect();
-            collector.report(
-                first,
-                Diagnostic::new(
-                    first.name_span,
-                    format!("{} all start with `{prefix}-`", listed(&names)),
-                )
-                .of("shared-prefix"),
-            );
+            let message = format!("{} all start with `{prefix}-`", listed(&names));
+            collector.report(first, Diagnostic::new(first.name_span, message).of("shared-prefix"));
         }
     }
 }

@@ -24,23 +24,15 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
         for (name, span) in
             skill.depends_on.iter().filter(|(name, _)| !names.exists(name, Some(skill)))
         {
-            collector.report(
-                skill,
-                Diagnostic::new(*span, format!("`depends-on` names {}", names.absent(name)))
-                    .doubtful(is_published && names.nearest(name).is_empty())
-                    .of("missing-dependency"),
-            );
+            let found =
+                Diagnostic::new(*span, format!("`depends-on` names {}", names.absent(name)));
+            let is_doubtful = is_published && names.nearest(name).is_empty();
+            collector.report(skill, found.of("missing-dependency").doubtful(is_doubtful));
         }
         if let Some((cycle, (_, span))) = names.cycle(index).zip(skill.depends_on.first()) {
-            collector.report(
-                skill,
-                Diagnostic::new(
-                    *span,
-                    format!("the dependencies form a cycle: {}", cycle.join(" → ")),
-                )
-                .doubtful(is_published)
-                .of("dependency-cycle"),
-            );
+            let message = format!("the dependencies form a cycle: {}", cycle.join(" → "));
+            let found = Diagnostic::new(*span, message).of("dependency-cycle");
+            collector.report(skill, found.doubtful(is_published));
         }
         for (name, span) in &skill.preloads {
             if let Some(problem) = names.preload_problem(name, skill) {

@@ -95,9 +95,6 @@ impl Wanted {
 
     /// `/x` is a command only in prose, standing alone, and with a hyphen or a word that says so.
     fn slashes(&self, markdown: &Markdown) -> Vec<Reference> {
-        if !self.slashes {
-            return Vec::new();
-        }
         let mut found = Vec::new();
         for span in markdown.prose() {
             let text = markdown.slice(span);
@@ -118,13 +115,8 @@ impl Wanted {
 }
 
 fn reference(rule: &'static str, name: &str, start: usize, at_most: Severity) -> Reference {
-    Reference {
-        rule,
-        name: name.to_owned(),
-        span: Span::new(start, start + name.len()),
-        at_most,
-        file: None,
-    }
+    let span = Span::new(start, start + name.len());
+    Reference { rule, name: name.to_owned(), span, at_most, file: None }
 }
 
 fn is_name(name: &str, placeholder: &Regex) -> bool {

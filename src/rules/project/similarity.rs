@@ -18,6 +18,7 @@ const PROBES: usize = 12;
 const NEIGHBOURS: usize = 24;
 const CANDIDATES: usize = 6;
 
+#[derive(Default)]
 struct Index {
     words: Vec<String>,
     /// For each word, the skills that use it, in order.
@@ -81,12 +82,7 @@ fn names(skill: &Profile, other: &Profile) -> bool {
 
 impl Index {
     fn of(skills: &[&Profile]) -> Self {
-        let mut index = Self {
-            words: Vec::new(),
-            users: Vec::new(),
-            weights: Vec::new(),
-            vocabularies: Vec::new(),
-        };
+        let mut index = Self::default();
         let mut numbers: HashMap<String, usize> = HashMap::new();
         for (user, skill) in skills.iter().enumerate() {
             let number = |word: String| {

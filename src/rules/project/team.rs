@@ -98,11 +98,8 @@ impl Team<'_> {
         );
         self.collector.teams += 1;
         let help = "Correct the JSON. Until then the team is not checked.";
-        self.collector.report_in(
-            file,
-            self.policy,
-            Diagnostic::new(Span::at(at), message).of(MANIFEST).help(help),
-        );
+        let found = Diagnostic::new(Span::at(at), message).of(MANIFEST).help(help);
+        self.collector.report_in(file, self.policy, found);
     }
 
     fn compare(
@@ -116,37 +113,22 @@ impl Team<'_> {
         let entries = declared.as_array().map_or(&[][..], Vec::as_slice);
         let names: Vec<&str> = entries.iter().filter_map(|entry| entry["name"].as_str()).collect();
         if names.len() < entries.len() || !(declared.is_array() || declared.is_null()) {
-            return self.report(
-                MANIFEST,
-                file,
-                section,
-                format!("`{key}` must be a list of objects, each with a `name`"),
-            );
+            let message = format!("`{key}` must be a list of objects, each with a `name`");
+            return self.report(MANIFEST, file, section, message);
         }
         for name in names.iter().filter(|name| !on_disk.iter().any(|(found, _)| found == *name)) {
-            self.report(
-                MANIFEST,
-                file,
-                find(file, section.start, name),
-                format!("{} is declared, but is not in `{key}/`", excerpt(name)),
-            );
+            let message = format!("{} is declared, but is not in `{key}/`", excerpt(name));
+            self.report(MANIFEST, file, find(file, section.start, name), message);
         }
         for (name, _) in on_disk.iter().filter(|(name, _)| !names.contains(&name.as_str())) {
-            self.report(
-                MANIFEST,
-                file,
-                section,
-                format!("{} is in `{key}/`, but is not declared", excerpt(name)),
-            );
+            let message = format!("{} is in `{key}/`, but is not declared", excerpt(name));
+            self.report(MANIFEST, file, section, message);
         }
     }
 
     fn channel(&mut self, file: &SourceFile, root: &Path, capability: &str, channel: &Value) {
-        let start = find(
-            file,
-            find(file, find(file, 0, "capabilities").start, capability).start,
-            "channel",
-        );
+        let capabilities = find(file, 0, "capabilities");
+        let start = find(file, find(file, capabilities.start, capability).start, "channel");
         for key in ["name", "drain", "rule", "describes"] {
             let problem =
                 match (key, channel[key].as_str().filter(|value| !value.trim().is_empty())) {
@@ -167,12 +149,8 @@ impl Team<'_> {
                 };
             let span =
                 if channel.get(key).is_some() { find(file, start.start, key) } else { start };
-            self.report(
-                CHANNEL,
-                file,
-                span,
-                format!("the channel of {} {problem}", excerpt(capability)),
-            );
+            let message = format!("the channel of {} {problem}", excerpt(capability));
+            self.report(CHANNEL, file, span, message);
         }
     }
 

@@ -66,17 +66,17 @@ pub fn mend(draft: &Draft, found: &mut Vec<Diagnostic>) {
     }
 }
 
+fn above_fence(span: Span, message: &str, fix: FrameOp) -> Diagnostic {
+    Diagnostic::new(span, message).of("text-above-fence").fix(fix)
+}
+
 pub fn unwrap(draft: &Draft, found: &mut Vec<Diagnostic>) {
     let Some(frame) = unsound_frame(draft) else { return };
     if let Some(opener) = frame
         .prefaced_by(Preface::CodeFence)
         .filter(|_| frame.code_fence_end(&draft.text).is_some())
     {
-        found.push(
-            Diagnostic::new(opener, "the frontmatter is inside a code fence")
-                .of("text-above-fence")
-                .fix(FrameOp::Unwrap),
-        );
+        found.push(above_fence(opener, "the frontmatter is inside a code fence", FrameOp::Unwrap));
     }
 }
 
@@ -87,22 +87,15 @@ pub fn move_title(draft: &Draft, found: &mut Vec<Diagnostic>) {
         return;
     };
     if let Some(title) = frame.prefaced_by(Preface::Title) {
-        found.push(
-            Diagnostic::new(title, "a title stands above the frontmatter")
-                .of("text-above-fence")
-                .fix(FrameOp::MoveTitle),
-        );
+        found.push(above_fence(title, "a title stands above the frontmatter", FrameOp::MoveTitle));
     }
 }
 
 pub fn move_comments(draft: &Draft, found: &mut Vec<Diagnostic>) {
     let Some(frame) = unsound_frame(draft).filter(|frame| !frame.is_guessed()) else { return };
     if let Some(comment) = frame.prefaced_by(Preface::HtmlComment) {
-        found.push(
-            Diagnostic::new(comment, "an HTML comment stands above the frontmatter")
-                .of("text-above-fence")
-                .fix(FrameOp::MoveComments),
-        );
+        let message = "an HTML comment stands above the frontmatter";
+        found.push(above_fence(comment, message, FrameOp::MoveComments));
     }
 }
 

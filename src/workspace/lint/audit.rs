@@ -72,16 +72,8 @@ pub fn run(
     options: LintOptions,
 ) -> Result<(Vec<Audit>, LintReport), ConfigError> {
     let select = checks().map(|(_, check)| check.id.clone()).collect();
-    let report = lint(
-        named,
-        &LintOptions {
-            select,
-            target: Some(crate::Target::Any),
-            alone: true,
-            wanted: super::Wanted::Skills,
-            ..options
-        },
-    )?;
+    let (target, wanted) = (Some(crate::Target::Any), super::Wanted::Skills);
+    let report = lint(named, &LintOptions { select, target, alone: true, wanted, ..options })?;
     let mut audits: Vec<Audit> = report
         .profiles
         .iter()
@@ -91,12 +83,9 @@ pub fn run(
     let has_skill = |folder: &Path| {
         RealDisk.files_below(folder).any(|path| is_skill_file(&path) || path.is_dir())
     };
-    audits.extend(
-        named
-            .iter()
-            .filter(|path| path.is_dir() && !has_skill(path))
-            .map(|folder| of_empty_folder(&paths::absolute(folder))),
-    );
+    for folder in named.iter().filter(|path| path.is_dir() && !has_skill(path)) {
+        audits.push(of_empty_folder(&paths::absolute(folder)));
+    }
     Ok((audits, report))
 }
 
@@ -146,14 +135,9 @@ fn of_skill(report: &LintReport, skill: &Profile) -> Audit {
 /// A folder with no skill fails the first check, and the others have nothing to look at.
 fn of_empty_folder(folder: &Path) -> Audit {
     let path = folder.join("SKILL.md");
-    let mut checks: Vec<Checked> = checks()
-        .map(|(category, check)| Checked {
-            check,
-            category,
-            outcome: Grade::Skip,
-            findings: Vec::new(),
-        })
-        .collect();
+    let skipped =
+        |(category, check)| Checked { check, category, outcome: Grade::Skip, findings: Vec::new() };
+    let mut checks: Vec<Checked> = checks().map(skipped).collect();
     if let Some(first) = checks.first_mut() {
         let remark = Diagnostic::new(Span::at(0), "the folder has no SKILL.md")
             .help("Create it, with a `name` and a `description`.");
@@ -163,9 +147,6 @@ fn of_empty_folder(folder: &Path) -> Audit {
         ));
         first.outcome = Grade::Fail;
     }
-    Audit {
-        name: folder.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-        path,
-        checks,
-    }
+    let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    Audit { name, path, checks }
 }

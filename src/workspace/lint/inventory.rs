@@ -103,27 +103,17 @@ impl<'a> Inventory<'a> {
 
     fn skills_folder(&mut self, folder: &Path) -> Arc<SkillsFolder> {
         let home = self.options.home.as_deref();
-        Arc::clone(
-            self.skills_folders
-                .entry(folder.into())
-                .or_insert_with(|| Arc::new(SkillsFolder::at(folder, home))),
-        )
+        let new = || Arc::new(SkillsFolder::at(folder, home));
+        Arc::clone(self.skills_folders.entry(folder.into()).or_insert_with(new))
     }
 
     /// For an agent or a command, the folder of the skills that are installed with it.
     fn folder_of(&mut self, skill: &Path) -> Arc<SkillsFolder> {
-        let beside = || {
-            Some(
-                skill
-                    .ancestors()
-                    .find(|above| kinds::called(above).is_some())?
-                    .with_file_name("skills"),
-            )
-        };
         let folder = if is_skill_file(skill) {
             sources::skills_folder_of(skill).map(Path::to_owned)
         } else {
-            beside()
+            let own = skill.ancestors().find(|above| kinds::called(above).is_some());
+            own.map(|own| own.with_file_name("skills"))
         };
         match folder {
             Some(folder) => self.skills_folder(&folder),
@@ -177,12 +167,10 @@ impl<'a> Inventory<'a> {
         let projects: Vec<PathBuf> = projects.chain([here.to_owned()]).collect();
         let above = projects.iter().flat_map(|project| paths::project_roots(project));
         for root in above.chain(self.options.home.as_deref()) {
-            for agent in [".claude", ".agents"]
-                .map(|agent| root.join(agent))
-                .iter()
-                .filter(|agent| agent.is_dir())
-            {
-                self.skills_folder(&agent.join("skills"));
+            for agent in [root.join(".claude"), root.join(".agents")] {
+                if agent.is_dir() {
+                    self.skills_folder(&agent.join("skills"));
+                }
             }
         }
         if let Some(plugins) =
@@ -226,10 +214,7 @@ impl<'a> Inventory<'a> {
         let rank =
             |skills_folder: &SkillsFolder| (skills_folder.is_installed(), skills_folder.is_claude);
         let index: HashMap<PathBuf, usize> =
-            match context.iter().any(|entry| entry.role == Role::Alias) {
-                true => self.entries.iter().map(|entry| entry.real.clone()).zip(0..).collect(),
-                false => return,
-            };
+            self.entries.iter().map(|entry| entry.real.clone()).zip(0..).collect();
         for alias in context.iter_mut().filter(|entry| entry.role == Role::Alias) {
             let Some(named) = index.get(&alias.real).map(|&at| &mut self.entries[at]) else {
                 continue;

@@ -136,16 +136,11 @@ pub fn empty_sections(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         |heading: &Heading| Span::new(heading.span.end, heading.section.end).of(skill.text);
     let empty = sources::evidence_headings(skill)
         .filter(|heading| SECTION.placeholder.is_match(content(heading)));
-    Some(
-        empty
-            .map(|heading| {
-                Diagnostic::new(
-                    heading.span,
-                    format!("the section {} is empty or a placeholder", excerpt(&heading.text)),
-                )
-            })
-            .collect(),
-    )
+    let hit = |heading: &Heading| {
+        let message = format!("the section {} is empty or a placeholder", excerpt(&heading.text));
+        Diagnostic::new(heading.span, message)
+    };
+    Some(empty.map(hit).collect())
 }
 
 #[derive(Deserialize)]

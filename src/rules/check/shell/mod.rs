@@ -65,10 +65,8 @@ fn check(
         let rows: Vec<Span> =
             lines(skill.text, block.span).skip(1).map(|line| line.content).collect();
         let hit = |index: usize| {
-            Diagnostic::new(
-                rows.get(script.commands[index].line).copied().unwrap_or(block.span),
-                message,
-            )
+            let row = rows.get(script.commands[index].line);
+            Diagnostic::new(row.copied().unwrap_or(block.span), message)
         };
         find(&script).into_iter().map(hit).collect::<Vec<_>>()
     };
