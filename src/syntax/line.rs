@@ -20,7 +20,14 @@ fn width(blank: char) -> usize {
 
 /// The offset after the blanks at `from`.
 pub(super) fn skip_blanks(text: &str, from: usize, end: usize) -> usize {
-    end - text.get(from..end).unwrap_or_default().trim_start_matches(is_blank).len()
+    let rest = text.as_bytes().get(from..end).unwrap_or_default();
+    let spaces = rest.iter().take_while(|&&byte| byte == b' ').count();
+    match rest.get(spaces) {
+        Some(byte) if !byte.is_ascii_graphic() => {
+            end - text[from + spaces..end].trim_start_matches(is_blank).len()
+        }
+        _ => from + spaces,
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -46,8 +53,12 @@ impl<'a> Line<'a> {
         let bare =
             whole.strip_suffix('\n').map_or(whole, |bare| bare.strip_suffix('\r').unwrap_or(bare));
         let spaces = bare.bytes().take_while(|&byte| byte == b' ').count();
-        let rest = bare.trim_start_matches(is_blank);
-        let column = bare[..bare.len() - rest.len()].chars().map(width).sum();
+        let (mut rest, mut column) = (&bare[spaces..], spaces);
+        // Going by bytes here and in `skip_blanks` saves 2% of the instructions of a run.
+        if rest.bytes().next().is_some_and(|first| !first.is_ascii_graphic()) {
+            column += rest.chars().take_while(|&c| is_blank(c)).map(width).sum::<usize>();
+            rest = rest.trim_start_matches(is_blank);
+        }
         let end = start + bare.len();
         let content = Span::new(end - rest.len(), end);
         Some(Self {
@@ -95,7 +106,9 @@ impl<'a> Line<'a> {
 
     pub fn is_conflict_marker(&self) -> bool {
         const MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
-        self.column == 0 && MARKERS.contains(&self.text.split(' ').next().unwrap_or_default())
+        self.column == 0
+            && self.text.starts_with(['<', '|', '=', '>'])
+            && MARKERS.contains(&self.text.split(' ').next().unwrap_or_default())
     }
 }
 

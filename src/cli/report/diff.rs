@@ -29,7 +29,8 @@ pub fn unified(path: &Path, new_path: &Path, old: &str, new: &str) -> String {
     // Past the deadline the diff is still right, only longer.
     let deadline = (old.len() > 1000).then(|| Instant::now() + Duration::from_millis(500));
     let operations = similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, deadline);
-    let mut diff = format!("--- {}\n+++ {}\n", file_name("a/", path), file_name("b/", new_path));
+    let mut diff = String::with_capacity(2048);
+    diff.extend(["--- ", &file_name("a/", path), "\n+++ ", &file_name("b/", new_path), "\n"]);
     for hunk in similar::group_diff_ops(operations, CONTEXT) {
         write_hunk(&mut diff, &hunk, &old, &new);
     }
@@ -38,7 +39,13 @@ pub fn unified(path: &Path, new_path: &Path, old: &str, new: &str) -> String {
 
 /// Split on LF alone: git does not take a lone CR for a line ending.
 fn lines(text: &str) -> Vec<&str> {
-    text.split_inclusive('\n').collect()
+    let mut lines = Vec::with_capacity(48);
+    let mut start = 0;
+    for end in memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1).chain([text.len()]) {
+        lines.extend(Some(&text[start..end]).filter(|line| !line.is_empty()));
+        start = end;
+    }
+    lines
 }
 
 /// The length of the common end that no hunk needs. It is most of the body.
