@@ -204,14 +204,14 @@ impl<'a> Choice<'a> {
         (1.0 + 2.0 * share) * (1.0 + 0.15 * gaps as f64) * floor
     }
 
-    /// Whether it would leave less than two in five of the quoted phrases of some script.
+    /// Whether it would leave less than a third of the quoted phrases of some script.
     fn drains_a_script(&self, piece: &Piece) -> bool {
         let mut lost = [0; 2];
         for quote in piece.ranges.iter().flat_map(|range| self.description.quotes_in(range)) {
             lost[script(self.description, quote)] += usize::from(self.cover[quote.start] == 0);
         }
         let drains =
-            |(lost, (all, left)): (usize, (usize, usize))| lost > 0 && 5 * (left - lost) < 2 * all;
+            |(lost, (all, left)): (usize, (usize, usize))| lost > 0 && 3 * (left - lost) < all;
         lost.into_iter().zip(self.quotes).any(drains)
     }
 

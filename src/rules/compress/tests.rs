@@ -175,3 +175,29 @@ fn a_name_outlasts_plain_words() {
         "Reacts to a query. Keywords: cache, React Query, stale data, retry logic, devtools.";
     assert!(shortened_by(20, text).contains("React Query"));
 }
+
+#[test]
+fn a_topic_keeps_a_blurb_and_its_restriction() {
+    let text = "Plans beds. Topics: dig (turn the soil + lift weeds), sow (thin rows + no frost), \
+                water (at dawn), reap (when ripe).";
+    let rest = shortened_by(4, text);
+    assert_eq!(rest, text.replace(" + lift weeds", ""));
+}
+
+#[test]
+fn triggers_after_a_comma_are_a_list_of_their_own() {
+    let text = r#"Plans beds. dig - turn soil, sow - plant, Use when: "bed ID", "sow", "bed id""#;
+    assert_eq!(shortened_by(1, text), text.replace(r#", "bed id""#, ""));
+}
+
+#[test]
+fn the_skill_to_use_instead_outlasts_other_asides() {
+    let text = "Plans beds (raised ones and cold frames too). Do not use for pots (see potting).";
+    assert_eq!(shortened_by(3, text), "Plans beds. Do not use for pots (see potting).");
+}
+
+#[test]
+fn the_tail_goes_only_if_nothing_else_reaches_the_limit() {
+    let text = "Plans beds, rows and frames. It knows soil. Not for pots, or for anything indoors.";
+    assert_eq!(shortened_by(50, text), "Plans beds, rows and frames.");
+}

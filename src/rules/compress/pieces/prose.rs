@@ -129,7 +129,9 @@ fn parenthesis(
         && !inside.contains(',');
     let explains_topic =
         sentence.list.is_labelled && !sentence.triggers && !is_pitch(description, sentence);
+    let redirects = sentence.limits && ["use ", "see "].iter().any(|it| inside.starts_with(it));
     let weight = match () {
+        _ if redirects => weight::LAST_RESORT,
         _ if words::restricts(inside) => weight::PURPOSE * 2.0,
         _ if is_boast(description, pair) => weight::NEEDLESS,
         _ if is_name && !explains_topic => weight::PURPOSE,
