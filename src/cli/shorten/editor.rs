@@ -11,11 +11,14 @@ pub struct Edited {
     pub has_failed: bool,
 }
 
-pub fn edit(text: &str) -> io::Result<Edited> {
+pub fn command() -> String {
     let mut settings = ["VISUAL", "EDITOR"].into_iter().filter_map(|name| env::var(name).ok());
     let usual = if cfg!(windows) { "notepad" } else { "vi" };
-    let command = settings.find(|it| !it.trim().is_empty()).unwrap_or(usual.to_owned());
-    let words = shell_words::split(&command).map_err(io::Error::other)?;
+    settings.find(|it| !it.trim().is_empty()).unwrap_or(usual.to_owned())
+}
+
+pub fn edit(text: &str) -> io::Result<Edited> {
+    let words = shell_words::split(&command()).map_err(io::Error::other)?;
     let (program, arguments) = words.split_first().ok_or(io::ErrorKind::NotFound)?;
     let file =
         tempfile::Builder::new().prefix("description-").suffix(".txt").tempfile()?.into_temp_path();

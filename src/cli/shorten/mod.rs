@@ -104,7 +104,10 @@ impl Proposal<'_> {
             None => compress::parts(self.old, self.chosen()),
         };
         let lines = view::wrapped(&parts).join("\n");
-        format!("\n{lines}\n\n{}\n", view::measure(self.old, &self.text(), self.limit))
+        // The top of a long text scrolls away, and its cuts with it.
+        let cuts = self.chosen().filter(|cut| self.edited.is_none() && !cut.text.is_empty());
+        let gone = view::left_out(&cuts.map(|cut| cut.text.as_str()).collect::<Vec<_>>());
+        format!("\n{lines}\n\n{gone}{}\n", view::measure(self.old, &self.text(), self.limit))
     }
 
     fn ask(&mut self) -> io::Result<Answer> {
@@ -113,18 +116,27 @@ impl Proposal<'_> {
             terminal::err(&format!("{}\n", console::style(warning).yellow().for_stderr()));
         }
         let is_edited = self.edited.is_some();
+        let fits = limits::length(&self.text()) <= self.limit;
+        let write = if is_edited { "Write this text" } else { "Accept these cuts" };
+        let write = format!("{write}{}", if fits { "" } else { ", although it is too long" });
         let answers = [
-            (Answer::Write, if is_edited { "Write this text" } else { "Accept these cuts" }),
+            (Answer::Write, write.as_str()),
             (
                 Answer::Pick,
                 if is_edited { "Drop this text and choose cuts" } else { "Choose other cuts" },
             ),
-            (Answer::Edit, "Edit the shortened text"),
+            (Answer::Edit, if is_edited { "Edit this text" } else { "Edit the shortened text" }),
             (Answer::EditWhole, "Edit the whole old text"),
-            (Answer::Keep, "Keep the old description"),
+            (
+                Answer::Keep,
+                if is_edited {
+                    "Keep the old description"
+                } else {
+                    "Keep the old description (Esc)"
+                },
+            ),
         ];
         // Enter alone never writes a text that is too long or may be half done.
-        let fits = limits::length(&self.text()) <= self.limit;
         let default =
             if fits && !(is_edited && warning.is_some()) { 0 } else { 1 + usize::from(is_edited) };
         let prompt = format!("The description of {}", self.path);
@@ -148,6 +160,9 @@ impl Proposal<'_> {
     fn edit(&mut self, start: &str) {
         let problem = match editor::edit(start.trim()) {
             Ok(saved) if saved.text.is_empty() => "The editor left no text".to_owned(),
+            Ok(saved) if saved.text == start.trim() && saved.has_failed => {
+                "The editor failed".to_owned()
+            }
             Ok(saved) if saved.text == start.trim() => "The editor changed nothing".to_owned(),
             Ok(saved) => {
                 if saved.has_failed {
@@ -155,7 +170,10 @@ impl Proposal<'_> {
                 }
                 return self.edited = Some(saved.text);
             }
-            Err(error) => format!("VISUAL or EDITOR failed: {}", paths::describe(&error)),
+            Err(error) => {
+                let command = terminal::clean(&editor::command()).into_owned();
+                format!("VISUAL or EDITOR failed: `{command}`: {}", paths::describe(&error))
+            }
         };
         self.warning = Some(format!("{problem}. The text is as it was."));
     }

@@ -45,6 +45,8 @@ pub fn run(
             Key::ArrowUp | Key::Char('k') => picker.cursor = cursor.saturating_sub(1),
             Key::PageDown | Key::ArrowRight => picker.cursor = (cursor + 10).min(last),
             Key::PageUp | Key::ArrowLeft => picker.cursor = cursor.saturating_sub(10),
+            Key::Home => picker.cursor = 0,
+            Key::End => picker.cursor = last,
             Key::Char(' ') => picker.ticked[picker.order[cursor]] ^= true,
             Key::Enter => return Ok(Some(picker.ticked)),
             Key::Escape | Key::Char('q') => return Ok(None),
@@ -57,11 +59,14 @@ impl Picker<'_> {
     fn screen(&self, height: usize) -> Vec<String> {
         let fit = |line: &str| truncate_str(line, view::width(), "…").into_owned();
         let current = self.current();
-        let rows = height.saturating_sub(current.len() + 6).clamp(1, 12).min(self.order.len());
+        let rows = height.saturating_sub(current.len() + 7).clamp(1, 12).min(self.order.len());
         let first = self.cursor.saturating_sub(rows / 2).min(self.order.len() - rows);
         let place = format!("{} of {}", self.cursor + 1, self.order.len());
-        let mut lines =
-            vec![fit(&format!("Space ticks a cut, Enter is done, Esc goes back ({place})"))];
+        let ticks = self.ticked.iter().filter(|is_ticked| **is_ticked).count();
+        let mut lines = vec![
+            fit(&format!("Space ticks a cut, Enter is done, Esc goes back ({place})")),
+            fit(&format!("      saves {:<15} removes ({ticks} ticked)", "kind")),
+        ];
         lines.extend((first..first + rows).map(|at| fit(&self.row(at))));
         lines.push(String::new());
         lines.extend(current);
@@ -76,7 +81,7 @@ impl Picker<'_> {
         let (pointer, tick) =
             (if at == self.cursor { '>' } else { ' ' }, if is_ticked { 'x' } else { ' ' });
         let text = terminal::clean(&shortened(&cut.text, 110).replace('\t', " ")).into_owned();
-        let row = format!("{pointer} [{tick}] {:>4} {:<15} {text}", cut.saves, cut.strategy);
+        let row = format!("{pointer} [{tick}] {:>5} {:<15} {text}", cut.saves, cut.strategy);
         if at == self.cursor { style(row).bold().for_stderr().to_string() } else { row }
     }
 

@@ -1,9 +1,10 @@
 //! A description on the terminal, with its cuts struck through.
 
-use console::{Term, measure_text_width, style};
+use console::{Term, measure_text_width, style, truncate_str};
 
 use crate::cli::terminal;
 use crate::rules::compress::is_wide;
+use crate::rules::wording::{count, shortened};
 use crate::syntax::limits;
 
 const MARGIN: &str = "  ";
@@ -48,6 +49,16 @@ pub fn wrapped(parts: &[(&str, bool)]) -> Vec<String> {
 /// A word in pieces of at most `room` characters.
 fn chunks(word: &str, room: usize) -> Vec<String> {
     word.chars().collect::<Vec<_>>().chunks(room).map(String::from_iter).collect()
+}
+
+/// One line that names the cuts, as far as they fit.
+pub fn left_out(cuts: &[&str]) -> String {
+    if cuts.is_empty() {
+        return String::new();
+    }
+    let starts: Vec<String> = cuts.iter().map(|cut| shortened(cut, 30)).collect();
+    let line = format!("{}: {}", count(cuts.len(), "cut"), starts.join(" | ").replace('\t', " "));
+    format!("{}\n", truncate_str(&terminal::clean(&line), width(), "…"))
 }
 
 /// `From 1108 to 1019 characters, within the limit of 1024.`

@@ -26,6 +26,9 @@ pub fn additions(description: &Description) -> Ranges {
     for topic in topics(description) {
         let Some(blurb) = topic.bracketed_blurb() else { continue };
         let text = description.slice(&blurb);
+        if is_sequence(text) {
+            continue;
+        }
         let asides = asides(text);
         let leaves_enough = |at: usize| text[..at].contains(' ') && 4 * at >= text.len();
         let plus = text.match_indices(" + ");
@@ -107,9 +110,15 @@ impl Topic<'_> {
         let range = self.bracketed_blurb()?;
         let blurb = &self.text[range.clone()];
         let (limit, _) = blurb.char_indices().nth(self.longest)?;
-        let end = tail_start(blurb, limit, &asides(blurb))?;
+        let end = tail_start(blurb, limit, &asides(blurb)).filter(|_| !is_sequence(blurb))?;
         Some(Vec::from([range.start + end..range.end]))
     }
+}
+
+/// Many short parts are the steps of a task, which would seem to end early without the last.
+fn is_sequence(blurb: &str) -> bool {
+    let steps: Vec<&str> = blurb.split(", ").next().unwrap_or(blurb).split(" + ").collect();
+    steps.len() > 3 && steps.iter().all(|step| words::count(step) <= 2)
 }
 
 fn is_inside(ranges: &[Range<usize>], at: usize) -> bool {

@@ -187,8 +187,10 @@ impl<'a> Choice<'a> {
         for same in words.chunk_by(|a, b| a.id == b.id) {
             for (earlier, word) in same.iter().enumerate() {
                 let left = self.standing[word.id] - earlier - 1;
-                let share = if left == 0 { word.stress } else { REPEATED / (left as f64).sqrt() };
-                loss += word.size * share;
+                loss += match left {
+                    0 => word.size * word.stress,
+                    _ => word.size * REPEATED / (left as f64).sqrt(),
+                };
             }
         }
         loss
@@ -200,7 +202,12 @@ impl<'a> Choice<'a> {
         let left = seat.of - taken.len() - 1;
         let gaps = [seat.index - 1, seat.index + 1].iter().filter(|at| taken.contains(at)).count();
         let share = taken.len() as f64 / seat.of as f64;
-        let floor = if left < 3 { TOO_THIN / 6.0 } else { 1.0 };
+        let floor = match left {
+            3.. => 1.0,
+            // `a, and z` has a comma too many.
+            2 if seat.ends_joined => TOO_THIN,
+            _ => TOO_THIN / 6.0,
+        };
         (1.0 + 2.0 * share) * (1.0 + 0.15 * gaps as f64) * floor
     }
 

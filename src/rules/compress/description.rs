@@ -221,7 +221,12 @@ fn ends_at_full_stop(before: &str, after: &str) -> bool {
     let starts_topic = || after.split_whitespace().nth(1).is_some_and(|it| matches!(it, "-" | "—"));
     let goes_on = after.strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_lowercase));
     let has_gap = after.starts_with(char::is_whitespace) || after.starts_with(words::is_wide);
-    has_gap && !is_abbreviation && !is_number && (!goes_on || starts_topic())
+    // As in `Art. 83` or `Fig. 2`.
+    let is_numbered = last_word.len() <= 4
+        && last_word.starts_with(char::is_uppercase)
+        && last_word.ends_with(char::is_lowercase)
+        && after.trim_start_matches(' ').starts_with(|c: char| c.is_ascii_digit());
+    has_gap && !is_abbreviation && !is_numbered && !is_number && (!goes_on || starts_topic())
 }
 
 pub fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {

@@ -170,6 +170,25 @@ fn an_abbreviation_ends_no_sentence() {
 }
 
 #[test]
+fn a_numbered_abbreviation_ends_no_sentence() {
+    let text = "Reads Art. 83 of the garden rules and Fig. 2 of its map. It knows soil.";
+    assert!(super::cuts(text, 60, &settings()).iter().all(|cut| !cut.text.starts_with(['8', '2'])));
+}
+
+#[test]
+fn a_phrase_outlasts_one_that_the_text_repeats() {
+    let text =
+        "Sorts a seed tray by date. Picks rows. Keywords: peas, date picker, seed tray, kale.";
+    assert_eq!(shortened_by(3, text), text.replace(", seed tray", ""));
+}
+
+#[test]
+fn the_first_exception_outlasts_the_others() {
+    let text = "Plans beds. Do not use for pots, window boxes, or hanging baskets.";
+    assert_eq!(shortened_by(30, text), "Plans beds. Do not use for pots.");
+}
+
+#[test]
 fn a_name_outlasts_plain_words() {
     let text =
         "Reacts to a query. Keywords: cache, React Query, stale data, retry logic, devtools.";

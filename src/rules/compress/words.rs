@@ -1,6 +1,6 @@
 //! The words of a description, by which the loss of a cut is measured.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use super::description::Description;
@@ -64,10 +64,12 @@ pub fn of(description: &Description) -> Vec<Word> {
             }
             keyed.push((range.start, stem, size));
             if let Some(next) = runs.get(index + 1).filter(|next| is_compound(text, range, next)) {
-                keyed.push((range.start, text[range.start..next.end].to_lowercase(), 10.0));
+                keyed.push((range.start, text[range.start..next.end].to_lowercase(), 14.0));
             }
         }
     }
+    keyed.extend(phrases(description));
+    keyed.sort_by_key(|(start, ..)| *start);
     let mut ids: HashMap<&str, (usize, f64)> = HashMap::new();
     for (_, key, _) in &keyed {
         let next = ids.len();
@@ -79,6 +81,27 @@ pub fn of(description: &Description) -> Vec<Word> {
         Word { start: *start, id, size: *size, stress: times.min(4.0).sqrt() }
     };
     keyed.iter().map(word).collect()
+}
+
+/// Short items count as a whole too, wherever they stand, since `date` and `picker` elsewhere do
+/// not replace `date picker`.
+fn phrases(description: &Description) -> Vec<(usize, String, f64)> {
+    /// Each is searched for, so more would take quadratic time.
+    const MOST: usize = 400;
+    let lower = description.text.to_ascii_lowercase().replace(['\n', '-'], " ");
+    let items = description.sentences.iter().flat_map(|sentence| &sentence.list.items);
+    let mut sizes = BTreeMap::new();
+    for item in items.take(MOST) {
+        let phrase = lower[item.phrase.clone()].trim_matches(|c: char| !c.is_alphanumeric());
+        if (2..=3).contains(&count(phrase)) {
+            sizes.entry(phrase).or_insert(if item.is_quoted { 8.0 } else { 5.0 });
+        }
+    }
+    let mut found = Vec::new();
+    for (phrase, size) in sizes {
+        found.extend(lower.match_indices(phrase).map(|(at, _)| (at, format!("({phrase})"), size)));
+    }
+    found
 }
 
 /// It has a capital that no start of a sentence explains.

@@ -7,7 +7,7 @@ use super::prose::is_pitch;
 use super::{Piece, Seat, weight, weight_in};
 use crate::rules::compress::description::{Description, Item, List, Sentence};
 use crate::rules::compress::variants::{self, Repeats};
-use crate::rules::compress::words;
+use crate::rules::compress::{matches, words};
 
 /// With fewer, the commas are more likely those of a sentence.
 const FEWEST_ITEMS: usize = 4;
@@ -21,6 +21,7 @@ pub fn items(description: &Description) -> Vec<Piece> {
     let mut parentheses = description.parentheses.iter().peekable();
     for sentence in &description.sentences {
         pieces.extend(lists.thin(&sentence.list, sentence, sentence.range.start, 1.0));
+        pieces.extend(later_exceptions(description, sentence));
         while let Some(pair) = parentheses.next_if(|pair| pair.end <= sentence.range.end) {
             let bracket = description.slice(pair).chars().next().map_or(1, char::len_utf8);
             let inside = pair.start + bracket..description.text.floor_char_boundary(pair.end - 1);
@@ -28,6 +29,17 @@ pub fn items(description: &Description) -> Vec<Piece> {
         }
     }
     pieces
+}
+
+/// All but the first of the things not to use it for, which is better than losing the sentence.
+fn later_exceptions(description: &Description, sentence: &Sentence) -> Option<Piece> {
+    let [_, second, .., last] = sentence.list.items.as_slice() else { return None };
+    let start = second.cut.as_ref()?.start;
+    let head = description.text[sentence.range.start..start].to_lowercase();
+    if !last.is_joined || !matches(&description.settings.limits, &head) {
+        return None;
+    }
+    Some(Piece::new("clause", start..last.phrase.end, weight::PURPOSE * 16.0))
 }
 
 struct Lists<'a> {
@@ -43,6 +55,7 @@ impl Lists<'_> {
         let mut sizes = HashMap::new();
         list.items.iter().for_each(|item| *sizes.entry(group(item)).or_insert(0) += 1);
         let count = self.count_of(list, sentence);
+        let ends_joined = list.items.last().is_some_and(|last| last.is_joined);
         let mut pieces = Vec::new();
         // `Prevents 9 issues` says nothing without its number, so it goes whole or not at all.
         if count.is_some() && is_pitch(self.description, sentence) {
@@ -60,7 +73,7 @@ impl Lists<'_> {
             };
             let mut ranges: Vec<_> = count.iter().cloned().chain([cut]).collect();
             ranges.sort_by_key(|range| range.start);
-            let seat = Seat { group: group(item), index, of: sizes[&group(item)] };
+            let seat = Seat { group: group(item), index, of: sizes[&group(item)], ends_joined };
             pieces.push(Piece { strategy, ranges, weight, seat: repeat.is_none().then_some(seat) });
         }
         pieces

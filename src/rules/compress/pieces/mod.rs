@@ -42,6 +42,8 @@ pub struct Seat {
     pub index: usize,
     /// The number of items in the group.
     pub of: usize,
+    /// Whether `and` or `or` stands before the last item.
+    pub ends_joined: bool,
 }
 
 impl Piece {

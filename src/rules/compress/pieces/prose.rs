@@ -136,7 +136,7 @@ fn parenthesis(
         _ if is_boast(description, pair) => weight::NEEDLESS,
         _ if is_name && !explains_topic => weight::PURPOSE,
         // A bare name among explained ones looks like an oversight.
-        _ if explains_topic => weight::PURPOSE * 4.0,
+        _ if explains_topic => weight::PURPOSE * 8.0,
         _ => weight::ASIDE.max(0.9 * weight_in(sentence).min(weight::OCCASION)),
     };
     Some(Piece::new("parenthesis", pasted::with_blanks(description.text, pair.clone(), 0), weight))
