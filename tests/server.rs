@@ -139,7 +139,65 @@ fn malformed_messages_are_survived() {
         client.ask("hover", json!({ "position": { "line": 999, "character": 999 } })),
         Value::Null
     );
+    // The editor's text is now unknown, so an edit could damage it.
+    assert_eq!(client.ask("formatting", json!({})), Value::Null);
+    assert_eq!(client.actions(2, "quickfix"), [Value::Null; 0]);
+    client.replace(BROKEN);
     assert!(!client.ask("formatting", json!({})).as_array().unwrap().is_empty());
+}
+
+#[test]
+fn a_change_that_is_no_json_stops_formatting_until_a_save() {
+    let mut client = Client::start("utf-16", PATH, BROKEN);
+    client.diagnostics();
+    let document = json!({ "uri": client.uri, "version": 2 });
+    client.send(&format!(
+        r#"{{"method":"textDocument/didChange","params":{{"textDocument":{document},"contentChanges":[{{"text":"\ud83d"}}]}}}}"#
+    ));
+    assert_eq!(client.receive()["error"]["code"], -32700);
+    assert_eq!(client.codes(), ["not-handled"]);
+    assert_eq!(client.ask("formatting", json!({})), Value::Null);
+    client.sandbox.write(PATH, common::TIDY);
+    client.notify("textDocument/didSave", json!({ "textDocument": document }));
+    assert_eq!(client.ask("formatting", json!({})), json!([]));
+}
+
+#[test]
+fn an_absurd_length_is_refused_and_the_next_message_is_read() {
+    let mut client = Client::start("utf-16", PATH, BROKEN);
+    client.diagnostics();
+    for length in ["99999999999999", "99999999999999999999999", "-1"] {
+        client.send_raw(&format!("Content-Length: {length}\r\n\r\n{{}}"));
+        let refusal =
+            std::iter::repeat_with(|| client.receive()).find(|it| it["error"].is_object());
+        assert!(refusal.unwrap()["error"]["message"].as_str().unwrap().contains(length));
+    }
+    assert_eq!(client.request("shutdown", Value::Null)["result"], Value::Null);
+}
+
+#[test]
+fn the_index_of_a_large_folder_follows_the_disk() {
+    const OWN: &str = ".claude/skills/demo/SKILL.md";
+    let skill = |name: &str| common::TIDY.replace("demo", name);
+    let sandbox = Sandbox::with(&[(OWN, common::TIDY)]);
+    for number in 0..150 {
+        sandbox
+            .write(format!(".claude/skills/bed{number}/SKILL.md"), skill(&format!("bed{number}")));
+    }
+    let mut client = Client::start_in(sandbox, "utf-16", OWN, common::TIDY);
+    assert_eq!(client.codes(), [""; 0]);
+    // A new folder shows at the next keystroke.
+    let twin = client.sandbox.write(".claude/skills/twin/SKILL.md", skill("demo"));
+    client.replace(common::TIDY);
+    assert_eq!(client.codes(), ["duplicate-name"]);
+    std::fs::remove_dir_all(twin.parent().unwrap()).unwrap();
+    client.replace(common::TIDY);
+    assert_eq!(client.codes(), [""; 0]);
+    // A new name in an old file shows at the next pause, at the latest.
+    client.sandbox.write(".claude/skills/bed7/SKILL.md", skill("demo"));
+    client.replace(common::TIDY);
+    let first = client.codes();
+    assert_eq!(if first.is_empty() { client.codes() } else { first }, ["duplicate-name"]);
 }
 
 #[test]

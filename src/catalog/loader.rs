@@ -21,6 +21,9 @@ pub struct Loader {
     /// Its folders in the home folder.
     #[serde(default)]
     pub personal: Vec<String>,
+    /// The folders there that it lets the user move, innermost first.
+    #[serde(default)]
+    pub moves: Vec<Movable>,
     /// How many folders deep a skill may lie in them, if that is known and limited.
     pub depth: Option<usize>,
     /// The keys that it acts on and Claude Code does not.
@@ -38,6 +41,14 @@ pub struct Loader {
     /// Those that it is known not to mind. One that was run minds only what it lists.
     #[serde(default)]
     works: Vec<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Movable {
+    pub folder: String,
+    /// The environment variable that names another place for it.
+    pub variable: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -73,10 +84,15 @@ pub fn loaders() -> &'static [Loader] {
 
 impl Loader {
     pub const CLAUDE_CODE: &str = "claude-code";
+    pub const CODEX: &str = "codex";
     pub const SKILLS_REF: &str = "skills-ref";
     pub const UPLOAD: &str = "upload";
     /// In a rule's table, every loader that it does not name.
     pub const OTHERS: &str = "others";
+
+    pub fn named(id: &str) -> Option<&'static Self> {
+        loaders().iter().find(|loader| loader.id == id)
+    }
 
     fn listed_effect(&self, rule: &str) -> Option<Effect> {
         let lists = [
@@ -111,7 +127,13 @@ impl Loader {
     pub fn looks_in(&self, place: &Place) -> bool {
         let folders = if place.is_personal { &self.personal } else { &self.project };
         let is_near = self.depth.is_none_or(|most| place.depth <= most);
-        self.project.is_empty() || (is_near && folders.iter().any(|own| own == place.folder))
+        let is_read = match place.readers {
+            Readers::All => true,
+            Readers::Only(id) => id == self.id,
+            Readers::AllBut(id) => id != self.id,
+        };
+        self.project.is_empty()
+            || (is_near && is_read && folders.iter().any(|own| own == place.folder))
     }
 }
 
@@ -123,6 +145,17 @@ pub struct Place {
     pub is_personal: bool,
     /// 1 for `NAME/SKILL.md` in that folder.
     pub depth: usize,
+    pub readers: Readers,
+}
+
+/// Which of the loaders that know a folder read it at this place.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Readers {
+    All,
+    /// The loader's variable has moved the folder here.
+    Only(&'static str),
+    /// It has moved the folder away.
+    AllBut(&'static str),
 }
 
 /// The folders of all loaders, each once.
@@ -140,7 +173,7 @@ impl Place {
         {
             if let Some(folder) = FOLDERS.iter().find(|folder| above.ends_with(folder)) {
                 let is_personal = home.is_some_and(|home| home.join(folder) == above);
-                return Some(Self { folder, is_personal, depth });
+                return Some(Self { folder, is_personal, depth, readers: Readers::All });
             }
         }
         None

@@ -24,7 +24,7 @@ pub use field::{
     Field, Holds, boolean, is_kebab_case, is_valid_name, list_items, list_pieces, split_list,
 };
 pub use kind::{Frontmatter, Kind, Rewrites, kinds};
-pub use loader::{Basis, Effect, Effects, Loader, LoaderRole, Place, loaders};
+pub use loader::{Basis, Effect, Effects, Loader, LoaderRole, Place, Readers, loaders};
 pub use pattern::{Globs, Match, Part, Regex};
 pub use policy::{FailOn, Policy, Severity, Target};
 pub use rule::{Action, Example, Rule};
@@ -88,6 +88,7 @@ pub fn checks() -> &'static [Arc<Rule>] {
         ("invocation", table!("invocation")),
         ("collision", table!("collision")),
         ("agents", table!("agents")),
+        ("body", table!("body")),
         ("dependencies", table!("dependencies")),
         ("shell", table!("shell")),
         ("team", table!("team")),

@@ -36,6 +36,8 @@ pub enum Part {
     Languages,
     /// `description` and `when_to_use`.
     Listing,
+    /// The same without what says when not to use the skill.
+    Offer,
     /// The name of the skill's folder.
     Folder,
     /// The path of each file in that folder.

@@ -95,6 +95,7 @@ pub struct Policy {
     /// The checks to run, and the passes whose diagnostics are reported.
     pub rules: Vec<Arc<Rule>>,
     pub overlap: f64,
+    pub context_tokens: Option<usize>,
     /// Whether to report what the user has silenced too, as a verdict needs.
     pub exhaustive: bool,
     /// Whether to show each note that the formatter can fix, as an editor does.

@@ -147,6 +147,8 @@ pub struct Example {
     pub path: Option<String>,
     /// Other files by their paths. `~/` is the home folder.
     pub files: BTreeMap<String, String>,
+    /// Links by their paths, each with its target.
+    pub links: BTreeMap<String, String>,
 }
 
 impl Rule {

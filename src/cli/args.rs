@@ -1,5 +1,6 @@
 //! The arguments, and the text of `--help`.
 
+use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -57,8 +58,11 @@ pub enum Command {
         #[command(flatten)]
         output: Output,
     },
-    /// List the skills, with their source, listing length and state
+    /// List the skills, with their source, listing length and state, and the budget that they share
     List {
+        /// The order of the rows
+        #[arg(long, value_name = "KEY", default_value = "name")]
+        sort: Sort,
         #[command(flatten)]
         scope: Scope,
         #[command(flatten)]
@@ -117,6 +121,16 @@ pub struct Scope {
     /// Also search what .gitignore names
     #[arg(long)]
     pub no_ignore: bool,
+    /// The model's context in tokens, from which the budget for all descriptions follows
+    #[arg(long, value_name = "TOKENS")]
+    pub context_tokens: Option<NonZero<usize>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Sort {
+    Name,
+    /// What it takes of the budget, most first
+    Cost,
 }
 
 #[derive(Debug, Args)]
@@ -238,7 +252,7 @@ pub struct FormatArgs {
     /// Format standard input as if it were this file
     #[arg(long, value_name = "PATH")]
     pub stdin_filename: Option<PathBuf>,
-    /// Add ~/.claude/skills, ~/.claude/plugins and ~/.agents/skills
+    /// Add every agent's personal skills, such as ~/.claude/skills, and your plugins
     #[arg(long, conflicts_with = "stdin_filename")]
     pub personal: bool,
     /// Use this file in place of the nearest skillfmt.toml

@@ -14,7 +14,7 @@ use crate::rules::Trouble;
 use crate::syntax::Locator;
 use crate::workspace;
 use crate::workspace::decode::{Decoded, UTF16, decode};
-use crate::workspace::{Configs, Found, FoundFile, Search, parallel, paths};
+use crate::workspace::{Configs, Found, FoundFile, Home, Search, parallel, paths};
 
 /// Files are handled in batches, which bounds memory and keeps the output in order.
 const BATCH: usize = 512;
@@ -51,9 +51,9 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
 pub fn search(args: &FormatArgs, configs: &mut Configs) -> Found {
     let mut search = Search::new(configs, !args.no_ignore).ignoring_unknown(args.ignore_unknown);
     if args.personal
-        && let Some(home) = paths::home()
+        && let Some(home) = Home::current()
     {
-        workspace::personal_folders(&home).iter().for_each(|folder| search.add(folder, true));
+        home.personal_folders().iter().for_each(|folder| search.add(folder, true));
     }
     if args.paths.is_empty() {
         search.add(Path::new("."), false);

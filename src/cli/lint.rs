@@ -13,7 +13,7 @@ use crate::engine::Finding;
 use crate::rules::is_skill_file;
 use crate::rules::wording::count;
 use crate::workspace::lint::{LintOptions, LintReport, lint};
-use crate::workspace::paths;
+use crate::workspace::{Home, paths};
 
 impl Scope {
     pub fn options(&self) -> LintOptions {
@@ -22,6 +22,7 @@ impl Scope {
             home,
             config: self.config.clone(),
             no_ignore: self.no_ignore,
+            context_tokens: self.context_tokens.map(Into::into),
             ..LintOptions::default()
         }
     }
@@ -162,8 +163,7 @@ pub fn fix_command(report: &LintReport) -> String {
     let is_elsewhere = |file: &&Path| {
         dunce::canonicalize(file).is_ok_and(|real| paths::shown(&real).is_absolute())
     };
-    let personal: Vec<_> =
-        paths::home().iter().flat_map(|home| crate::workspace::personal_folders(home)).collect();
+    let personal: Vec<_> = Home::current().map(Home::personal_folders).unwrap_or_default();
     let (at_home, others): (Vec<&Path>, Vec<&Path>) =
         files.iter().partition(|file| personal.iter().any(|folder| file.starts_with(folder)));
     let named = others

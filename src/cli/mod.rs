@@ -92,9 +92,11 @@ fn run(cli: Cli) -> Result<Exit, Fatal> {
         Some(Command::Completions { shell }) => Ok(manual::completions(shell)),
         Some(Command::Man { folder }) => manual::man(folder.as_deref()),
         Some(Command::Why { name, scope, output }) => {
-            skills::why(&name, &scope, output.output_format)
+            skills::why::run(&name, &scope, output.output_format)
         }
-        Some(Command::List { scope, output }) => skills::list(&scope, output.output_format),
+        Some(Command::List { sort, scope, output }) => {
+            skills::list::run(&scope, sort, output.output_format)
+        }
         Some(Command::Rules { output }) => catalogue::list(output.output_format),
         Some(Command::Explain { id }) => catalogue::explain(&id),
     }

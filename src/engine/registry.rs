@@ -5,13 +5,13 @@ use std::sync::Arc;
 use crate::catalog;
 use crate::catalog::{Action, Rule};
 use crate::rules::check::{
-    Check, agent, declared, evidence, fields, invocation, listing, load, names, portability, shell,
-    structure,
+    Check, agent, body, declared, evidence, fields, hooks, invocation, listing, load, names,
+    near_miss, portability, shell, structure,
 };
 use crate::rules::compress::Compression;
 use crate::rules::migrate::{fold, nest, rename};
 use crate::rules::project::{
-    Collector, Project, collision, dependencies, similarity, strays, team,
+    Collector, Project, budget, collision, dependencies, similarity, strays, team,
 };
 use crate::rules::repair::{
     blanks, brackets, duplicates, fence, introduce, pasted, restore, rich_text, values,
@@ -136,6 +136,14 @@ const CHECKS: &[(&str, Check)] = &[
     ("ignored-field", agent::ignored),
     ("lookalike-name", names::lookalike),
     ("overrides-bundled", names::overrides_bundled),
+    ("argument-placeholder", body::argument_placeholder),
+    ("accidental-command", body::accidental_command),
+    ("dead-link", body::dead_links),
+    ("no-instructions", body::no_instructions),
+    ("invisible-character", body::invisible_character),
+    ("hook-shape", hooks::shape),
+    ("misspelled-tool", near_miss::tools),
+    ("misspelled-model", near_miss::model),
     ("glob-in-for", shell::glob_in_for),
     ("test-and-tail", shell::test_and_tail),
     ("abort-after-remove", shell::abort_after_remove),
@@ -159,9 +167,11 @@ const CHECKS: &[(&str, Check)] = &[
     ("ambiguous-evidence-path", evidence::wildcards),
 ];
 
-/// The first marks the skills that the others then leave out.
+/// The first two mark the skills that the others then leave out.
 pub const BETWEEN_FILES: &[fn(&mut Project, &mut Collector)] = &[
+    collision::mark_taken_names,
     collision::mark_shadowed,
+    budget::check,
     similarity::check,
     collision::shared_prefixes,
     dependencies::check,

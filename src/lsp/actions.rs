@@ -45,15 +45,15 @@ fn action(file: &OpenFile, kind: CodeActionKind, title: &str, text: &str) -> Cod
 }
 
 fn quick_fixes(file: &OpenFile, settings: &FoundFile, range: Range) -> Vec<CodeAction> {
-    let is_near = |finding: &Finding| {
+    let is_near = |finding: &&Finding| {
         let own = file.range(finding.location.span);
         own.start.line <= range.end.line && range.start.line <= own.end.line
     };
     let mut actions: Vec<CodeAction> = Vec::new();
     // A pass fixes all its findings at once, so they share one action.
     let mut of_pass: HashMap<String, usize> = HashMap::new();
-    for finding in diagnostics::of(file).into_iter().filter(is_near) {
-        let diagnostic = diagnostics::to_protocol(&finding, file);
+    for finding in file.findings.iter().filter(is_near) {
+        let diagnostic = diagnostics::to_protocol(finding, file);
         let mut offers = Vec::new();
         // An edit of the text cannot rename the file.
         if let Some((pass, _)) = &finding.fixed_by

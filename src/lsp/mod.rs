@@ -5,18 +5,24 @@ mod diagnostics;
 mod fields;
 mod open_file;
 mod positions;
+mod transport;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{self, Write};
-use std::sync::mpsc;
+use std::io;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::Duration;
 
 use gen_lsp_types::{self as lsp, CodeActionKind, PositionEncodingKind, Uri};
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::rules::wording::shortened;
+use crate::workspace::lint::Kept;
 use open_file::OpenFile;
+use transport::{Garbled, send};
+
+/// After this long without a message, a large index of neighbours is checked against the disk.
+const PAUSE: Duration = Duration::from_millis(300);
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 enum Phase {
@@ -36,19 +42,22 @@ struct Server {
     files: BTreeMap<String, OpenFile>,
     /// The URIs whose diagnostics are out of date.
     stale: BTreeSet<String>,
+    neighbours: Kept,
+    /// Whether diagnostics rest on an index that is older than they are.
+    is_index_trusted: bool,
 }
 
 type Reply = Result<Value, (ErrorCode, String)>;
 
 /// Serves until the client leaves, and tells whether it shut the server down first.
 pub fn serve() -> io::Result<bool> {
-    let inbox = read_in_background();
+    let inbox = transport::read_in_background();
     let mut server = Server::default();
     loop {
         // Diagnostics wait for a pause, so that a burst of keystrokes is checked once.
         let incoming = match inbox.try_recv() {
             Ok(incoming) => Some(incoming),
-            Err(_) => server.publish().map(|()| inbox.recv().ok())?,
+            Err(_) => server.wait(&inbox)?,
         };
         match incoming {
             Some(Ok(Message::Request(request))) => {
@@ -58,36 +67,13 @@ pub fn serve() -> io::Result<bool> {
                 server.notice(note)?
             }
             Some(Ok(Message::Response(_))) => {}
-            Some(Err(error)) => send_parse_error(&error)?,
+            Some(Err(garbled)) => {
+                server.doubt(&garbled);
+                transport::send_parse_error(&garbled.cause)?;
+            }
             Some(Ok(Message::Notification(_))) | None => return Ok(server.phase == Phase::ShutDown),
         }
     }
-}
-
-/// lsp-server's own transport stops at the first message that is not JSON, so it is not used.
-fn read_in_background() -> mpsc::Receiver<io::Result<Message>> {
-    let (sender, receiver) = mpsc::channel();
-    std::thread::spawn(move || {
-        let mut stdin = io::stdin().lock();
-        let messages = std::iter::from_fn(|| Message::read(&mut stdin).transpose());
-        let readable = messages.take_while(|read| {
-            read.as_ref().err().is_none_or(|error| error.kind() == io::ErrorKind::InvalidData)
-        });
-        readable.map_while(|read| sender.send(read).ok()).count()
-    });
-    receiver
-}
-
-fn send(message: impl Into<Message>) -> io::Result<()> {
-    message.into().write(&mut io::stdout().lock())
-}
-
-/// A message that cannot be parsed has no id, which [`Response`] cannot express.
-fn send_parse_error(error: &io::Error) -> io::Result<()> {
-    let message = shortened(&error.to_string(), 200);
-    let text = json!({ "jsonrpc": "2.0", "id": null, "error": { "code": ErrorCode::ParseError as i32, "message": message } }).to_string();
-    write!(io::stdout(), "Content-Length: {}\r\n\r\n{text}", text.len())?;
-    io::stdout().flush()
 }
 
 /// Reads one parameter, so that a client may omit or misspell those that are not used.
@@ -100,6 +86,45 @@ fn reply(result: impl Serialize) -> Reply {
 }
 
 impl Server {
+    /// Uses the time until the next message.
+    fn wait<T>(&mut self, inbox: &Receiver<T>) -> io::Result<Option<T>> {
+        self.publish()?;
+        if self.is_index_trusted {
+            match inbox.recv_timeout(PAUSE) {
+                Err(RecvTimeoutError::Timeout) => self.look_again()?,
+                other => return Ok(other.ok()),
+            }
+        }
+        Ok(inbox.recv().ok())
+    }
+
+    /// Publishes what a fresh index changes.
+    fn look_again(&mut self) -> io::Result<()> {
+        self.neighbours = Kept::default();
+        for (uri, file) in &self.files {
+            if diagnostics::of(file, &self.neighbours) != file.findings {
+                self.stale.insert(uri.clone());
+            }
+        }
+        self.publish()?;
+        self.is_index_trusted = false;
+        Ok(())
+    }
+
+    /// A message that could not be read may have been a change, without which a text is wrong.
+    fn doubt(&mut self, garbled: &Garbled) {
+        let text = garbled.text.as_deref();
+        if text.is_some_and(|text| !text.contains("didChange")) {
+            return;
+        }
+        let is_named = |uri: &String| text.is_some_and(|text| text.contains(uri));
+        let names_one = self.files.keys().any(is_named);
+        for (uri, file) in self.files.iter_mut().filter(|(uri, _)| !names_one || is_named(uri)) {
+            file.is_behind = true;
+            self.stale.insert(uri.clone());
+        }
+    }
+
     fn answer(&mut self, Request { id, method, params }: Request) -> Response {
         let reply = match (self.phase, method.as_str()) {
             (Phase::Starting, "initialize") => reply(self.initialize(&params["capabilities"])),
@@ -169,7 +194,11 @@ impl Server {
             // The configuration or another skill may be what changed.
             "textDocument/didSave"
             | "workspace/didChangeWatchedFiles"
-            | "workspace/didChangeConfiguration" => self.stale.extend(self.files.keys().cloned()),
+            | "workspace/didChangeConfiguration" => {
+                self.synchronize(&method, &params);
+                self.neighbours = Kept::default();
+                self.stale.extend(self.files.keys().cloned());
+            }
             _ => {
                 let changed = self.synchronize(&method, &params);
                 self.stale.extend(changed);
@@ -178,7 +207,7 @@ impl Server {
         Ok(())
     }
 
-    /// Gives the URI of the file that changed. A malformed notification is dropped: it has no reply.
+    /// Gives the URI of the file that changed. A malformed notification has no reply.
     fn synchronize(&mut self, method: &str, params: &Value) -> Option<String> {
         let item = &params["textDocument"];
         let uri: String = param(&item["uri"]).ok()?;
@@ -191,8 +220,13 @@ impl Server {
                 self.files.insert(uri.clone(), file);
             }
             "textDocument/didChange" => {
-                self.files.get_mut(&uri)?.change(param(&params["contentChanges"]).ok()?, version);
+                let file = self.files.get_mut(&uri)?;
+                match param(&params["contentChanges"]) {
+                    Ok(changes) => file.change(changes, version),
+                    Err(_) => file.is_behind = true,
+                }
             }
+            "textDocument/didSave" => self.files.get_mut(&uri)?.catch_up(),
             "textDocument/didClose" => drop(self.files.remove(&uri)?),
             _ => return None,
         }
@@ -202,12 +236,13 @@ impl Server {
     fn publish(&mut self) -> io::Result<()> {
         for uri in std::mem::take(&mut self.stale) {
             let mut params = lsp::PublishDiagnosticsParams::new(Uri(uri), None, Vec::new());
-            if let Some(file) = self.files.get(params.uri.as_ref()) {
+            if let Some(file) = self.files.get_mut(params.uri.as_ref()) {
+                self.is_index_trusted |= !self.neighbours.is_empty();
+                file.findings = diagnostics::of(file, &self.neighbours);
                 params.version = file.version;
-                params.diagnostics = diagnostics::of(file)
-                    .iter()
-                    .map(|one| diagnostics::to_protocol(one, file))
-                    .collect();
+                let findings = file.findings.iter();
+                params.diagnostics =
+                    findings.map(|one| diagnostics::to_protocol(one, file)).collect();
             }
             send(Notification::new("textDocument/publishDiagnostics".to_owned(), params))?;
         }
@@ -241,7 +276,7 @@ fn watch_request() -> Request {
     let params = json!({ "registrations": [{
         "id": "settings",
         "method": "workspace/didChangeWatchedFiles",
-        "registerOptions": { "watchers": [{ "globPattern": "**/skillfmt.toml" }] },
+        "registerOptions": { "watchers": [{ "globPattern": "**/{skillfmt.toml,SKILL.md}" }] },
     }] });
     Request::new("watch".to_owned().into(), "client/registerCapability".to_owned(), params)
 }

@@ -10,10 +10,11 @@ use url::Url;
 
 use super::positions::LineIndex;
 use crate::catalog::Kind;
-use crate::rules::is_skill_file;
+use crate::engine::Finding;
+use crate::rules::{Disk, is_skill_file};
 use crate::syntax::{Span, limits};
 use crate::workspace::config::ConfigError;
-use crate::workspace::{Configs, FoundFile, kinds, paths};
+use crate::workspace::{Configs, FoundFile, RealDisk, kinds, paths};
 
 const DIFF_TIME: Duration = Duration::from_millis(500);
 
@@ -23,6 +24,10 @@ pub struct OpenFile {
     pub kind: &'static Kind,
     pub text: String,
     pub version: Option<i32>,
+    /// What was last published.
+    pub findings: Vec<Finding>,
+    /// Whether a change could not be read, so that the editor has another text than this.
+    pub is_behind: bool,
     lines: LineIndex,
 }
 
@@ -41,11 +46,21 @@ impl OpenFile {
             Ok(found) => found?.kind,
             Err(_) => kinds::of(&path)?,
         };
-        Some(Self { uri, path, kind, text, version: None, lines })
+        Some(Self {
+            uri,
+            path,
+            kind,
+            text,
+            version: None,
+            findings: Vec::new(),
+            is_behind: false,
+            lines,
+        })
     }
 
     pub fn change(&mut self, changes: Vec<TextChange>, version: Option<i32>) {
         for TextChange { range, text } in changes {
+            self.is_behind &= range.is_some();
             let (start, end) = match range {
                 Some(range) => (self.offset(range.start), self.offset(range.end)),
                 None => (0, self.text.len()),
@@ -56,8 +71,23 @@ impl OpenFile {
         self.version = version;
     }
 
+    /// After a save, the disk has the editor's text.
+    pub fn catch_up(&mut self) {
+        if self.is_behind
+            && let Ok(text) = RealDisk.read(&self.path)
+        {
+            let text = text.trim_start_matches('\u{feff}').to_owned();
+            self.change(vec![TextChange { range: None, text }], self.version);
+        }
+    }
+
     /// Read afresh each time, so that an edit to `skillfmt.toml` holds at once.
     pub fn with_settings(&self) -> Result<FoundFile, ConfigError> {
+        if self.is_behind {
+            return Err(ConfigError::new(
+                "a change to it could not be read. Save it, or open it again",
+            ));
+        }
         if self.text.len() > limits::FILE_BYTES {
             return Err(ConfigError::new(paths::too_large().to_string()));
         }

@@ -22,7 +22,10 @@ pub trait Disk: Sync {
     fn shown(&self, path: &Path) -> String;
     /// The folders that hold `file`, up to the root of its repository, but not the home folder.
     fn project_folders(&self, file: &Path) -> Vec<PathBuf>;
-    fn home(&self) -> Option<PathBuf>;
+    /// Where a path of the home folder, such as `.claude/skills`, really is.
+    fn in_home(&self, usual: &str) -> Option<PathBuf>;
+    /// The reverse: the path as it would be if no variable had moved its folder.
+    fn as_usual(&self, path: &Path) -> PathBuf;
 
     fn exists(&self, path: &Path) -> bool {
         self.is_file(path) || self.is_dir(path)
@@ -47,11 +50,14 @@ pub struct Trouble {
     pub severity: Severity,
     /// What happened.
     pub message: String,
+    /// Whether it is a link that leads nowhere, which to `lint` is a finding.
+    pub(crate) is_dangling: bool,
 }
 
 impl Trouble {
     pub(crate) fn error(path: &Path, message: impl Into<String>) -> Self {
-        Self { path: path.to_owned(), severity: Severity::Error, message: message.into() }
+        let (path, message) = (path.to_owned(), message.into());
+        Self { path, severity: Severity::Error, message, is_dangling: false }
     }
 
     pub(crate) fn warning(path: &Path, message: impl Into<String>) -> Self {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::catalog::{Kind, Policy};
+use crate::catalog::{Kind, Place, Policy};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -54,12 +54,23 @@ impl Source {
 pub struct SkillsFolder {
     pub folder: PathBuf,
     pub source: Source,
+    /// Where a skill in it lies for the loaders. A plugin's is in no loader's folder.
+    pub place: Option<Place>,
     /// Under `.claude`, where Claude Code's precedence holds, and not under `.agents`.
     pub is_claude: bool,
     /// The folder that holds `.claude` or `.agents`, or else the plugin's.
     pub root: Option<PathBuf>,
-    /// The namespace of a plugin's skills.
-    pub plugin: Option<String>,
+    pub plugin: Option<Plugin>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Plugin {
+    /// The namespace of its skills.
+    pub name: String,
+    /// `PLUGIN@MARKET`, if it came from a marketplace.
+    pub id: Option<String>,
+    /// Whether Claude Code finds it here, as opposed to in its author's repository.
+    pub is_installed: bool,
 }
 
 impl SkillsFolder {
@@ -68,10 +79,16 @@ impl SkillsFolder {
         Self {
             folder: file.to_owned(),
             source: Source::Folder,
+            place: None,
             is_claude: false,
             root: None,
             plugin: None,
         }
+    }
+
+    /// Whether Claude Code may come to read its skills.
+    pub fn may_meet_claude(&self) -> bool {
+        self.is_claude || self.place.is_none()
     }
 
     pub fn is_installed(&self) -> bool {

@@ -10,8 +10,7 @@ pub fn entries(loader: &Loader, file: &Context) -> Vec<PathBuf> {
     let Some(path) = file.path else { return Vec::new() };
     let roots = file.disk.project_folders(path);
     let in_project = roots.iter().flat_map(|root| loader.project.iter().map(|own| root.join(own)));
-    let home = file.disk.home();
-    let in_home = home.iter().flat_map(|home| loader.personal.iter().map(|own| home.join(own)));
+    let in_home = loader.personal.iter().filter_map(|own| file.disk.in_home(own));
     let with_entries = |folder: PathBuf| file.disk.entries(&folder).into_iter().chain([folder]);
     in_project
         .chain(in_home)

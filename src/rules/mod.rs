@@ -21,5 +21,5 @@ pub mod wording;
 pub use context::{Context, DescriptionStyle, FlowMaps, Options};
 pub use diagnostic::{Diagnostic, SourceFile};
 pub use disk::{Disk, Trouble, is_skill_file};
-pub use entry::{Entry, Role, SkillsFolder, Source, is_install_folder};
+pub use entry::{Entry, Plugin, Role, SkillsFolder, Source, is_install_folder};
 pub use subject::{Subject, directives, silences};

@@ -66,3 +66,11 @@ pub fn and_list(names: &[&str]) -> String {
         _ => names.concat(),
     }
 }
+
+/// `8,000`.
+pub fn thousands(number: usize) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        high => format!("{},{:03}", thousands(high), number % 1000),
+    }
+}

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use walkdir::{DirEntry, WalkDir};
 
 use super::decode::decode;
-use super::paths;
+use super::{Home, home, paths};
 use crate::rules::{Disk, Trouble};
 
 pub struct RealDisk;
@@ -66,8 +66,12 @@ impl Disk for RealDisk {
         paths::shown(path).display().to_string()
     }
 
-    fn home(&self) -> Option<PathBuf> {
-        paths::home()
+    fn in_home(&self, usual: &str) -> Option<PathBuf> {
+        Some(Home::current()?.path(usual))
+    }
+
+    fn as_usual(&self, path: &Path) -> PathBuf {
+        home::as_usual(path).into_owned()
     }
 
     fn project_folders(&self, file: &Path) -> Vec<PathBuf> {

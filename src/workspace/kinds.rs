@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::{home, plugins};
 use crate::catalog;
 use crate::catalog::{Kind, Rewrites};
 use crate::rules::wording::excerpt;
@@ -76,7 +77,7 @@ fn of_folder(folder: &Path) -> Option<&'static Kind> {
 fn kept_in(folder: &Path) -> Option<&'static Kind> {
     // Comparing paths is slow, and this is asked for each file.
     let name = folder.file_name()?.to_str()?;
-    let is_this = |own: &String| own.ends_with(name) && folder.ends_with(own);
+    let is_this = |own: &String| own.ends_with(name) && home::as_usual(folder).ends_with(own);
     let in_project = catalog::kinds().find(|kind| kind.folders.iter().any(is_this));
     in_project.or_else(|| called(folder).filter(|_| folder.parent().is_some_and(is_plugin)))
 }
@@ -92,8 +93,9 @@ fn is_plugin(root: &Path) -> bool {
     let has_manifest = |folder: &Path| folder.join(".claude-plugin").is_dir();
     let marketplace =
         root.parent().filter(|plugins| plugins.ends_with("plugins")).and_then(Path::parent);
-    let is_cached = root.ancestors().nth(3).is_some_and(|above| above.ends_with("plugins/cache"));
-    is_cached || has_manifest(root) || marketplace.is_some_and(has_manifest)
+    plugins::cached_id(root).is_some()
+        || has_manifest(root)
+        || marketplace.is_some_and(has_manifest)
 }
 
 /// The kinds that a list in `--kinds` or in the settings names.

@@ -4,6 +4,7 @@ pub mod config;
 mod configs;
 pub mod decode;
 mod disk;
+pub mod home;
 mod ignores;
 pub mod kinds;
 pub mod lint;
@@ -11,6 +12,7 @@ pub mod lint;
 pub mod pack;
 pub mod parallel;
 pub mod paths;
+mod plugins;
 pub mod sources;
 pub mod upload;
 mod walk;
@@ -27,6 +29,7 @@ use crate::workspace::config::Config;
 
 pub use configs::Configs;
 pub use disk::RealDisk;
+pub use home::Home;
 pub use walk::{Found, FoundFile, Search};
 pub use write::{back_up, rename, replace};
 
@@ -66,15 +69,4 @@ pub fn broken(files: &[FoundFile]) -> Vec<(PathBuf, &'static Kind)> {
     });
     let broken = files.iter().zip(is_broken).filter(|(_, is_broken)| *is_broken);
     broken.map(|(file, _)| (file.path.clone(), file.kind)).collect()
-}
-
-/// The folders of the user's own skills and of the files beside them, as far as they exist.
-pub fn personal_folders(home: &Path) -> Vec<PathBuf> {
-    let beside = [".claude/agents", ".claude/commands", ".claude/rules"];
-    [".claude/skills", ".claude/plugins", ".agents/skills"]
-        .iter()
-        .chain(&beside)
-        .map(|folder| home.join(folder))
-        .filter(|folder| folder.is_dir())
-        .collect()
 }

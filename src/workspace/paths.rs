@@ -48,16 +48,26 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     read_up_to(path, limits::FILE_BYTES as u64)?.ok_or_else(too_large)
 }
 
-/// Reads a regular file, unless it has more than `most` bytes. It is opened without blocking, since
-/// a named pipe would wait for ever.
-pub fn read_up_to(path: &Path, most: u64) -> io::Result<Option<Vec<u8>>> {
+/// It does not block, since a named pipe would wait for ever.
+fn open(path: &Path) -> io::Result<File> {
     let mut options = File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::custom_flags(
         &mut options,
         libc::O_NONBLOCK | libc::O_NOCTTY,
     );
-    let file = options.read(true).open(path)?;
+    options.read(true).open(path)
+}
+
+pub fn read_start(path: &Path, length: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(length as usize);
+    open(path)?.take(length).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Reads a regular file, unless it has more than `most` bytes.
+pub fn read_up_to(path: &Path, most: u64) -> io::Result<Option<Vec<u8>>> {
+    let file = open(path)?;
     let metadata = file.metadata()?;
     if !metadata.is_file() {
         let kind = if metadata.is_dir() { "a folder" } else { "a pipe or a device" };

@@ -2,41 +2,45 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{RealDisk, paths};
-use crate::rules::{Disk, SkillsFolder, Source, is_install_folder};
+use super::{Home, RealDisk, plugins};
+use crate::catalog::{Loader, Place};
+use crate::rules::{Disk, Plugin, SkillsFolder, Source, is_install_folder};
 
 impl SkillsFolder {
-    pub fn at(folder: &Path, home: Option<&Path>) -> Self {
+    pub fn at(folder: &Path, home: Option<&Home>) -> Self {
+        let place = place(&folder.join("any/SKILL.md"), home);
+        let is_downloaded = home.is_some_and(|home| folder.starts_with(home.plugins()));
         let installed = folder.ancestors().find(|above| is_install_folder(above));
-        let is_downloaded =
-            home.is_some_and(|home| folder.starts_with(home.join(".claude/plugins")));
         let plugin =
             folder.parent().filter(|root| is_downloaded || root.join(".claude-plugin").is_dir());
-        let (source, root) = match (installed.and_then(|skills| skills.parent()?.parent()), plugin)
-        {
-            (Some(root), _) if Some(root) == home => (Source::Personal, Some(root)),
-            (Some(root), _) if !is_downloaded => (Source::Project, Some(root)),
+        let (source, root) = match (place, plugin) {
             (_, Some(root)) => (Source::Plugin, Some(root)),
+            (Some(Place { is_personal: true, .. }), _) => {
+                (Source::Personal, home.map(|home| home.folder.as_path()))
+            }
+            _ if installed.is_some() => {
+                (Source::Project, installed.and_then(|it| it.ancestors().nth(2)))
+            }
             _ => (Source::Folder, None),
         };
-        let is_claude = installed.is_some_and(|skills| skills.ends_with(".claude/skills"))
-            && source != Source::Plugin;
-        let plugin = root.filter(|_| source == Source::Plugin).and_then(plugin_name);
+        let is_claudes = |place: &Place| {
+            Loader::named(Loader::CLAUDE_CODE)
+                .is_some_and(|it| it.looks_in(&Place { depth: 1, ..*place }))
+        };
+        let is_claude = place.as_ref().is_some_and(is_claudes);
+        let plugin = plugin.map(|root| Plugin {
+            name: plugins::name(root).unwrap_or_default(),
+            id: plugins::cached_id(root),
+            is_installed: is_downloaded || is_claude,
+        });
         Self {
             folder: folder.to_owned(),
             source,
-            is_claude,
+            place: place.filter(|_| plugin.is_none()),
+            is_claude: is_claude && plugin.is_none(),
             root: root.map(Path::to_owned),
             plugin,
         }
-    }
-
-    /// The skill file of each folder on it that `is_known` does not claim.
-    pub fn other_skills(&self, is_known: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
-        let unknown = RealDisk.entries(&self.folder).into_iter().filter(|folder| {
-            !is_known(folder) && folder.extension().is_none_or(|end| end != "bak")
-        });
-        unknown.filter_map(|folder| RealDisk.skill_file_in(&folder)).collect()
     }
 
     /// The command files that are installed with it.
@@ -49,13 +53,8 @@ impl SkillsFolder {
     }
 }
 
-/// The name in a plugin's manifest, or else its folder's. A cached one lies in a folder named for its version.
-fn plugin_name(root: &Path) -> Option<String> {
-    let manifest = paths::read(&root.join(".claude-plugin/plugin.json")).unwrap_or_default();
-    let manifest: serde_json::Value = serde_json::from_slice(&manifest).unwrap_or_default();
-    let is_cached = root.ancestors().nth(3).is_some_and(|above| above.ends_with("plugins/cache"));
-    let folder = || if is_cached { root.parent()? } else { root }.file_name()?.to_str();
-    manifest["name"].as_str().or_else(folder).map(str::to_owned)
+pub fn place(skill: &Path, home: Option<&Home>) -> Option<Place> {
+    home.map_or_else(|| Place::of(skill, None), |home| home.place(skill))
 }
 
 /// The folder that holds a skill's folder. A skill that is a repository of its own has none.

@@ -10,7 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::configs::{Configs, Loaded};
 use super::ignores::Ignores;
 use super::write::{RECOVERY_SUFFIX, recovery_path};
-use super::{config, kinds, paths};
+use super::{config, kinds, paths, plugins};
 use crate::catalog::{Kind, Severity};
 use crate::engine::{Formatted, Passes};
 use crate::rules::{Trouble, is_install_folder, is_skill_file};
@@ -43,8 +43,8 @@ impl FoundFile {
 impl From<&ConfigError> for Trouble {
     fn from(error: &ConfigError) -> Self {
         let line = error.line().map(|line| format!("line {line}: ")).unwrap_or_default();
-        let path = error.path.clone().unwrap_or_else(|| config::FILE_NAME.into());
-        Self { path, severity: Severity::Error, message: format!("{line}{}", error.message) }
+        let path: PathBuf = error.path.clone().unwrap_or_else(|| config::FILE_NAME.into());
+        Self::error(&path, format!("{line}{}", error.message))
     }
 }
 
@@ -53,7 +53,7 @@ pub struct Found {
     pub files: Vec<FoundFile>,
     pub troubles: Vec<Trouble>,
     pub config_errors: Vec<ConfigError>,
-    /// Each `team.json` and `.claude` folder that was met, for `lint`.
+    /// Each `team.json`, `.claude` and `skills` that was met, for `lint`.
     pub team_roots: Vec<(PathBuf, Arc<Config>)>,
     /// The files of the kinds that were not asked for.
     pub passed: Vec<FoundFile>,
@@ -131,7 +131,7 @@ impl<'a> Search<'a> {
         let real = match dunce::canonicalize(named) {
             Ok(real) => real,
             Err(error) => {
-                return self.trouble(&path, Severity::Error, unreachable_path(&path, &error));
+                return self.unreachable(&path, Severity::Error, &error);
             }
         };
         let config = self.configs.for_path(&path);
@@ -164,7 +164,15 @@ impl<'a> Search<'a> {
     }
 
     fn trouble(&mut self, path: &Path, severity: Severity, message: String) {
-        self.found.troubles.push(Trouble { path: path.to_owned(), severity, message });
+        self.found.troubles.push(Trouble { severity, ..Trouble::error(path, message) });
+    }
+
+    fn unreachable(&mut self, path: &Path, severity: Severity, error: &std::io::Error) {
+        let cause = paths::describe(error);
+        let Ok(target) = fs::read_link(path) else { return self.trouble(path, severity, cause) };
+        let message = format!("this link to {} cannot be followed: {cause}", target.display());
+        let trouble = Trouble { severity, is_dangling: true, ..Trouble::error(path, message) };
+        self.found.troubles.push(trouble);
     }
 
     /// The file's own settings, unless they exclude it or cannot be read.
@@ -281,7 +289,7 @@ impl<'a> Search<'a> {
 
     fn note_team_root(&mut self, entry: &DirEntry, level: &Level) {
         let path = entry.path();
-        if let (b"team.json" | b".claude", Ok(config)) = (name(entry), &level.config)
+        if let (b"team.json" | b".claude" | b"skills", Ok(config)) = (name(entry), &level.config)
             && !level.ignores.hide(path, entry.file_type().is_dir())
             && !config.excludes(path)
         {
@@ -318,11 +326,9 @@ impl<'a> Search<'a> {
             return;
         }
         match dunce::canonicalize(&path) {
-            Err(error) if is_skill => {
-                self.trouble(&path, Severity::Error, unreachable_path(&path, &error))
-            }
+            Err(error) if is_skill => self.unreachable(&path, Severity::Error, &error),
             Err(error) if path.parent().is_some_and(|parent| parent.ends_with("skills")) => {
-                self.trouble(&path, Severity::Warning, unreachable_path(&path, &error));
+                self.unreachable(&path, Severity::Warning, &error);
             }
             Err(_) => {}
             Ok(real) if !real.is_dir() && !is_skill && !is_searched(&path, &config, route) => {}
@@ -372,21 +378,8 @@ fn is_skipped(entry: &DirEntry, level: &Level) -> bool {
     !matters
         || matches!(name, b".git" | b"node_modules")
         || name.ends_with(b".bak")
-        // Claude Code loads nothing from these, and they are not the user's to change.
-        || (name == b".trash" && entry.path().ends_with(".claude/skills/.trash"))
-        || (name == b"marketplaces" && entry.path().ends_with(".claude/plugins/marketplaces"))
+        || (entry.file_type().is_dir() && plugins::is_storage(entry.path()))
         || level.ignores.hide(entry.path(), entry.file_type().is_dir())
-}
-
-fn unreachable_path(path: &Path, error: &std::io::Error) -> String {
-    match fs::read_link(path) {
-        Ok(target) => format!(
-            "this link to {} cannot be followed: {}",
-            target.display(),
-            paths::describe(error)
-        ),
-        Err(_) => paths::describe(error),
-    }
 }
 
 fn is_same_file(one: &Path, other: &Path) -> bool {

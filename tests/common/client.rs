@@ -46,8 +46,18 @@ impl Client {
     }
 
     pub fn send(&mut self, body: &str) {
-        write!(self.server.stdin.as_ref().unwrap(), "Content-Length: {}\r\n\r\n{body}", body.len())
-            .unwrap();
+        self.send_raw(&format!("Content-Length: {}\r\n\r\n{body}", body.len()));
+    }
+
+    pub fn send_raw(&mut self, bytes: &str) {
+        self.server.stdin.as_ref().unwrap().write_all(bytes.as_bytes()).unwrap();
+    }
+
+    /// Changes the whole text.
+    pub fn replace(&mut self, text: &str) {
+        let params =
+            json!({ "textDocument": { "uri": self.uri }, "contentChanges": [{ "text": text }] });
+        self.notify("textDocument/didChange", params);
     }
 
     pub fn notify(&mut self, method: &str, params: Value) {

@@ -108,6 +108,10 @@ impl Sandbox {
         // Windows takes the home folder from the second.
         command.env("HOME", &self.home).env("USERPROFILE", &self.home);
         command.env_remove("CLICOLOR_FORCE").env_remove("CLAUDE_PROJECT_DIR");
+        for moved_folder in ["CLAUDE_CONFIG_DIR", "CLAUDE_CODE_PLUGIN_CACHE_DIR", "CODEX_HOME"] {
+            command.env_remove(moved_folder);
+        }
+        command.env_remove("SLASH_COMMAND_TOOL_CHAR_BUDGET");
         // These would lead to the user's own settings for git.
         command.env_remove("XDG_CONFIG_HOME").env_remove("GIT_CONFIG_GLOBAL");
         command

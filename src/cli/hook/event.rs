@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::catalog::FailOn;
+use crate::catalog::{FailOn, Severity};
 use crate::cli::{Exit, lint, terminal};
+use crate::engine::Finding;
 use crate::rules::Disk;
 use crate::workspace::lint::{LintOptions, LintReport, Wanted};
 use crate::workspace::{RealDisk, kinds, paths};
@@ -61,15 +62,16 @@ fn respond(fail_on: Option<FailOn>) -> Option<Exit> {
 
 /// Only what Claude Code loads: a session may start in a folder far too large to search.
 fn installed_skills() -> Vec<PathBuf> {
-    let (here, home) = (paths::absolute(Path::new(".")), paths::home());
-    let in_root = |root: &Path| {
-        let folders = RealDisk.entries(&root.join(".claude/skills")).into_iter();
+    let here = paths::absolute(Path::new("."));
+    let in_folder = |claude: PathBuf| {
+        let folders = RealDisk.entries(&claude.join("skills")).into_iter();
         let skills = folders
             .filter(|folder| folder.extension().is_none_or(|end| end != "bak"))
             .filter_map(|folder| RealDisk.skill_file_in(&folder));
-        skills.chain(Some(root.join(".claude/agents")).filter(|agents| agents.is_dir()))
+        skills.chain(Some(claude.join("agents")).filter(|agents| agents.is_dir()))
     };
-    paths::up_to_repository(&here).chain(home.as_deref()).flat_map(in_root).collect()
+    let projects = paths::project_roots(&here).map(|root| root.join(".claude"));
+    projects.chain(RealDisk.in_home(".claude")).flat_map(in_folder).collect()
 }
 
 fn problems(skills: &[PathBuf], fail_on: FailOn, headline: &str) -> Option<String> {
@@ -80,21 +82,26 @@ fn problems(skills: &[PathBuf], fail_on: FailOn, headline: &str) -> Option<Strin
         wanted: Wanted::Configured,
         ..LintOptions::default()
     };
-    let report = crate::lint(skills, &options).ok().filter(|report| report.failed)?;
+    let mut report = crate::lint(skills, &options).ok()?;
+    // Claude Code takes the folder's name. A target that needs a `name` makes this an error.
+    let is_idle =
+        |found: &Finding| found.rule == "missing-name" && found.severity < Severity::Error;
+    for file in &mut report.files {
+        file.findings.retain(|found| fail_on.is_reached_by(found.severity) && !is_idle(found));
+    }
+    lint::findings(&report).next()?;
     let is_fixable = lint::findings(&report).any(|(_, finding)| finding.fixable);
     let command = if is_fixable {
         format!("The safe fixes: `{} --yes --safe`.\n", lint::fix_command(&report))
     } else {
         String::new()
     };
-    Some(format!("skillfmt: {headline}.\n{}{command}", listed(&report, fail_on)))
+    Some(format!("skillfmt: {headline}.\n{}{command}", listed(&report)))
 }
 
-fn listed(report: &LintReport, fail_on: FailOn) -> String {
+fn listed(report: &LintReport) -> String {
     let mut text = String::new();
-    for (file, finding) in
-        lint::findings(report).filter(|(_, finding)| fail_on.is_reached_by(finding.severity))
-    {
+    for (file, finding) in lint::findings(report) {
         let (place, severity) = (terminal::path(&file.path), finding.severity.as_str());
         let entry = format!(
             "{place}:{}: {severity}[{}]: {}\n  {}\n",

@@ -11,7 +11,7 @@ use clap::{Args, Subcommand};
 use super::report::text;
 use super::{Exit, Fatal, terminal};
 use crate::catalog::FailOn;
-use crate::workspace::paths;
+use crate::workspace::{Home, paths};
 use settings::Settings;
 
 #[derive(Debug, Subcommand)]
@@ -40,7 +40,7 @@ pub enum HookCommand {
 #[derive(Debug, Clone, Copy, Args)]
 #[group(multiple = false)]
 pub struct Place {
-    /// ~/.claude/settings.json, for every project
+    /// ~/.claude/settings.json, or the one in CLAUDE_CONFIG_DIR, for every project
     #[arg(long)]
     user: bool,
     /// .claude/settings.local.json, which is not committed
@@ -50,22 +50,14 @@ pub struct Place {
 
 impl Place {
     fn file(self) -> Result<PathBuf, Fatal> {
+        if self.user {
+            let home = Home::current().ok_or(Fatal::Other("there is no home folder".into()))?;
+            return Ok(home.path(".claude/settings.json"));
+        }
         let here = paths::absolute(Path::new("."));
-        let root = match self.user {
-            true => paths::home().ok_or_else(|| Fatal::Other("there is no home folder".into()))?,
-            false => here
-                .ancestors()
-                .find(|folder| {
-                    folder.join(".git").exists() && Some(*folder) != paths::home().as_deref()
-                })
-                .unwrap_or(&here)
-                .to_owned(),
-        };
-        Ok(root.join(".claude").join(if self.local {
-            "settings.local.json"
-        } else {
-            "settings.json"
-        }))
+        let root = paths::project_roots(&here).find(|folder| folder.join(".git").exists());
+        let name = if self.local { "settings.local.json" } else { "settings.json" };
+        Ok(root.unwrap_or(&here).join(".claude").join(name))
     }
 }
 

@@ -30,8 +30,23 @@ pub struct Settings {
     tree: CstRootNode,
 }
 
-fn command_of(hook: &CstNode) -> Option<String> {
-    json::get(&hook.as_object()?, "command")?.as_string_lit()?.decoded_value().ok()
+fn text_of(node: &CstNode) -> Option<String> {
+    node.as_string_lit()?.decoded_value().ok()
+}
+
+/// The program and its arguments. With `args`, no shell reads the command.
+fn words_of(hook: &CstNode) -> Option<Vec<String>> {
+    let hook = hook.as_object()?;
+    let command = text_of(&json::get(&hook, "command")?)?;
+    if let Some(arguments) = json::get_array(&hook, "args") {
+        let arguments = arguments.elements().into_iter().filter_map(|word| text_of(&word));
+        return Some([command].into_iter().chain(arguments).collect());
+    }
+    if command.contains(['&', ';', '|', '\n']) {
+        return None;
+    }
+    // A backslash here is more likely Windows' separator than an escape.
+    shell_words::split(&command.replace("\\ ", "_").replace('\\', "/")).ok()
 }
 
 fn hooks_of(group: &CstNode) -> Option<CstArray> {
@@ -40,12 +55,10 @@ fn hooks_of(group: &CstNode) -> Option<CstArray> {
 
 /// The user may have given it a full path or other flags. With another command beside it, it is theirs.
 fn is_ours(hook: &CstNode) -> bool {
-    let Some(command) = command_of(hook) else { return false };
-    if command.contains(['&', ';', '|', '\n']) {
-        return false;
-    }
-    let words: Vec<&str> = command.split_whitespace().take(3).collect();
-    matches!(words[..], [program, "hook", "run"] if program.trim_matches(['"', '\'']).rsplit('/').next() == Some("skillfmt"))
+    let words = words_of(hook).unwrap_or_default();
+    let [program, first, second, ..] = words.as_slice() else { return false };
+    let name = program.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
+    matches!(name.as_str(), "skillfmt" | "skillfmt.exe") && first == "hook" && second == "run"
 }
 
 impl Settings {

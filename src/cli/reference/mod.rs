@@ -76,6 +76,11 @@ fn shown(rule: &Rule, example: &Example) -> String {
     for (path, content) in &example.files {
         text = format!("{}\n==> {path}\n{content}", text.trim_end()).trim_start().to_owned();
     }
+    for (path, target) in &example.links {
+        text = format!("{}\n==> {path}, a link to {target}\n", text.trim_end())
+            .trim_start()
+            .to_owned();
+    }
     let title = match (rule.is_check(), example.fires || example.after.is_some()) {
         (true, true) => "Reported",
         (true, false) => "Not reported",

@@ -76,6 +76,11 @@ fn fires(rule: &Rule, example: &Example) -> bool {
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, expanded(&text)).unwrap();
     }
+    #[cfg(unix)]
+    for (path, target) in &example.links {
+        std::fs::create_dir_all(project.join(path).parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(target, project.join(path)).unwrap();
+    }
     let options = LintOptions {
         select: vec![rule.id.clone()],
         home: Some(home),
@@ -93,7 +98,9 @@ fn each_check_fires_and_stays_silent_as_its_examples_show() {
         let shows = |fires| rule.examples.iter().any(|example| example.fires == fires);
         !shows(true)
             || !shows(false)
-            || rule.examples.iter().any(|example| fires(rule, example) != example.fires)
+            || rule.examples.iter().any(|example| {
+                (cfg!(unix) || example.links.is_empty()) && fires(rule, example) != example.fires
+            })
     };
     let wrong: Vec<&str> =
         catalog::checks().iter().filter(is_wrong).map(|rule| rule.id.as_str()).collect();

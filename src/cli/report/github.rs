@@ -27,7 +27,7 @@ pub fn finding(path: &Path, finding: &Finding) -> String {
 }
 
 pub fn trouble(trouble: &Trouble) -> String {
-    let Trouble { severity, path, message } = trouble;
+    let Trouble { severity, path, message, .. } = trouble;
     annotation(*severity, path, None, super::json::TROUBLE_RULE, &[message])
 }
 

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::found_if;
+use super::listing;
 use crate::catalog::{Action, Match, Part, Rule};
 use crate::rules::wording::{excerpt, shortened, uncapitalized};
 use crate::rules::{Diagnostic, Subject};
@@ -119,6 +120,9 @@ fn pieces<'a>(skill: &'a Subject, part: &'a Part) -> Vec<Piece<'a>> {
             .map(|block| at(block.span, block.language.as_str().into()))
             .collect(),
         Part::Listing => vec![at(skill.span_of("description"), skill.listing().into())],
+        Part::Offer => {
+            vec![at(skill.span_of("description"), listing::offer(&skill.listing()).into())]
+        }
         Part::Folder => vec![at(Span::at(0), skill.folder_name().into())],
         Part::Files => skill.files().iter().map(|file| at(Span::at(0), file.into())).collect(),
         Part::Field(key) => {

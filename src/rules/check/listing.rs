@@ -20,6 +20,11 @@ struct Listing {
 
 static LISTING: LazyLock<Listing> = LazyLock::new(|| catalog::settings("listing-truncated"));
 
+/// The most that Claude Code lists of one skill.
+pub fn longest() -> usize {
+    LISTING.characters
+}
+
 pub fn cut_text(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     truncated(skill, false)
 }
@@ -55,10 +60,22 @@ fn truncated(skill: &Subject, loses_every_trigger: bool) -> Option<Vec<Diagnosti
     })
 }
 
+/// `listing` without the parts that say when not to use the skill.
+pub fn offer(listing: &str) -> String {
+    const PATTERN: &str = r"(?i)((\bnot|\bnever|n[^a-z ]{1,3}t)( to)?( be)? (use|trigger|invoke|activate|for|when|if)|\b(skip|avoid)( (this|it|using))?( skill)? (when|if|for))[^.;]*";
+    static REFUSAL: LazyLock<Regex> = LazyLock::new(|| PATTERN.to_owned().into());
+    let (mut offer, mut at) = (String::new(), 0);
+    for refusal in REFUSAL.find_iter(listing) {
+        offer += &listing[at..refusal.start.max(at)];
+        at = refusal.end;
+    }
+    offer + &listing[at..]
+}
+
 /// By the pattern of the rule `no-trigger`, so that the two agree.
 fn states_trigger(text: &str) -> bool {
     let action = catalog::check("no-trigger").map(|rule| &rule.action);
-    matches!(action, Some(Action::Pattern { expect, .. }) if expect.iter().any(|one| one.regex.is_match(text)))
+    matches!(action, Some(Action::Pattern { expect, .. }) if expect.iter().any(|one| one.regex.is_match(&offer(text))))
 }
 
 #[derive(Deserialize)]

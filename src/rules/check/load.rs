@@ -1,6 +1,6 @@
 //! What keeps a loader from reading the file, beyond what the repairs find.
 
-use super::{found, found_if};
+use super::{found, found_if, names};
 use crate::catalog::Rule;
 use crate::rules::style::flow;
 use crate::rules::{Diagnostic, Subject, is_install_folder};
@@ -41,14 +41,15 @@ pub fn file_name(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
 pub fn misplaced(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     /// Claude Code keeps these folders for itself.
     const RESERVED: [&str; 2] = ["synced", "anthropic-skills"];
-    let (folder, name) = (skill.folder(), skill.folder_name());
-    if is_install_folder(folder) {
+    let (folder, name) = (skill.disk.as_usual(skill.folder()), skill.folder_name());
+    if is_install_folder(&folder) {
         return found(Some(Diagnostic::new(Span::at(0), "this skill has no folder of its own")));
     }
     let installed = folder.ancestors().position(|above| above.ends_with(".claude/skills"));
     let Some(depth) = installed else { return found(None) };
+    let is_refused = |c: char| matches!(c, '<' | '>') || names::is_invisible(c);
     if depth == 1 {
-        return found_if(RESERVED.contains(&name.as_str()), || {
+        return found_if(RESERVED.contains(&name.as_str()) || name.contains(is_refused), || {
             Diagnostic::new(
                 Span::at(0),
                 format!("Claude Code loads no skill from a folder called `{name}`"),
@@ -57,18 +58,19 @@ pub fn misplaced(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         });
     }
     // A topic is read through its skill, and a plugin brings a layout of its own.
-    let mut between = folder.ancestors().take(depth).skip(1);
+    let mut between = skill.folder().ancestors().take(depth).skip(1);
     let is_meant = between.any(|above| {
         RESERVED.iter().any(|name| above.ends_with(name))
             || ["SKILL.md", ".claude-plugin"]
                 .iter()
                 .any(|sign| skill.disk.exists(&above.join(sign)))
     });
+    let right = skill.folder().ancestors().nth(depth)?.join(name).join("SKILL.md");
     found_if(!is_meant, || {
         Diagnostic::new(
             Span::at(0),
             "Claude Code looks only one folder deep, and this skill lies deeper",
         )
-        .help(format!("Move it to .claude/skills/{name}/SKILL.md."))
+        .help(format!("Move it to {}.", skill.disk.shown(&right)))
     })
 }

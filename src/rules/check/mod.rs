@@ -1,13 +1,16 @@
 //! The checks of one file alone, one module for each family.
 
 pub mod agent;
+pub mod body;
 pub mod declared;
 pub mod evidence;
 pub mod fields;
+pub mod hooks;
 pub mod invocation;
 pub mod listing;
 pub mod load;
 pub mod names;
+pub mod near_miss;
 pub mod portability;
 pub mod shell;
 pub mod structure;

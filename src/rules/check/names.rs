@@ -12,7 +12,7 @@ use crate::catalog;
 use crate::catalog::Rule;
 use crate::rules::{Diagnostic, Source, Subject};
 
-fn is_invisible(c: char) -> bool {
+pub fn is_invisible(c: char) -> bool {
     matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2064}' | '\u{feff}')
 }
 

@@ -30,15 +30,17 @@ fn documents<'a>(skill: &'a Subject) -> impl Iterator<Item = (&'a String, Source
         .filter_map(|name| Some((name, skill.open(name)?)))
 }
 
+pub fn is_bundled(path: &str) -> bool {
+    ["references/", "scripts/"].iter().any(|folder| path.starts_with(folder))
+}
+
 pub fn broken_links(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let local = skill
         .markdown()
         .links
         .iter()
         .filter_map(|link| Some((link.span, local_path(&link.target)?)));
-    let bundled = some(local.filter(|(_, path)| {
-        ["references/", "scripts/"].iter().any(|folder| path.starts_with(folder))
-    }))?;
+    let bundled = some(local.filter(|(_, path)| is_bundled(path)))?;
     let broken = bundled.filter(|(_, path)| !skill.disk.exists(&skill.folder().join(path)));
     let hit = |(span, path): (Span, String)| {
         Diagnostic::new(span, format!("the link leads to {}, which does not exist", excerpt(&path)))

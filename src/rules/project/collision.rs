@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Collector, Profile, Project};
 use crate::rules::check::names;
 use crate::rules::wording::{excerpt, listed};
 use crate::rules::{Diagnostic, Disk, Role, Source};
+
+pub const SHARED_PREFIX: &str = "shared-prefix";
 
 /// The skills of each folder, with the personal ones that Claude Code sees beside a project's.
 pub fn skills_folders(all: &[Profile]) -> Vec<Vec<&Profile>> {
@@ -32,6 +34,34 @@ fn is_claude(skill: &Profile, source: Source) -> bool {
     skill.skills_folder().is_claude && skill.skills_folder().source == source
 }
 
+/// Gives each of Claude Code's skills the slash command that is left for it.
+pub fn mark_taken_names(project: &mut Project, _: &mut Collector) {
+    let (all, here) = (&mut project.profiles, project.disk.absolute(Path::new(".")));
+    let is_in_project =
+        [".git", ".claude"].iter().any(|sign| project.disk.exists(&here.join(sign)));
+    // As `apps/web` for `apps/web/.claude/skills`.
+    let below = |skill: &Profile| {
+        let root =
+            skill.skills_folder().root.as_deref().filter(|_| is_claude(skill, Source::Project))?;
+        let part = root.strip_prefix(&here).ok().filter(|_| is_in_project && root != here)?;
+        let is_same_project = project.disk.project_folders(skill.path()).contains(&here);
+        if is_same_project { Some(part.to_string_lossy().replace('\\', "/")) } else { None }
+    };
+    let mut owners: HashMap<String, Vec<PathBuf>> = HashMap::new();
+    let is_claudes = |skill: &Profile| skill.kind().is_skill() && skill.skills_folder().is_claude;
+    for skill in all.iter().filter(|skill| is_claudes(skill) && below(skill).is_none()) {
+        owners.entry(skill.folder.clone()).or_default().push(skill.entry.real.clone());
+    }
+    for skill in all.iter_mut().filter(|skill| is_claudes(skill)) {
+        let is_taken = |name: &String| {
+            owners.get(name).is_some_and(|files| !files.contains(&skill.entry.real))
+        };
+        let namespace = if is_taken(&skill.folder) { below(skill) } else { None };
+        skill.is_name_taken = namespace.is_some() || is_taken(&skill.name);
+        skill.namespace = namespace;
+    }
+}
+
 /// Finds the folders and names that are taken twice, and notes which file loses.
 pub fn mark_shadowed(project: &mut Project, collector: &mut Collector) {
     let (all, disk) = (&mut project.profiles, project.disk);
@@ -43,7 +73,7 @@ pub fn mark_shadowed(project: &mut Project, collector: &mut Collector) {
         // A command that was named is also there as its skills' neighbour.
         let key = match file.is_command() {
             true if file.entry.role != Role::Named => &file.name,
-            false if file.kind().is_skill() => &file.folder,
+            false if file.kind().is_skill() && file.namespace.is_none() => &file.folder,
             _ => continue,
         };
         let rivals = by_folder_name.get(key.as_str()).map_or(&[][..], Vec::as_slice);
@@ -129,7 +159,7 @@ fn prefixes_among(skills_folder: &[&Profile], collector: &mut Collector) {
         if let Some(first) = family.iter().find(|skill| skill.is_checked) {
             let names: Vec<&str> = family.iter().map(|skill| skill.name.as_str()).collect();
             let message = format!("{} all start with `{prefix}-`", listed(&names));
-            collector.report(first, Diagnostic::new(first.name_span, message).of("shared-prefix"));
+            collector.report(first, Diagnostic::new(first.name_span, message).of(SHARED_PREFIX));
         }
     }
 }

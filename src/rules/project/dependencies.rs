@@ -1,13 +1,15 @@
 //! Whether the skills that a skill needs are there.
 
 use std::collections::{HashMap, HashSet, VecDeque};
-use std::sync::Arc;
 
 use super::references::Reference;
 use super::{Collector, Profile, Project, references};
 use crate::rules::check::names;
 use crate::rules::wording::{did_you_mean, excerpt};
 use crate::rules::{Diagnostic, Source};
+
+/// Past this many names, the search for a near one would no longer be linear.
+pub const MOST_TO_SUGGEST: usize = 500;
 
 /// Every skill and command by its name and by its folder's.
 struct Names<'a> {
@@ -60,7 +62,7 @@ impl<'a> Names<'a> {
         for (index, skill) in skills
             .iter()
             .enumerate()
-            .filter(|(_, file)| file.kind().is_skill() || file.is_command())
+            .filter(|(_, file)| (file.kind().is_skill() || file.is_command()) && !file.is_off())
         {
             let folder = Some(&skill.folder)
                 .filter(|folder| **folder != skill.name && skill.kind().is_skill());
@@ -81,9 +83,8 @@ impl<'a> Names<'a> {
                 || !from.is_some_and(|from| from.skills_folder().is_installed())
         };
         let is_beside = |&index: &usize| {
-            from.is_some_and(|from| {
-                Arc::ptr_eq(&from.entry.skills_folder, &self.skills[index].entry.skills_folder)
-            })
+            let folder = &self.skills[index].skills_folder().folder;
+            from.is_some_and(|from| from.skills_folder().folder == *folder)
         };
         found.clone().find(is_beside).or_else(|| found.clone().find(is_visible))
     }
@@ -94,9 +95,7 @@ impl<'a> Names<'a> {
 
     /// `; did you mean ...?` for a name that is one or two typing errors from a known one.
     fn nearest(&self, name: &str) -> String {
-        /// Past this many names, the search would no longer be linear.
-        const MOST: usize = 500;
-        let known = self.called.keys().copied().filter(|_| self.called.len() <= MOST);
+        let known = self.called.keys().copied().filter(|_| self.called.len() <= MOST_TO_SUGGEST);
         did_you_mean(
             name,
             known.filter(|known| {

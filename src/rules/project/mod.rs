@@ -1,5 +1,6 @@
 //! The checks between files. Each file has left a [`Profile`] for them.
 
+pub mod budget;
 pub mod collision;
 pub mod dependencies;
 mod profile;
@@ -14,13 +15,18 @@ use std::sync::Arc;
 
 use super::{Diagnostic, Disk, Entry, Role, SourceFile, Trouble};
 use crate::catalog::{Policy, Rule, Severity};
+use crate::syntax::Span;
 
-pub use profile::Profile;
+pub use profile::{Left, Profile, Switch};
 
 pub struct Project<'a> {
     pub profiles: Vec<Profile>,
     /// Each `team.json` and `.claude` folder that was named or met.
     pub team_roots: &'a [(PathBuf, Arc<Policy>)],
+    /// Each folder called `skills` that was searched.
+    pub searched: &'a [(PathBuf, Arc<Policy>)],
+    /// `None` if only single files were named, which says nothing of the whole set.
+    pub budgets: Option<budget::Budgets>,
     /// The rule and prompt files that `references` under `[lint]` names.
     pub referring_files: Vec<(SourceFile, Arc<Policy>)>,
     pub disk: &'a dyn Disk,
@@ -48,8 +54,8 @@ impl Collector {
     pub fn report(&mut self, profile: &Profile, diagnostic: Diagnostic) {
         let Entry { path, policy, role, kind, .. } = &profile.entry;
         let Some(mut graded) = grade(policy, diagnostic) else { return };
-        let is_foreign =
-            *role == Role::Downloaded && !policy.exhaustive && graded.severity < Severity::Error;
+        let is_minor = graded.severity < Severity::Error || profile.is_off();
+        let is_foreign = *role == Role::Downloaded && !policy.exhaustive && is_minor;
         if *role == Role::Context || is_foreign || profile.silences(&graded.rule) {
             return;
         }
@@ -64,6 +70,15 @@ impl Collector {
         if let Some(graded) = grade(policy, diagnostic) {
             self.add(file.clone(), policy, graded);
         }
+    }
+
+    /// A link that leads nowhere is a fault of the project, and no failure of the run.
+    pub fn report_trouble(&mut self, trouble: Trouble, policy: &Policy) {
+        if !trouble.is_dangling {
+            return self.troubles.push(trouble);
+        }
+        let found = Diagnostic::new(Span::at(0), trouble.message).at_most(trouble.severity);
+        self.report_in(&(trouble.path, "".into()), policy, found.of("dangling-link"));
     }
 
     fn add(&mut self, own: SourceFile, policy: &Policy, graded: Graded) {

@@ -15,7 +15,14 @@ pub struct Profile {
     pub text: Arc<str>,
     /// Its slash command, without a plugin's namespace.
     pub name: String,
+    /// Its plugin, or the part of a repository in which it clashes with another.
+    pub namespace: Option<String>,
+    /// Whether another skill's folder has its `name`, so that only its own folder's invokes it.
+    pub is_name_taken: bool,
+    /// The setting that turns it off.
+    pub switch: Option<Switch>,
     pub folder: String,
+    pub description: String,
     pub listing: String,
     pub model_may_invoke: bool,
     pub user_may_invoke: bool,
@@ -35,6 +42,23 @@ pub struct Profile {
     pub(super) preloads: Vec<(String, Span)>,
     pub(super) references: Vec<Reference>,
     directives: Vec<String>,
+}
+
+/// How much of a skill a setting leaves.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Left {
+    Nothing,
+    /// Only a person can invoke it.
+    Command,
+    /// The model sees its name, and not its description.
+    Name,
+}
+
+#[derive(Debug, Clone)]
+pub struct Switch {
+    pub left: Left,
+    /// The setting and its file.
+    pub reason: String,
 }
 
 impl Profile {
@@ -66,6 +90,10 @@ impl Profile {
         };
         Self {
             is_checked,
+            namespace: entry.skills_folder.plugin.as_ref().map(|plugin| plugin.name.clone()),
+            is_name_taken: false,
+            switch: None,
+            description: subject.text_of("description").unwrap_or_default().trim().to_owned(),
             has_fields: subject.draft().is_some(),
             listing: subject.listing(),
             model_may_invoke: subject.flag("disable-model-invocation") != Some(true),
@@ -106,12 +134,22 @@ impl Profile {
         &self.entry.skills_folder
     }
 
-    /// Its name with its plugin's namespace.
+    /// Its slash command.
     pub fn full_name(&self) -> String {
-        self.skills_folder()
-            .plugin
-            .as_ref()
-            .map_or_else(|| self.name.clone(), |plugin| format!("{plugin}:{}", self.name))
+        let name = if self.is_name_taken { &self.folder } else { &self.name };
+        self.namespace.as_ref().map_or_else(|| name.clone(), |space| format!("{space}:{name}"))
+    }
+
+    pub fn is_off(&self) -> bool {
+        self.switch.as_ref().is_some_and(|switch| switch.left == Left::Nothing)
+    }
+
+    /// The names under which the checks between files look for its neighbours.
+    pub fn names_of_interest(&self) -> impl Iterator<Item = &str> {
+        let own =
+            [&self.name, &self.folder].into_iter().chain(self.preloads.iter().map(|it| &it.0));
+        let own = own.chain(self.references.iter().map(|it| &it.name)).filter(|_| self.is_checked);
+        own.chain(self.depends_on.iter().map(|(name, _)| name)).map(String::as_str)
     }
 
     /// Whether the rule was on, and applied to it.

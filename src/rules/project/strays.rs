@@ -1,27 +1,55 @@
-//! Files in `.claude/skills` that are meant as skills, under a name that no loader looks for.
+//! Files in a folder of skills that are meant as skills, under a name that loaders do not look for.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::{Collector, Project};
+use crate::catalog::Place;
 use crate::rules::{Diagnostic, Disk, is_skill_file};
 use crate::syntax::{Document, Span};
 
+pub const RULE: &str = "not-a-skill-file";
+/// The loaders of these folders take any Markdown file in them.
+const FLAT: [&str; 3] = [".pi/skills", ".pi/agent/skills", ".openhands/skills"];
+
 pub fn check(project: &mut Project, collector: &mut Collector) {
     let (disk, mut seen) = (project.disk, BTreeSet::new());
-    let roots = project.team_roots.iter().filter(|(root, _)| root.ends_with(".claude"));
-    for (root, policy) in roots.filter(|(root, _)| seen.insert(root)) {
-        for entry in disk.entries(&root.join("skills")) {
+    let known: BTreeSet<_> =
+        project.profiles.iter().filter_map(|it| it.path().parent()).map(Path::as_os_str).collect();
+    for (folder, policy) in project.searched.iter().filter(|(folder, _)| seen.insert(folder)) {
+        let place = Place::of(&disk.as_usual(folder).join("any/SKILL.md"), None);
+        // Inside a skill, such files are its topics.
+        let is_topics = folder.ancestors().skip(1).take(2).any(|it| known.contains(it.as_os_str()));
+        if policy.rule(RULE).is_none()
+            || is_topics
+            || place.is_some_and(|it| FLAT.contains(&it.folder))
+        {
+            continue;
+        }
+        let is_loaded = place.is_some_and(|place| place.depth == 1)
+            || disk.is_dir(&folder.with_file_name(".claude-plugin"));
+        let entries = disk.entries(folder);
+        // Elsewhere, a folder with no skill in it may as well hold pages about skills.
+        let has_skill = entries.iter().any(|entry| known.contains(entry.as_os_str()));
+        for entry in entries.into_iter().filter(|entry| !known.contains(entry.as_os_str())) {
             let Some(file) = stray(&entry, disk) else { continue };
             let Ok(text) = disk.read(&file) else { continue };
-            if Document::parse(&*text).outline.frame().is_none() {
+            let doc = Document::parse(&*text);
+            let is_described = ["name", "description"].iter().all(|key| doc.field(key).is_some());
+            if doc.outline.frame().is_none() || !(is_loaded || is_described) {
                 continue;
             }
-            let folder = if file == entry { entry.with_extension("") } else { entry };
+            let own = if file == entry { entry.with_extension("") } else { entry };
             let found =
                 Diagnostic::new(Span::at(0), "this looks like a skill, but is not called SKILL.md")
-                    .help(format!("Move it to {}.", disk.shown(&folder.join("SKILL.md"))));
-            collector.report_in(&(file, text), policy, found.of("not-a-skill-file"));
+                    .help(format!("Move it to {}.", disk.shown(&own.join("SKILL.md"))))
+                    .doubtful(
+                        !is_loaded
+                            && !has_skill
+                            && folder.ancestors().any(|it| it.ends_with("docs")),
+                    );
+            collector.report_in(&(file, Arc::clone(&text)), policy, found.of(RULE));
         }
     }
 }

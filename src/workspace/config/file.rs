@@ -1,6 +1,7 @@
 //! `skillfmt.toml` as it is written.
 
 use std::collections::BTreeMap;
+use std::num::NonZero;
 use std::ops::Range;
 
 use serde::Deserialize;
@@ -64,6 +65,7 @@ pub struct LintSettings {
     pub fail_on: Option<FailOn>,
     pub overlap: Option<Spanned<f64>>,
     pub notes: Option<bool>,
+    pub context_tokens: Option<NonZero<usize>>,
     /// Globs of rule and prompt files whose references to skills are checked.
     pub references: Vec<Spanned<String>>,
     pub severity: BTreeMap<Spanned<String>, Severity>,
@@ -134,6 +136,7 @@ impl File {
         lint.target = own.target.or(lint.target);
         lint.fail_on = own.fail_on.or(lint.fail_on);
         lint.overlap = own.overlap.or(lint.overlap.take());
+        lint.context_tokens = own.context_tokens.or(lint.context_tokens);
         lint.notes = own.notes.or(lint.notes);
     }
 

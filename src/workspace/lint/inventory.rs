@@ -1,27 +1,35 @@
 //! The files of a run: those that were named, and those that an agent sees beside them.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::ffi::OsString;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::neighbours::{self, Index, Neighbour};
 use super::policy::Setup;
 use super::{LintOptions, Wanted};
-use crate::catalog::{Kind, Policy, Rule};
+use crate::catalog::{Kind, Policy, Rule, Severity};
+use crate::rules::project::{collision, similarity};
 use crate::rules::{Entry, Role, SkillsFolder, Source, Trouble, is_skill_file};
-use crate::workspace;
 use crate::workspace::config::{Config, ConfigError, Flags};
-use crate::workspace::{Configs, Found, FoundFile, Search, kinds, paths, sources};
+use crate::workspace::{Configs, Found, FoundFile, Home, Search, kinds, paths, sources};
 
 pub struct Inventory<'a> {
     pub entries: Vec<Entry>,
     /// Each `team.json` and `.claude` folder that was named or met.
     pub team_roots: Vec<(PathBuf, Arc<Policy>)>,
+    /// Each folder called `skills` that was named or met, or that an agent here reads.
+    pub searched: Vec<(PathBuf, Arc<Policy>)>,
     /// Each folder that was named.
     pub roots: Vec<(PathBuf, Arc<Policy>)>,
     /// The files of the kinds that were not asked for.
     pub passed: Vec<FoundFile>,
     pub troubles: Vec<Trouble>,
+    pub home: Option<Home>,
+    /// The policy of the first path, which also holds for what has none of its own.
+    pub policy: Arc<Policy>,
+    /// The neighbours that are read only on demand, and which of them were.
+    index: Option<(Arc<Index>, HashSet<usize>)>,
     options: &'a LintOptions,
     setups: Vec<Setup>,
     skills_folders: BTreeMap<OsString, Arc<SkillsFolder>>,
@@ -29,16 +37,27 @@ pub struct Inventory<'a> {
 
 impl<'a> Inventory<'a> {
     pub fn take(paths: &[&Path], options: &'a LintOptions) -> Result<Self, ConfigError> {
-        let (entries, team_roots, roots, passed, troubles, setups, skills_folders) =
-            Default::default();
-        let mut inventory =
-            Self { entries, team_roots, roots, passed, troubles, options, setups, skills_folders };
+        let mut inventory = Self {
+            entries: Vec::new(),
+            team_roots: Vec::new(),
+            searched: Vec::new(),
+            roots: Vec::new(),
+            passed: Vec::new(),
+            troubles: Vec::new(),
+            home: options.home.as_deref().map(Home::at),
+            policy: Arc::default(),
+            index: None,
+            options,
+            setups: Vec::new(),
+            skills_folders: BTreeMap::new(),
+        };
         let mut configs = Configs::new(
             options.config.clone(),
             Flags { kinds: options.kinds.clone(), ..Flags::default() },
         );
         let here = paths::absolute(paths.first().unwrap_or(&Path::new(".")));
         let policy = inventory.policy(configs.for_path(&here)?)?;
+        inventory.policy = Arc::clone(&policy);
         let named = if paths.is_empty() { &[Path::new(".")] } else { paths };
         for folder in
             named.iter().filter(|path| path.is_dir()).map(|folder| paths::absolute(folder))
@@ -51,24 +70,32 @@ impl<'a> Inventory<'a> {
             inventory
                 .team_roots
                 .extend(claude.map(|claude| (claude.to_owned(), Arc::clone(&policy))));
+            if folder.ends_with("skills") {
+                inventory.searched.push((folder.clone(), Arc::clone(&policy)));
+            }
             inventory.roots.push((folder, policy));
         }
-        let found = search(named, paths.is_empty(), options, &mut configs)?;
+        let installed = if paths.is_empty() { inventory.installed(&here) } else { Vec::new() };
+        let found = search(named, &installed, options, &mut configs)?;
         inventory.add_named(found, paths.is_empty())?;
         if paths.is_empty() {
-            let roots = paths::project_roots(&here).chain(options.home.as_deref());
-            inventory
-                .team_roots
-                .extend(roots.map(|root| (root.join(".claude"), Arc::clone(&policy))));
+            let projects = paths::project_roots(&here).map(|root| root.join(".claude"));
+            let claude = projects.chain(inventory.home.iter().map(|home| home.path(".claude")));
+            inventory.team_roots.extend(claude.map(|folder| (folder, Arc::clone(&policy))));
+            let skills = installed.into_iter().filter(|folder| folder.ends_with("skills"));
+            inventory.searched.extend(skills.map(|folder| (folder, Arc::clone(&policy))));
         }
         if !options.alone {
-            inventory.add_context(&here, &policy, &mut configs);
+            inventory.add_context(&here, &mut configs);
         }
         Ok(inventory)
     }
 
-    pub fn home(&self) -> Option<&Path> {
-        self.options.home.as_deref()
+    /// The folders that the agents started here read.
+    fn installed(&self, here: &Path) -> Vec<PathBuf> {
+        let of_project = |root: &Path| [root.join(".claude/skills"), root.join(".agents/skills")];
+        let projects = paths::project_roots(here).flat_map(of_project).filter(|it| it.is_dir());
+        projects.chain(self.home.iter().flat_map(Home::personal_folders)).collect()
     }
 
     pub fn rules(&self) -> Vec<Arc<Rule>> {
@@ -102,7 +129,7 @@ impl<'a> Inventory<'a> {
     }
 
     fn skills_folder(&mut self, folder: &Path) -> Arc<SkillsFolder> {
-        let home = self.options.home.as_deref();
+        let home = self.home.as_ref();
         let new = || Arc::new(SkillsFolder::at(folder, home));
         Arc::clone(self.skills_folders.entry(folder.into()).or_insert_with(new))
     }
@@ -123,14 +150,16 @@ impl<'a> Inventory<'a> {
 
     fn add_named(&mut self, found: Found, whole_home: bool) -> Result<(), ConfigError> {
         self.troubles = found.troubles;
-        let plugins = self.home().map(|home| home.join(".claude/plugins")).filter(|_| whole_home);
+        let plugins = self.home.as_ref().map(Home::plugins).filter(|_| whole_home);
         let is_downloaded =
             |path: &Path| plugins.as_ref().is_some_and(|plugins| path.starts_with(plugins));
         self.passed = found.passed.into_iter().filter(|file| !is_downloaded(&file.path)).collect();
         for (path, config) in found.team_roots.into_iter().filter(|(path, _)| !is_downloaded(path))
         {
             let policy = self.policy(config)?;
-            self.team_roots.push((path, policy));
+            let list =
+                if path.ends_with("skills") { &mut self.searched } else { &mut self.team_roots };
+            list.push((path, policy));
         }
         for FoundFile { path, real, kind, config } in found.files {
             let is_wanted = match self.options.wanted {
@@ -157,53 +186,90 @@ impl<'a> Inventory<'a> {
         Ok(())
     }
 
-    /// Adds the skills and commands that share a folder, a project or the home folder with the named ones.
-    fn add_context(&mut self, here: &Path, policy: &Arc<Policy>, configs: &mut Configs) {
-        let projects = self
-            .skills_folders
-            .values()
-            .filter(|skills_folder| skills_folder.source == Source::Project)
-            .filter_map(|skills_folder| skills_folder.root.clone());
-        let projects: Vec<PathBuf> = projects.chain([here.to_owned()]).collect();
-        let above = projects.iter().flat_map(|project| paths::project_roots(project));
-        for root in above.chain(self.options.home.as_deref()) {
-            for agent in [root.join(".claude"), root.join(".agents")] {
-                if agent.is_dir() {
-                    self.skills_folder(&agent.join("skills"));
-                }
-            }
+    /// Adds the skills and commands that share a folder, a project or the home folder with the named
+    /// ones: all of them if a rule looks at the whole set, and else only their namesakes.
+    fn add_context(&mut self, here: &Path, configs: &mut Configs) {
+        self.note_folders_around(here);
+        if self.needs_all() {
+            self.note_plugins(configs);
+            let all: Vec<_> = self.skills_folders.values().flat_map(Neighbour::all_in).collect();
+            return self.add_neighbours(all.iter());
         }
-        if let Some(plugins) =
-            self.home().map(|home| home.join(".claude/plugins")).filter(|plugins| plugins.is_dir())
-        {
-            let mut search = Search::new(configs, false);
-            search.add(&plugins, true);
-            search.finish().files.iter().for_each(|target| drop(self.folder_of(&target.path)));
+        let (key, kept) = (self.skills_folders.keys().cloned().collect(), &self.options.kept);
+        let index = kept.get_or_make(key, || {
+            self.note_plugins(configs);
+            Index::of(self.skills_folders.values())
+        });
+        self.index = Some((index, HashSet::new()));
+        // Links to the named files come first, since they decide where those are installed.
+        let mut names = Vec::new();
+        for Entry { path, real, .. } in &self.entries {
+            let folders = [path, real].into_iter().filter_map(|file| file.parent()?.file_name());
+            names.extend(folders.map(|name| name.to_string_lossy().into_owned()));
+            names.extend(neighbours::keys_in(real).unwrap_or_default());
         }
-        let named: HashSet<&Path> = self.entries.iter().map(|entry| entry.real.as_path()).collect();
-        let folders: HashSet<&Path> =
-            self.entries.iter().filter_map(|entry| entry.path.parent()).collect();
-        let command = Kind::named("command").unwrap_or(Kind::other());
+        self.add_called(names.iter().map(String::as_str));
+    }
+
+    fn needs_all(&self) -> bool {
+        let compares_all = |setup: &Setup| {
+            let is_wanted = |id| setup.policy.wanted(id, Severity::Error).is_some();
+            is_wanted(similarity::RULE) || is_wanted(collision::SHARED_PREFIX)
+        };
+        self.options.exhaustive || !self.roots.is_empty() || self.setups.iter().any(compares_all)
+    }
+
+    fn note_folders_around(&mut self, here: &Path) {
+        let projects = self.skills_folders.values().filter(|it| it.source == Source::Project);
+        let projects: Vec<&Path> = projects.filter_map(|it| it.root.as_deref()).collect();
+        let roots = projects.into_iter().chain([here]).flat_map(paths::project_roots);
+        let agents = roots.flat_map(|root| [root.join(".claude"), root.join(".agents")]);
+        // A folder of commands needs none of skills beside it.
+        let agents = agents.chain(self.home.iter().map(|home| home.path(".claude")));
+        let folders = agents.filter(|agent| agent.is_dir()).map(|agent| agent.join("skills"));
+        let personal = self.home.iter().flat_map(Home::skills_folders);
+        for folder in folders.chain(personal).collect::<Vec<_>>() {
+            self.skills_folder(&folder);
+        }
+    }
+
+    fn note_plugins(&mut self, configs: &mut Configs) {
+        let Some(plugins) = self.home.as_ref().map(Home::plugins).filter(|it| it.is_dir()) else {
+            return;
+        };
+        let mut search = Search::new(configs, false);
+        search.add(&plugins, true);
+        let found = search.finish();
+        for file in found.files.iter().chain(&found.passed) {
+            self.folder_of(&file.path);
+        }
+    }
+
+    /// Adds the neighbours that may answer to these names, unless all are there already.
+    pub fn add_called<'n>(&mut self, names: impl Iterator<Item = &'n str>) {
+        let Some((index, added)) = &mut self.index else { return };
+        let index = Arc::clone(index);
+        let names: BTreeSet<&str> = names.collect();
+        let mut called: BTreeSet<usize> =
+            names.iter().flat_map(|name| index.called(name)).collect();
+        called.retain(|at| added.insert(*at));
+        self.add_neighbours(called.into_iter().map(|at| &index.all[at]));
+    }
+
+    fn add_neighbours<'n>(&mut self, neighbours: impl Iterator<Item = &'n Neighbour>) {
+        let own =
+            || self.entries.iter().filter(|it| matches!(it.role, Role::Named | Role::Downloaded));
+        let named: HashSet<&OsStr> = own().map(|entry| entry.real.as_os_str()).collect();
+        let folders: HashSet<&OsStr> =
+            own().filter_map(|entry| Some(entry.path.parent()?.as_os_str())).collect();
         let mut context = Vec::new();
-        for skills_folder in self.skills_folders.values() {
-            let skills = skills_folder
-                .other_skills(|folder| folders.contains(folder))
-                .into_iter()
-                .map(|path| (path, Kind::skill()));
-            for (path, kind) in
-                skills.chain(skills_folder.commands().into_iter().map(|path| (path, command)))
-            {
-                let real = dunce::canonicalize(&path).unwrap_or_else(|_| path.clone());
-                let role = if named.contains(real.as_path()) { Role::Alias } else { Role::Context };
-                context.push(Entry {
-                    path,
-                    real,
-                    kind,
-                    role,
-                    skills_folder: Arc::clone(skills_folder),
-                    policy: Arc::clone(policy),
-                });
-            }
+        for neighbour in neighbours.filter(|one| !folders.contains(one.path.as_os_str())) {
+            let Some(path) = neighbour.file() else { continue };
+            let real = dunce::canonicalize(&path).unwrap_or_else(|_| path.clone());
+            let role = if named.contains(real.as_os_str()) { Role::Alias } else { Role::Context };
+            let (kind, skills_folder) = (neighbour.kind, Arc::clone(&neighbour.skills_folder));
+            let policy = Arc::clone(&self.policy);
+            context.push(Entry { path, real, kind, role, skills_folder, policy });
         }
         self.adopt_project_folders(&mut context);
         self.entries.append(&mut context);
@@ -230,7 +296,7 @@ impl<'a> Inventory<'a> {
 
 fn search(
     named: &[&Path],
-    whole_home: bool,
+    installed: &[PathBuf],
     options: &LintOptions,
     configs: &mut Configs,
 ) -> Result<Found, ConfigError> {
@@ -239,15 +305,7 @@ fn search(
         return Ok(Found { files: file.into_iter().collect(), ..Found::default() });
     }
     let mut search = Search::new(configs, !options.no_ignore).following_installed_links();
-    if whole_home {
-        let here = paths::absolute(Path::new("."));
-        let above = paths::project_roots(&here);
-        let installed = above
-            .flat_map(|root| [root.join(".claude/skills"), root.join(".agents/skills")])
-            .filter(|folder| folder.is_dir());
-        let personal = options.home.iter().flat_map(|home| workspace::personal_folders(home));
-        installed.chain(personal).for_each(|folder| search.add(&folder, true));
-    }
+    installed.iter().for_each(|folder| search.add(folder, true));
     for path in named {
         // A team's manifest is of no kind, but `lint` knows it.
         search = search.ignoring_unknown(options.ignore_unknown && !path.ends_with("team.json"));

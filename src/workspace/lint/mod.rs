@@ -5,9 +5,10 @@
 
 pub mod audit;
 mod inventory;
+mod neighbours;
 mod policy;
 mod referring;
-mod switches;
+mod settings;
 pub mod verdict;
 
 use std::collections::HashMap;
@@ -15,17 +16,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::decode::{UTF16, decode};
-use super::{RealDisk, parallel, paths};
+use super::{Home, RealDisk, parallel, paths};
 use crate::catalog::{FailOn, Kind, Rule, Severity, Target};
 use crate::engine::{Finding, Job, Linting};
 use crate::rewrite::Safety;
+use crate::rules::project::budget::Budgets;
 use crate::rules::project::{Collector, Graded, Profile, Project};
 use crate::rules::{Diagnostic, Entry, Role, Trouble, is_skill_file};
 use crate::syntax::{Locator, Span};
 use crate::workspace::config::ConfigError;
 use crate::{engine, workspace};
 use inventory::Inventory;
-use switches::Switches;
+pub use neighbours::Kept;
+use settings::AgentSettings;
 
 /// What to check. Each setting overrides or adds to the `[lint]` table of `skillfmt.toml`.
 #[derive(Debug, Clone, Default)]
@@ -53,7 +56,11 @@ pub struct LintOptions {
     pub kinds: Vec<String>,
     /// Whether to leave out a named file of no known kind.
     pub ignore_unknown: bool,
+    /// The size of the model's context in tokens, from which the budgets for all descriptions follow.
+    pub context_tokens: Option<usize>,
     pub(crate) wanted: Wanted,
+    /// What an earlier run has found out about the neighbours.
+    pub(crate) kept: Kept,
     /// A file's text as an editor has it.
     pub(crate) unsaved: Option<(PathBuf, String)>,
     /// Runs what is selected whatever `skillfmt.toml` disables, as a verdict needs.
@@ -99,9 +106,8 @@ pub struct LintReport {
     /// The files of kinds that were not asked for, whose frontmatter is broken.
     pub(crate) passed_broken: Vec<(PathBuf, &'static Kind)>,
     pub(crate) profiles: Vec<Profile>,
-    pub(crate) home: Option<PathBuf>,
-    /// Read only for a verdict.
-    switches: Switches,
+    pub(crate) home: Option<Home>,
+    pub(crate) budgets: Budgets,
     /// By its real path, the other paths under which a skill is installed.
     pub(crate) links: HashMap<PathBuf, Vec<PathBuf>>,
     /// The rules that ran.
@@ -123,22 +129,23 @@ pub struct LintReport {
 /// ```
 pub fn lint(paths: &[impl AsRef<Path>], options: &LintOptions) -> Result<LintReport, ConfigError> {
     let paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
-    let inventory = Inventory::take(&paths, options)?;
-    let mut collector = Collector { troubles: inventory.troubles.clone(), ..Collector::default() };
-    let mut profiles = Vec::new();
-    for result in parallel::map(&inventory.entries, |entry| check_file(entry, &inventory, options))
-    {
-        match result {
-            Ok((profile, diagnostics)) => {
-                diagnostics.into_iter().for_each(|found| collector.report(&profile, found));
-                profiles.push(profile);
-            }
-            Err(trouble) => collector.troubles.extend(trouble),
-        }
+    let mut inventory = Inventory::take(&paths, options)?;
+    let settings = AgentSettings::read(&paths::absolute(Path::new(".")), inventory.home.as_ref());
+    let mut collector = Collector::default();
+    for trouble in std::mem::take(&mut inventory.troubles) {
+        collector.report_trouble(trouble, &inventory.policy);
     }
+    let profiles = check_files(&mut inventory, options, &settings, &mut collector);
     let referring_files = referring::files(&inventory, &mut collector.troubles);
-    let mut project =
-        Project { profiles, team_roots: &inventory.team_roots, referring_files, disk: &RealDisk };
+    let budgets = settings.budgets(inventory.policy.context_tokens);
+    let mut project = Project {
+        profiles,
+        team_roots: &inventory.team_roots,
+        searched: &inventory.searched,
+        referring_files,
+        budgets: if inventory.roots.is_empty() { None } else { Some(budgets) },
+        disk: &RealDisk,
+    };
     for check in engine::BETWEEN_FILES {
         check(&mut project, &mut collector);
     }
@@ -158,15 +165,37 @@ pub fn lint(paths: &[impl AsRef<Path>], options: &LintOptions) -> Result<LintRep
             workspace::broken(&inventory.passed)
         },
         profiles: project.profiles,
-        home: options.home.clone(),
         links: inventory.links(),
-        switches: if options.exhaustive {
-            Switches::read(&paths::absolute(Path::new(".")), options.home.as_deref())
-        } else {
-            Switches::default()
-        },
         rules: inventory.rules(),
+        home: inventory.home,
+        budgets,
     })
+}
+
+/// Checks the inventory's files, and then the neighbours that those turn out to call on.
+fn check_files(
+    inventory: &mut Inventory,
+    options: &LintOptions,
+    settings: &AgentSettings,
+    collector: &mut Collector,
+) -> Vec<Profile> {
+    let (mut profiles, mut checked) = (Vec::new(), 0);
+    while checked < inventory.entries.len() {
+        let (entries, earlier) = (&inventory.entries[checked..], profiles.len());
+        for result in parallel::map(entries, |entry| check_file(entry, inventory, options)) {
+            match result {
+                Ok((mut profile, diagnostics)) => {
+                    profile.switch = settings.switch(&profile);
+                    diagnostics.into_iter().for_each(|found| collector.report(&profile, found));
+                    profiles.push(profile);
+                }
+                Err(trouble) => collector.troubles.extend(trouble),
+            }
+        }
+        checked = inventory.entries.len();
+        inventory.add_called(profiles[earlier..].iter().flat_map(Profile::names_of_interest));
+    }
+    profiles
 }
 
 /// A file that cannot be read is a trouble only if it was named.

@@ -1,6 +1,7 @@
 //! Which rules run on a file and how much each matters, from the flags and its `skillfmt.toml`.
 
 use std::collections::{HashMap, HashSet};
+use std::num::NonZero;
 use std::sync::Arc;
 
 use serde_spanned::Spanned;
@@ -113,6 +114,7 @@ impl Setup {
         let policy = Policy {
             rules: names.all.iter().filter(is_on).cloned().collect(),
             asked_for: names.all.iter().map(|rule| rule.id.clone()).filter(is_asked_for).collect(),
+            context_tokens: options.context_tokens.or(settings.context_tokens.map(NonZero::get)),
             overlap: overlap(&config, options)?,
             target: options.target.or(settings.target).unwrap_or(config.schedule().options.target),
             exhaustive: options.exhaustive,

@@ -22,8 +22,8 @@ pub fn files(inventory: &Inventory, troubles: &mut Vec<Trouble>) -> Vec<(SourceF
             continue;
         }
         for pattern in config.lint().references.iter().map(|pattern| pattern.get_ref()) {
-            let found = match (pattern.strip_prefix("~/"), inventory.home()) {
-                (Some(glob), Some(home)) => matching(home, glob),
+            let found = match (pattern.strip_prefix("~/"), &inventory.home) {
+                (Some(glob), Some(home)) => matching(&home.folder, glob),
                 (Some(_), None) => continue,
                 (None, _) => matching(&config.folder(), pattern),
             };

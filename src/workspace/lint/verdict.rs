@@ -1,15 +1,17 @@
 //! What becomes of one skill in each loader, derived from the rules that it breaks.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Serialize;
 
 use super::LintReport;
-use super::switches::{Left, Switch};
 use crate::catalog;
 use crate::catalog::{Basis, Effect, Loader, Place, Rule};
 use crate::rules::Source;
-use crate::rules::project::Profile;
+use crate::rules::project::budget::Agent;
+use crate::rules::project::{Left, Profile, Switch};
+use crate::rules::wording::thousands;
+use crate::workspace::{Home, sources};
 
 #[derive(Debug, Serialize)]
 pub struct Verdict {
@@ -41,6 +43,7 @@ fn broken_rules<'a>(
 
 /// These stand in for a rule's id, since lying in another agent's folder is no fault.
 const NOT_FOR_CLAUDE: &str = "not-in-claude-skills";
+const TURNED_OFF: &str = "turned-off";
 const TOO_DEEP: &str = "too-deep";
 const CLAUDE_FOLDER: &str = ".claude/skills";
 const NOT_IN_ITS_FOLDERS: &str = "not-in-its-folders";
@@ -52,7 +55,7 @@ impl Verdict {
 }
 
 /// Where it is installed. A plugin's skill is in no loader's folder.
-fn place(skill: &Profile, home: Option<&Path>) -> Option<Place> {
+fn place(skill: &Profile, home: Option<&Home>) -> Option<Place> {
     let folder = skill.skills_folder();
     let seen_as = match folder.source {
         Source::Plugin => return None,
@@ -60,23 +63,23 @@ fn place(skill: &Profile, home: Option<&Path>) -> Option<Place> {
         Source::Personal | Source::Project => folder.folder.join(&skill.folder).join("SKILL.md"),
         Source::Folder => skill.path().to_owned(),
     };
-    Place::of(&seen_as, home)
+    sources::place(&seen_as, home)
 }
 
 /// Where it is installed, if Claude Code looks in none of its places.
 fn hidden_from_claude(report: &LintReport, skill: &Profile) -> Option<Place> {
-    let claude = catalog::loaders().iter().find(|loader| loader.id == Loader::CLAUDE_CODE)?;
+    let claude = Loader::named(Loader::CLAUDE_CODE)?;
     let places = if skill.kind().is_skill() { places(report, skill) } else { Vec::new() };
     places.first().copied().filter(|_| !places.iter().any(|place| claude.looks_in(place)))
 }
 
 /// Each place where the skill or a link to it is installed. With none, it may meet any loader.
 pub fn places(report: &LintReport, skill: &Profile) -> Vec<Place> {
-    let home = report.home.as_deref();
+    let home = report.home.as_ref();
     let Some(own) = place(skill, home) else { return Vec::new() };
     let links = report.links.get(&skill.entry.real).into_iter().flatten();
     let paths = links.map(PathBuf::as_path).chain([skill.path()]);
-    [own].into_iter().chain(paths.filter_map(|path| Place::of(path, home))).collect()
+    [own].into_iter().chain(paths.filter_map(|path| sources::place(path, home))).collect()
 }
 
 pub fn of_loaders(report: &LintReport, skill: &Profile) -> Vec<(&'static Loader, Verdict)> {
@@ -101,6 +104,10 @@ pub fn of_loaders(report: &LintReport, skill: &Profile) -> Vec<(&'static Loader,
                 basis,
             };
         }
+        if id == Loader::CLAUDE_CODE && skill.is_off() {
+            let rules = vec![TURNED_OFF.to_owned()];
+            return Verdict { loader: id, verdict: Effect::Fails, rules, basis };
+        }
         let (verdict, deciding) = loader.judge(&broken);
         let rules = deciding.iter().map(|rule| rule.id.clone()).collect();
         Verdict { loader: id, verdict, rules, basis }
@@ -121,14 +128,15 @@ fn invocation(possible: bool, reason: impl Into<String>) -> Invocation {
 
 /// What keeps anyone from starting it.
 fn unreachable(report: &LintReport, skill: &Profile) -> Option<Invocation> {
-    if let Some(Switch { left: Left::Nothing, reason }) = report.switches.of(skill) {
+    if let Some(Switch { left: Left::Nothing, reason }) = &skill.switch {
         return Some(invocation(false, reason));
     }
     let is_misnamed = broken_rules(report, skill).any(|rule| rule.id == "file-name-case");
+    let hidden = hidden_from_claude(report, skill);
     let reason = match &skill.shadowed_by {
         Some(_) => "another of its name is used in its place",
         None if is_misnamed => "the file is not called SKILL.md",
-        None if hidden_from_claude(report, skill).is_some_and(|at| at.folder == CLAUDE_FOLDER) => {
+        None if hidden.is_some_and(|at| at.folder == CLAUDE_FOLDER && at.depth != 1) => {
             "Claude Code looks only one folder deep, for .claude/skills/NAME/SKILL.md"
         }
         None if broken_rules(report, skill).any(|rule| rule.id == "misplaced-skill") => {
@@ -139,16 +147,26 @@ fn unreachable(report: &LintReport, skill: &Profile) -> Option<Invocation> {
     Some(invocation(false, reason))
 }
 
-pub fn by_model(report: &LintReport, skill: &Profile) -> Invocation {
+/// The catch for a skill that only other agents find.
+fn elsewhere(report: &LintReport, skill: &Profile) -> Option<Invocation> {
+    let why = match hidden_from_claude(report, skill)?.folder {
+        CLAUDE_FOLDER => "which `CLAUDE_CONFIG_DIR` sends to another folder".to_owned(),
+        folder => format!("which does not read {folder}"),
+    };
+    Some(invocation(true, format!("but not in Claude Code, {why}")))
+}
+
+fn by_model(report: &LintReport, skill: &Profile) -> Invocation {
     let breaks = |id: &str| broken_rules(report, skill).any(|rule| rule.id == id);
     unreachable(report, skill).unwrap_or_else(|| match load_failure(report, skill) {
         Some(rule) => invocation(false, format!("its description is not read ({})", rule.id)),
         None if !skill.model_may_invoke => invocation(false, "`disable-model-invocation` is true"),
-        None if let Some(Switch { left, reason }) = report.switches.of(skill) => match left {
+        None if let Some(Switch { left, reason }) = &skill.switch => match left {
             Left::Name => invocation(true, format!("but only by its name: {reason}")),
             Left::Command | Left::Nothing => invocation(false, reason),
         },
         None if breaks("nothing-to-list") => invocation(false, "there is no text to choose it by"),
+        None if let Some(catch) = elsewhere(report, skill) => catch,
         None if breaks("triggers-truncated") => {
             invocation(true, "but it never sees when to: that part is cut")
         }
@@ -165,12 +183,25 @@ pub fn by_model(report: &LintReport, skill: &Profile) -> Invocation {
     })
 }
 
+/// The same, with the catch that the skill shares a budget which is used up.
+pub fn by_model_among_all(report: &LintReport, skill: &Profile) -> Invocation {
+    let (own, agent) = (by_model(report, skill), Agent::ClaudeCode);
+    let usage = report.budgets.installed(agent, &report.profiles);
+    let is_listed = usage.costs.iter().any(|(_, other)| other.entry.real == skill.entry.real);
+    if own.reason.is_some() || !is_listed || usage.excess() == 0 {
+        return own;
+    }
+    let (excess, consequence) = (thousands(usage.excess()), agent.consequence());
+    invocation(
+        true,
+        format!("but all descriptions are {excess} characters over their budget, so {consequence}"),
+    )
+}
+
 pub fn by_user(report: &LintReport, skill: &Profile) -> Invocation {
     unreachable(report, skill).unwrap_or_else(|| match load_failure(report, skill) {
         Some(_) => invocation(true, format!("as /{}, with none of its fields", skill.folder)),
-        None if let Some(Place { folder, .. }) = hidden_from_claude(report, skill) => {
-            invocation(true, format!("but not in Claude Code, which does not read {folder}"))
-        }
+        None if let Some(catch) = elsewhere(report, skill) => catch,
         None if !skill.user_may_invoke => invocation(false, "`user-invocable` is false"),
         None => invocation(true, format!("as /{}", skill.full_name())),
     })

@@ -5,6 +5,7 @@ mod claims;
 mod dates;
 mod sources;
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
@@ -20,34 +21,34 @@ use claims::{Claim, claims};
 use sources::{Destination, Evidence};
 
 pub fn effect_claims(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
-    about_claims(skill, |_| true, "is a measurable claim")
+    about_claims(skill, claims(skill)?, |_| true, "is a measurable claim")
 }
 
 pub fn unreferenced_claims(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
-    about_claims(
-        skill,
-        |claim| sources::within(skill, claim.context).is_empty(),
-        "has no reference beside it",
-    )
+    let has_none = |context| sources::within(skill, context).is_empty();
+    about_claims(skill, claims(skill)?, has_none, "has no reference beside it")
 }
 
 pub fn claims_without_method(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
-    about_claims(
-        skill,
-        |claim| claim.is_numeric && !has_method(skill, claim),
-        "does not say how it was measured",
-    )
+    let numeric = claims(skill)?.into_iter().filter(|claim| claim.is_numeric).collect();
+    let has_none = |context| !has_method(skill, context);
+    about_claims(skill, numeric, has_none, "does not say how it was measured")
 }
 
+/// `is_lacking` is asked once for each context, since one may hold thousands of claims.
 fn about_claims(
     skill: &Subject,
-    is_wanted: impl Fn(&Claim) -> bool,
+    claims: Vec<Claim>,
+    is_lacking: impl Fn(Span) -> bool,
     what: &str,
 ) -> Option<Vec<Diagnostic>> {
-    let hit = |claim: Claim| {
-        Diagnostic::new(claim.span, format!("{} {what}", excerpt(claim.span.of(skill.text))))
-    };
-    Some(claims(skill)?.into_iter().filter(is_wanted).map(hit).collect())
+    let (mut answers, mut hits) = (BTreeMap::new(), Vec::new());
+    for Claim { span, context, .. } in claims {
+        if *answers.entry(context).or_insert_with(|| is_lacking(context)) {
+            hits.push(Diagnostic::new(span, format!("{} {what}", excerpt(span.of(skill.text)))));
+        }
+    }
+    Some(hits)
 }
 
 #[derive(Deserialize)]
@@ -59,16 +60,15 @@ struct Method {
 
 static METHOD: LazyLock<Method> = LazyLock::new(|| catalog::settings("claim-without-method"));
 
-fn has_method(skill: &Subject, claim: &Claim) -> bool {
+fn has_method(skill: &Subject, context: Span) -> bool {
     let markdown = skill.markdown();
     let touches = |block: Span| {
-        let between =
-            Span::new(block.end.min(claim.context.end), block.start.max(claim.context.start));
+        let between = Span::new(block.end.min(context.end), block.start.max(context.start));
         markdown.slice(between).trim().is_empty()
     };
     let first = markdown
         .code_blocks
-        .partition_point(|block| block.span.end <= claim.context.start)
+        .partition_point(|block| block.span.end <= context.start)
         .saturating_sub(1);
     let blocks = markdown.code_blocks[first..]
         .iter()
@@ -76,9 +76,9 @@ fn has_method(skill: &Subject, claim: &Claim) -> bool {
         .take_while(|(index, block)| *index == 0 || touches(block.span));
     let code = blocks.filter(|(_, block)| touches(block.span)).map(|(_, block)| &block.code);
     let mut commands =
-        code.chain(within(&markdown.inline_code, claim.context).iter().map(|code| &code.target));
+        code.chain(within(&markdown.inline_code, context).iter().map(|code| &code.target));
     commands.any(|code| METHOD.command.is_match(code))
-        || METHOD.phrase.is_match(markdown.slice(claim.context))
+        || METHOD.phrase.is_match(markdown.slice(context))
 }
 
 /// A check of each local path that is offered as evidence.

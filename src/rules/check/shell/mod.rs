@@ -4,8 +4,9 @@
 
 mod lexer;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
@@ -27,7 +28,17 @@ struct Blocks {
 static BLOCKS: LazyLock<Blocks> = LazyLock::new(|| catalog::settings("glob-in-for"));
 
 pub fn glob_in_for(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
-    check(skill, Script::globs, "an unmatched glob in this `for` list is fatal in zsh")
+    let message = "an unmatched glob in this `for` list is fatal in zsh";
+    let (all, harmful) =
+        (check(skill, Script::globs, message)?, check(skill, Script::harmful_globs, message)?);
+    let is_in_team = |team: &Path| skill.disk.is_file(&team.join("team.json"));
+    let is_shared = !all.is_empty() && skill.folder().ancestors().nth(2).is_some_and(is_in_team);
+    let harmful: BTreeSet<Span> = harmful.iter().map(|found| found.span).collect();
+    let grade = |found: Diagnostic| {
+        let is_harmless = !is_shared && !harmful.contains(&found.span);
+        found.doubtful(is_harmless)
+    };
+    Some(all.into_iter().map(grade).collect())
 }
 
 pub fn test_and_tail(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
@@ -129,6 +140,16 @@ impl Script {
             is(command, "for") && words(command).nth(2) == Some("in") && has_glob(command)
         })
         .collect()
+    }
+
+    /// The same in a script that an abort could leave half done.
+    fn harmful_globs(&self) -> Vec<usize> {
+        let destroys = |command: &Command| {
+            ["rm", "mv", "rmdir", "unlink", "shred", "truncate"]
+                .iter()
+                .any(|name| is(command, name))
+        };
+        if self.commands.iter().any(destroys) { self.globs() } else { Vec::new() }
     }
 
     fn tails(&self) -> Vec<usize> {

@@ -1,89 +1,25 @@
-//! `skillfmt why` and `skillfmt list`.
+//! `skillfmt why`.
 
 use std::fmt::Write;
+use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::args::{Scope, TextOrJson};
-use super::report::json::Located;
-use super::report::{json, text};
-use super::{Exit, Fatal, lint, terminal};
+use super::{listed, row, source, survey};
 use crate::catalog::{Basis, Effect, LoaderRole, Rule, Severity};
+use crate::cli::args::{Scope, TextOrJson};
+use crate::cli::report::json::Located;
+use crate::cli::report::{json, text};
+use crate::cli::{Exit, Fatal, lint, terminal};
 use crate::engine::Finding;
-use crate::rules::project::Profile;
+use crate::rules::is_skill_file;
+use crate::rules::project::{Profile, strays};
 use crate::rules::wording::{and_list, did_you_mean};
-use crate::syntax::limits;
+use crate::syntax::{Document, Value as Yaml};
 use crate::workspace::lint::verdict::{Invocation, Verdict};
-use crate::workspace::lint::{LintOptions, LintReport, Wanted, verdict};
+use crate::workspace::lint::{FileFindings, LintReport, verdict};
 
-/// Runs every rule that a verdict rests on, whatever the user has silenced.
-fn survey(scope: &Scope) -> Result<LintReport, Fatal> {
-    let select = ["load", "listing", "invocation", "collision", "fields", "portability"]
-        .map(String::from)
-        .to_vec();
-    let options =
-        LintOptions { select, exhaustive: true, wanted: Wanted::Skills, ..scope.options() };
-    let report = crate::lint(&scope.paths, &options)?;
-    lint::print_troubles(&report, false);
-    Ok(report)
-}
-
-/// The skills that were checked, and the commands beside them.
-fn listed(report: &LintReport) -> Vec<&Profile> {
-    let mut skills: Vec<&Profile> =
-        report.profiles.iter().filter(|one| one.is_checked || one.is_command()).collect();
-    skills.sort_by_cached_key(|skill| {
-        (skill.full_name(), skill.shadowed_by.is_some(), skill.path().to_owned())
-    });
-    skills
-}
-
-fn source(skill: &Profile) -> String {
-    let kind = if skill.is_command() { " command" } else { "" };
-    format!("{}{kind}", skill.skills_folder().source.as_str())
-}
-
-fn row(report: &LintReport, skill: &Profile) -> Value {
-    let verdicts: Vec<Verdict> =
-        verdict::of_loaders(report, skill).into_iter().map(|(_, verdict)| verdict).collect();
-    json!({
-        "name": skill.full_name(),
-        "kind": skill.kind().id,
-        "source": skill.skills_folder().source,
-        "path": json::path(skill.path()),
-        "listing_length": limits::length(&skill.listing),
-        "state": verdict::state(report, skill),
-        "loaders": verdicts,
-    })
-}
-
-pub fn list(scope: &Scope, form: TextOrJson) -> Result<Exit, Fatal> {
-    let report = survey(scope)?;
-    let skills = listed(&report);
-    if form == TextOrJson::Json {
-        let rows: Vec<Value> = skills.iter().map(|skill| row(&report, skill)).collect();
-        terminal::json(
-            &json!({ "version": json::VERSION, "skills": rows, "findings": lint::troubles(&report) }),
-        );
-    } else if skills.is_empty() {
-        terminal::err("No SKILL.md was found.\n");
-    } else {
-        let cells = |skill: &&Profile| {
-            let (length, state) = (
-                limits::length(&skill.listing).to_string(),
-                verdict::state(&report, skill).to_owned(),
-            );
-            vec![skill.full_name(), source(skill), length, state, terminal::path(skill.path())]
-        };
-        terminal::out(text::table(
-            &["NAME", "SOURCE", "LISTING", "STATE", "PATH"],
-            skills.iter().map(cells),
-        ));
-    }
-    Ok(lint::exit(&report, false))
-}
-
-pub fn why(name: &str, scope: &Scope, form: TextOrJson) -> Result<Exit, Fatal> {
+pub fn run(name: &str, scope: &Scope, form: TextOrJson) -> Result<Exit, Fatal> {
     let report = survey(scope)?;
     let (all, name) = (listed(&report), name.trim_start_matches('/'));
     let is_called = |skill: &&Profile| {
@@ -92,28 +28,51 @@ pub fn why(name: &str, scope: &Scope, form: TextOrJson) -> Result<Exit, Fatal> {
             || (skill.kind().is_skill() && skill.folder == name)
     };
     let skills: Vec<&Profile> = all.iter().copied().filter(is_called).collect();
-    if skills.is_empty() {
+    let strays = strays_called(&report, name);
+    if skills.is_empty() && strays.is_empty() {
         let hint = did_you_mean(name, all.iter().map(|skill| skill.name.as_str()));
         let hint =
             if hint.is_empty() { ". `skillfmt list` shows those that were found" } else { &hint };
         return Err(Fatal::Other(format!("no readable skill is called `{name}`{hint}")));
     }
     if form == TextOrJson::Json {
+        let mut findings = lint::troubles(&report);
+        findings.extend(strays.iter().map(|(file, found)| Located::new(&file.path, found)));
         let skills: Vec<Value> = skills.iter().map(|skill| as_json(&report, skill)).collect();
         terminal::json(
-            &json!({ "version": json::VERSION, "skills": skills, "findings": lint::troubles(&report) }),
+            &json!({ "version": json::VERSION, "skills": skills, "findings": findings }),
         );
     } else {
         terminal::out(skills.iter().map(|skill| as_text(&report, skill)).collect::<String>());
+        terminal::out(
+            strays.iter().map(|(file, found)| stray_text(file, found)).collect::<String>(),
+        );
     }
     let findings = || skills.iter().flat_map(|skill| report.findings_in(skill.path()));
     Ok(if findings().any(|finding| finding.rule == "over-limit") {
         Exit::Failed
-    } else if findings().any(|finding| finding.severity == Severity::Error) {
+    } else if skills.is_empty() || findings().any(|finding| finding.severity == Severity::Error) {
         Exit::Pending
     } else {
         Exit::Done
     })
+}
+
+/// The files that were meant as this skill, and that no agent takes for one.
+fn strays_called<'a>(report: &'a LintReport, name: &str) -> Vec<(&'a FileFindings, &'a Finding)> {
+    let is_called = |file: &FileFindings| {
+        let own = if is_skill_file(&file.path) { file.path.parent() } else { Some(&*file.path) };
+        own.and_then(Path::file_stem).is_some_and(|stem| stem == name)
+            || Document::parse(&*file.text).value_of("name").and_then(Yaml::scalar) == Some(name)
+    };
+    let is_stray = |found: &Finding| [strays::RULE, "dangling-link"].contains(&found.rule.as_str());
+    lint::findings(report).filter(|(file, found)| is_stray(found) && is_called(file)).collect()
+}
+
+fn stray_text(file: &FileFindings, found: &Finding) -> String {
+    let finding = text::finding(&file.path, &file.text, found, text::Stream::Stdout);
+    let (path, answer) = (terminal::path(&file.path), "no, it is not loaded");
+    format!("{path}\n  Model can invoke:  {answer}\n  User can invoke:   {answer}\n\n{finding}")
 }
 
 /// The findings that are more than an opinion, and the notes on a weak description.
@@ -130,7 +89,7 @@ fn relevant<'a>(
 fn as_json(report: &LintReport, skill: &Profile) -> Value {
     let mut value = row(report, skill);
     value["shadowed_by"] = json!(skill.shadowed_by.as_deref().map(json::path));
-    value["model"] = json!(verdict::by_model(report, skill));
+    value["model"] = json!(verdict::by_model_among_all(report, skill));
     value["user"] = json!(verdict::by_user(report, skill));
     value["findings"] =
         relevant(report, skill).map(|finding| json!(Located::new(skill.path(), finding))).collect();
@@ -150,7 +109,11 @@ fn as_text(report: &LintReport, skill: &Profile) -> String {
     let _ = writeln!(out, "  Source:            {}", source(skill));
     let winner = skill.shadowed_by.as_deref().map_or("nothing".to_owned(), terminal::path);
     let _ = writeln!(out, "  Shadowed by:       {winner}");
-    let _ = writeln!(out, "  Model can invoke:  {}", answer(verdict::by_model(report, skill)));
+    let _ = writeln!(
+        out,
+        "  Model can invoke:  {}",
+        answer(verdict::by_model_among_all(report, skill))
+    );
     let _ = writeln!(out, "  User can invoke:   {}\n", answer(verdict::by_user(report, skill)));
     out += &loader_rows(report, skill);
     let source =

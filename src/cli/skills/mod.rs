@@ -1,0 +1,55 @@
+//! What `skillfmt why` and `skillfmt list` share.
+
+pub mod list;
+pub mod why;
+
+use serde_json::{Value, json};
+
+use super::args::Scope;
+use super::report::json;
+use super::{Fatal, lint};
+use crate::rules::project::Profile;
+use crate::syntax::limits;
+use crate::workspace::lint::verdict::Verdict;
+use crate::workspace::lint::{LintOptions, LintReport, Wanted, verdict};
+
+/// Runs every rule that a verdict rests on, whatever the user has silenced.
+fn survey(scope: &Scope) -> Result<LintReport, Fatal> {
+    let select = ["load", "listing", "invocation", "collision", "fields", "portability", "body"]
+        .map(String::from)
+        .to_vec();
+    let options =
+        LintOptions { select, exhaustive: true, wanted: Wanted::Skills, ..scope.options() };
+    let report = crate::lint(&scope.paths, &options)?;
+    lint::print_troubles(&report, false);
+    Ok(report)
+}
+
+/// The skills that were checked, and the commands beside them.
+fn listed(report: &LintReport) -> Vec<&Profile> {
+    let mut skills: Vec<&Profile> =
+        report.profiles.iter().filter(|one| one.is_checked || one.is_command()).collect();
+    skills.sort_by_cached_key(|skill| {
+        (skill.full_name(), skill.shadowed_by.is_some(), skill.path().to_owned())
+    });
+    skills
+}
+
+fn source(skill: &Profile) -> String {
+    let kind = if skill.is_command() { " command" } else { "" };
+    format!("{}{kind}", skill.skills_folder().source.as_str())
+}
+
+fn row(report: &LintReport, skill: &Profile) -> Value {
+    let verdicts: Vec<Verdict> =
+        verdict::of_loaders(report, skill).into_iter().map(|(_, verdict)| verdict).collect();
+    json!({
+        "name": skill.full_name(),
+        "kind": skill.kind().id,
+        "source": skill.skills_folder().source,
+        "path": json::path(skill.path()),
+        "listing_length": limits::length(&skill.listing),
+        "state": verdict::state(report, skill),
+        "loaders": verdicts,
+    })
+}

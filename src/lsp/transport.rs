@@ -1,0 +1,72 @@
+//! Messages on standard input and output. lsp-server's own transport stops at the first one that is
+//! not JSON, and allocates whatever a header asks for.
+
+use std::io::{self, BufRead, Read, Write};
+use std::sync::mpsc;
+
+use lsp_server::{ErrorCode, Message};
+use serde_json::json;
+
+use crate::rules::wording::shortened;
+use crate::syntax::limits;
+
+/// Room for the largest file, with every character escaped.
+const LONGEST: u64 = 8 * limits::FILE_BYTES as u64;
+
+/// A message that could not be read.
+pub struct Garbled {
+    pub cause: String,
+    /// `None` if it was not read at all.
+    pub text: Option<String>,
+}
+
+pub fn read_in_background() -> mpsc::Receiver<Result<Message, Garbled>> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || {
+        let mut stdin = io::stdin().lock();
+        while read(&mut stdin).is_some_and(|message| sender.send(message).is_ok()) {}
+    });
+    receiver
+}
+
+/// `None` at the end of the input.
+fn read(input: &mut impl BufRead) -> Option<Result<Message, Garbled>> {
+    let typed = content_length(input)?;
+    let Some(length) = typed.parse().ok().filter(|length| *length <= LONGEST) else {
+        let cause = format!("a Content-Length of {typed} is refused; the most is {LONGEST}");
+        return Some(Err(Garbled { cause, text: None }));
+    };
+    let mut body = Vec::new();
+    input.take(length).read_to_end(&mut body).ok().filter(|&read| read as u64 == length)?;
+    Some(serde_json::from_slice(&body).map_err(|error| Garbled {
+        cause: format!("malformed message: {error}"),
+        text: Some(String::from_utf8_lossy(&body).into_owned()),
+    }))
+}
+
+/// Reads past the headers. The body of a refused message may stand before them, on their first line.
+fn content_length(input: &mut impl BufRead) -> Option<String> {
+    let mut length = None;
+    loop {
+        let mut line = Vec::new();
+        input.take(LONGEST).read_until(b'\n', &mut line).ok().filter(|&read| read > 0)?;
+        let line = String::from_utf8_lossy(&line).to_ascii_lowercase();
+        match line.rsplit_once("content-length:") {
+            Some((_, value)) => length = Some(value.trim().to_owned()),
+            None if line.trim().is_empty() && length.is_some() => return length,
+            None => {}
+        }
+    }
+}
+
+pub fn send(message: impl Into<Message>) -> io::Result<()> {
+    message.into().write(&mut io::stdout().lock())
+}
+
+/// A message that cannot be parsed has no id, which lsp-server's `Response` cannot express.
+pub fn send_parse_error(cause: &str) -> io::Result<()> {
+    let error = json!({ "code": ErrorCode::ParseError as i32, "message": shortened(cause, 200) });
+    let text = json!({ "jsonrpc": "2.0", "id": null, "error": error }).to_string();
+    write!(io::stdout(), "Content-Length: {}\r\n\r\n{text}", text.len())?;
+    io::stdout().flush()
+}

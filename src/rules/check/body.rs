@@ -1,0 +1,178 @@
+//! Text in the body that an agent does not get as its author wrote it.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use super::{found, found_if, structure};
+use crate::catalog;
+use crate::catalog::{Regex, Rule};
+use crate::rules::markdown::local_path;
+use crate::rules::subject::Unresolved;
+use crate::rules::wording::excerpt;
+use crate::rules::{Diagnostic, Subject};
+use crate::syntax::{Span, lines};
+
+/// ` (and 3 more)`, for a fault that is reported at its first place only.
+fn and_more(total: usize) -> String {
+    if total > 1 { format!(" (and {} more)", total - 1) } else { String::new() }
+}
+
+pub fn argument_placeholder(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let (body, start) = (skill.body(), skill.original.body().start);
+    let number_at = |at: usize| {
+        let digits = body[at + 1..].bytes().take_while(u8::is_ascii_digit).count();
+        let goes_on =
+            body[at + 1 + digits..].starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
+        let is_escaped = body[..at].ends_with('\\');
+        if digits == 0 || goes_on || is_escaped { None } else { Some(at..at + 1 + digits) }
+    };
+    let numbers: Vec<_> =
+        memchr::memchr_iter(b'$', body.as_bytes()).filter_map(number_at).collect();
+    let Some(first) = numbers.iter().find(|at| at.len() == 2).or(numbers.first()) else {
+        return found(None);
+    };
+    let is_declared = ["argument-hint", "arguments"].iter().any(|key| skill.field(key).is_some());
+    found_if(!is_declared && !body.contains("$ARGUMENTS"), || {
+        let (typed, more) = (&body[first.clone()], and_more(numbers.len()));
+        let message = format!("`{typed}`{more} stands for an argument, and this skill takes none");
+        let help =
+            format!("Write `\\{typed}`. If it is meant as an argument, add `argument-hint`.");
+        Diagnostic::new(Span::new(start + first.start, start + first.end), message)
+            .help(help)
+            .doubtful(first.len() > 2 || !skill.entry.skills_folder.may_meet_claude())
+    })
+}
+
+pub fn accidental_command(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    // Most skills have no such mark, and then their Markdown need not be read.
+    if !skill.body().contains("!`") {
+        return found(None);
+    }
+    let mut hits = Vec::new();
+    for code in &skill.markdown().inline_code {
+        let starts_command = |at: &usize| {
+            let command = &skill.text[at + 2..];
+            skill.text[..*at].ends_with(char::is_whitespace)
+                && command.find('`').is_some_and(|end| end > 0)
+        };
+        let mut marks =
+            code.span.of(skill.text).match_indices("!`").map(|(at, _)| code.span.start + at);
+        if let Some(at) = marks.find(starts_command) {
+            let command = skill.text[at + 2..].split('`').next().unwrap_or_default();
+            let message = format!("this `!` makes a shell command of {}", excerpt(command));
+            let is_elsewhere = !skill.entry.skills_folder.may_meet_claude();
+            hits.push(Diagnostic::new(Span::new(at, at + 2), message).doubtful(is_elsewhere));
+        }
+    }
+    Some(hits)
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Links {
+    placeholder: Regex,
+}
+
+static LINKS: LazyLock<Links> = LazyLock::new(|| catalog::settings("dead-link"));
+
+pub fn dead_links(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let is_local = |rest: &str| !rest.starts_with("http") && !rest.starts_with('#');
+    let mut targets = ["](", "]: "].into_iter().flat_map(|mark| skill.body().split(mark).skip(1));
+    if !targets.any(is_local) {
+        return found(None);
+    }
+    let has_own_rule = skill.entry.policy.rule("broken-link").is_some();
+    let (mut seen, mut hits) = (HashSet::new(), Vec::new());
+    for link in &skill.markdown().links {
+        let Some(path) = local_path(link.target.split('?').next().unwrap_or_default()) else {
+            continue;
+        };
+        let is_file =
+            path.contains(['.', '/']) && !path.contains('@') && !LINKS.placeholder.is_match(&path);
+        if !is_file || (has_own_rule && structure::is_bundled(&path)) || !seen.insert(path.clone())
+        {
+            continue;
+        }
+        if skill.resolve(&path) == Err(Unresolved::Missing) && !is_in_project(skill, &path) {
+            let message = format!("the link leads to {}, which does not exist", excerpt(&path));
+            hits.push(Diagnostic::new(link.span, message));
+        }
+    }
+    Some(hits)
+}
+
+/// An agent also tries a path from the folder that it works in.
+fn is_in_project(skill: &Subject, path: &str) -> bool {
+    let root = skill.entry.skills_folder.root.as_ref();
+    root.is_some_and(|root| skill.disk.exists(&root.join(path)))
+}
+
+pub fn no_instructions(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let description = skill.text_of("description")?;
+    let (mut is_comment, mut titles) = (false, 0);
+    for line in lines(skill.text, skill.original.body()).filter(|line| !line.is_empty()) {
+        is_comment |= line.text.starts_with("<!--");
+        titles += usize::from(!is_comment && line.is_heading());
+        if !is_comment && (!line.is_heading() || titles > 1) {
+            return found(None);
+        }
+        is_comment &= !line.text.trim_end().ends_with("-->");
+    }
+    // A skill may be there for its hooks alone.
+    found_if(skill.field("hooks").is_none() && !description.is_empty(), || {
+        let close = skill.original.outline.frame().map_or(Span::at(0), |frame| frame.close.span);
+        Diagnostic::new(
+            close.trim_end(skill.text),
+            "there are no instructions below the frontmatter",
+        )
+    })
+}
+
+pub fn invisible_character(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let text = skill.text;
+    // These bytes start every character in question. The name has a rule of its own.
+    let starts = memchr::memchr3_iter(0xe2, 0xef, 0xf3, text.as_bytes());
+    let own_name = skill.original.field("name").map_or(Span::at(0), |(_, item)| item.span());
+    let is_hidden = |&at: &usize| {
+        at >= skill.original.inner().start
+            && !own_name.contains(Span::at(at))
+            && is_hidden_at(text, at)
+    };
+    let hidden: Vec<usize> = starts.filter(is_hidden).collect();
+    let (Some(&at), more) = (hidden.first(), and_more(hidden.len())) else { return found(None) };
+    let c = text[at..].chars().next()?;
+    let what = if is_direction(c) { "turns the direction of the text" } else { "is invisible" };
+    let message = format!("U+{:04X}{more} {what}", u32::from(c));
+    found(Some(Diagnostic::new(Span::new(at, at + c.len_utf8()), message)))
+}
+
+fn is_direction(c: char) -> bool {
+    matches!(c, '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+fn is_hidden_at(text: &str, at: usize) -> bool {
+    /// In bytes. No flag has more tags, and a mark stands near the text that needs it.
+    const REACH: usize = 40;
+    let mut rest = text[at..].chars();
+    let (Some(c), after, before) = (rest.next(), rest.next(), text[..at].chars().next_back())
+    else {
+        return false;
+    };
+    let near = || {
+        &text[text.floor_char_boundary(at.saturating_sub(REACH))
+            ..text.floor_char_boundary(at + REACH)]
+    };
+    match c {
+        '\u{202d}' | '\u{202e}' => true,
+        _ if is_direction(c) => !near().contains(|c| ('\u{590}'..='\u{8ff}').contains(&c)),
+        '\u{200c}' | '\u{200d}' => {
+            before.is_none_or(|c| c.is_ascii()) && after.is_none_or(|c| c.is_ascii())
+        }
+        '\u{200b}' => before != Some('`') && after != Some('`'),
+        '\u{2060}'..='\u{2064}' | '\u{feff}' => true,
+        '\u{e0000}'..='\u{e007f}' => !near().contains('\u{1f3f4}'),
+        _ => false,
+    }
+}

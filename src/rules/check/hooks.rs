@@ -1,0 +1,94 @@
+//! The shape of `hooks`: events, each with a list of groups, each with a matcher and its handlers.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use super::near_miss::{known_tools, meant};
+use crate::catalog;
+use crate::catalog::Rule;
+use crate::rules::wording::excerpt;
+use crate::rules::{Diagnostic, Subject};
+use crate::syntax::Value;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Events {
+    /// Those whose matcher names tools.
+    tool_events: Vec<String>,
+    other_events: Vec<String>,
+}
+
+static EVENTS: LazyLock<Events> = LazyLock::new(|| catalog::settings("hook-shape"));
+
+pub fn shape(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let (field, _) = file.draft()?.field("hooks")?;
+    let known = [&EVENTS.tool_events[..], &EVENTS.other_events].concat();
+    let mut hits = Vec::new();
+    for (index, (event, groups)) in file.draft()?.value_of("hooks")?.entries().iter().enumerate() {
+        let (event, span) = (event.scalar().unwrap_or_default(), file.span_at(&[field, index]));
+        if !known.iter().any(|own| own == event) {
+            let near = meant(event, &known);
+            let hint = near.map(|own| format!("; did you mean `{own}`?")).unwrap_or_default();
+            let message = format!("{} is no event of Claude Code{hint}", excerpt(event));
+            // Events are capitalised, so one that is not cannot be a new one.
+            let may_be_new = near.is_none() && event.starts_with(char::is_uppercase);
+            let is_foreign = near.is_none() && !file.entry.skills_folder.is_claude;
+            hits.push(Diagnostic::new(span, message).doubtful(may_be_new || is_foreign));
+        } else if let Value::List(groups) = groups.bare() {
+            for (place, group) in groups.iter().enumerate() {
+                let span = file.span_at(&[field, index, place]);
+                hits.extend(fault(event, group).map(|message| Diagnostic::new(span, message)));
+            }
+        } else if !matches!(groups, Value::Alias(_)) {
+            hits.push(Diagnostic::new(span, format!("`{event}` must hold a list of groups")));
+        }
+    }
+    Some(hits)
+}
+
+fn fault(event: &str, group: &Value) -> Option<String> {
+    if group.has_anchors() {
+        return None;
+    }
+    let Some(Value::List(handlers)) = group.get("hooks").map(Value::bare) else {
+        return Some(format!("this group of `{event}` has no list of `hooks`"));
+    };
+    let of_matcher = group.get("matcher").and_then(|matcher| matcher_fault(event, matcher));
+    of_matcher.or_else(|| handlers.iter().find_map(handler_fault))
+}
+
+fn matcher_fault(event: &str, matcher: &Value) -> Option<String> {
+    let Some(text) = matcher.scalar() else {
+        return Some("`matcher` must be one text, such as `Edit|Write`".to_owned());
+    };
+    if !EVENTS.tool_events.iter().any(|own| own == event) {
+        return None;
+    }
+    text.split(['|', ',']).map(str::trim).find_map(|part| match part.split_once('(') {
+        Some((tool, rest))
+            if known_tools().iter().any(|own| own == tool) && rest.contains([' ', ':', '*']) =>
+        {
+            Some(format!(
+                "{} is a permission rule, and a matcher sees only the tool's name",
+                excerpt(part)
+            ))
+        }
+        _ if !part.chars().all(|c| c.is_alphanumeric() || c == '_') => None,
+        _ => {
+            Some(format!("the matcher has {} for `{}`", excerpt(part), meant(part, known_tools())?))
+        }
+    })
+}
+
+fn handler_fault(handler: &Value) -> Option<String> {
+    let needed = match handler.get("type").and_then(Value::scalar) {
+        None => "type",
+        Some("command") => "command",
+        Some("prompt" | "agent") => "prompt",
+        Some("http") => "url",
+        Some(_) => return None,
+    };
+    let is_set = handler.get(needed).is_some_and(|value| !value.is_blank());
+    if is_set { None } else { Some(format!("a hook of this group has no `{needed}`")) }
+}

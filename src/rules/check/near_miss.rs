@@ -1,0 +1,89 @@
+//! Names of tools and models that are a slip away from a real one. Both lists grow, so a name that
+//! is merely unknown is no fault.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use super::found;
+use crate::catalog;
+use crate::catalog::{Action, Rule, list_items};
+use crate::rules::wording::{excerpt, first_few};
+use crate::rules::{Diagnostic, Subject};
+
+/// The one of `known` that `typed` misspells, if it is none of them.
+pub fn meant<'a>(typed: &str, known: &'a [String]) -> Option<&'a str> {
+    if known.iter().any(|name| name == typed) {
+        return None;
+    }
+    let letters = typed.replace(['_', '-'], "").to_lowercase();
+    // In a short name one letter makes another word, unless two have changed places.
+    let slips = |name: &str| {
+        let (name, most) = (name.to_lowercase(), name.len().min(10) / 5);
+        let distance = strsim::osa_distance(&letters, &name);
+        let is_swap = distance == 1 && strsim::levenshtein(&letters, &name) == 2;
+        let is_doubled = distance == 1 && undoubled(&letters) == undoubled(&name);
+        if distance <= most || is_swap || is_doubled { Some(distance) } else { None }
+    };
+    let near = known.iter().filter_map(|name| Some((slips(name)?, name.as_str())));
+    near.min().map(|(_, name)| name)
+}
+
+fn undoubled(word: &str) -> Vec<char> {
+    let mut letters: Vec<char> = word.chars().collect();
+    letters.dedup();
+    letters
+}
+
+/// By the pass that renames `tools`, so that there is one list.
+pub fn known_tools() -> &'static [String] {
+    let pass = catalog::passes().iter().find(|rule| rule.id == "tools-to-allowed-tools");
+    match pass.map(|rule| &rule.action) {
+        Some(Action::Rename { items, .. }) => items,
+        _ => &[],
+    }
+}
+
+pub fn tools(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    const KEYS: [&str; 4] = ["allowed-tools", "disallowed-tools", "tools", "disallowedTools"];
+    let folder = &file.entry.skills_folder;
+    let is_for_claude = folder.is_claude || folder.plugin.is_some() || !file.entry.kind.is_skill();
+    let keys = KEYS.iter().filter(|key| file.entry.kind.find(key).is_some());
+    let mut hits = Vec::new();
+    for field in keys.filter_map(|key| file.field(key)) {
+        let names = list_items(field.value).unwrap_or_default();
+        let names = names.into_iter().filter_map(|item| item.split(['(', ' ', ',']).next());
+        let mut slips: Vec<_> =
+            names.filter_map(|name| Some((name, meant(name, known_tools())?))).collect();
+        slips.dedup();
+        let is_foreign = |name: &str| !is_for_claude && !name.starts_with(char::is_uppercase);
+        let is_doubtful = slips.iter().all(|(name, _)| is_foreign(name));
+        let slips = slips.iter().map(|(name, tool)| format!("{} for `{tool}`", excerpt(name)));
+        let slips: Vec<String> = slips.collect();
+        if !slips.is_empty() {
+            let message = format!("`{}` has {}", field.key, first_few(&slips));
+            hits.push(Diagnostic::new(field.span, message).doubtful(is_doubtful));
+        }
+    }
+    Some(hits)
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Models {
+    names: Vec<String>,
+}
+
+static MODELS: LazyLock<Models> = LazyLock::new(|| catalog::settings("misspelled-model"));
+
+pub fn model(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let typed = file.text_of("model")?.to_lowercase();
+    let mut words = typed.split(|c: char| !c.is_alphabetic());
+    let slip = words.find_map(|word| Some((word, meant(word, &MODELS.names)?)));
+    found(slip.map(|(word, name)| {
+        Diagnostic::new(
+            file.span_of("model"),
+            format!("`model` has {} for `{name}`", excerpt(word)),
+        )
+    }))
+}

@@ -1,0 +1,201 @@
+//! Whether all the descriptions that an agent lists fit the room that it gives them.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashSet};
+use std::path::Path;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use super::{Collector, Left, Profile, Project};
+use crate::catalog;
+use crate::catalog::Loader;
+use crate::rules::check::listing;
+use crate::rules::wording::{count, excerpt, thousands};
+use crate::rules::{Diagnostic, Role};
+use crate::syntax::limits;
+
+const RULE: &str = "listing-budget";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Defaults {
+    /// With which both shares come to the agents' fallback, or near it.
+    context_tokens: usize,
+    fallback: usize,
+    characters_a_token: usize,
+    claude_share: f64,
+    codex_share: f64,
+}
+
+static DEFAULTS: LazyLock<Defaults> = LazyLock::new(|| catalog::settings(RULE));
+
+/// What the user has set.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Budgets {
+    pub context_tokens: Option<usize>,
+    pub claude_fraction: Option<f64>,
+    pub claude_characters: Option<usize>,
+    pub claude_longest: Option<usize>,
+    pub codex_tokens: Option<usize>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Agent {
+    ClaudeCode,
+    Codex,
+}
+
+/// What one set of skills takes of one agent's budget.
+pub struct Usage<'a> {
+    pub agent: Agent,
+    pub limit: usize,
+    /// Costliest first.
+    pub costs: Vec<(usize, &'a Profile)>,
+}
+
+impl Usage<'_> {
+    pub fn total(&self) -> usize {
+        self.costs.iter().map(|(cost, _)| cost).sum()
+    }
+
+    pub fn excess(&self) -> usize {
+        self.total().saturating_sub(self.limit)
+    }
+}
+
+impl Agent {
+    pub const BOTH: [Self; 2] = [Self::ClaudeCode, Self::Codex];
+
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::ClaudeCode => Loader::CLAUDE_CODE,
+            Self::Codex => Loader::CODEX,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        Loader::named(self.id()).map_or("", |loader| &loader.name)
+    }
+
+    pub fn consequence(self) -> &'static str {
+        match self {
+            Self::ClaudeCode => "the least-used skills lose their descriptions",
+            Self::Codex => "every description is cut from its end",
+        }
+    }
+
+    /// Whether it finds the file where it lies.
+    pub fn finds(self, file: &Profile) -> bool {
+        let folder = file.skills_folder();
+        let is_in_plugin = folder.plugin.as_ref().is_some_and(|plugin| plugin.is_installed);
+        let looks = |place| Loader::named(self.id()).is_some_and(|it| it.looks_in(&place));
+        (self == Self::ClaudeCode && is_in_plugin) || folder.place.is_some_and(looks)
+    }
+}
+
+impl Budgets {
+    fn limit(&self, agent: Agent) -> usize {
+        let of_context = |share: f64| {
+            let tokens = self.context_tokens.unwrap_or(DEFAULTS.context_tokens);
+            (tokens as f64 * share * DEFAULTS.characters_a_token as f64).round() as usize
+        };
+        match agent {
+            Agent::ClaudeCode => self
+                .claude_characters
+                .unwrap_or(of_context(self.claude_fraction.unwrap_or(DEFAULTS.claude_share))),
+            Agent::Codex => match (self.codex_tokens, self.context_tokens) {
+                (Some(tokens), _) => tokens.saturating_mul(DEFAULTS.characters_a_token),
+                (None, Some(_)) => of_context(DEFAULTS.codex_share),
+                (None, None) => DEFAULTS.fallback,
+            },
+        }
+    }
+
+    /// What the file takes of the agent's listing. It is 0 for one that is not listed.
+    pub fn cost(&self, agent: Agent, file: &Profile) -> usize {
+        if agent == Agent::Codex {
+            let description: String = file.description.chars().take(limits::DESCRIPTION).collect();
+            let line =
+                format!("- {}: {description} (file: {})\n", file.name, file.path().display());
+            return if file.kind().is_skill() { line.len() } else { 0 };
+        }
+        let is_listed = (file.kind().is_skill() || file.is_command())
+            && file.model_may_invoke
+            && !file.has_paths
+            && file.shadowed_by.is_none();
+        let name = limits::length(&file.full_name());
+        let longest = self.claude_longest.unwrap_or(listing::longest());
+        match file.switch.as_ref().map(|switch| switch.left) {
+            None if is_listed => name + limits::length(&file.listing).min(longest),
+            Some(Left::Name) if is_listed => name,
+            _ => 0,
+        }
+    }
+
+    /// The usage of these files, which the agent sees together.
+    pub fn usage<'a>(&self, agent: Agent, files: impl Iterator<Item = &'a Profile>) -> Usage<'a> {
+        let mut seen = HashSet::new();
+        let files = files.filter(|file| seen.insert(file.entry.real.as_os_str()));
+        let mut costs: Vec<_> = files.map(|file| (self.cost(agent, file), file)).collect();
+        costs.retain(|(cost, _)| *cost > 0);
+        costs.sort_by_key(|(cost, file)| (Reverse(*cost), file.path()));
+        Usage { agent, limit: self.limit(agent), costs }
+    }
+
+    /// The usage in the project where it is highest, with the personal skills and the plugins'.
+    pub fn installed<'a>(&self, agent: Agent, all: &'a [Profile]) -> Usage<'a> {
+        let found: Vec<_> = all
+            .iter()
+            .filter(|file| agent.finds(file))
+            .map(|file| (project_of(file), file))
+            .collect();
+        let projects: BTreeSet<Option<&Path>> = found.iter().map(|(project, _)| *project).collect();
+        let usage_in = |project: Option<&Path>| {
+            let is_seen = |own: &Path| project.is_some_and(|project| project.starts_with(own));
+            let seen = found.iter().filter(|(own, _)| own.is_none_or(is_seen));
+            self.usage(agent, seen.map(|(_, file)| *file))
+        };
+        projects
+            .into_iter()
+            .map(usage_in)
+            .max_by_key(Usage::total)
+            .unwrap_or_else(|| usage_in(None))
+    }
+}
+
+/// `None` for what is installed for every project.
+fn project_of(file: &Profile) -> Option<&Path> {
+    let folder = file.skills_folder();
+    let place = folder.place.filter(|place| !place.is_personal)?;
+    folder.folder.ancestors().find(|above| above.ends_with(place.folder))?.ancestors().nth(2)
+}
+
+pub fn check(project: &mut Project, collector: &mut Collector) {
+    /// How many of the costliest are named.
+    const NAMED: usize = 5;
+    let Some(budgets) = project.budgets else { return };
+    let usages = Agent::BOTH.map(|agent| budgets.installed(agent, &project.profiles));
+    // One warning is enough, and shortening for the fuller budget helps the other.
+    let Some(usage) = usages.iter().filter(|it| it.excess() > 0).max_by_key(|it| it.excess())
+    else {
+        return;
+    };
+    let is_own = |file: &&Profile| file.is_checked && file.entry.role == Role::Named;
+    let Some(costliest) = usage.costs.iter().map(|(_, file)| *file).find(is_own) else { return };
+    let named = usage.costs.iter().take(NAMED);
+    let named: Vec<String> = named
+        .map(|(cost, file)| format!("{} ({})", excerpt(&file.full_name()), thousands(*cost)))
+        .collect();
+    let message = format!(
+        "the {} that {} lists here take {} characters, {} over its budget of {}, so {}. The costliest: {}",
+        count(usage.costs.len(), "description"),
+        usage.agent.name(),
+        thousands(usage.total()),
+        thousands(usage.excess()),
+        thousands(usage.limit),
+        usage.agent.consequence(),
+        named.join(", "),
+    );
+    collector.report(costliest, Diagnostic::new(costliest.description_span, message).of(RULE));
+}
