@@ -99,6 +99,11 @@ impl<'a> Description<'a> {
         self.quotes.get(next).is_some_and(|quote| quote.contains(&offset))
     }
 
+    pub fn is_occasion(&self, offset: usize) -> bool {
+        let next = self.sentences.partition_point(|sentence| sentence.range.end <= offset);
+        self.sentences.get(next).is_some_and(|sentence| sentence.is_occasion)
+    }
+
     /// The quotes that start in `range`.
     pub fn quotes_in(&self, range: &Range<usize>) -> &[Range<usize>] {
         let first_at = |offset| self.quotes.partition_point(|quote| quote.start < offset);

@@ -12,6 +12,13 @@ const EMPTY: &[&str] = &[
     "user", "using", "via", "when", "with", "you", "your",
 ];
 
+/// Words that fit any skill, and so tell none from another. As [`stem`] leaves them.
+const LIGHT: &[&str] = &[
+    "acces", "application", "ask", "creat", "handl", "help", "implement", "includ",
+    "involv", "manag", "mention", "need", "perform", "provid", "relat", "request", "support",
+    "task", "want", "work",
+];
+
 #[derive(Clone)]
 pub struct Word {
     pub start: usize,
@@ -46,7 +53,7 @@ pub fn count(text: &str) -> usize {
 
 /// In order. Wide text has no blanks, so each character with the next stands for a word. A name
 /// such as `React Query` or `@nuxt/ui` also counts as a whole, since its parts do not replace it. A
-/// word in quotes counts once more, since prose does not replace a trigger either.
+/// word in quotes, or among the occasions, counts once more, since prose does not replace a trigger.
 pub fn of(description: &Description) -> Vec<Word> {
     let (text, runs) = (description.text, runs(description.text));
     let mut keyed: Vec<(usize, String, f64)> = Vec::new();
@@ -57,8 +64,15 @@ pub fn of(description: &Description) -> Vec<Word> {
             keyed.push((range.start, pair.collect(), 2.0));
         } else if !is_empty(word) {
             let letters = word.chars().count().clamp(7, 14) as f64 + 1.0;
-            let size = if is_name(text, range) { letters + 8.0 } else { letters };
             let stem = stem(&word.to_lowercase()).to_owned();
+            let size = match () {
+                _ if is_name(text, range) => letters + 8.0,
+                _ if LIGHT.contains(&stem.as_str()) => letters / 3.0,
+                _ => letters,
+            };
+            if description.is_occasion(range.start) {
+                keyed.push((range.start, format!("?{stem}"), size / 3.0));
+            }
             if description.is_quoted(range.start) {
                 keyed.push((range.start, format!("\"{stem}"), size / 3.0));
             }

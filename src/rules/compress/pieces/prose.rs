@@ -31,7 +31,12 @@ pub fn pieces(description: &Description) -> Vec<Piece> {
         }
         pieces.extend(clause(description, sentence));
         if index > 0 {
-            pieces.push(whole(description, &description.sentences[index..]));
+            let mut piece = whole(description, &description.sentences[index..]);
+            // After what the skill is not for comes what to do in its place.
+            if description.sentences[index - 1].limits && piece.weight == weight::PROSE {
+                piece.weight = weight::PURPOSE;
+            }
+            pieces.push(piece);
         }
     }
     let end = description.text.trim_end().len();
