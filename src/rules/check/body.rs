@@ -10,7 +10,7 @@ use crate::catalog;
 use crate::catalog::{Regex, Rule};
 use crate::rules::markdown::local_path;
 use crate::rules::subject::Unresolved;
-use crate::rules::wording::excerpt;
+use crate::rules::wording::{count, excerpt};
 use crate::rules::{Diagnostic, Subject};
 use crate::syntax::{Span, lines};
 
@@ -99,6 +99,13 @@ pub fn dead_links(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
             let message = format!("the link leads to {}, which does not exist", excerpt(&path));
             hits.push(Diagnostic::new(link.span, message));
         }
+    }
+    // A SKILL.md that was copied without its folder has one fault, however many links it holds.
+    let is_alone = || skill.entry.path.parent().is_some_and(|it| skill.disk.entries(it).len() == 1);
+    if hits.len() > 1 && is_alone() {
+        let others = count(hits.len() - 1, "other linked file");
+        hits.truncate(1);
+        hits[0].message += &format!("; the folder holds only this file, and lacks {others} too");
     }
     Some(hits)
 }
