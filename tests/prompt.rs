@@ -111,6 +111,20 @@ fn ctrl_c_writes_nothing_and_shows_the_cursor() {
 }
 
 #[test]
+fn sigterm_at_the_prompt_writes_nothing_and_shows_the_cursor() {
+    let sandbox = three_files();
+    let mut command = sandbox.command("sh");
+    let script = r#"sh -c 'echo $$ > pid; exec "$0" --write' "$0"; echo "status=$?.""#;
+    command.args(["-c", script, BINARY]).env("TERM", "xterm");
+    let mut terminal = Terminal(spawn_command(command, Some(30_000)).unwrap());
+    terminal.wait_for("Quit");
+    std::thread::sleep(std::time::Duration::from_millis(200));
+    sandbox.shell("kill -TERM $(cat pid)").exits(0);
+    assert!(terminal.exits(143).contains("\x1b[?25h"));
+    assert_eq!(contents(&sandbox), [MESSY; 3]);
+}
+
+#[test]
 fn a_file_edited_while_the_prompt_waits_is_kept() {
     let sandbox = Sandbox::with(&[("a/SKILL.md", MESSY)]);
     let mut terminal = Terminal::start(&sandbox);

@@ -150,7 +150,22 @@ fn after_a_kill_every_file_is_old_or_new_or_has_its_copy() {
 }
 
 #[test]
-fn an_interrupt_stops_between_files_and_counts_those_written() {
+fn a_signal_stops_between_files_and_counts_those_written() {
+    for (signal, code) in [("INT", 130), ("TERM", 143), ("HUP", 129)] {
+        interrupt(signal, code);
+    }
+}
+
+#[test]
+fn a_wait_for_a_lock_is_said_and_ends() {
+    let sandbox = large_tree(2);
+    let held = fs::File::open(sandbox.path("s0000/SKILL.md")).unwrap();
+    held.lock().unwrap();
+    sandbox.run("--write --yes").exits(2).says("Waiting up to").says("holds a lock");
+    assert_eq!([0, 1].map(|n| sandbox.read(format!("s{n:04}/SKILL.md"))), [MESSY, TIDY]);
+}
+
+fn interrupt(signal: &str, code: i32) {
     let sandbox = large_tree(8);
     // The run cannot get past this file until the signal has been sent.
     let gate = fs::File::open(sandbox.path("s0002/SKILL.md")).unwrap();
@@ -159,10 +174,10 @@ fn an_interrupt_stops_between_files_and_counts_those_written() {
     let mut child =
         command.args(["--write", "--yes", "-q"]).stderr(Stdio::piped()).spawn().unwrap();
     while sandbox.read("s0001/SKILL.md") != TIDY && child.try_wait().unwrap().is_none() {}
-    sandbox.shell(&format!("kill -INT {}", child.id())).exits(0);
+    sandbox.shell(&format!("kill -{signal} {}", child.id())).exits(0);
     gate.unlock().unwrap();
     let output = child.wait_with_output().unwrap();
-    assert_eq!(output.status.code(), Some(130));
+    assert_eq!(output.status.code(), Some(code));
 
     let texts: Vec<String> = (0..8).map(|n| sandbox.read(format!("s{n:04}/SKILL.md"))).collect();
     let written = texts.iter().take_while(|text| *text == TIDY).count();

@@ -98,7 +98,7 @@ pub struct Policy {
     pub context_tokens: Option<usize>,
     /// Whether to report what the user has silenced too, as a verdict needs.
     pub exhaustive: bool,
-    /// Whether to show each note that the formatter can fix, as an editor does.
+    /// Whether to show each note that the formatter fixes or reports, as an editor does.
     pub shows_fixes: bool,
     pub target: Target,
     pub fail_on: FailOn,

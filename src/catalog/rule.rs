@@ -21,7 +21,7 @@ pub struct Rule {
     /// What to do about a finding.
     #[serde(default)]
     pub help: String,
-    /// A check's severity under `--target any`.
+    /// A check's severity under `--target any`, or that in `lint` of what a pass leaves undone.
     pub severity: Option<Severity>,
     /// The catalogue that a check is from.
     #[serde(skip)]

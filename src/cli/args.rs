@@ -8,12 +8,15 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use super::hook::HookCommand;
 use crate::catalog::{FailOn, Target};
 use crate::engine::Passes;
+use crate::workspace::config::Flags;
 
 const EXAMPLES: &str = "\
 Examples:
   skillfmt                      Show what would change below this folder
   skillfmt --write              Review each file's diff, and apply it
   skillfmt --write --yes --safe Apply the safe changes without asking
+  skillfmt --select repair      Show the repairs alone, with no change of style
+  skillfmt --init               Write a skillfmt.toml for this repository
   skillfmt --kinds all          Check agents and commands too
   skillfmt --target portable    Show what makes them load in every agent
   skillfmt --personal           Check your own skills too
@@ -30,7 +33,7 @@ Exit status:
 /// Formats and repairs the YAML frontmatter of Agent Skills (SKILL.md)
 #[derive(Debug, Parser)]
 #[command(name = "skillfmt", version, after_help = EXAMPLES, max_term_width = 100)]
-#[command(disable_help_subcommand = true)]
+#[command(disable_help_subcommand = true, disable_help_flag = true)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -39,6 +42,10 @@ pub struct Cli {
     /// When to colour the output
     #[arg(long, value_name = "WHEN", default_value = "auto", global = true)]
     pub color: clap::ColorChoice,
+    // clap's own gives a command another layout as soon as one of its values has a description.
+    /// Print help
+    #[arg(short, long, action = clap::ArgAction::HelpShort, global = true)]
+    help: Option<bool>,
 }
 
 #[derive(Debug, Subcommand)]
@@ -104,6 +111,7 @@ Examples:
   skillfmt lint                          This project's skills, and your own
   skillfmt lint skills --target spec     Before you publish
   skillfmt lint --select collision       One group, with its notes
+  skillfmt lint --update-baseline        Set today's findings aside
   skillfmt lint --no-personal --fail-on warning --output-format github";
 
 // Which skills a command reads. clap would show a doc comment here as each command's title.
@@ -195,6 +203,18 @@ pub struct LintArgs {
     /// Print only errors, and what --fail-on names
     #[arg(short, long)]
     pub quiet: bool,
+    /// Print counts by rule in place of the findings
+    #[arg(long, conflicts_with = "output_format")]
+    pub statistics: bool,
+    /// Record today's findings in skillfmt-baseline.json, so that later runs report only new ones
+    #[arg(long, group = "baseline")]
+    pub update_baseline: bool,
+    /// Drop the baseline's entries whose findings are gone, and add none
+    #[arg(long, group = "baseline")]
+    pub prune_baseline: bool,
+    /// Also report what the baseline holds
+    #[arg(long, group = "baseline")]
+    pub no_baseline: bool,
     /// The form of the report
     #[arg(long, value_name = "FORMAT", default_value = "text")]
     pub output_format: LintFormat,
@@ -203,12 +223,15 @@ pub struct LintArgs {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum LintFormat {
     Text,
+    Concise,
     Json,
     Github,
     Sarif,
 }
 
-const NOT_WITH_PACK: [&str; 9] = [
+const NOT_WITH_PACK: [&str; 11] = [
+    "select",
+    "statistics",
     "check",
     "write",
     "yes",
@@ -261,7 +284,13 @@ pub struct FormatArgs {
     /// Print the settings in force, and stop
     #[arg(long, conflicts_with = "output_format")]
     pub print_config: bool,
-    /// Turn passes off, separated by commas
+    /// Write a skillfmt.toml for what this repository holds, and stop
+    #[arg(long, exclusive = true)]
+    pub init: bool,
+    /// Run only these passes, or the groups repair, migrate and style, separated by commas
+    #[arg(long, value_name = "IDS", value_delimiter = ',')]
+    pub select: Vec<String>,
+    /// Turn passes or those groups off
     #[arg(long, value_name = "IDS", value_delimiter = ',')]
     pub disable: Vec<String>,
     /// Also search what .gitignore names
@@ -270,6 +299,12 @@ pub struct FormatArgs {
     /// Print only the names of the files that change or need a person
     #[arg(short = 'l', long, conflicts_with = "output_format")]
     pub files_with_diff: bool,
+    /// Print counts by pass and rule in place of the diff
+    #[arg(long, conflicts_with_all = ["output_format", "files_with_diff"])]
+    pub statistics: bool,
+    /// Also report the findings that skillfmt-baseline.json holds
+    #[arg(long)]
+    pub no_baseline: bool,
     /// Print errors only
     #[arg(short, long)]
     pub quiet: bool,
@@ -282,6 +317,7 @@ pub struct FormatArgs {
 pub enum OutputFormat {
     #[default]
     Text,
+    Concise,
     Json,
     Github,
 }
@@ -289,6 +325,11 @@ pub enum OutputFormat {
 impl FormatArgs {
     pub fn reads_stdin(&self) -> bool {
         self.stdin_filename.is_some() || self.paths.iter().any(|path| path.as_os_str() == "-")
+    }
+
+    pub fn flags(&self) -> Flags {
+        let (select, disable) = (self.select.clone(), self.disable.clone());
+        Flags { select, disable, kinds: self.kinds.clone(), target: self.target }
     }
 
     pub fn passes(&self) -> Passes {

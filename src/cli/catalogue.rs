@@ -9,6 +9,7 @@ use super::report::{json, text};
 use super::{Exit, Fatal, reference, terminal};
 use crate::catalog;
 use crate::catalog::Rule;
+use crate::engine::PassGroup;
 use crate::rules::wording::did_you_mean;
 use crate::workspace::config::Config;
 
@@ -49,8 +50,12 @@ pub fn explain(id: &str) -> Result<Exit, Fatal> {
     let entry = |rule: &Arc<Rule>| {
         format!("{}\n\n{}", console::style(&rule.id).bold(), reference::entry(rule))
     };
-    let entries: Vec<String> =
-        rules.iter().filter(|rule| rule.is_called(id) || rule.group == id).map(entry).collect();
+    let is_meant = |rule: &&Arc<Rule>| {
+        rule.is_called(id)
+            || rule.group == id
+            || PassGroup::of(rule).is_some_and(|it| it.name() == id)
+    };
+    let entries: Vec<String> = rules.iter().filter(is_meant).map(entry).collect();
     if entries.is_empty() {
         let hint = did_you_mean(id, rules.iter().map(|rule| rule.id.as_str()));
         return Err(Fatal::Other(format!("no pass or rule is called `{id}`{hint}")));

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::io::IsTerminal;
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use super::args::FormatArgs;
 use super::progress::Progress;
@@ -13,6 +15,8 @@ use crate::engine::{Finding, Formatted, Passes, Status};
 use crate::rules::Trouble;
 use crate::syntax::Locator;
 use crate::workspace;
+use crate::workspace::baseline::{Baselines, Sieve};
+use crate::workspace::config::Flags;
 use crate::workspace::decode::{Decoded, UTF16, decode};
 use crate::workspace::{Configs, Found, FoundFile, Home, Search, parallel, paths};
 
@@ -25,7 +29,7 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
         return Err(Fatal::Other("--write asks before each change, but there is no terminal. Add --yes to write without asking".into()));
     }
     // A mistake in a flag concerns every file, so nothing is started.
-    if (args.config.is_some() || !args.disable.is_empty() || !args.kinds.is_empty())
+    if (args.config.is_some() || args.flags() != Flags::default())
         && let Err(error) = configs.for_path(args.paths.first().map_or(Path::new("."), |path| path))
     {
         return Err(error.into());
@@ -34,18 +38,23 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
         signals::defer_interrupt();
     }
     let found = search(args, configs);
+    let mut baselines = Baselines::default();
+    // A damaged baseline is an error also while no file has a finding.
+    if !args.no_baseline {
+        let first = args.paths.first().map_or(Path::new("."), |path| path);
+        baselines.open(&paths::absolute(first))?;
+    }
     let mut reporter = Reporter::new(args);
     reporter.begin(&found);
     if asks {
         prompt::run(&found.files, args, &mut reporter)?;
     } else {
-        unattended(&found.files, args, &mut reporter);
+        unattended(&found.files, args, &Mutex::new(baselines), &mut reporter);
     }
     if !args.quiet && !signals::interrupted() {
         terminal::err(&text::passed_broken(&workspace::broken(&found.passed)));
     }
-    let exit = reporter.finish();
-    Ok(if signals::interrupted() { Exit::Interrupted } else { exit })
+    Ok(reporter.finish())
 }
 
 pub fn search(args: &FormatArgs, configs: &mut Configs) -> Found {
@@ -62,7 +71,12 @@ pub fn search(args: &FormatArgs, configs: &mut Configs) -> Found {
     search.finish()
 }
 
-fn unattended(files: &[FoundFile], args: &FormatArgs, reporter: &mut Reporter) {
+fn unattended(
+    files: &[FoundFile],
+    args: &FormatArgs,
+    baselines: &Mutex<Baselines>,
+    reporter: &mut Reporter,
+) {
     let mut progress = Progress::new(files.len(), args.quiet);
     let emitter = reporter.emitter();
     for batch in files.chunks(BATCH) {
@@ -70,16 +84,35 @@ fn unattended(files: &[FoundFile], args: &FormatArgs, reporter: &mut Reporter) {
             if signals::interrupted() {
                 return None;
             }
-            Some(read(file).map(|bytes| {
+            Some(read(file).and_then(|bytes| {
                 let mut report = examine(&bytes, file, args.passes());
+                if !args.no_baseline && !report.formatted.findings.is_empty() {
+                    set_aside(file, &mut report, baselines)?;
+                }
                 if args.write {
                     write(file, &bytes, &mut report);
                 }
-                emitter.render(&report)
+                Ok(emitter.render(&report))
             }))
         });
         progress.advance(batch.len(), || reporter.add_all(results.into_iter().flatten()));
     }
+}
+
+/// Takes out the findings that a baseline holds. It never hides a change.
+fn set_aside(
+    file: &FoundFile,
+    report: &mut FileReport,
+    baselines: &Mutex<Baselines>,
+) -> Result<(), Trouble> {
+    let mut baselines = baselines.lock().unwrap_or_else(PoisonError::into_inner);
+    let formatted = &mut report.formatted;
+    report.baselined =
+        baselines.sift((&file.path, &report.source), &mut formatted.findings, Sieve::Format)?;
+    if report.baselined > 0 && !formatted.needs_person() {
+        (formatted.cuts, formatted.suggestion) = (Vec::new(), None);
+    }
+    Ok(())
 }
 
 pub fn read(file: &FoundFile) -> Result<Vec<u8>, Trouble> {
@@ -101,7 +134,7 @@ pub fn examine<'a>(bytes: &'a [u8], file: &'a FoundFile, passes: Passes) -> File
     if is_utf16 && let Some(first) = formatted.changes.first_mut() {
         (first.message, first.finding) = (UTF16.to_owned(), "not-utf8".to_owned());
     }
-    FileReport { path: &file.real, source: text, formatted, is_utf16, written: None }
+    FileReport { path: &file.real, source: text, formatted, is_utf16, baselined: 0, written: None }
 }
 
 /// Writes the changes of `report`, if it has any, and notes the outcome in it.
@@ -120,6 +153,22 @@ fn rename(report: &FileReport) -> Result<(), Trouble> {
 }
 
 pub fn replace(file: &FoundFile, old: &[u8], new: &str) -> Result<(), Trouble> {
-    workspace::replace(&file.real, old, new.as_bytes())
+    workspace::replace(&file.real, old, new.as_bytes(), patience(&file.real))
         .map_err(|error| Trouble::error(&file.real, error.to_string()))
+}
+
+/// Waits a while for another process's lock, and says so once that is noticeable.
+pub fn patience(path: &Path) -> impl FnMut(Duration) -> bool {
+    const NOTICEABLE: Duration = Duration::from_millis(500);
+    const LONGEST: Duration = Duration::from_secs(5);
+    let mut has_said = false;
+    move |waited| {
+        if waited >= NOTICEABLE && !std::mem::replace(&mut has_said, true) {
+            let (path, seconds) = (terminal::path(path), LONGEST.as_secs());
+            terminal::err(&format!(
+                "Waiting up to {seconds} seconds for another process's lock on {path}\n"
+            ));
+        }
+        waited < LONGEST && !signals::interrupted()
+    }
 }

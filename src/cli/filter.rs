@@ -19,8 +19,10 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
             "standard input cannot be combined with other paths, --write or --personal".into(),
         ));
     }
-    let only_reports =
-        args.check || args.files_with_diff || args.output_format != OutputFormat::Text;
+    let only_reports = args.check
+        || args.files_with_diff
+        || args.statistics
+        || args.output_format != OutputFormat::Text;
     let input = read_stdin(!only_reports)?;
     let path = args.stdin_filename.as_deref();
     let file =

@@ -6,8 +6,10 @@ use serde_json::json;
 
 use super::args::{LintArgs, LintFormat, Scope};
 use super::report::json::Located;
-use super::report::{github, json, sarif, text};
-use super::{Exit, Fatal, terminal};
+use super::report::repeats::Repeats;
+use super::report::statistics::Statistics;
+use super::report::{concise, github, json, sarif, statistics, text};
+use super::{Exit, Fatal, baseline, terminal};
 use crate::catalog::Severity;
 use crate::engine::Finding;
 use crate::rules::is_skill_file;
@@ -31,7 +33,7 @@ impl Scope {
 pub fn run(args: &LintArgs) -> Result<Exit, Fatal> {
     let LintArgs { target, fail_on, overlap, notes, ignore_unknown, .. } = *args;
     let (select, disable, kinds) = (args.select.clone(), args.disable.clone(), args.kinds.clone());
-    let options = LintOptions {
+    let mut options = LintOptions {
         select,
         disable,
         target,
@@ -42,39 +44,54 @@ pub fn run(args: &LintArgs) -> Result<Exit, Fatal> {
         ignore_unknown,
         ..args.scope.options()
     };
-    let report = lint(&args.scope.paths, &options)?;
-    print_troubles(&report, args.quiet);
-    let shown = || {
-        findings(&report).filter(|(_, finding)| {
-            !args.quiet
-                || finding.severity == Severity::Error
-                || fail_on.is_some_and(|least| least.is_reached_by(finding.severity))
-        })
-    };
-    match args.output_format {
-        LintFormat::Text => terminal::out(
-            shown()
-                .map(|(file, finding)| {
-                    text::finding(&file.path, &file.text, finding, text::Stream::Stdout)
-                })
-                .collect::<String>(),
-        ),
-        LintFormat::Github => {
-            let troubles = report.troubles.iter().map(github::trouble);
-            terminal::out(
-                troubles
-                    .chain(shown().map(|(file, finding)| github::finding(&file.path, finding)))
-                    .collect::<String>(),
-            );
-        }
-        LintFormat::Json => print_json(&report),
-        LintFormat::Sarif => terminal::json(&sarif::log(&report)),
+    if args.update_baseline {
+        // A baseline is shared, so it holds nothing of one person's home folder.
+        options.home = None;
     }
+    let mut report = lint(&args.scope.paths, &options)?;
+    print_troubles(&report, args.quiet);
+    let tally = baseline::apply(&mut report, args)?;
+    print_findings(&report, tally, args);
     if !args.quiet {
         terminal::err(&text::passed_broken(&report.passed_broken));
-        terminal::err(&summary(&report));
+        terminal::err(&(summary(&report, tally) + &tally.sentence()));
     }
     Ok(exit(&report, report.failed))
+}
+
+fn print_findings(report: &LintReport, tally: baseline::Tally, args: &LintArgs) {
+    let is_shown = |finding: &Finding| {
+        !args.quiet || finding.severity == Severity::Error || finding.fails_lint
+    };
+    let shown = findings(report).filter(|(_, finding)| is_shown(finding));
+    let text: String = match args.output_format {
+        LintFormat::Text if args.statistics => {
+            let mut counts = Statistics::default();
+            for file in &report.files {
+                counts
+                    .add_file(file.findings.iter().filter(|it| is_shown(it)).map(statistics::key));
+            }
+            counts.table()
+        }
+        LintFormat::Text => {
+            let (mut repeats, mut text) = (Repeats::default(), String::new());
+            for (file, found) in shown {
+                let full = || text::finding(&file.path, &file.text, found, text::Stream::Stdout);
+                text += &repeats.show(&file.path, found, full);
+            }
+            text + &repeats.folded()
+        }
+        LintFormat::Concise => {
+            shown.map(|(file, found)| concise::finding(&file.path, found)).collect()
+        }
+        LintFormat::Github => {
+            let troubles = report.troubles.iter().map(github::trouble);
+            troubles.chain(shown.map(|(file, found)| github::finding(&file.path, found))).collect()
+        }
+        LintFormat::Json => return print_json(report, tally),
+        LintFormat::Sarif => return terminal::json(&sarif::log(report)),
+    };
+    terminal::out(text);
 }
 
 pub fn print_troubles(report: &LintReport, only_errors: bool) {
@@ -110,7 +127,7 @@ pub fn failures(report: &LintReport) -> usize {
     report.troubles.iter().filter(|trouble| trouble.severity == Severity::Error).count()
 }
 
-fn print_json(report: &LintReport) {
+fn print_json(report: &LintReport, baseline: baseline::Tally) {
     let all: Vec<Located> = troubles(report)
         .into_iter()
         .chain(findings(report).map(|(file, finding)| Located::new(&file.path, finding)))
@@ -123,12 +140,14 @@ fn print_json(report: &LintReport) {
         "notes": of(Severity::Note),
         "fixable": tally(report, |finding| finding.fixable),
         "failed": failures(report),
+        "baselined": baseline.hidden,
+        "stale": baseline.stale,
     });
     terminal::json(&json!({ "version": json::VERSION, "findings": all, "summary": summary }));
 }
 
-fn summary(report: &LintReport) -> String {
-    if report.checked + failures(report) == 0 && report.files.is_empty() {
+fn summary(report: &LintReport, baseline: baseline::Tally) -> String {
+    if report.checked + failures(report) + baseline.hidden == 0 && report.files.is_empty() {
         return "No SKILL.md was checked.\n".to_owned();
     }
     let counts = [Severity::Error, Severity::Warning, Severity::Note]
@@ -150,7 +169,8 @@ fn summary(report: &LintReport) -> String {
         }
         (fixable, _) => format!(" Run `{}` to fix {fixable} of them.", fix_command(report)),
     };
-    let found = if parts.is_empty() { "no findings".to_owned() } else { parts.join(", ") };
+    let none = if baseline.hidden > 0 { "no new findings" } else { "no findings" };
+    let found = if parts.is_empty() { none.to_owned() } else { parts.join(", ") };
     format!("Checked {}: {found}.{next}\n", count(report.checked, "file"))
 }
 

@@ -2,10 +2,13 @@
 
 mod args;
 mod audit;
+mod baseline;
 mod catalogue;
 mod files;
 mod filter;
+mod guesses;
 mod hook;
+mod init;
 mod lint;
 mod manual;
 mod pack;
@@ -23,8 +26,9 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::rules::Trouble;
 use crate::workspace::Configs;
-use crate::workspace::config::{ConfigError, Flags};
+use crate::workspace::config::ConfigError;
 use args::{Cli, Command, FormatArgs};
 
 /// The exit status. The highest that any file earns is the run's.
@@ -36,7 +40,6 @@ enum Exit {
     Pending = 1,
     /// skillfmt could not do its job.
     Failed = 2,
-    Interrupted = 130,
 }
 
 /// Why a command could not start or go on.
@@ -48,14 +51,24 @@ enum Fatal {
     Other(String),
 }
 
+impl From<Trouble> for Fatal {
+    fn from(trouble: Trouble) -> Self {
+        Self::Other(format!("{}: {}", terminal::path(&trouble.path), trouble.message))
+    }
+}
+
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
-    let cli = match Cli::try_parse() {
+    let words = guesses::with_help_as_flag(std::env::args_os().collect());
+    let parsed = Cli::try_parse_from(&words);
+    if let Some(pointer) = guesses::pointer(&words, parsed.as_ref().err()) {
+        terminal::err(&report::text::fatal(&Fatal::Other(pointer)));
+        return ExitCode::from(Exit::Failed as u8);
+    }
+    let cli = match parsed {
         Ok(cli) => cli,
         // To Claude Code, a hook's exit 2 is a complaint about the model's work.
-        Err(error)
-            if error.use_stderr() && std::env::args_os().skip(1).take(2).eq(["hook", "run"]) =>
-        {
+        Err(error) if error.use_stderr() && words.iter().skip(1).take(2).eq(["hook", "run"]) => {
             return ExitCode::SUCCESS;
         }
         Err(error) => error.exit(),
@@ -75,7 +88,7 @@ pub fn main() -> ExitCode {
         }
         None => exit,
     };
-    ExitCode::from(exit as u8)
+    ExitCode::from(signals::exit_code(exit))
 }
 
 fn run(cli: Cli) -> Result<Exit, Fatal> {
@@ -110,11 +123,10 @@ fn serve() -> Result<Exit, Fatal> {
 }
 
 fn format(args: &FormatArgs) -> Result<Exit, Fatal> {
-    let mut configs = Configs::new(
-        args.config.clone(),
-        Flags { disable: args.disable.clone(), kinds: args.kinds.clone(), target: args.target },
-    );
-    if args.print_config {
+    let mut configs = Configs::new(args.config.clone(), args.flags());
+    if args.init {
+        init::run()
+    } else if args.print_config {
         let place = args.stdin_filename.as_deref().or(args.paths.first().map(AsRef::as_ref));
         let config = configs.for_path(place.unwrap_or(Path::new(".")))?;
         let config = place.and_then(|place| config.for_file(place)).unwrap_or(config);

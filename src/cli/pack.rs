@@ -15,6 +15,7 @@ use crate::engine::Finding;
 use crate::rules::wording::{count, first_few};
 use crate::rules::{Diagnostic, Trouble, is_skill_file};
 use crate::syntax::{Locator, Span};
+use crate::workspace::config::Flags;
 use crate::workspace::decode::{Decoded, decode};
 use crate::workspace::pack::{self, Omission, PackError, Packed, Packer};
 use crate::workspace::upload::{self, Upload};
@@ -54,10 +55,10 @@ fn check_flags(args: &FormatArgs, configs: &mut Configs) -> Result<(), Fatal> {
     if args.reads_stdin() {
         return Err(Fatal::Other("--pack needs a skill's folder, not standard input".into()));
     }
-    if args.output_format == OutputFormat::Github {
+    if !matches!(args.output_format, OutputFormat::Text | OutputFormat::Json) {
         return Err(Fatal::Other("--pack reports as text or json".into()));
     }
-    if args.config.is_some() || !args.disable.is_empty() {
+    if args.config.is_some() || args.flags() != Flags::default() {
         configs.for_path(args.paths.first().map_or(Path::new("."), |path| path))?;
     }
     Ok(())
@@ -235,7 +236,7 @@ impl Report {
         }
         if signals::interrupted() {
             terminal::err(&format!("Interrupted, with {}", summary.sentence()));
-            return Exit::Interrupted;
+            return Exit::Failed;
         }
         if skills.is_empty() && summary.failed + summary.skipped == 0 {
             let message =

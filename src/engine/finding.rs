@@ -32,6 +32,9 @@ pub struct Finding {
     pub(crate) also: Option<&'static str>,
     #[serde(skip)]
     pub(crate) is_house_rule: bool,
+    /// Whether it reaches the `fail-on` of its file.
+    #[serde(skip)]
+    pub(crate) fails_lint: bool,
 }
 
 impl Finding {
@@ -48,12 +51,13 @@ impl Finding {
             fixed_by,
             also,
             is_house_rule,
+            fails_lint: false,
         }
     }
 
     /// As `lint` has it: the help gives the consequence and then the remedy.
     pub(crate) fn graded(graded: Graded, locator: &mut Locator) -> Self {
-        let Graded { rule, severity, diagnostic, consequence } = graded;
+        let Graded { rule, severity, fails, diagnostic, consequence } = graded;
         let remedy = match diagnostic.help.as_str() {
             _ if diagnostic.fixed_by.is_some() => "`skillfmt --write` fixes this.",
             "" => &rule.help,
@@ -63,6 +67,9 @@ impl Finding {
         let is_relevant = (rule.is_check() || diagnostic.has_fix()) && !diagnostic.is_house_rule;
         let consequence = consequence.unwrap_or(if is_relevant { &rule.consequence } else { "" });
         let help = format!("{consequence} {remedy}").trim().to_owned();
-        Self::new(diagnostic.of(&rule.id).help(help), severity, locator)
+        Self {
+            fails_lint: fails,
+            ..Self::new(diagnostic.of(&rule.id).help(help), severity, locator)
+        }
     }
 }

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::Finding;
 use super::driver::{Job, Outcome, run};
+use super::{Finding, PassGroup};
 use crate::catalog::Severity;
 use crate::rewrite::{Draft, Operation, Safety};
 use crate::rules::compress::Cut;
@@ -53,6 +53,8 @@ pub struct Change {
     pub consequence: Option<String>,
     /// The id under which `lint` and the editor report what it changes.
     pub finding: String,
+    #[serde(skip)]
+    pub(crate) group: PassGroup,
 }
 
 /// The result of [`format`](crate::format()).
@@ -140,6 +142,7 @@ pub fn format<'a>(text: &'a str, job: &Job) -> Formatted<'a> {
                     Some(consequence.trim().to_owned())
                 },
                 finding: found.rule,
+                group: PassGroup::of(&pass).unwrap_or(PassGroup::Style),
             });
         } else if !is_silenced(&found) {
             if is_fixable_with_review {

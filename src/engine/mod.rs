@@ -4,10 +4,12 @@
 mod driver;
 mod finding;
 mod formatted;
+mod group;
 mod loading;
 mod registry;
 
 pub use driver::{Job, Linting, run};
 pub use finding::Finding;
 pub use formatted::{Change, Formatted, Passes, Status, format};
+pub use group::PassGroup;
 pub use registry::{BETWEEN_FILES, Grade, Phase, Schedule, check_for, grade_of, pass_names};

@@ -189,6 +189,11 @@ pub fn grade_of(rule: &Rule) -> Option<Grade> {
     Some(if matches!(rule.action, Action::Respell { .. }) { Warning } else { *grade })
 }
 
+/// The phase of a pass's first step.
+pub fn phase_of(rule: &Rule) -> Option<Phase> {
+    PASSES.iter().find(|(name, ..)| *name == rule.implementation()).map(|(_, phase, ..)| *phase)
+}
+
 /// The passes that a user's `builtin` may name.
 pub fn pass_names() -> impl Iterator<Item = &'static str> + Clone {
     let builtins =

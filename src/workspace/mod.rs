@@ -1,11 +1,13 @@
 //! The files around a run: settings, the search, what the disk says, and safe writes.
 
+#[cfg(feature = "cli")]
+pub mod baseline;
 pub mod config;
 mod configs;
 pub mod decode;
 mod disk;
+mod git;
 pub mod home;
-mod ignores;
 pub mod kinds;
 pub mod lint;
 #[cfg(feature = "cli")]
@@ -31,7 +33,7 @@ pub use configs::Configs;
 pub use disk::RealDisk;
 pub use home::Home;
 pub use walk::{Found, FoundFile, Search};
-pub use write::{back_up, rename, replace};
+pub use write::{back_up, create, rename, replace};
 
 /// Formats the text of the file at `path`, whose own settings `config` holds.
 pub fn format<'a>(

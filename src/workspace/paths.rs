@@ -33,6 +33,11 @@ pub fn up_to_repository(path: &Path) -> impl Iterator<Item = &Path> {
     })
 }
 
+/// The root of the repository that holds `path`.
+pub fn repository(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| folder.join(".git").exists())
+}
+
 /// The folders whose `.claude` counts at `path`. Outside a repository the way up passes the home
 /// folder, whose skills are personal ones.
 pub fn project_roots(path: &Path) -> impl Iterator<Item = &Path> {
@@ -99,12 +104,27 @@ pub fn describe(error: &io::Error) -> String {
     uncapitalized(text.split(" (os error").next().unwrap_or_default())
 }
 
+static WORKING: LazyLock<Option<PathBuf>> = LazyLock::new(|| std::env::current_dir().ok());
+
 /// `path` from the working folder, if it lies inside it.
 pub fn shown(path: &Path) -> &Path {
-    static WORKING: LazyLock<Option<PathBuf>> = LazyLock::new(|| std::env::current_dir().ok());
-    match WORKING.as_deref().and_then(|folder| path.strip_prefix(folder).ok()) {
-        Some(relative) if relative.as_os_str().is_empty() => Path::new("."),
-        Some(relative) => relative,
-        None => path,
-    }
+    WORKING.as_deref().and_then(|folder| inside(folder, path)).unwrap_or(path)
+}
+
+/// `path` as a code host knows it: from the root of the repository that the run is in, or else of
+/// one below the working folder.
+pub fn from_repository(path: &Path) -> &Path {
+    static TOP: LazyLock<Option<&Path>> = LazyLock::new(|| repository(WORKING.as_deref()?));
+    let below = || repository(path).filter(|top| shown(top).is_relative());
+    TOP.or_else(below).and_then(|top| inside(top, path)).unwrap_or_else(|| shown(path))
+}
+
+fn inside<'a>(folder: &Path, path: &'a Path) -> Option<&'a Path> {
+    let relative = path.strip_prefix(folder).ok()?;
+    Some(if relative.as_os_str().is_empty() { Path::new(".") } else { relative })
+}
+
+/// `path` with `/` between its parts, as git, patches and reports have it on every system.
+pub fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use walkdir::{DirEntry, WalkDir};
 
 use super::configs::{Configs, Loaded};
-use super::ignores::Ignores;
+use super::git::Ignores;
 use super::write::{RECOVERY_SUFFIX, recovery_path};
 use super::{config, kinds, paths, plugins};
 use crate::catalog::{Kind, Severity};
@@ -229,7 +229,8 @@ impl<'a> Search<'a> {
         if !self.walked.insert(real_root.to_owned()) {
             return;
         }
-        let ignores = if self.use_ignores { Ignores::above(root) } else { Ignores::default() };
+        let ignores = if self.use_ignores { Ignores::above(root) } else { Ok(Ignores::default()) };
+        let ignores = self.or_warn(ignores);
         let mut levels = vec![Level { ignores, config }];
         // A folder's settings sort before its other entries, which saves looking for them.
         let order = |a: &DirEntry, b: &DirEntry| sort_key(a).cmp(&sort_key(b));
@@ -252,26 +253,43 @@ impl<'a> Search<'a> {
             if !entry.file_type().is_dir() || name(&entry) == b".git" {
                 self.read_settings(&entry, level);
             }
-            self.note_team_root(&entry, level);
-            if is_skipped(&entry, level) {
-                if entry.file_type().is_dir() {
+            let is_dir = entry.file_type().is_dir();
+            let admitted =
+                if matters(&entry) { level.ignores.admit(entry.path(), is_dir) } else { Ok(None) };
+            let Some(ignores) = self.or_warn(admitted) else {
+                if is_dir {
                     entries.skip_current_dir();
                 }
                 continue;
-            }
-            let level = level.clone();
+            };
+            let level = Level { ignores, config: level.config.clone() };
+            self.note_team_root(&entry, &level);
             self.visit(&entry, (root, real_root), &level, route);
             levels.push(level);
         }
     }
 
+    /// A search goes on without what git could not tell it.
+    fn or_warn<T: Default>(&mut self, result: Result<T, Trouble>) -> T {
+        result.unwrap_or_else(|trouble| {
+            self.trouble(&trouble.path, Severity::Warning, trouble.message);
+            T::default()
+        })
+    }
+
     fn read_settings(&mut self, entry: &DirEntry, level: &mut Level) {
+        let folder = || entry.path().parent().unwrap_or(entry.path());
         match str::from_utf8(name(entry)).ok() {
-            Some(".git") if entry.depth() > 1 => {
-                *level = Level { ignores: Ignores::default(), config: self.configs.load(None) }
+            Some(".git") => {
+                if entry.depth() > 1 {
+                    level.config = self.configs.load(None);
+                }
+                if self.use_ignores {
+                    self.or_warn(level.ignores.enter_repository(folder()));
+                }
             }
             Some(".gitignore") if self.use_ignores && entry.file_type().is_file() => {
-                level.ignores.add(entry.path())
+                self.or_warn(level.ignores.add(folder(), entry.path()))
             }
             Some(config::FILE_NAME) => {
                 level.config = self.configs.load(Some(entry.path().to_owned()))
@@ -290,7 +308,6 @@ impl<'a> Search<'a> {
     fn note_team_root(&mut self, entry: &DirEntry, level: &Level) {
         let path = entry.path();
         if let (b"team.json" | b".claude" | b"skills", Ok(config)) = (name(entry), &level.config)
-            && !level.ignores.hide(path, entry.file_type().is_dir())
             && !config.excludes(path)
         {
             self.found.team_roots.push((path.to_owned(), Arc::clone(config)));
@@ -369,17 +386,19 @@ fn is_searched(path: &Path, config: &Loaded, route: Route) -> bool {
     kinds::of(path).is_some_and(|kind| route.kind.is_some() || is_asked_for(kind))
 }
 
-fn is_skipped(entry: &DirEntry, level: &Level) -> bool {
+fn matters(entry: &DirEntry) -> bool {
     let name = name(entry);
-    let matters = !entry.file_type().is_file()
+    let may_count = !entry.file_type().is_file()
         || name.eq_ignore_ascii_case(b"SKILL.md")
         || name.ends_with(b".md")
-        || name.ends_with(b".mdc");
-    !matters
-        || matches!(name, b".git" | b"node_modules")
-        || name.ends_with(b".bak")
-        || (entry.file_type().is_dir() && plugins::is_storage(entry.path()))
-        || level.ignores.hide(entry.path(), entry.file_type().is_dir())
+        || name.ends_with(b".mdc")
+        || name == b"team.json";
+    let is_foreign = || {
+        matches!(name, b".git" | b"node_modules")
+            || name.ends_with(b".bak")
+            || (entry.file_type().is_dir() && plugins::is_storage(entry.path()))
+    };
+    may_count && !is_foreign()
 }
 
 fn is_same_file(one: &Path, other: &Path) -> bool {

@@ -1,8 +1,9 @@
 //! Replacing a file's content so that no failure loses it.
 
-use std::fs::{self, File, Metadata, OpenOptions};
+use std::fs::{self, File, Metadata, OpenOptions, TryLockError};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use tempfile::NamedTempFile;
 
@@ -16,6 +17,8 @@ pub enum WriteError {
     Changed,
     #[error("not written: it was moved or deleted after it was read")]
     Gone,
+    #[error("not written: another process holds a lock on it")]
+    Locked,
     #[error("not written: it is read-only")]
     ReadOnly,
     #[error("not written: {} is left from an interrupted write. Restore it or delete it", .0.display())]
@@ -36,15 +39,19 @@ pub fn recovery_path(file: &Path) -> PathBuf {
     file.with_added_extension(&RECOVERY_SUFFIX[1..])
 }
 
-/// Changes the file at the link-free `path` from `old` to `new`.
-pub fn replace(path: &Path, old: &[u8], new: &[u8]) -> Result<(), WriteError> {
+/// Changes the file at the link-free `path` from `old` to `new`. While another process has it
+/// locked, `waits` is told for how long that has been, and says whether to wait on.
+pub fn replace(
+    path: &Path,
+    old: &[u8],
+    new: &[u8],
+    waits: impl FnMut(Duration) -> bool,
+) -> Result<(), WriteError> {
     if fs::metadata(path)?.permissions().readonly() {
         return Err(WriteError::ReadOnly);
     }
     let mut file = OpenOptions::new().write(true).open(path)?;
-    // Keeps two runs apart. Some file systems have no locks, and the check below still holds there.
-    #[cfg(unix)]
-    let _ = file.lock();
+    lock(&file, waits)?;
     let metadata = file.metadata()?;
     let staged = stage(path, new, &metadata)?;
     match paths::read(path)? {
@@ -56,6 +63,25 @@ pub fn replace(path: &Path, old: &[u8], new: &[u8]) -> Result<(), WriteError> {
         }
         _ => staged.persist(path).map(drop).map_err(|error| error.error.into()),
     }
+}
+
+/// Makes a file where there is none, and leaves no half of one.
+pub fn create(path: &Path, content: &[u8]) -> io::Result<()> {
+    let written = File::create_new(path)?.write_all(content);
+    written.inspect_err(|_| drop(fs::remove_file(path)))
+}
+
+/// Keeps two runs apart. Where there is no lock, the comparison with the old content still holds:
+/// some file systems have none, and on Windows it would keep this process from reading the file.
+fn lock(file: &File, mut waits: impl FnMut(Duration) -> bool) -> Result<(), WriteError> {
+    let start = Instant::now();
+    while cfg!(unix) && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+        if !waits(start.elapsed()) {
+            return Err(WriteError::Locked);
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    Ok(())
 }
 
 /// Gives a file a `name` that differs from its own only in case, and replaces no other file.
@@ -147,9 +173,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let (path, moved) = (folder.path().join("SKILL.md"), folder.path().join("moved.md"));
         fs::write(&moved, "old").unwrap();
-        assert!(matches!(replace(&path, b"old", b"new"), Err(WriteError::Gone)));
+        assert!(matches!(replace(&path, b"old", b"new", |_| false), Err(WriteError::Gone)));
         std::os::unix::fs::symlink(&moved, &path).unwrap();
-        assert!(matches!(replace(&path, b"old", b"new"), Err(WriteError::Changed)));
+        assert!(matches!(replace(&path, b"old", b"new", |_| false), Err(WriteError::Changed)));
         assert!(path.is_symlink());
         assert_eq!(fs::read(moved).unwrap(), b"old");
     }

@@ -2,14 +2,14 @@
 
 use std::error::Error;
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
 use jsonc_parser::json;
 
 use super::json;
-use crate::cli::{Fatal, terminal};
+use crate::cli::{Fatal, files, terminal};
 use crate::workspace;
 use crate::workspace::paths;
 
@@ -164,9 +164,10 @@ impl Settings {
             let backup = self.path.with_added_extension("skillfmt-backup");
             workspace::back_up(&self.path, old.as_bytes(), &backup)?;
             workspace::replace(
-                &fs::canonicalize(&self.path)?,
+                &dunce::canonicalize(&self.path)?,
                 old.as_bytes(),
                 self.text().as_bytes(),
+                files::patience(&self.path),
             )?;
             Ok(Some(backup))
         };
@@ -175,9 +176,7 @@ impl Settings {
 
     fn create(&self) -> io::Result<()> {
         self.path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let written = fs::File::create_new(&self.path)?.write_all(self.text().as_bytes());
-        // Half a file would stop Claude Code from reading its settings.
-        written.inspect_err(|_| drop(fs::remove_file(&self.path)))
+        workspace::create(&self.path, self.text().as_bytes())
     }
 }
 

@@ -1,7 +1,7 @@
 //! The rules as Markdown, for `skillfmt explain` and the generated pages of the manual.
 
 use crate::catalog::{Effect, Example, Rule, Severity, Target};
-use crate::engine::Grade;
+use crate::engine::{Grade, PassGroup};
 use crate::{catalog, engine};
 
 /// A check's severity, or whether a pass can be applied unseen.
@@ -62,6 +62,7 @@ fn facts(rule: &Rule) -> Vec<(&'static str, String)> {
         .collect();
     vec![
         ("Level", level(rule).to_owned() + &targets),
+        ("Group", PassGroup::of(rule).map_or("", PassGroup::name).to_owned()),
         ("Target", if rule.target == Target::Any { "" } else { rule.target.as_str() }.to_owned()),
         ("Aliases", rule.aliases.join(", ")),
         ("Loaders", loaders.join("; ")),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::catalog::{Example, Regex, Rule};
+use crate::catalog::{Example, Regex, Rule, Severity};
 use crate::engine::{Change, Passes};
 use crate::rewrite::Safety;
 use crate::workspace::config::Config;
@@ -31,14 +31,14 @@ fn assert_page(name: &str, opening: &str, rules: &[std::sync::Arc<Rule>]) {
 
 #[test]
 fn the_page_of_passes_is_current() {
-    let opening = "# Passes\n\nA `safe` pass only changes how the author's text is spelled. One marked `review` changes what a\nloader does or rests on a guess, and `--safe` leaves it out. Each example shows that pass alone, on a\nskill in a folder called `demo`.";
+    let opening = "# Passes\n\nA `safe` pass only changes how the author's text is spelled. One marked `review` changes what a\nloader does or rests on a guess, and `--safe` leaves it out. Each example shows that pass alone, on a\nskill in a folder called `demo`. `--select` takes an id or a [group](usage.md#groups-of-passes).";
     assert_page("passes.md", opening, catalog::passes());
 }
 
 #[test]
 fn the_page_of_rules_is_current() {
     let opening = format!(
-        "# Rules\n\nThe rules of [`lint` and `audit`](lint.md). Each example is part of `demo/SKILL.md`. Fields that it\ndoes not show are `{NAME}` and\n`{DESCRIPTION}`\n`«x×3»` stands for `xxx`, and `==>` starts another file."
+        "# Rules\n\nThe rules of [`lint` and `audit`](lint.md). Each example is part of `demo/SKILL.md`. Fields that it\ndoes not show are `{NAME}` and\n`{DESCRIPTION}`\n`«x×3»` stands for `xxx`, and `==>` starts another file. The manual explains\n[teams and their knowledge-base children](lint.md#teams), and the tools [whyskill and atl](lint.md#groups)."
     );
     assert_page("rules.md", &opening, catalog::checks());
 }
@@ -128,7 +128,9 @@ fn each_rule_has_a_summary_a_source_and_an_id_of_its_own() {
             "{}",
             rule.id
         );
-        assert_eq!(rule.is_check(), rule.severity.is_some(), "{}", rule.id);
+        // A pass may only make a note of what it leaves undone.
+        let is_graded = rule.severity.is_some_and(|it| rule.is_check() || it > Severity::Note);
+        assert_eq!(rule.is_check(), is_graded, "{}", rule.id);
     }
 }
 

@@ -8,6 +8,7 @@ use crate::cli::terminal;
 use crate::engine::Finding;
 use crate::rules::Trouble;
 use crate::syntax::Location;
+use crate::workspace::paths;
 
 pub fn file(report: &FileReport) -> String {
     let severity = if report.was_written() { Severity::Note } else { Severity::Error };
@@ -47,7 +48,7 @@ fn annotation(
     let message = lines.iter().map(|line| data(line)).collect::<Vec<_>>().join("%0A");
     format!(
         "::{command} file={}{place},title={}::{message}\n",
-        property(&terminal::path(path)),
+        property(&paths::with_slashes(paths::from_repository(path))),
         property(rule)
     )
 }

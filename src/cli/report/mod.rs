@@ -1,23 +1,29 @@
 //! Reporting on formatted files. One small emitter for each output form.
 
+pub mod concise;
 mod diff;
 pub mod github;
 pub mod json;
+pub mod repeats;
 pub mod sarif;
+pub mod statistics;
 mod summary;
 pub mod text;
 
 use std::borrow::Cow;
 use std::io::IsTerminal;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::args::{FormatArgs, OutputFormat};
 use super::{Exit, signals, terminal};
 use crate::catalog::Severity;
-use crate::engine::{Formatted, Status};
+use crate::engine::{Finding, Formatted, PassGroup, Status};
 use crate::rules::Trouble;
 use crate::rules::wording::count;
 use crate::workspace::{Found, paths};
+use repeats::Repeats;
+use statistics::Statistics;
+pub use summary::MANY_RESTYLED;
 use summary::Summary;
 
 /// Everything that is known about one file.
@@ -26,6 +32,8 @@ pub struct FileReport<'a> {
     pub source: Cow<'a, str>,
     pub formatted: Formatted<'a>,
     pub is_utf16: bool,
+    /// How many findings a baseline has taken out.
+    pub baselined: usize,
     /// `None` if no write was tried.
     pub written: Option<Result<(), Trouble>>,
 }
@@ -59,6 +67,11 @@ impl FileReport<'_> {
 pub struct Rendered {
     stdout: Vec<u8>,
     stderr: String,
+    /// Each with its text, which is printed unless the rule has come up too often.
+    findings: Vec<(PathBuf, Finding, String)>,
+    /// What follows the findings.
+    advice: String,
+    counted: Vec<statistics::Key>,
     json: Option<json::File>,
     summary: Summary,
     trouble: Option<Trouble>,
@@ -76,6 +89,8 @@ pub struct Emitter {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Form {
     Text,
+    Concise,
+    Statistics,
     Names,
     Json,
     Github,
@@ -94,8 +109,20 @@ impl Emitter {
         match self.form {
             Form::Text if self.quiet => rendered.stderr = text::findings(report, true),
             Form::Text => {
-                (rendered.stdout, rendered.stderr) =
-                    (self.diff(report).into_bytes(), text::file(report))
+                rendered.stdout = self.diff(report).into_bytes();
+                rendered.stderr = text::changes(report.path, formatted.changes.iter());
+                for found in &formatted.findings {
+                    let full =
+                        text::finding(report.path, &report.source, found, text::Stream::Stderr);
+                    rendered.findings.push((report.path.to_owned(), found.clone(), full));
+                }
+                rendered.advice = text::suggestion(formatted);
+            }
+            Form::Concise => rendered.stdout = concise::file(report).into_bytes(),
+            Form::Statistics => {
+                let changes = formatted.changes.iter().map(|it| (it.rule.clone(), it.group.name()));
+                let findings = formatted.findings.iter().map(statistics::key);
+                rendered.counted = changes.chain(findings).collect();
             }
             Form::Names if !formatted.changes.is_empty() || formatted.needs_person() => {
                 rendered.stdout = self.name(report.path)
@@ -127,19 +154,24 @@ pub struct Reporter<'a> {
     emitter: Emitter,
     summary: Summary,
     json: json::Report,
+    repeats: Repeats,
+    statistics: Statistics,
 }
 
 impl<'a> Reporter<'a> {
     pub fn new(args: &'a FormatArgs) -> Self {
         let form = match args.output_format {
             _ if args.files_with_diff => Form::Names,
+            _ if args.statistics => Form::Statistics,
             OutputFormat::Text => Form::Text,
+            OutputFormat::Concise => Form::Concise,
             OutputFormat::Json => Form::Json,
             OutputFormat::Github => Form::Github,
         };
         let emitter =
             Emitter { form, quiet: args.quiet, on_terminal: std::io::stdout().is_terminal() };
-        Self { args, emitter, summary: Summary::default(), json: json::Report::default() }
+        let (summary, json, repeats, statistics) = Default::default();
+        Self { args, emitter, summary, json, repeats, statistics }
     }
 
     pub fn emitter(&self) -> Emitter {
@@ -159,7 +191,11 @@ impl<'a> Reporter<'a> {
     pub fn add_all(&mut self, results: impl IntoIterator<Item = Result<Rendered, Trouble>>) {
         for result in results {
             match result {
-                Ok(rendered) => {
+                Ok(mut rendered) => {
+                    for (path, finding, full) in rendered.findings.drain(..) {
+                        rendered.stderr += &self.repeats.show(&path, &finding, || full);
+                    }
+                    rendered.stderr += &rendered.advice;
                     terminal::out(&rendered.stdout);
                     terminal::err(&rendered.stderr);
                     self.tally(rendered);
@@ -195,6 +231,7 @@ impl<'a> Reporter<'a> {
 
     fn tally(&mut self, rendered: Rendered) {
         self.summary += rendered.summary;
+        self.statistics.add_file(rendered.counted);
         rendered.json.into_iter().for_each(|file| self.json.add(file));
         rendered.trouble.iter().for_each(|trouble| self.trouble(trouble));
     }
@@ -211,7 +248,7 @@ impl<'a> Reporter<'a> {
         match self.emitter.form {
             Form::Json => self.json.add_trouble(trouble),
             Form::Github => terminal::out(github::trouble(trouble)),
-            Form::Text | Form::Names => {}
+            Form::Text | Form::Concise | Form::Statistics | Form::Names => {}
         }
     }
 
@@ -219,6 +256,8 @@ impl<'a> Reporter<'a> {
         if self.emitter.form == Form::Json {
             self.json.print(&self.summary);
         }
+        terminal::out(self.statistics.table());
+        terminal::err(&self.repeats.folded());
         if signals::interrupted() {
             terminal::err(&format!(
                 "Interrupted, with {} written.\n",
@@ -236,7 +275,13 @@ impl<'a> Reporter<'a> {
 impl Summary {
     fn of(report: &FileReport) -> Self {
         let status = report.formatted.status;
+        let pending = report.formatted.changes.iter().filter(|_| report.is_pending());
+        let gravest = pending.map(|change| change.group).min();
         Self {
+            to_repair: usize::from(gravest == Some(PassGroup::Repair)),
+            to_migrate: usize::from(gravest == Some(PassGroup::Migrate)),
+            to_style: usize::from(gravest == Some(PassGroup::Style)),
+            baselined: report.baselined,
             files: usize::from(status != Status::Skipped),
             pending: usize::from(report.is_pending()),
             written: usize::from(report.was_written()),

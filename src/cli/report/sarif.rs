@@ -1,14 +1,15 @@
 //! SARIF 2.1.0.
 
-use std::path::Path;
+use std::path::{Component, Path};
 
 use serde_json::{Value, json};
 use url::Url;
 
 use crate::catalog::{Rule, Severity};
-use crate::cli::{lint, reference, terminal};
+use crate::cli::{reference, terminal};
 use crate::engine::Finding;
-use crate::workspace::lint::LintReport;
+use crate::syntax::{Location, Locator, Span};
+use crate::workspace::lint::{FileFindings, LintReport};
 use crate::workspace::paths;
 
 const SCHEMA: &str =
@@ -30,7 +31,7 @@ pub fn log(report: &LintReport) -> Value {
                 "toolExecutionNotifications": report.troubles.iter().map(notification).collect::<Value>(),
             }],
             "columnKind": "unicodeCodePoints",
-            "results": lint::findings(report).map(|(file, finding)| result(&file.path, finding)).collect::<Value>(),
+            "results": report.files.iter().flat_map(results).collect::<Value>(),
         }],
     })
 }
@@ -40,19 +41,31 @@ fn descriptor(rule: &Rule) -> Value {
     json!({
         "id": rule.id,
         "shortDescription": { "text": summary },
+        "fullDescription": { "text": format!("{summary} {} {}", rule.consequence, rule.explanation).trim() },
         "help": { "text": format!("{summary} {} {}", rule.consequence, rule.help).trim(), "markdown": reference::entry(rule) },
         "defaultConfiguration": { "level": rule.severity.unwrap_or(Severity::Warning) },
     })
 }
 
-fn result(path: &Path, finding: &Finding) -> Value {
+fn results(file: &FileFindings) -> impl Iterator<Item = Value> {
+    let mut locator = Locator::new(&file.text);
+    file.findings.iter().map(move |finding| {
+        let span = finding.location.span;
+        // A field's span takes in its line break, which would mark the next line too.
+        let marked = file.text.get(span.start..span.end).unwrap_or_default().trim_end();
+        result(&file.path, finding, locator.locate(Span::at(span.start + marked.len())))
+    })
+}
+
+fn result(path: &Path, finding: &Finding, end: Location) -> Value {
+    let start = finding.location;
     json!({
         "ruleId": finding.rule,
         "level": finding.severity,
         "message": message(format!("{}. {}", finding.message, finding.help).trim()),
         "locations": [{ "physicalLocation": {
             "artifactLocation": artifact(path),
-            "region": { "startLine": finding.location.line, "startColumn": finding.location.column },
+            "region": { "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column },
         } }],
     })
 }
@@ -76,14 +89,15 @@ fn artifact(path: &Path) -> Value {
     json!({ "uri": uri })
 }
 
-/// Relative to the working folder, if `path` lies inside it.
+/// Relative to the repository's root, if `path` lies inside it.
 fn uri(path: &Path) -> Option<String> {
-    let file = Url::from_file_path(paths::absolute(path)).ok()?;
-    if let Ok(working) = Url::from_directory_path(paths::absolute(Path::new(".")))
-        && let Some(relative) = file.as_str().strip_prefix(working.as_str())
-    {
-        // What comes before a colon would read as a scheme.
-        return Some(relative.replace(':', "%3A"));
+    let path = paths::absolute(path);
+    let (file, relative) = (Url::from_file_path(&path).ok()?, paths::from_repository(&path));
+    if relative.is_absolute() {
+        return Some(file.into());
     }
-    Some(file.into())
+    let segments: Vec<&str> = file.path_segments()?.collect();
+    let kept = relative.components().filter(|part| *part != Component::CurDir).count();
+    // What comes before a colon would read as a scheme.
+    Some(segments[segments.len().saturating_sub(kept)..].join("/").replace(':', "%3A"))
 }

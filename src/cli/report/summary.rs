@@ -3,8 +3,12 @@
 use serde::Serialize;
 
 use crate::cli::args::FormatArgs;
+use crate::cli::baseline::Tally;
 use crate::cli::{Exit, terminal};
 use crate::rules::wording::count;
+
+/// More files than this to restyle bury the repairs in a review.
+pub const MANY_RESTYLED: usize = 10;
 
 #[derive(Debug, Clone, Copy, Default, Serialize)]
 pub struct Summary {
@@ -14,6 +18,12 @@ pub struct Summary {
     pub need_person: usize,
     pub skipped: usize,
     pub failed: usize,
+    /// The pending files, each under the gravest group of its changes.
+    pub to_repair: usize,
+    pub to_migrate: usize,
+    pub to_style: usize,
+    /// The findings that a baseline hides.
+    pub baselined: usize,
 }
 
 impl std::ops::AddAssign for Summary {
@@ -24,6 +34,10 @@ impl std::ops::AddAssign for Summary {
         self.need_person += other.need_person;
         self.skipped += other.skipped;
         self.failed += other.failed;
+        self.to_repair += other.to_repair;
+        self.to_migrate += other.to_migrate;
+        self.to_style += other.to_style;
+        self.baselined += other.baselined;
     }
 }
 
@@ -46,18 +60,14 @@ impl Summary {
             return format!("No SKILL.md was found.{hint}\n");
         }
         let needs = if self.need_person == 1 { "needs a person" } else { "need a person" };
-        let counts = [
+        let changes = format!("would change ({})", self.reasons());
+        let mut parts = counted(&[
             (self.written, "written"),
-            (self.pending, "would change"),
+            (self.pending, &changes),
             (self.need_person, needs),
             (self.skipped, "skipped"),
             (self.failed, "failed"),
-        ];
-        let mut parts: Vec<String> = counts
-            .iter()
-            .filter(|(number, _)| *number > 0)
-            .map(|(number, what)| format!("{number} {what}"))
-            .collect();
+        ]);
         if self.exit() == Exit::Done && self.written == 0 {
             parts.insert(0, "nothing to change".to_owned());
         }
@@ -71,8 +81,35 @@ impl Summary {
             }
             _ => String::new(),
         };
-        format!("Checked {}: {}.{next}\n", count(self.files, "file"), parts.join(", "))
+        let checked =
+            format!("Checked {}: {}.{next}\n", count(self.files, "file"), parts.join(", "));
+        checked + &self.first_steps(args) + &Tally { hidden: self.baselined, stale: 0 }.sentence()
     }
+
+    fn reasons(&self) -> String {
+        let counts = [
+            (self.to_repair, "would not load as written"),
+            (self.to_migrate, "with fields to migrate"),
+            (self.to_style, "in style only"),
+        ];
+        counted(&counts).join(", ")
+    }
+
+    /// What to do about a first run that changes a great deal.
+    fn first_steps(&self, args: &FormatArgs) -> String {
+        if self.to_migrate + self.to_style <= MANY_RESTYLED || !args.select.is_empty() {
+            return String::new();
+        }
+        let repairs = command(args, "--write --select repair");
+        let counts =
+            if args.statistics { "" } else { " `--statistics` counts the changes by pass." };
+        format!("To take the repairs alone, run `{repairs}`.{counts}\n")
+    }
+}
+
+fn counted(counts: &[(usize, &str)]) -> Vec<String> {
+    let present = counts.iter().filter(|(number, _)| *number > 0);
+    present.map(|(number, what)| format!("{number} {what}")).collect()
 }
 
 /// This run's command, with another mode.
@@ -91,7 +128,9 @@ fn command(args: &FormatArgs, mode: &str) -> String {
         terminal::shell_word(&terminal::clean(&path.to_string_lossy())).into_owned()
     };
     words.extend(args.config.iter().map(|file| format!("--config {}", word(file))));
-    for (flag, names) in [("--disable", &args.disable), ("--kinds", &args.kinds)] {
+    for (flag, names) in
+        [("--select", &args.select), ("--disable", &args.disable), ("--kinds", &args.kinds)]
+    {
         if !names.is_empty() {
             words.push(format!(
                 "{flag} {}",
@@ -99,6 +138,7 @@ fn command(args: &FormatArgs, mode: &str) -> String {
             ));
         }
     }
+    words.extend(args.target.map(|target| format!("--target {}", target.as_str())));
     words.extend(args.paths.iter().filter(|_| args.paths.len() <= MOST_PATHS).map(word));
     words.join(" ")
 }

@@ -144,7 +144,7 @@ fn marked_line(source: &str, location: Location) -> Option<(String, std::ops::Ra
     Some((before + &marked + &visible(&line[to..]), mark))
 }
 
-fn suggestion(formatted: &Formatted) -> String {
+pub fn suggestion(formatted: &Formatted) -> String {
     let Some(text) = &formatted.suggestion else { return String::new() };
     let lines: String = text
         .lines()

@@ -111,7 +111,8 @@ impl Topic<'_> {
         let blurb = &self.text[range.clone()];
         let (limit, _) = blurb.char_indices().nth(self.longest)?;
         let end = tail_start(blurb, limit, &asides(blurb)).filter(|_| !is_sequence(blurb))?;
-        Some(Vec::from([range.start + end..range.end]))
+        let tail = range.start + end..range.end;
+        Some(vec![tail])
     }
 }
 

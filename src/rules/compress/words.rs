@@ -14,9 +14,26 @@ const EMPTY: &[&str] = &[
 
 /// Words that fit any skill, and so tell none from another. As [`stem`] leaves them.
 const LIGHT: &[&str] = &[
-    "acces", "application", "ask", "creat", "handl", "help", "implement", "includ",
-    "involv", "manag", "mention", "need", "perform", "provid", "relat", "request", "support",
-    "task", "want", "work",
+    "acces",
+    "application",
+    "ask",
+    "creat",
+    "handl",
+    "help",
+    "implement",
+    "includ",
+    "involv",
+    "manag",
+    "mention",
+    "need",
+    "perform",
+    "provid",
+    "relat",
+    "request",
+    "support",
+    "task",
+    "want",
+    "work",
 ];
 
 #[derive(Clone)]

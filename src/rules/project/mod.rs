@@ -36,6 +36,8 @@ pub struct Project<'a> {
 pub struct Graded {
     pub rule: Arc<Rule>,
     pub severity: Severity,
+    /// Whether that severity fails the run.
+    pub fails: bool,
     pub diagnostic: Diagnostic,
     /// What follows from the fault, for this kind of file.
     pub consequence: Option<&'static str>,
@@ -46,7 +48,6 @@ pub struct Collector {
     pub files: BTreeMap<PathBuf, (Arc<str>, Vec<Graded>)>,
     pub troubles: Vec<Trouble>,
     pub teams: usize,
-    pub failed: bool,
 }
 
 impl Collector {
@@ -62,13 +63,13 @@ impl Collector {
         if graded.rule.group == "load" && graded.rule.severity == Some(Severity::Error) {
             graded.consequence = kind.if_unreadable.as_deref();
         }
-        self.add((path.clone(), Arc::clone(&profile.text)), policy, graded);
+        self.add((path.clone(), Arc::clone(&profile.text)), graded);
     }
 
     /// The same for a file that has no profile.
     pub fn report_in(&mut self, file: &SourceFile, policy: &Policy, diagnostic: Diagnostic) {
         if let Some(graded) = grade(policy, diagnostic) {
-            self.add(file.clone(), policy, graded);
+            self.add(file.clone(), graded);
         }
     }
 
@@ -81,8 +82,7 @@ impl Collector {
         self.report_in(&(trouble.path, "".into()), policy, found.of("dangling-link"));
     }
 
-    fn add(&mut self, own: SourceFile, policy: &Policy, graded: Graded) {
-        self.failed |= policy.fail_on.is_reached_by(graded.severity);
+    fn add(&mut self, own: SourceFile, graded: Graded) {
         let (path, text) = graded.diagnostic.file.clone().unwrap_or(own);
         self.files.entry(path).or_insert((text, Vec::new())).1.push(graded);
     }
@@ -94,10 +94,12 @@ fn grade(policy: &Policy, diagnostic: Diagnostic) -> Option<Graded> {
     let rule = policy.rule(&diagnostic.rule).or(also)?;
     let of = |rule: &Arc<Rule>| policy.severity(rule, diagnostic.at_most);
     let severity = also.map_or(of(rule), |also| of(rule).max(of(also)));
-    let is_shown =
-        policy.shows(rule, severity) || (policy.shows_fixes && diagnostic.fixed_by.is_some());
+    let is_formatters =
+        diagnostic.fixed_by.is_some() || (!rule.is_check() && !diagnostic.has_fix());
+    let is_shown = policy.shows(rule, severity) || (policy.shows_fixes && is_formatters);
     if !is_shown {
         return None;
     }
-    Some(Graded { rule: Arc::clone(rule), severity, diagnostic, consequence: None })
+    let fails = policy.fail_on.is_reached_by(severity);
+    Some(Graded { rule: Arc::clone(rule), severity, fails, diagnostic, consequence: None })
 }

@@ -10,6 +10,7 @@ use toml_edit::{Array, DocumentMut, value};
 
 use super::ConfigError;
 use super::own_rule::OwnRule;
+use super::selection::Selection;
 use crate::catalog;
 use crate::catalog::{Action, FailOn, Kind, Rule, Severity, Target};
 use crate::rules::{DescriptionStyle, FlowMaps, Options};
@@ -21,6 +22,7 @@ use crate::syntax::limits;
 pub struct File {
     pub exclude: Vec<Spanned<String>>,
     pub kinds: Option<Spanned<Names>>,
+    pub select: Option<Vec<Spanned<String>>>,
     pub disable: Option<Vec<Spanned<String>>>,
     pub field_order: Option<Vec<String>>,
     pub description_style: Option<DescriptionStyle>,
@@ -113,6 +115,7 @@ impl File {
             Some(more) => self.disable.get_or_insert_default().extend(more),
             None => {}
         }
+        self.select = other.select.or(self.select.take());
         self.kinds = other.kinds.or(self.kinds.take());
         self.kind = other.kind.or(self.kind.take());
         self.field_order = other.field_order.or(self.field_order.take());
@@ -196,7 +199,7 @@ impl File {
         &self,
         source: &str,
         kinds: &[&Kind],
-        disabled: &[String],
+        selection: &Selection,
         order: &[String],
         options: &Options,
     ) -> String {
@@ -204,7 +207,8 @@ impl File {
         let mut document = DocumentMut::new();
         document["exclude"] = value(self.exclude.iter().map(Spanned::get_ref).collect::<Array>());
         document["kinds"] = value(kinds.iter().map(|kind| &kind.id).collect::<Array>());
-        document["disable"] = value(disabled.iter().collect::<Array>());
+        document["select"] = value(selection.selected.iter().collect::<Array>());
+        document["disable"] = value(selection.disabled.iter().collect::<Array>());
         document["field-order"] = value(order.iter().collect::<Array>());
         document["description-style"] = value(lower(&self.description_style.unwrap_or_default()));
         document["wrap-width"] =

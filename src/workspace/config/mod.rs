@@ -3,6 +3,7 @@
 mod error;
 mod file;
 mod own_rule;
+mod selection;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -15,9 +16,9 @@ use super::{kinds, paths};
 use crate::catalog;
 use crate::catalog::{Action, Globs, Kind, Rule, Target};
 use crate::engine::{Phase, Schedule};
-use crate::rules::wording::did_you_mean;
 use crate::rules::{FlowMaps, Options};
 use file::{File, Mistake};
+use selection::Selection;
 
 pub use error::ConfigError;
 pub use file::LintSettings;
@@ -45,7 +46,7 @@ pub struct Config {
     kinds: Vec<&'static Kind>,
     /// The user's rules and then the shipped ones, disabled ones included.
     rules: Vec<Arc<Rule>>,
-    disabled: Vec<String>,
+    selection: Selection,
     schedule: Schedule,
     /// The `files` of each override.
     overrides: Vec<Globs>,
@@ -54,8 +55,9 @@ pub struct Config {
 }
 
 /// What the command line adds to every file's settings.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Flags {
+    pub select: Vec<String>,
     pub disable: Vec<String>,
     pub kinds: Vec<String>,
     pub target: Option<Target>,
@@ -117,7 +119,7 @@ impl Config {
     }
 
     pub(crate) fn with_flags(self, flags: Flags) -> Result<Self, ConfigError> {
-        if flags.disable.is_empty() && flags.kinds.is_empty() && flags.target.is_none() {
+        if flags == Flags::default() {
             return Ok(self);
         }
         Self::assemble(self.file, self.source, self.path, flags)
@@ -134,16 +136,8 @@ impl Config {
         let shipped =
             catalog::passes().iter().map(|rule| with_order(rule, file.field_order.as_ref()));
         let rules: Vec<Arc<Rule>> = own.into_iter().map(Arc::new).chain(shipped).collect();
-        let mut disabled = Vec::new();
-        for id in file.disable.iter().flatten() {
-            disabled.push(
-                pass_id(&rules, id.get_ref()).map_err(|message| located((id.span(), message)))?,
-            );
-        }
-        for id in &flags.disable {
-            disabled.push(pass_id(&rules, id).map_err(ConfigError::new)?);
-        }
-        let is_on = |rule: &Rule| !disabled.contains(&rule.id);
+        let selection = Selection::new(&rules, &file, &flags, located)?;
+        let is_on = |rule: &Rule| selection.has(rule);
         file.check_renames(rules.iter().map(AsRef::as_ref).filter(|rule| is_on(rule)))
             .map_err(located)?;
         let target = flags.target.or(file.target).unwrap_or_default();
@@ -175,7 +169,7 @@ impl Config {
             exclude,
             kinds,
             rules,
-            disabled,
+            selection,
             schedule,
             overrides,
             overridden,
@@ -243,7 +237,7 @@ impl Config {
     }
 
     pub(crate) fn enabled_rules(&self) -> impl Iterator<Item = &Arc<Rule>> {
-        self.rules.iter().filter(|rule| !self.disabled.contains(&rule.id))
+        self.rules.iter().filter(|rule| self.selection.has(rule))
     }
 
     pub(crate) fn lint(&self) -> &LintSettings {
@@ -288,7 +282,7 @@ impl Config {
         self.file.to_toml(
             &self.source,
             &self.kinds,
-            &self.disabled,
+            &self.selection,
             order.unwrap_or_default(),
             &self.schedule.options,
         )
@@ -310,16 +304,6 @@ fn with_order(rule: &Arc<Rule>, order: Option<&Vec<String>>) -> Arc<Rule> {
         }
         _ => Arc::clone(rule),
     }
-}
-
-fn pass_id(rules: &[Arc<Rule>], name: &str) -> Result<String, String> {
-    let rule = rules.iter().find(|rule| rule.is_called(name)).ok_or_else(|| {
-        let hint = did_you_mean(name, rules.iter().map(|rule| rule.id.as_str()));
-        format!(
-            "no pass is called `{name}`{hint} (`skillfmt rules` lists them in the group `format`)"
-        )
-    })?;
-    Ok(rule.id.clone())
 }
 
 fn configured_kinds(file: &File) -> Result<Vec<&'static Kind>, Mistake> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::neighbours::{self, Index, Neighbour};
 use super::policy::Setup;
-use super::{LintOptions, Wanted};
+use super::{Coverage, LintOptions, Wanted};
 use crate::catalog::{Kind, Policy, Rule, Severity};
 use crate::rules::project::{collision, similarity};
 use crate::rules::{Entry, Role, SkillsFolder, Source, Trouble, is_skill_file};
@@ -102,6 +102,17 @@ impl<'a> Inventory<'a> {
         let mut seen = HashSet::new();
         let rules = self.setups.iter().flat_map(|setup| &setup.policy.rules);
         rules.filter(|rule| seen.insert(&rule.id)).cloned().collect()
+    }
+
+    pub fn coverage(&self, paths: &[&Path]) -> Coverage {
+        let named = if paths.is_empty() { &[Path::new(".")] } else { paths };
+        let settings = self.setups.iter().filter_map(|setup| setup.config.path());
+        Coverage {
+            named: named.iter().map(|path| paths::absolute(path)).collect(),
+            passed: self.passed.iter().map(|file| file.path.clone()).collect(),
+            settings: settings.map(Path::to_owned).collect(),
+            policies: self.setups.iter().map(|setup| Arc::clone(&setup.policy)).collect(),
+        }
     }
 
     pub fn links(&self) -> HashMap<PathBuf, Vec<PathBuf>> {

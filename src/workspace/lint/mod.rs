@@ -4,6 +4,7 @@
 //! then run on the profiles.
 
 pub mod audit;
+mod coverage;
 mod inventory;
 mod neighbours;
 mod policy;
@@ -26,6 +27,7 @@ use crate::rules::{Diagnostic, Entry, Role, Trouble, is_skill_file};
 use crate::syntax::{Locator, Span};
 use crate::workspace::config::ConfigError;
 use crate::{engine, workspace};
+pub use coverage::Coverage;
 use inventory::Inventory;
 pub use neighbours::Kept;
 use settings::AgentSettings;
@@ -110,6 +112,7 @@ pub struct LintReport {
     pub(crate) budgets: Budgets,
     /// By its real path, the other paths under which a skill is installed.
     pub(crate) links: HashMap<PathBuf, Vec<PathBuf>>,
+    pub(crate) coverage: Coverage,
     /// The rules that ran.
     pub(crate) rules: Vec<Arc<Rule>>,
 }
@@ -149,16 +152,16 @@ pub fn lint(paths: &[impl AsRef<Path>], options: &LintOptions) -> Result<LintRep
     for check in engine::BETWEEN_FILES {
         check(&mut project, &mut collector);
     }
+    let files = collector.files.into_iter();
+    let files: Vec<_> =
+        files.map(|(path, (text, found))| file_findings(path, text, found)).collect();
     Ok(LintReport {
-        files: collector
-            .files
-            .into_iter()
-            .map(|(path, (text, found))| file_findings(path, text, found))
-            .collect(),
+        failed: any_fails(&files),
+        files,
+        coverage: inventory.coverage(&paths),
         troubles: collector.troubles,
         checked: collector.teams
             + project.profiles.iter().filter(|profile| profile.is_checked).count(),
-        failed: collector.failed,
         passed_broken: if options.wanted != Wanted::Named {
             Vec::new()
         } else {
@@ -265,6 +268,10 @@ fn file_findings(path: PathBuf, text: Arc<str>, mut found: Vec<Graded>) -> FileF
             == (&earlier.rule, &earlier.message, earlier.location.span.start)
     });
     FileFindings { path, findings, text }
+}
+
+pub fn any_fails(files: &[FileFindings]) -> bool {
+    files.iter().flat_map(|file| &file.findings).any(|finding| finding.fails_lint)
 }
 
 impl LintReport {

@@ -1,7 +1,6 @@
 //! A skill as a zip for upload. The source is only read.
 
 mod archive;
-mod git;
 mod omission;
 mod select;
 
@@ -31,6 +30,12 @@ pub enum PackError {
     Refused(String),
     /// Something could not be read or written.
     Failed(Trouble),
+}
+
+impl From<Trouble> for PackError {
+    fn from(trouble: Trouble) -> Self {
+        Self::Failed(trouble)
+    }
 }
 
 impl PackError {

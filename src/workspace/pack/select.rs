@@ -8,11 +8,11 @@ use std::fs::{self, FileType};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::git::Patterns;
 use super::{Omission, PackError, SKILL_FILE};
 use crate::rules::is_skill_file;
 use crate::rules::wording::{excerpt, listed};
 use crate::workspace::FoundFile;
+use crate::workspace::git::Patterns;
 
 /// Links to folders can multiply a few files without bound. This is also all that a plain zip holds.
 const MOST_PATHS: usize = 65_535;

@@ -1,0 +1,111 @@
+//! What `lint` does with a baseline: hide, record and prune.
+
+use std::path::Path;
+
+use super::args::LintArgs;
+use super::{Fatal, files, terminal};
+use crate::rules::wording::count;
+use crate::workspace;
+use crate::workspace::baseline::{Baseline, Baselines, Sieve};
+use crate::workspace::lint::{LintReport, any_fails};
+
+#[derive(Default, Clone, Copy)]
+pub struct Tally {
+    pub hidden: usize,
+    pub stale: usize,
+}
+
+/// Takes the findings that a baseline holds out of `report`, and writes what the flags ask for.
+pub fn apply(report: &mut LintReport, args: &LintArgs) -> Result<Tally, Fatal> {
+    let (mut baselines, mut tally) = (Baselines::default(), Tally::default());
+    if args.no_baseline {
+        return Ok(tally);
+    }
+    for path in report.coverage.named.iter().chain(&report.coverage.settings) {
+        baselines.open(path)?;
+    }
+    for file in &mut report.files {
+        tally.hidden +=
+            baselines.sift((&file.path, &file.text), &mut file.findings, Sieve::Lint)?;
+    }
+    // What could not be read may still have its faults.
+    if !report.is_incomplete() {
+        tally.stale = baselines.drop_stale(&report.coverage);
+    }
+    if args.update_baseline || args.prune_baseline {
+        if report.is_incomplete() {
+            terminal::err("The baseline stays as it is, since not every file could be checked.\n");
+            return Ok(tally);
+        }
+        if args.update_baseline {
+            tally.hidden += record(report, &mut baselines)?;
+        }
+        save_all(&baselines, std::mem::take(&mut tally.stale), args.quiet)?;
+    }
+    report.files.retain(|file| !file.findings.is_empty());
+    report.failed = any_fails(&report.files);
+    Ok(tally)
+}
+
+/// Moves the findings that are left into the baselines, and counts them.
+fn record(report: &mut LintReport, baselines: &mut Baselines) -> Result<usize, Fatal> {
+    // A project with no finding gets its file too.
+    for named in &report.coverage.named {
+        baselines.record((named, ""), &[])?;
+    }
+    let mut recorded = 0;
+    for file in &mut report.files {
+        baselines.record((&file.path, &file.text), &file.findings)?;
+        recorded += std::mem::take(&mut file.findings).len();
+    }
+    Ok(recorded)
+}
+
+fn save_all(baselines: &Baselines, dropped: usize, quiet: bool) -> Result<(), Fatal> {
+    let mut news = String::new();
+    for (place, baseline) in baselines.iter() {
+        let shown = terminal::path(place);
+        save(place, baseline).map_err(|error| Fatal::Other(format!("{shown}: {error}")))?;
+        news += &format!("{shown} holds {}.\n", count(baseline.entries().len(), "finding"));
+    }
+    if news.is_empty() {
+        news += "There is no baseline. `skillfmt lint --update-baseline` makes one.\n";
+    } else if dropped > 0 {
+        news += &format!("Dropped {}.\n", stale_entries(dropped));
+    }
+    terminal::err(if quiet { "" } else { &news });
+    Ok(())
+}
+
+fn save(place: &Path, baseline: &Baseline) -> Result<(), Box<dyn std::error::Error>> {
+    let text = baseline.text()?;
+    match &baseline.bytes {
+        Some(old) if old == text.as_bytes() => {}
+        Some(old) => {
+            let real = dunce::canonicalize(place)?;
+            workspace::replace(&real, old, text.as_bytes(), files::patience(place))?;
+        }
+        None => workspace::create(place, text.as_bytes())?,
+    }
+    Ok(())
+}
+
+fn stale_entries(number: usize) -> String {
+    format!("{number} stale {}", if number == 1 { "entry" } else { "entries" })
+}
+
+impl Tally {
+    /// A line for after the summary, or nothing.
+    pub fn sentence(self) -> String {
+        let mut parts = Vec::new();
+        if self.hidden > 0 {
+            let hidden = count(self.hidden, "finding");
+            parts.push(format!("The baseline hides {hidden}, which `--no-baseline` shows."));
+        }
+        if self.stale > 0 {
+            let stale = stale_entries(self.stale);
+            parts.push(format!("`skillfmt lint --prune-baseline` drops {stale}."));
+        }
+        if parts.is_empty() { String::new() } else { parts.join(" ") + "\n" }
+    }
+}

@@ -1,0 +1,43 @@
+//! Calls that people know from other tools. A path of the same name always goes first.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use clap::error::{ContextKind, ErrorKind};
+
+const WRITE: &str = "`skillfmt --write` repairs and formats, and asks before each file";
+
+const COMMANDS: [(&str, &str); 5] = [
+    ("fix", WRITE),
+    ("fmt", WRITE),
+    ("format", WRITE),
+    ("check", "`skillfmt --check` shows what would change, and `skillfmt lint` finds other faults"),
+    ("init", "`skillfmt --init` writes a skillfmt.toml"),
+];
+
+fn is_word(words: &[OsString], word: &str) -> bool {
+    words.get(1).is_some_and(|first| first == word) && Path::new(word).symlink_metadata().is_err()
+}
+
+/// Makes `skillfmt help lint` into `skillfmt lint --help`.
+pub fn with_help_as_flag(mut words: Vec<OsString>) -> Vec<OsString> {
+    if is_word(&words, "help") {
+        words.remove(1);
+        words.push("--help".into());
+    }
+    words
+}
+
+/// What to call in place of a command or a flag that there is not.
+pub fn pointer(words: &[OsString], error: Option<&clap::Error>) -> Option<String> {
+    if error.is_some_and(|error| !error.use_stderr()) {
+        return None;
+    }
+    if let Some((word, advice)) = COMMANDS.iter().find(|(word, _)| is_word(words, word)) {
+        return Some(format!("there is no command or path called `{word}`. {advice}"));
+    }
+    let unknown = error.filter(|error| error.kind() == ErrorKind::UnknownArgument)?;
+    let flag = unknown.get(ContextKind::InvalidArg)?.to_string();
+    let is_for_fixing = flag == "--fix" || (flag == "--write" && words.get(1)? == "lint");
+    is_for_fixing.then(|| format!("there is no `{flag}` here. {WRITE}"))
+}

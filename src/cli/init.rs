@@ -1,0 +1,116 @@
+//! `skillfmt --init`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use super::report::MANY_RESTYLED;
+use super::{Exit, Fatal, files, terminal};
+use crate::engine::{PassGroup, Passes};
+use crate::rules::wording::{and_list, count};
+use crate::workspace;
+use crate::workspace::config::{FILE_NAME, Flags, nearest_file};
+use crate::workspace::{Configs, FoundFile, Search, parallel, paths};
+
+/// Folders whose skills are often not the project's own, or broken on purpose.
+const FOREIGN: [&str; 7] =
+    ["vendor", "third_party", "third-party", "fixtures", "__fixtures__", "testdata", "templates"];
+
+pub fn run() -> Result<Exit, Fatal> {
+    let here = paths::absolute(Path::new("."));
+    if let Some(file) = nearest_file(&here) {
+        let file = terminal::path(&file);
+        return Err(Fatal::Other(format!("{file} is already there, and stays as it is")));
+    }
+    let root = paths::repository(&here).unwrap_or(&here);
+    let survey = Survey::of(root);
+    let file = root.join(FILE_NAME);
+    workspace::create(&file, survey.settings().as_bytes()).map_err(|error| {
+        Fatal::Other(format!("cannot write {}: {}", terminal::path(&file), paths::describe(&error)))
+    })?;
+    terminal::err(&format!("Wrote {} for {}.\n", terminal::path(&file), survey.contents()));
+    if survey.takes_repairs_alone() {
+        let files = count(survey.restyled, "file");
+        terminal::err(&format!("It selects the repairs alone, since {files} would be restyled.\n"));
+    }
+    terminal::err(NEXT_STEPS);
+    Ok(Exit::Done)
+}
+
+const NEXT_STEPS: &str = "
+Next:
+  skillfmt --statistics              See what would change
+  skillfmt --write                   Review the changes and apply them
+  skillfmt lint --update-baseline    Set the remaining findings aside
+";
+
+struct Survey {
+    /// The number of files, by what messages call them.
+    kinds: BTreeMap<&'static str, usize>,
+    /// How many would change by more than repairs.
+    restyled: usize,
+    foreign: BTreeSet<&'static str>,
+}
+
+impl Survey {
+    fn of(root: &Path) -> Self {
+        let flags = Flags { kinds: vec!["all".to_owned()], ..Flags::default() };
+        let mut configs = Configs::new(None, flags);
+        let mut search = Search::new(&mut configs, true);
+        search.add(root, false);
+        let files = search.finish().files;
+        let restyled = parallel::map(&files, is_restyled).into_iter().filter(|is| *is).count();
+        let (mut kinds, mut foreign) = (BTreeMap::new(), BTreeSet::new());
+        for file in &files {
+            *kinds.entry(file.kind.noun.as_str()).or_default() += 1;
+            let parts = || file.path.strip_prefix(root).into_iter().flatten();
+            foreign.extend(FOREIGN.iter().filter(|name| parts().any(|part| part == **name)));
+        }
+        Self { kinds, restyled, foreign }
+    }
+
+    fn takes_repairs_alone(&self) -> bool {
+        self.restyled > MANY_RESTYLED
+    }
+
+    fn contents(&self) -> String {
+        let counts: Vec<String> = self.kinds.iter().map(|(noun, n)| count(*n, noun)).collect();
+        match and_list(&counts.iter().map(String::as_str).collect::<Vec<_>>()) {
+            none if none.is_empty() => "the skills to come".to_owned(),
+            list => list,
+        }
+    }
+
+    fn settings(&self) -> String {
+        let select = if self.takes_repairs_alone() {
+            "# Only what keeps a file from loading. Add \"migrate\" and \"style\" when you are ready.\n"
+        } else {
+            "# To take only what keeps a file from loading:\n# "
+        };
+        let foreign =
+            if self.foreign.is_empty() { &BTreeSet::from(["vendor"]) } else { &self.foreign };
+        let foreign: Vec<String> = foreign.iter().map(|name| format!("\"{name}\"")).collect();
+        format!(
+            "\
+# Settings for skillfmt. `skillfmt --print-config` shows every key.
+
+# Agents, commands and rules as well as skills.
+kinds = \"all\"
+
+{select}select = [\"repair\"]
+
+# To leave alone what is not yours, or is broken on purpose:
+# exclude = [{}]
+
+# To also mend what stops any known agent from loading a skill:
+# target = \"portable\"
+",
+            foreign.join(", ")
+        )
+    }
+}
+
+fn is_restyled(file: &FoundFile) -> bool {
+    let Ok(bytes) = files::read(file) else { return false };
+    let changes = files::examine(&bytes, file, Passes::All).formatted.changes;
+    changes.iter().any(|change| change.group != PassGroup::Repair)
+}

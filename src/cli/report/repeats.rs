@@ -1,0 +1,59 @@
+//! Keeps a text report readable when one rule fires again and again.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::concise;
+use crate::catalog::Severity;
+use crate::cli::terminal;
+use crate::engine::Finding;
+use crate::rules::wording::first_few;
+
+/// How many findings of one rule are shown in full.
+const IN_FULL: usize = 5;
+
+#[derive(Default)]
+pub struct Repeats(BTreeMap<(String, Severity), Seen>);
+
+#[derive(Default)]
+struct Seen {
+    times: usize,
+    folded_places: Vec<String>,
+}
+
+impl Repeats {
+    /// What to print of a finding now. An error is never left out: a later one gets one line.
+    pub fn show(
+        &mut self,
+        path: &Path,
+        finding: &Finding,
+        full: impl FnOnce() -> String,
+    ) -> String {
+        let seen = self.0.entry((finding.rule.clone(), finding.severity)).or_default();
+        seen.times += 1;
+        if seen.times <= IN_FULL {
+            return full();
+        }
+        if finding.severity == Severity::Error {
+            return concise::finding(path, finding);
+        }
+        seen.folded_places.push(format!("{}:{}", terminal::path(path), finding.location.line));
+        String::new()
+    }
+
+    /// What `show` has left out.
+    pub fn folded(&self) -> String {
+        let mut lines = String::new();
+        for ((rule, severity), Seen { folded_places, .. }) in &self.0 {
+            if !folded_places.is_empty() {
+                let (label, more) = (severity.as_str(), folded_places.len());
+                let places = first_few(folded_places);
+                lines += &format!("{label}[{rule}]: {more} more like the above, at {places}\n\n");
+            }
+        }
+        if !lines.is_empty() {
+            lines += "`--output-format concise` lists every finding.\n";
+        }
+        lines
+    }
+}

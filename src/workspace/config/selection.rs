@@ -1,0 +1,73 @@
+//! Which passes run, from `select` and `disable` in the file and in the flags.
+
+use std::sync::Arc;
+
+use serde_spanned::Spanned;
+
+use super::file::{File, Mistake};
+use super::{ConfigError, Flags};
+use crate::catalog::Rule;
+use crate::engine::PassGroup;
+use crate::rules::wording::did_you_mean;
+
+#[derive(Debug, Clone)]
+pub struct Selection {
+    /// The ids of the passes. With none, all are selected.
+    pub selected: Vec<String>,
+    pub disabled: Vec<String>,
+}
+
+impl Selection {
+    pub fn new(
+        rules: &[Arc<Rule>],
+        file: &File,
+        flags: &Flags,
+        located: impl Fn(Mistake) -> ConfigError,
+    ) -> Result<Self, ConfigError> {
+        let in_file = |names: &Option<Vec<Spanned<String>>>| {
+            let mut all = Vec::new();
+            for name in names.iter().flatten() {
+                let found = ids(rules, name.get_ref());
+                all.extend(found.map_err(|message| located((name.span(), message)))?);
+            }
+            Ok::<_, ConfigError>(all)
+        };
+        let in_flag = |names: &[String]| {
+            let found: Result<Vec<_>, _> = names.iter().map(|name| ids(rules, name)).collect();
+            found.map(|ids| ids.concat()).map_err(ConfigError::new)
+        };
+        let (configured, flagged) = (in_file(&file.select)?, in_flag(&flags.select)?);
+        let mut disabled = in_file(&file.disable)?;
+        // A pass that is asked for by its own id runs, whatever the file says.
+        disabled.retain(|id| !flags.select.contains(id));
+        disabled.extend(in_flag(&flags.disable)?);
+        Ok(Self { selected: if flagged.is_empty() { configured } else { flagged }, disabled })
+    }
+
+    /// `select` leaves alone what changes nothing: a check, or the advice on a long description.
+    pub fn has(&self, rule: &Rule) -> bool {
+        let is_selected = self.selected.is_empty()
+            || self.selected.contains(&rule.id)
+            || PassGroup::of(rule).is_none();
+        is_selected && !self.disabled.contains(&rule.id)
+    }
+}
+
+/// An id goes before a group, so a user's rule may be called `style`.
+fn ids(rules: &[Arc<Rule>], name: &str) -> Result<Vec<String>, String> {
+    if let Some(rule) = rules.iter().find(|rule| rule.is_called(name)) {
+        return Ok(vec![rule.id.clone()]);
+    }
+    let is_member = |rule: &&Arc<Rule>| {
+        PassGroup::of(rule).is_some_and(|group| name == "all" || group.name() == name)
+    };
+    let members: Vec<String> = rules.iter().filter(is_member).map(|rule| rule.id.clone()).collect();
+    if !members.is_empty() {
+        return Ok(members);
+    }
+    let known = rules.iter().map(|rule| rule.id.as_str());
+    let hint = did_you_mean(name, known.chain(PassGroup::ALL.map(PassGroup::name)));
+    Err(format!(
+        "no pass is called `{name}`{hint} (`skillfmt rules` lists them in the group `format`; `repair`, `migrate` and `style` stand for several)"
+    ))
+}

@@ -1,0 +1,32 @@
+//! What a run has looked for, and so what it can say is gone.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::catalog;
+use crate::catalog::{Policy, Severity};
+
+#[derive(Debug, Clone, Default)]
+pub struct Coverage {
+    /// The files and folders that were named, as absolute paths.
+    pub named: Vec<PathBuf>,
+    /// The files of the kinds that were not asked for.
+    pub passed: HashSet<PathBuf>,
+    /// Each `skillfmt.toml` that was in force.
+    pub settings: Vec<PathBuf>,
+    pub policies: Vec<Arc<Policy>>,
+}
+
+impl Coverage {
+    /// Whether such a finding would have been reported, if it were there.
+    pub fn includes(&self, path: &Path, id: &str, severity: Severity) -> bool {
+        let shows = |policy: &Arc<Policy>| policy.rule(id).map(|rule| policy.shows(rule, severity));
+        let verdicts: Vec<bool> = self.policies.iter().filter_map(shows).collect();
+        let mut shipped = catalog::checks().iter().chain(catalog::passes());
+        let is_rule_gone = verdicts.is_empty() && !shipped.any(|rule| rule.id == id);
+        self.named.iter().any(|named| path.starts_with(named))
+            && !self.passed.contains(path)
+            && (verdicts.contains(&true) || is_rule_gone || !path.exists())
+    }
+}
