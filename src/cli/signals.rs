@@ -1,20 +1,21 @@
 //! Signals that would otherwise end the process at a bad moment.
 
 use std::ffi::c_int;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use signal_hook::{consts, flag};
 
 use super::Exit;
 
+/// SIGINT comes last, since a prompt raises it for any signal that interrupts its read.
 #[cfg(unix)]
-const ENDING: &[c_int] = &[consts::SIGINT, consts::SIGTERM, consts::SIGHUP];
+const ENDING: [c_int; 3] = [consts::SIGTERM, consts::SIGHUP, consts::SIGINT];
 #[cfg(not(unix))]
-const ENDING: &[c_int] = &[consts::SIGINT, consts::SIGTERM];
+const ENDING: [c_int; 2] = [consts::SIGTERM, consts::SIGINT];
 
-/// The number of the signal that asked the run to end, or 0.
-static RECEIVED: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+/// For each of those, whether it has come.
+static RECEIVED: LazyLock<[Arc<AtomicBool>; ENDING.len()]> = LazyLock::new(Default::default);
 
 /// Turns a write past `ulimit -f` into an ordinary error.
 pub fn survive_file_size_limit() {
@@ -26,22 +27,22 @@ pub fn survive_file_size_limit() {
 /// Makes Ctrl-C, `kill` and a closed terminal wait for the write in hand and for the cursor to be
 /// shown. The same signal a second time does not wait.
 pub fn defer_interrupt() {
-    for &signal in ENDING {
-        let has_come = Arc::<AtomicBool>::default();
-        let _ = flag::register_conditional_shutdown(signal, 128 + signal, Arc::clone(&has_come));
-        let _ = flag::register(signal, has_come);
-        let _ = flag::register_usize(signal, Arc::clone(&RECEIVED), signal as usize);
+    for (signal, has_come) in ENDING.into_iter().zip(&*RECEIVED) {
+        let _ = flag::register_conditional_shutdown(signal, 128 + signal, Arc::clone(has_come));
+        let _ = flag::register(signal, Arc::clone(has_come));
     }
 }
 
+fn received() -> Option<c_int> {
+    let at = RECEIVED.iter().position(|has_come| has_come.load(Ordering::Relaxed))?;
+    Some(ENDING[at])
+}
+
 pub fn interrupted() -> bool {
-    RECEIVED.load(Ordering::Relaxed) != 0
+    received().is_some()
 }
 
 /// An interrupted run exits as a shell reports the signal.
 pub fn exit_code(exit: Exit) -> u8 {
-    match RECEIVED.load(Ordering::Relaxed) {
-        0 => exit as u8,
-        signal => 128 + signal as u8,
-    }
+    received().map_or(exit as u8, |signal| 128 + signal as u8)
 }
