@@ -48,6 +48,8 @@ pub struct Sentence {
     pub limits: bool,
     /// Whether it names situations to use the skill in, and not only keywords or exceptions.
     pub is_occasion: bool,
+    /// Whether it is the first that says what the skill does, as opposed to when to use it.
+    pub is_purpose: bool,
 }
 
 /// The parts between the semicolons of a text, or else between its commas.
@@ -122,7 +124,8 @@ impl<'a> Description<'a> {
             is_all_quotes || self.has_cue(label.filter(|_| !has_quotes).unwrap_or(&lower));
         let limits = matches(&self.settings.limits, &lower);
         let is_occasion = triggers && !limits && !lower.starts_with("keywords");
-        Sentence { range, previous_end, list, triggers, limits, is_occasion }
+        let is_purpose = !triggers && !limits && self.sentences.iter().rev().all(|it| it.triggers);
+        Sentence { range, previous_end, list, triggers, limits, is_occasion, is_purpose }
     }
 
     /// The list in `range`, whose separators lie at this depth.

@@ -129,7 +129,7 @@ pub fn cuts(text: &str, limit: usize, settings: &Settings) -> Vec<Cut> {
 
 fn cut(text: &str, piece: &Piece, length_after: usize, recommended: bool) -> Cut {
     let parts = || piece.ranges.iter().map(|range| &text[range.clone()]);
-    let shown = parts().map(|part| part.trim_start_matches(description::SEPARATORS).trim());
+    let shown = parts().map(|part| part.trim_matches(description::SEPARATORS).trim());
     Cut {
         strategy: piece.strategy,
         text: shown.collect::<Vec<_>>().join(", "),

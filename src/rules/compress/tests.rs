@@ -129,7 +129,7 @@ fn a_long_list_is_thinned_evenly_in_each_script() {
 fn a_count_goes_with_the_first_item_that_does() {
     let text = "Sows 6 crops: peas, beans, leeks, onions, carrots, and kale.";
     let rest = shortened_by(5, text);
-    assert!(rest.starts_with("Sows crops: peas, ") && rest.ends_with(", and kale."), "{rest}");
+    assert!(rest.starts_with("Sows crops: peas, ") && rest.ends_with("onions and kale."), "{rest}");
     let rest = shortened_by(3, "支持6种作物：豌豆、菜豆、韭葱、洋葱、萝卜、甘蓝。");
     assert!(rest.starts_with("支持作物：豌豆、") && rest.ends_with('。'), "{rest}");
 }

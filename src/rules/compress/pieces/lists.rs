@@ -62,7 +62,14 @@ impl Lists<'_> {
             return pieces;
         }
         for (index, item) in list.items.iter().enumerate() {
-            let Some(cut) = item.cut.clone().filter(|_| self.can_go(list, index)) else { continue };
+            let Some(mut cut) = item.cut.clone().filter(|_| self.can_go(list, index)) else {
+                continue;
+            };
+            // Two items take no comma before their `and`, and more need none.
+            let is_before_and = list.items.get(index + 1).is_some_and(|next| next.is_joined);
+            if is_before_and && self.description.text[cut.end..].starts_with(", ") {
+                cut.end += 1;
+            }
             // Authors put what matters most first.
             let scale = scale * (1.25 - 0.5 * index as f64 / list.items.len() as f64);
             let repeat = self.repeats.strategies.get(&item.phrase.start);

@@ -105,7 +105,7 @@ fn weight_in(sentence: &Sentence) -> f64 {
         weight::PURPOSE * 4.0
     } else if sentence.triggers {
         weight::OCCASION
-    } else if sentence.previous_end == 0 {
+    } else if sentence.is_purpose {
         weight::PURPOSE
     } else {
         weight::PROSE
