@@ -114,7 +114,7 @@ impl Server {
     /// A message that could not be read may have been a change, without which a text is wrong.
     fn doubt(&mut self, garbled: &Garbled) {
         let text = garbled.text.as_deref();
-        if text.is_some_and(|text| !text.contains("didChange")) {
+        if text.is_some_and(|text| !text.contains("/didC") && !text.contains("contentChanges")) {
             return;
         }
         let is_named = |uri: &String| text.is_some_and(|text| text.contains(uri));

@@ -1,10 +1,10 @@
 //! What Claude Code keeps of plugins, and which of it loads.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{RealDisk, home};
+use super::{RealDisk, home, paths};
 use crate::rules::Disk;
 
 /// A JSON file. One that cannot be read says nothing, as to the program that owns it.
@@ -32,13 +32,53 @@ pub fn name(root: &Path) -> Option<String> {
     manifest["name"].as_str().or_else(folder).map(str::to_owned)
 }
 
+/// The plugin that a folder of skills belongs to: the one just above it, or one that declares it.
+pub fn root_of(folder: &Path) -> Option<&Path> {
+    /// No manifest points deeper.
+    const DEEPEST: usize = 4;
+    let is_root = |root: &&Path| cached_id(root).is_some() || root.join(".claude-plugin").is_dir();
+    let root = folder.ancestors().skip(1).take(DEEPEST).find(is_root)?;
+    let leads_here = |place: &PathBuf| place == folder || place.parent() == Some(folder);
+    (folder.parent() == Some(root) || declared(root).iter().any(leads_here)).then_some(root)
+}
+
+/// The skills, and the folders of skills, that a plugin's manifests name.
+fn declared(root: &Path) -> Vec<PathBuf> {
+    let [own, market] = ["plugin.json", "marketplace.json"]
+        .map(|name| read_json(&root.join(".claude-plugin").join(name)));
+    let mut places = Vec::new();
+    for manifest in market["plugins"].as_array().into_iter().flatten().chain([&own]) {
+        let skills = &manifest["skills"];
+        let list = skills.as_array().map_or(std::slice::from_ref(skills), Vec::as_slice);
+        let names = list.iter().filter_map(Value::as_str);
+        places.extend(names.map(|name| paths::absolute(&root.join(name))));
+    }
+    places
+}
+
+/// Whether a skill came along with a downloaded plugin, as a fixture does, and is never loaded.
+pub fn is_ballast(skill: &Path) -> bool {
+    let root = skill.ancestors().find(|above| cached_id(above).is_some());
+    let (Some(root), Some(own)) = (root, skill.parent()) else { return false };
+    let is_in = |place: &PathBuf| own == place || own.parent() == Some(place);
+    own != root && !is_in(&root.join("skills")) && !declared(root).iter().any(is_in)
+}
+
 /// Whether it is an agent's own storage: nothing in it is the user's to check or to change.
 pub fn is_storage(folder: &Path) -> bool {
-    const FOLDERS: [&str; 3] =
-        [".claude/skills/.trash", ".claude/plugins/marketplaces", ".codex/skills/.system"];
+    const FOLDERS: [&str; 4] = [
+        ".claude/skills/.trash",
+        ".claude/plugins/marketplaces",
+        ".claude/plugins/data",
+        ".codex/skills/.system",
+    ];
     let Some(name) = folder.file_name().and_then(|name| name.to_str()) else { return false };
     let is_this = |own: &&str| own.ends_with(name) && home::as_usual(folder).ends_with(own);
-    FOLDERS.iter().any(is_this) || cached_id(folder).is_some_and(|id| !is_in_use(folder, &id))
+    let is_download = name.starts_with("temp_")
+        && folder.parent().is_some_and(|it| home::as_usual(it).ends_with("plugins/cache"));
+    FOLDERS.iter().any(is_this)
+        || is_download
+        || cached_id(folder).is_some_and(|id| !is_in_use(folder, &id))
 }
 
 /// Old versions stay in the cache for two weeks.

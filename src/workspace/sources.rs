@@ -11,8 +11,7 @@ impl SkillsFolder {
         let place = place(&folder.join("any/SKILL.md"), home);
         let is_downloaded = home.is_some_and(|home| folder.starts_with(home.plugins()));
         let installed = folder.ancestors().find(|above| is_install_folder(above));
-        let plugin =
-            folder.parent().filter(|root| is_downloaded || root.join(".claude-plugin").is_dir());
+        let plugin = plugins::root_of(folder).or(folder.parent().filter(|_| is_downloaded));
         let (source, root) = match (place, plugin) {
             (_, Some(root)) => (Source::Plugin, Some(root)),
             (Some(Place { is_personal: true, .. }), _) => {

@@ -201,6 +201,9 @@ impl<'a> Search<'a> {
         let in_named_folder = || if may_guess { kinds::guess(&path) } else { None };
         let seen_as = declared.or_else(|| kinds::of(&path)).or_else(in_named_folder);
         let Some(seen_as) = seen_as.filter(|kind| *kind != Kind::other()) else { return };
+        if route.may_leave && seen_as.is_skill() && plugins::is_ballast(&path) {
+            return;
+        }
         let is_wanted = |config: &Arc<Config>| {
             config.searches(seen_as) || declared.is_some() || route.kind.is_some()
         };

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::catalog::{FailOn, Severity};
+use crate::catalog::{FailOn, Kind, Severity};
 use crate::cli::{Exit, lint, terminal};
 use crate::engine::Finding;
 use crate::rules::Disk;
+use crate::rules::project::strays;
 use crate::workspace::lint::{LintOptions, LintReport, Wanted};
 use crate::workspace::{RealDisk, kinds, paths};
 
@@ -39,7 +40,9 @@ fn respond(fail_on: Option<FailOn>) -> Option<Exit> {
     match event.hook_event_name.as_str() {
         "PostToolUse" => {
             let file = event.tool_input?.file_path?;
-            let noun = &kinds::of(&paths::absolute(&file))?.noun;
+            let path = paths::absolute(&file);
+            let stray = || strays::folder_around(&path, &RealDisk).map(|_| Kind::skill());
+            let noun = &kinds::of(&path).or_else(stray)?.noun;
             terminal::err(&problems(
                 &[file],
                 fail_on.unwrap_or(FailOn::Warning),

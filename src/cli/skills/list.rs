@@ -47,19 +47,29 @@ pub fn run(scope: &Scope, sort: Sort, form: TextOrJson) -> Result<Exit, Fatal> {
     if skills.is_empty() {
         terminal::err("No SKILL.md was found.\n");
     } else {
-        terminal::out(table(&report, &skills) + "\n");
+        terminal::out(table(&report, &skills, sort) + "\n");
         terminal::out(usages.iter().map(budget_line).collect::<String>());
     }
     Ok(lint::exit(&report, false))
 }
 
-fn table(report: &LintReport, skills: &[&Profile]) -> String {
+fn table(report: &LintReport, skills: &[&Profile], sort: Sort) -> String {
     let cells = |skill: &&Profile| {
-        let length = limits::length(&skill.listing).to_string();
+        let length = match sort {
+            Sort::Name => limits::length(&skill.listing),
+            Sort::Cost => report.budgets.cost(Agent::ClaudeCode, skill),
+        };
         let state = verdict::state(report, skill).to_owned();
-        vec![skill.full_name(), source(skill), length, state, terminal::path(skill.path())]
+        vec![
+            skill.full_name(),
+            source(skill),
+            length.to_string(),
+            state,
+            terminal::path(skill.path()),
+        ]
     };
-    text::table(&["NAME", "SOURCE", "LISTING", "STATE", "PATH"], skills.iter().map(cells))
+    let measure = if sort == Sort::Cost { "COST" } else { "LISTING" };
+    text::table(&["NAME", "SOURCE", measure, "STATE", "PATH"], skills.iter().map(cells))
 }
 
 fn is_published(skill: &Profile) -> bool {

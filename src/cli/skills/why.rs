@@ -1,7 +1,7 @@
 //! `skillfmt why`.
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
@@ -22,10 +22,12 @@ use crate::workspace::lint::{FileFindings, LintReport, verdict};
 pub fn run(name: &str, scope: &Scope, form: TextOrJson) -> Result<Exit, Fatal> {
     let report = survey(scope)?;
     let (all, name) = (listed(&report), name.trim_start_matches('/'));
+    let is_its_folder = |link: &PathBuf| link.parent().is_some_and(|it| it.ends_with(name));
     let is_called = |skill: &&Profile| {
         skill.name == name
             || skill.full_name() == name
             || (skill.kind().is_skill() && skill.folder == name)
+            || report.links.get(&skill.entry.real).into_iter().flatten().any(is_its_folder)
     };
     let skills: Vec<&Profile> = all.iter().copied().filter(is_called).collect();
     let strays = strays_called(&report, name);
@@ -142,13 +144,9 @@ fn loader_rows(report: &LintReport, skill: &Profile) -> String {
     if !frameworks.is_empty() {
         let _ = writeln!(out, "  Also loads in {}.", and_list(&frameworks));
     }
-    if let (Some(place), false) = (verdict::places(report, skill).first(), elsewhere.is_empty()) {
-        let _ = writeln!(
-            out,
-            "  Not found at this place in {} by {}.",
-            place.folder,
-            and_list(&elsewhere)
-        );
+    if !elsewhere.is_empty() {
+        let place = verdict::places(report, skill).first().map_or("a plugin", |it| it.folder);
+        let _ = writeln!(out, "  Not found at this place in {place} by {}.", and_list(&elsewhere));
     }
     if !verdicts.is_empty() {
         out += "  * From its source or its documentation. The others were run.\n";

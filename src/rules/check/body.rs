@@ -1,6 +1,7 @@
 //! Text in the body that an agent does not get as its author wrote it.
 
 use std::collections::HashSet;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
@@ -12,7 +13,7 @@ use crate::rules::markdown::local_path;
 use crate::rules::subject::Unresolved;
 use crate::rules::wording::{count, excerpt};
 use crate::rules::{Diagnostic, Subject};
-use crate::syntax::{Span, lines};
+use crate::syntax::Span;
 
 /// ` (and 3 more)`, for a fault that is reported at its first place only.
 fn and_more(total: usize) -> String {
@@ -20,6 +21,8 @@ fn and_more(total: usize) -> String {
 }
 
 pub fn argument_placeholder(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    /// Each is looked for in the code, so more would take quadratic time.
+    const MOST: usize = 1000;
     let (body, start) = (skill.body(), skill.original.body().start);
     let number_at = |at: usize| {
         let digits = body[at + 1..].bytes().take_while(u8::is_ascii_digit).count();
@@ -30,19 +33,32 @@ pub fn argument_placeholder(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>
     };
     let numbers: Vec<_> =
         memchr::memchr_iter(b'$', body.as_bytes()).filter_map(number_at).collect();
-    let Some(first) = numbers.iter().find(|at| at.len() == 2).or(numbers.first()) else {
-        return found(None);
-    };
     let is_declared = ["argument-hint", "arguments"].iter().any(|key| skill.field(key).is_some());
-    found_if(!is_declared && !body.contains("$ARGUMENTS"), || {
-        let (typed, more) = (&body[first.clone()], and_more(numbers.len()));
-        let message = format!("`{typed}`{more} stands for an argument, and this skill takes none");
-        let help =
-            format!("Write `\\{typed}`. If it is meant as an argument, add `argument-hint`.");
-        Diagnostic::new(Span::new(start + first.start, start + first.end), message)
-            .help(help)
-            .doubtful(first.len() > 2 || !skill.entry.skills_folder.may_meet_claude())
-    })
+    if numbers.is_empty() || is_declared || body.contains("$ARGUMENTS") {
+        return found(None);
+    }
+    let folder = &skill.entry.skills_folder;
+    let is_for_claude = folder.is_claude || folder.plugin.is_some();
+    // A wrong price costs less than a wrong command, so it counts only where Claude Code is certain.
+    let span = |at: &Range<usize>| Span::new(start + at.start, start + at.end);
+    let is_grave = |at: &&Range<usize>| {
+        at.len() == 2 && (is_for_claude || (folder.may_meet_claude() && !is_price(skill, span(at))))
+    };
+    let grave = numbers.iter().take(MOST).find(is_grave);
+    let first = grave.unwrap_or(&numbers[0]);
+    let (typed, more) = (&body[first.clone()], and_more(numbers.len()));
+    let message = format!("`{typed}`{more} stands for an argument, and this skill takes none");
+    let help = format!("Write `\\{typed}`. If it is meant as an argument, add `argument-hint`.");
+    found(Some(Diagnostic::new(span(first), message).help(help).doubtful(grave.is_none())))
+}
+
+/// With decimals or thousands, or outside code.
+fn is_price(skill: &Subject, number: Span) -> bool {
+    let has_more = matches!(skill.text.as_bytes()[number.end..], [b'.' | b',', b'0'..=b'9', ..]);
+    let markdown = skill.markdown();
+    let blocks = markdown.code_blocks.iter().map(|block| block.span);
+    let mut code = blocks.chain(markdown.inline_code.iter().map(|code| code.span));
+    has_more || !code.any(|span| span.contains(number))
 }
 
 pub fn accidental_command(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
@@ -73,12 +89,14 @@ pub fn accidental_command(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> 
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Links {
     placeholder: Regex,
+    /// Words that make a placeholder, except in the usual folders of a skill.
+    stand_in: Regex,
 }
 
 static LINKS: LazyLock<Links> = LazyLock::new(|| catalog::settings("dead-link"));
 
 pub fn dead_links(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
-    let is_local = |rest: &str| !rest.starts_with("http") && !rest.starts_with('#');
+    let is_local = |rest: &str| !["http:", "https:", "#"].iter().any(|it| rest.starts_with(it));
     let mut targets = ["](", "]: "].into_iter().flat_map(|mark| skill.body().split(mark).skip(1));
     if !targets.any(is_local) {
         return found(None);
@@ -89,8 +107,9 @@ pub fn dead_links(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         let Some(path) = local_path(link.target.split('?').next().unwrap_or_default()) else {
             continue;
         };
-        let is_file =
-            path.contains(['.', '/']) && !path.contains('@') && !LINKS.placeholder.is_match(&path);
+        let is_placeholder = LINKS.placeholder.is_match(&path)
+            || (!structure::is_bundled(&path) && LINKS.stand_in.is_match(&path));
+        let is_file = path.contains(['.', '/']) && !path.contains('@') && !is_placeholder;
         if !is_file || (has_own_rule && structure::is_bundled(&path)) || !seen.insert(path.clone())
         {
             continue;
@@ -118,14 +137,17 @@ fn is_in_project(skill: &Subject, path: &str) -> bool {
 
 pub fn no_instructions(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let description = skill.text_of("description")?;
-    let (mut is_comment, mut titles) = (false, 0);
-    for line in lines(skill.text, skill.original.body()).filter(|line| !line.is_empty()) {
-        is_comment |= line.text.starts_with("<!--");
-        titles += usize::from(!is_comment && line.is_heading());
-        if !is_comment && (!line.is_heading() || titles > 1) {
-            return found(None);
+    let (mut rest, mut titles) = (skill.body().trim_start(), 0);
+    while !rest.is_empty() {
+        let end = if rest.starts_with("<!--") { "-->" } else { "\n" };
+        let (part, after) = rest.split_once(end).unwrap_or((rest, ""));
+        if !part.starts_with("<!--") {
+            titles += 1;
+            if titles > 1 || !part.starts_with('#') {
+                return found(None);
+            }
         }
-        is_comment &= !line.text.trim_end().ends_with("-->");
+        rest = after.trim_start();
     }
     // A skill may be there for its hooks alone.
     found_if(skill.field("hooks").is_none() && !description.is_empty(), || {
@@ -140,7 +162,8 @@ pub fn no_instructions(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
 pub fn invisible_character(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let text = skill.text;
     // These bytes start every character in question. The name has a rule of its own.
-    let starts = memchr::memchr3_iter(0xe2, 0xef, 0xf3, text.as_bytes());
+    let starts = memchr::memchr3_iter(0xe2, 0xef, 0xf3, text.as_bytes())
+        .chain(memchr::memchr2_iter(0xc2, 0xe3, text.as_bytes()));
     let own_name = skill.original.field("name").map_or(Span::at(0), |(_, item)| item.span());
     let is_hidden = |&at: &usize| {
         at >= skill.original.inner().start
@@ -148,7 +171,9 @@ pub fn invisible_character(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>>
             && is_hidden_at(text, at)
     };
     let hidden: Vec<usize> = starts.filter(is_hidden).collect();
-    let (Some(&at), more) = (hidden.first(), and_more(hidden.len())) else { return found(None) };
+    let (Some(&at), more) = (hidden.iter().min(), and_more(hidden.len())) else {
+        return found(None);
+    };
     let c = text[at..].chars().next()?;
     let what = if is_direction(c) { "turns the direction of the text" } else { "is invisible" };
     let message = format!("U+{:04X}{more} {what}", u32::from(c));
@@ -157,6 +182,11 @@ pub fn invisible_character(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>>
 
 fn is_direction(c: char) -> bool {
     matches!(c, '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Thai, Lao, Myanmar and Khmer mark the end of a word with a zero-width space.
+fn has_no_blanks(c: char) -> bool {
+    matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}')
 }
 
 fn is_hidden_at(text: &str, at: usize) -> bool {
@@ -177,8 +207,10 @@ fn is_hidden_at(text: &str, at: usize) -> bool {
         '\u{200c}' | '\u{200d}' => {
             before.is_none_or(|c| c.is_ascii()) && after.is_none_or(|c| c.is_ascii())
         }
-        '\u{200b}' => before != Some('`') && after != Some('`'),
-        '\u{2060}'..='\u{2064}' | '\u{feff}' => true,
+        '\u{200b}' => ![before, after].into_iter().flatten().any(|c| c == '`' || has_no_blanks(c)),
+        '\u{ad}' | '\u{2060}'..='\u{2064}' | '\u{3164}' | '\u{feff}' => true,
+        // A variation selector belongs after an ideograph.
+        '\u{e0100}'..='\u{e01ef}' => before.is_none_or(|c| c.is_ascii() || !c.is_alphabetic()),
         '\u{e0000}'..='\u{e007f}' => !near().contains('\u{1f3f4}'),
         _ => false,
     }

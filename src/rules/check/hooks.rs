@@ -54,6 +54,13 @@ fn fault(event: &str, group: &Value) -> Option<String> {
     let Some(Value::List(handlers)) = group.get("hooks").map(Value::bare) else {
         return Some(format!("this group of `{event}` has no list of `hooks`"));
     };
+    let mut keys = group.entries().iter().filter_map(|(key, _)| key.scalar());
+    if let Some(key) = keys.find(|key| meant(key, &["matcher".to_owned()]).is_some()) {
+        return Some(format!(
+            "this group has {} for `matcher`, so it matches everything",
+            excerpt(key)
+        ));
+    }
     let of_matcher = group.get("matcher").and_then(|matcher| matcher_fault(event, matcher));
     of_matcher.or_else(|| handlers.iter().find_map(handler_fault))
 }
@@ -65,9 +72,22 @@ fn matcher_fault(event: &str, matcher: &Value) -> Option<String> {
     if !EVENTS.tool_events.iter().any(|own| own == event) {
         return None;
     }
+    if (text.starts_with('*') && text != "*")
+        || text.matches('(').count() != text.matches(')').count()
+    {
+        return Some(format!(
+            "the matcher {} is no regular expression for a tool's name",
+            excerpt(text)
+        ));
+    }
+    let is_tool = |word: &str| known_tools().iter().any(|own| own == word);
+    if text.trim().contains(' ') && text.split_whitespace().all(is_tool) {
+        return Some("the matcher has blanks between its tools, in place of `|`".to_owned());
+    }
     text.split(['|', ',']).map(str::trim).find_map(|part| match part.split_once('(') {
+        // `Task(Get|List)` is a regular expression, and was split at its bar.
         Some((tool, rest))
-            if known_tools().iter().any(|own| own == tool) && rest.contains([' ', ':', '*']) =>
+            if is_tool(tool) && (rest.contains([' ', ':', '*']) || rest.ends_with(')')) =>
         {
             Some(format!(
                 "{} is a permission rule, and a matcher sees only the tool's name",
@@ -87,7 +107,14 @@ fn handler_fault(handler: &Value) -> Option<String> {
         Some("command") => "command",
         Some("prompt" | "agent") => "prompt",
         Some("http") => "url",
-        Some(_) => return None,
+        Some(other) => {
+            let types = ["command", "prompt", "agent", "http"].map(String::from);
+            return Some(format!(
+                "a hook has the type {} for `{}`",
+                excerpt(other),
+                meant(other, &types)?
+            ));
+        }
     };
     let is_set = handler.get(needed).is_some_and(|value| !value.is_blank());
     if is_set { None } else { Some(format!("a hook of this group has no `{needed}`")) }

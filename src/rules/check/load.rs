@@ -1,7 +1,7 @@
 //! What keeps a loader from reading the file, beyond what the repairs find.
 
 use super::{found, found_if, names};
-use crate::catalog::Rule;
+use crate::catalog::{Rule, Severity};
 use crate::rules::style::flow;
 use crate::rules::{Diagnostic, Subject, is_install_folder};
 use crate::syntax::Span;
@@ -46,7 +46,7 @@ pub fn misplaced(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         return found(Some(Diagnostic::new(Span::at(0), "this skill has no folder of its own")));
     }
     let installed = folder.ancestors().position(|above| above.ends_with(".claude/skills"));
-    let Some(depth) = installed else { return found(None) };
+    let Some(depth) = installed else { return found(beside_the_skills(skill)) };
     let is_refused = |c: char| matches!(c, '<' | '>') || names::is_invisible(c);
     if depth == 1 {
         return found_if(RESERVED.contains(&name.as_str()) || name.contains(is_refused), || {
@@ -73,4 +73,19 @@ pub fn misplaced(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         )
         .help(format!("Move it to {}.", skill.disk.shown(&right)))
     })
+}
+
+/// In `.claude/NAME` or `.claude/skill/NAME`, which are a slip away from `.claude/skills/NAME`.
+fn beside_the_skills(skill: &Subject) -> Option<Diagnostic> {
+    let holder = skill.folder().parent()?;
+    let top = if holder.ends_with("skill") { holder.parent()? } else { holder };
+    let skills = top.join("skills");
+    // A link may install it from there.
+    if !is_install_folder(&skill.disk.as_usual(&skills)) || skill.entry.skills_folder.is_installed()
+    {
+        return None;
+    }
+    let right = skill.disk.shown(&skills.join(skill.folder_name()).join("SKILL.md"));
+    let found = Diagnostic::new(Span::at(0), "this skill is not in the folder called `skills`");
+    Some(found.help(format!("Move it to {right}.")).at_most(Severity::Warning))
 }

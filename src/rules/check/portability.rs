@@ -5,7 +5,7 @@ use crate::catalog::{Rule, split_list};
 use crate::rewrite::Draft;
 use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, Subject};
-use crate::syntax::{NodeKind, Path, Value};
+use crate::syntax::{FlowEntry, Node, NodeKind, Path, Value};
 
 const TOOLS: &str = "allowed-tools";
 /// The booleans that Pydantic AI reads.
@@ -78,17 +78,24 @@ pub fn loose_boolean(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     Some(STRICT_BOOLEANS.into_iter().filter_map(check).flatten().collect())
 }
 
+/// A date, or a date and a time, with a part that does not exist.
+fn is_false_date(typed: &str) -> bool {
+    let numbers = |text: &str, mark| -> Option<Vec<i16>> {
+        text.split(mark).map(|part| part.parse().ok()).collect()
+    };
+    let (date, time) = typed.split_once(['T', 't', ' ']).unwrap_or((typed, "0:0:0"));
+    let time = time.split(['.', 'Z', '+', '-', ' ']).next().unwrap_or(time);
+    match (numbers(date, '-').as_deref(), numbers(time, ':').as_deref()) {
+        (Some(&[year, month, day]), Some(&[hour, minute, second])) if date.len() == 10 => {
+            let is_day = year > 0 && jiff::civil::Date::new(year, month as i8, day as i8).is_ok();
+            !is_day || hour > 23 || minute > 59 || second > 59
+        }
+        _ => false,
+    }
+}
+
 /// The plain values that PyYAML recognises and then cannot build.
 pub fn unbuildable<'a>(draft: &'a Draft) -> Vec<(Path, &'a str)> {
-    let is_false_date = |typed: &str| {
-        let parts: Option<Vec<i16>> = typed.split('-').map(|part| part.parse().ok()).collect();
-        match parts.as_deref() {
-            Some(&[year, month, day]) if typed.len() == 10 => {
-                year == 0 || jiff::civil::Date::new(year, month as i8, day as i8).is_err()
-            }
-            _ => false,
-        }
-    };
     let mut values = Vec::new();
     draft.root.walk(&mut |path, _| {
         if let Some(Value::Typed(typed)) = draft.value_at(path)
@@ -100,11 +107,30 @@ pub fn unbuildable<'a>(draft: &'a Draft) -> Vec<(Path, &'a str)> {
     values
 }
 
+/// A plain value inside brackets, which PyYAML ends at a `?`.
+fn questioning<'a>(draft: &'a Draft, node: &Node) -> Option<&'a str> {
+    let mut inner = node.flow()?.entries.iter().flat_map(|entry| match entry {
+        FlowEntry::Single(one) => [Some(one), None],
+        FlowEntry::Pair(key, value) => [Some(key), value.as_ref()],
+    });
+    inner.find_map(|node| match node?.kind {
+        NodeKind::Plain => Some(draft.slice(node?.span)).filter(|typed| typed.contains('?')),
+        _ => questioning(draft, node?),
+    })
+}
+
 pub fn python_raises(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let draft = skill.draft()?;
+    let mut values = unbuildable(draft);
+    draft.root.walk(&mut |path, item| {
+        let typed = item.leaf().and_then(|leaf| questioning(draft, &leaf.node));
+        values.extend(typed.map(|typed| (path.to_vec(), typed)));
+    });
     let report = |(path, typed): (Path, &str)| {
-        Diagnostic::new(skill.span_at(&path), format!("PyYAML raises on the value `{typed}`"))
+        let message = format!("PyYAML raises on the value {}", excerpt(typed));
+        Diagnostic::new(skill.span_at(&path), message)
     };
-    Some(unbuildable(skill.draft()?).into_iter().map(report).collect())
+    Some(values.into_iter().map(report).collect())
 }
 
 pub fn non_ascii_name(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {

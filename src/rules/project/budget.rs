@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use serde::Deserialize;
 
@@ -181,8 +181,8 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
     else {
         return;
     };
-    let is_own = |file: &&Profile| file.is_checked && file.entry.role == Role::Named;
-    let Some(costliest) = usage.costs.iter().map(|(_, file)| *file).find(is_own) else { return };
+    let checked = usage.costs.iter().map(|(_, file)| *file).filter(|file| file.is_checked);
+    let Some(costliest) = checked.min_by_key(|file| file.entry.role != Role::Named) else { return };
     let named = usage.costs.iter().take(NAMED);
     let named: Vec<String> = named
         .map(|(cost, file)| format!("{} ({})", excerpt(&file.full_name()), thousands(*cost)))
@@ -197,5 +197,11 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
         usage.agent.consequence(),
         named.join(", "),
     );
-    collector.report(costliest, Diagnostic::new(costliest.description_span, message).of(RULE));
+    let found = Diagnostic::new(costliest.description_span, message).of(RULE);
+    if costliest.entry.role == Role::Named {
+        return collector.report(costliest, found);
+    }
+    // A plugin's own warnings are not the user's concern, but the room that it takes is.
+    let file = (costliest.path().to_owned(), Arc::clone(&costliest.text));
+    collector.report_in(&file, &costliest.entry.policy, found);
 }

@@ -1,6 +1,6 @@
 //! Whether a skill's name survives beside the others that one agent sees.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -52,11 +52,16 @@ pub fn mark_taken_names(project: &mut Project, _: &mut Collector) {
     for skill in all.iter().filter(|skill| is_claudes(skill) && below(skill).is_none()) {
         owners.entry(skill.folder.clone()).or_default().push(skill.entry.real.clone());
     }
+    let mut nested: HashMap<String, HashSet<PathBuf>> = HashMap::new();
+    for skill in all.iter().filter(|skill| is_claudes(skill) && below(skill).is_some()) {
+        nested.entry(skill.folder.clone()).or_default().insert(skill.entry.real.clone());
+    }
     for skill in all.iter_mut().filter(|skill| is_claudes(skill)) {
         let is_taken = |name: &String| {
             owners.get(name).is_some_and(|files| !files.contains(&skill.entry.real))
         };
-        let namespace = if is_taken(&skill.folder) { below(skill) } else { None };
+        let has_twin = nested.get(&skill.folder).is_some_and(|files| files.len() > 1);
+        let namespace = if has_twin || is_taken(&skill.folder) { below(skill) } else { None };
         skill.is_name_taken = namespace.is_some() || is_taken(&skill.name);
         skill.namespace = namespace;
     }

@@ -23,7 +23,7 @@ pub struct Project<'a> {
     pub profiles: Vec<Profile>,
     /// Each `team.json` and `.claude` folder that was named or met.
     pub team_roots: &'a [(PathBuf, Arc<Policy>)],
-    /// Each folder called `skills` that was searched.
+    /// Each folder called `skills` that was searched, and each loose file in one that was named.
     pub searched: &'a [(PathBuf, Arc<Policy>)],
     /// `None` if only single files were named, which says nothing of the whole set.
     pub budgets: Option<budget::Budgets>,

@@ -26,20 +26,13 @@ pub struct Reference {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-struct Calls {
-    placeholder: Regex,
-}
-
-static CALLS: LazyLock<Calls> = LazyLock::new(|| catalog::settings("missing-skill"));
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Slashes {
     placeholder: Regex,
     command_words: HashSet<String>,
     path_words: HashSet<String>,
     path_leads: HashSet<String>,
     built_in: HashSet<String>,
+    top_folders: HashSet<String>,
 }
 
 static SLASHES: LazyLock<Slashes> = LazyLock::new(|| catalog::settings("missing-command"));
@@ -87,8 +80,7 @@ impl Wanted {
             let is_whole = argument[name.len()..].starts_with(['"', '\''])
                 && !text[..within.start + at].ends_with(char::is_alphanumeric);
             let start = text.len() - argument.len();
-            (is_whole && is_name(name, &CALLS.placeholder))
-                .then(|| reference(CALL_RULE, name, start, self.at_most))
+            (is_whole && is_name(name)).then(|| reference(CALL_RULE, name, start, self.at_most))
         };
         memchr::memmem::find_iter(within.of(text).as_bytes(), "Skill(").filter_map(call).collect()
     }
@@ -103,9 +95,7 @@ impl Wanted {
                     .split(|c: char| !c.is_ascii_alphanumeric() && c != '-')
                     .next()
                     .unwrap_or_default();
-                if is_name(name, &SLASHES.placeholder)
-                    && is_command(&text[..at], name, &text[at + 1 + name.len()..])
-                {
+                if is_name(name) && is_command(&text[..at], name, &text[at + 1 + name.len()..]) {
                     found.push(reference(SLASH_RULE, name, span.start + at + 1, self.at_most));
                 }
             }
@@ -119,11 +109,13 @@ fn reference(rule: &'static str, name: &str, start: usize, at_most: Severity) ->
     Reference { rule, name: name.to_owned(), span, at_most, file: None }
 }
 
-fn is_name(name: &str, placeholder: &Regex) -> bool {
+/// Whether it could be a skill of the user's: no placeholder, and nothing built in.
+fn is_name(name: &str) -> bool {
     name.len() > 1
         && name.starts_with(char::is_alphabetic)
         && is_kebab_case(name)
-        && !placeholder.is_match(name)
+        && !SLASHES.placeholder.is_match(name)
+        && !SLASHES.built_in.contains(name)
 }
 
 fn is_command(before: &str, name: &str, after: &str) -> bool {
@@ -145,7 +137,7 @@ fn is_command(before: &str, name: &str, after: &str) -> bool {
     let is_near = |list: &HashSet<String>| neighbours.iter().any(|word| list.contains(word));
     opens
         && closes
-        && !SLASHES.built_in.contains(name)
+        && !SLASHES.top_folders.contains(name)
         && !is_near(&SLASHES.path_words)
         && !SLASHES.path_leads.contains(&neighbours[0])
         && (name.contains('-') || is_near(&SLASHES.command_words))

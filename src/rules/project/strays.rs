@@ -1,12 +1,12 @@
 //! Files in a folder of skills that are meant as skills, under a name that loaders do not look for.
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::{Collector, Project};
 use crate::catalog::Place;
-use crate::rules::{Diagnostic, Disk, is_skill_file};
+use crate::rules::{Diagnostic, Disk, SourceFile, is_install_folder, is_skill_file};
 use crate::syntax::{Document, Span};
 
 pub const RULE: &str = "not-a-skill-file";
@@ -17,48 +17,89 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
     let (disk, mut seen) = (project.disk, BTreeSet::new());
     let known: BTreeSet<_> =
         project.profiles.iter().filter_map(|it| it.path().parent()).map(Path::as_os_str).collect();
-    for (folder, policy) in project.searched.iter().filter(|(folder, _)| seen.insert(folder)) {
-        let place = Place::of(&disk.as_usual(folder).join("any/SKILL.md"), None);
-        // Inside a skill, such files are its topics.
-        let is_topics = folder.ancestors().skip(1).take(2).any(|it| known.contains(it.as_os_str()));
-        if policy.rule(RULE).is_none()
-            || is_topics
-            || place.is_some_and(|it| FLAT.contains(&it.folder))
-        {
+    for (searched, policy) in project.searched.iter().filter(|(path, _)| seen.insert(path)) {
+        if policy.rule(RULE).is_none() {
             continue;
         }
-        let is_loaded = place.is_some_and(|place| place.depth == 1)
-            || disk.is_dir(&folder.with_file_name(".claude-plugin"));
-        let entries = disk.entries(folder);
-        // Elsewhere, a folder with no skill in it may as well hold pages about skills.
-        let has_skill = entries.iter().any(|entry| known.contains(entry.as_os_str()));
-        for entry in entries.into_iter().filter(|entry| !known.contains(entry.as_os_str())) {
-            let Some(file) = stray(&entry, disk) else { continue };
-            let Ok(text) = disk.read(&file) else { continue };
-            let doc = Document::parse(&*text);
-            let is_described = ["name", "description"].iter().all(|key| doc.field(key).is_some());
-            if doc.outline.frame().is_none() || !(is_loaded || is_described) {
-                continue;
-            }
-            let own = if file == entry { entry.with_extension("") } else { entry };
-            let found =
-                Diagnostic::new(Span::at(0), "this looks like a skill, but is not called SKILL.md")
-                    .help(format!("Move it to {}.", disk.shown(&own.join("SKILL.md"))))
-                    .doubtful(
-                        !is_loaded
-                            && !has_skill
-                            && folder.ancestors().any(|it| it.ends_with("docs")),
-                    );
-            collector.report_in(&(file, Arc::clone(&text)), policy, found.of(RULE));
+        for (file, found) in strays(searched, &known, disk) {
+            collector.report_in(&file, policy, found.of(RULE));
         }
     }
 }
 
-/// `NAME.md`, or `NAME/NAME.md` in a folder with no skill.
-fn stray(entry: &Path, disk: &dyn Disk) -> Option<PathBuf> {
-    if entry.extension().is_some_and(|end| end == "md") && disk.is_file(entry) {
-        return if is_skill_file(entry) { None } else { Some(entry.to_owned()) };
+/// The installed folder of skills in which a file lies that belongs to no skill.
+pub fn folder_around<'a>(file: &'a Path, disk: &dyn Disk) -> Option<&'a Path> {
+    let own = file.parent()?;
+    let folder = own.ancestors().take(2).find(|it| is_install_folder(&disk.as_usual(it)))?;
+    (folder == own || disk.skill_file_in(own).is_none()).then_some(folder)
+}
+
+/// `searched` is a folder of skills, or one file in such a folder. `known` are the skills' folders.
+fn strays(
+    searched: &Path,
+    known: &BTreeSet<&OsStr>,
+    disk: &dyn Disk,
+) -> Vec<(SourceFile, Diagnostic)> {
+    let around = if disk.is_file(searched) { folder_around(searched, disk) } else { None };
+    let folder = around.unwrap_or(searched);
+    let place = Place::of(&disk.as_usual(folder).join("any/SKILL.md"), None);
+    // Inside a skill, such files are its topics.
+    let is_topics = folder.ancestors().skip(1).take(2).any(|it| known.contains(it.as_os_str()));
+    if is_topics || place.is_some_and(|it| FLAT.contains(&it.folder)) {
+        return Vec::new();
     }
-    let inner = entry.join(entry.file_name()?).with_added_extension("md");
-    if disk.is_file(&inner) && disk.skill_file_in(entry).is_none() { Some(inner) } else { None }
+    let is_loaded = place.is_some_and(|place| place.depth == 1)
+        || disk.is_dir(&folder.with_file_name(".claude-plugin"));
+    let entries = if around.is_some() { vec![searched.to_owned()] } else { disk.entries(folder) };
+    let (skills, others): (Vec<_>, Vec<_>) =
+        entries.into_iter().partition(|entry| known.contains(entry.as_os_str()));
+    // Elsewhere, a folder with no skill in it may as well hold pages about skills.
+    let may_be_pages =
+        !is_loaded && skills.is_empty() && folder.ancestors().any(|it| it.ends_with("docs"));
+    let mut found = Vec::new();
+    for file in others.into_iter().flat_map(|entry| loose_files(entry, disk)) {
+        let Some((own, is_likely)) = meant_folder(&file, folder) else { continue };
+        let Some(Ok(text)) = (is_likely || is_loaded).then(|| disk.read(&file)) else { continue };
+        let doc = Document::parse(&*text);
+        let is_described = ["name", "description"].iter().all(|key| doc.field(key).is_some());
+        if is_described || (is_likely && is_loaded && doc.outline.frame().is_some()) {
+            let stray =
+                Diagnostic::new(Span::at(0), "this looks like a skill, but is not called SKILL.md")
+                    .help(format!("Move it to {}.", disk.shown(&own.join("SKILL.md"))));
+            found.push(((file, text.clone()), stray.doubtful(may_be_pages)));
+        }
+    }
+    found
+}
+
+/// The entry itself, or the files of a folder that is no skill and is not set apart by its name.
+fn loose_files(entry: PathBuf, disk: &dyn Disk) -> Vec<PathBuf> {
+    if disk.is_file(&entry) {
+        return vec![entry];
+    }
+    let name = entry.file_name().unwrap_or_default().to_string_lossy();
+    let is_apart =
+        name.starts_with(['.', '_']) || name.starts_with("shared") || name.ends_with(".bak");
+    let files = disk.entries(&entry);
+    if is_apart || files.iter().any(|file| is_skill_file(file)) { Vec::new() } else { files }
+}
+
+/// The folder that it should be the `SKILL.md` of, and whether its name alone suggests that.
+fn meant_folder(file: &Path, skills: &Path) -> Option<(PathBuf, bool)> {
+    let (own, name) = (file.parent()?, file.file_name()?.to_string_lossy().to_lowercase());
+    let (stem, is_markdown) = (name.split('.').next()?, name.ends_with(".md"));
+    if is_skill_file(file) {
+        None
+    } else if own == skills {
+        is_markdown.then(|| (file.with_extension(""), true))
+    } else if ["skill", "skills"].contains(&stem) {
+        let is_text = [".md", ".txt", ".markdown", ".mdx"].iter().any(|end| name.ends_with(end));
+        is_text.then(|| (own.to_owned(), true))
+    } else if own.file_name()?.eq_ignore_ascii_case(file.file_stem()?) {
+        is_markdown.then(|| (own.to_owned(), true))
+    } else if ["readme", "index"].contains(&stem) {
+        is_markdown.then(|| (own.to_owned(), false))
+    } else {
+        is_markdown.then_some((skills.join(file.file_stem()?), false))
+    }
 }

@@ -9,16 +9,17 @@ use super::neighbours::{self, Index, Neighbour};
 use super::policy::Setup;
 use super::{Coverage, LintOptions, Wanted};
 use crate::catalog::{Kind, Policy, Rule, Severity};
-use crate::rules::project::{collision, similarity};
+use crate::rules::project::{collision, similarity, strays};
 use crate::rules::{Entry, Role, SkillsFolder, Source, Trouble, is_skill_file};
 use crate::workspace::config::{Config, ConfigError, Flags};
-use crate::workspace::{Configs, Found, FoundFile, Home, Search, kinds, paths, sources};
+use crate::workspace::{Configs, Found, FoundFile, Home, RealDisk, Search, kinds, paths, sources};
 
 pub struct Inventory<'a> {
     pub entries: Vec<Entry>,
     /// Each `team.json` and `.claude` folder that was named or met.
     pub team_roots: Vec<(PathBuf, Arc<Policy>)>,
-    /// Each folder called `skills` that was named or met, or that an agent here reads.
+    /// Each folder called `skills` that was named or met, or that an agent here reads, and each named
+    /// file in one that belongs to no skill.
     pub searched: Vec<(PathBuf, Arc<Policy>)>,
     /// Each folder that was named.
     pub roots: Vec<(PathBuf, Arc<Policy>)>,
@@ -185,6 +186,8 @@ impl<'a> Inventory<'a> {
             let kind = if is_skill { Kind::skill() } else { kind };
             if path.ends_with("team.json") {
                 self.team_roots.push((path, policy));
+            } else if kind == Kind::other() && strays::folder_around(&path, &RealDisk).is_some() {
+                self.searched.push((path, policy));
             } else if kind == Kind::other() {
                 let message = "only a skill, an agent, a command, a rule, a team.json or a folder can be checked";
                 self.troubles.push(Trouble::error(&path, message));

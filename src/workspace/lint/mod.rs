@@ -30,7 +30,7 @@ use crate::{engine, workspace};
 pub use coverage::Coverage;
 use inventory::Inventory;
 pub use neighbours::Kept;
-use settings::AgentSettings;
+use settings::Switches;
 
 /// What to check. Each setting overrides or adds to the `[lint]` table of `skillfmt.toml`.
 #[derive(Debug, Clone, Default)]
@@ -133,14 +133,14 @@ pub struct LintReport {
 pub fn lint(paths: &[impl AsRef<Path>], options: &LintOptions) -> Result<LintReport, ConfigError> {
     let paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
     let mut inventory = Inventory::take(&paths, options)?;
-    let settings = AgentSettings::read(&paths::absolute(Path::new(".")), inventory.home.as_ref());
+    let mut switches = Switches::read(inventory.home.as_ref());
     let mut collector = Collector::default();
     for trouble in std::mem::take(&mut inventory.troubles) {
         collector.report_trouble(trouble, &inventory.policy);
     }
-    let profiles = check_files(&mut inventory, options, &settings, &mut collector);
+    let profiles = check_files(&mut inventory, options, &mut switches, &mut collector);
     let referring_files = referring::files(&inventory, &mut collector.troubles);
-    let budgets = settings.budgets(inventory.policy.context_tokens);
+    let budgets = switches.here.budgets(inventory.policy.context_tokens);
     let mut project = Project {
         profiles,
         team_roots: &inventory.team_roots,
@@ -179,7 +179,7 @@ pub fn lint(paths: &[impl AsRef<Path>], options: &LintOptions) -> Result<LintRep
 fn check_files(
     inventory: &mut Inventory,
     options: &LintOptions,
-    settings: &AgentSettings,
+    switches: &mut Switches,
     collector: &mut Collector,
 ) -> Vec<Profile> {
     let (mut profiles, mut checked) = (Vec::new(), 0);
@@ -188,7 +188,7 @@ fn check_files(
         for result in parallel::map(entries, |entry| check_file(entry, inventory, options)) {
             match result {
                 Ok((mut profile, diagnostics)) => {
-                    profile.switch = settings.switch(&profile);
+                    profile.switch = switches.of(&profile, inventory.home.as_ref());
                     diagnostics.into_iter().for_each(|found| collector.report(&profile, found));
                     profiles.push(profile);
                 }

@@ -1,5 +1,6 @@
 //! The agents' own settings: which skills they turn off, and how much room descriptions get.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -7,11 +8,38 @@ use toml_edit::DocumentMut;
 
 use crate::rules::project::budget::Budgets;
 use crate::rules::project::{Left, Profile, Switch};
-use crate::rules::{Disk, Plugin};
+use crate::rules::{Disk, Plugin, Source};
 use crate::workspace::{Home, RealDisk, paths, plugins};
 
+/// Those of the working folder, and of each other project that has a skill in the run.
+pub struct Switches {
+    pub here: AgentSettings,
+    working: PathBuf,
+    elsewhere: HashMap<PathBuf, AgentSettings>,
+}
+
+impl Switches {
+    pub fn read(home: Option<&Home>) -> Self {
+        let working = paths::absolute(Path::new("."));
+        Self { here: AgentSettings::read(&working, home), working, elsewhere: HashMap::new() }
+    }
+
+    pub fn of(&mut self, skill: &Profile, home: Option<&Home>) -> Option<Switch> {
+        let folder = skill.skills_folder();
+        let settings = match &folder.root {
+            Some(root) if folder.source == Source::Project && !self.working.starts_with(root) => {
+                self.elsewhere
+                    .entry(root.clone())
+                    .or_insert_with(|| AgentSettings::read(root, home))
+            }
+            _ => &self.here,
+        };
+        settings.switch(skill)
+    }
+}
+
 pub struct AgentSettings {
-    /// Claude Code's files that hold in the working folder, strongest first.
+    /// Claude Code's files that hold in one folder, strongest first.
     claude: Vec<(PathBuf, Value)>,
     /// Codex's `config.toml`.
     codex: DocumentMut,
@@ -20,7 +48,7 @@ pub struct AgentSettings {
 }
 
 impl AgentSettings {
-    pub fn read(here: &Path, home: Option<&Home>) -> Self {
+    fn read(here: &Path, home: Option<&Home>) -> Self {
         let own = |root: &Path| {
             ["settings.local.json", "settings.json"].map(|name| root.join(".claude").join(name))
         };
@@ -53,7 +81,7 @@ impl AgentSettings {
         }
     }
 
-    pub fn switch(&self, skill: &Profile) -> Option<Switch> {
+    fn switch(&self, skill: &Profile) -> Option<Switch> {
         let folder = skill.skills_folder();
         if let Some(plugin) = folder.plugin.as_ref() {
             // Overrides do not reach a plugin's skills.

@@ -88,9 +88,12 @@ pub fn of_loaders(report: &LintReport, skill: &Profile) -> Vec<(&'static Loader,
         return Vec::new();
     }
     let (places, broken) = (places(report, skill), broken_rules(report, skill).collect::<Vec<_>>());
+    let is_downloaded = skill.skills_folder().plugin.as_ref().is_some_and(|it| it.id.is_some());
     let judge = |loader: &'static Loader| {
         let (id, basis) = (loader.id.as_str(), loader.basis);
-        if !places.is_empty() && !places.iter().any(|place| loader.looks_in(place)) {
+        let has_other_folders = id != Loader::CLAUDE_CODE && !loader.project.is_empty();
+        let is_placed = !places.is_empty() || (is_downloaded && has_other_folders);
+        if is_placed && !places.iter().any(|place| loader.looks_in(place)) {
             let is_in_folder = |place: &Place| loader.looks_in(&Place { depth: 1, ..*place });
             let reason = match id {
                 _ if places.iter().any(is_in_folder) => TOO_DEEP,
