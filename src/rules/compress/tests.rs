@@ -220,3 +220,17 @@ fn the_tail_goes_only_if_nothing_else_reaches_the_limit() {
     let text = "Plans beds, rows and frames. It knows soil. Not for pots, or for anything indoors.";
     assert_eq!(shortened_by(50, text), "Plans beds, rows and frames.");
 }
+
+#[test]
+fn the_only_occasion_ends_sooner_in_place_of_going() {
+    let kept = "Plans beds. Use this skill when designing or reviewing a raised bed";
+    let text =
+        format!("{kept} to ensure that every crop gets the light and the water that it needs.");
+    assert_eq!(shortened_by(20, &text), format!("{kept}."));
+}
+
+#[test]
+fn what_the_skill_does_stays_when_its_occasions_come_first() {
+    let text = "Use when asked to \"sow\", \"dig\", \"weed\", \"mulch\", \"prune\", or \"rake\". Plans garden beds.";
+    assert!(shortened_by(5, text).ends_with("Plans garden beds."));
+}

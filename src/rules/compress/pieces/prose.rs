@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Piece, weight, weight_in};
-use crate::rules::compress::description::{Description, SEPARATORS, Sentence};
+use crate::rules::compress::description::{Description, Item, SEPARATORS, Sentence};
 use crate::rules::compress::{matches, pasted, words};
 
 /// Where a sentence goes on with something that it can end without.
@@ -30,6 +30,7 @@ pub fn pieces(description: &Description) -> Vec<Piece> {
             pieces.extend(parenthesis(description, pair, sentence));
         }
         pieces.extend(clause(description, sentence));
+        pieces.extend(earlier_endings(description, sentence));
         if index > 0 {
             let mut piece = whole(description, &description.sentences[index..]);
             // After what the skill is not for comes what to do in its place.
@@ -113,6 +114,31 @@ fn clause(description: &Description, sentence: &Sentence) -> Option<Piece> {
         _ if is_praise && sentence.previous_end > 0 => Piece::new("boast", range, weight::NEEDLESS),
         _ => Piece::new("clause", range, weight_in(sentence)),
     })
+}
+
+/// The ways to end an occasion sooner. They are dear, and still better than losing all of it.
+fn earlier_endings(description: &Description, sentence: &Sentence) -> Vec<Piece> {
+    const AIMS: [&str; 3] = [" to ensure ", " in order to ", " so that "];
+    /// Any more would be for a sentence that its list can shorten.
+    const MOST: usize = 8;
+    let (start, text) = (sentence.range.start, description.slice(&sentence.range));
+    // After `When ...,` the rest is the point.
+    let is_open = ["If ", "When ", "For "].iter().any(|word| text.starts_with(word));
+    if !sentence.is_occasion || is_open {
+        return Vec::new();
+    }
+    let end = start + text.trim_end_matches(['.', '。', '!']).len();
+    let aims = AIMS.iter().filter_map(|aim| Some(start + text.find(aim)?));
+    // A short item may share its noun with the next, as in `red, green or blue beans`.
+    let is_whole =
+        |item: &Item| item.is_quoted || words::count(description.slice(&item.phrase)) > 2;
+    let pairs = sentence.list.items.windows(2).filter(|pair| is_whole(&pair[0]));
+    let separators = pairs.filter_map(|pair| Some(pair[1].cut.as_ref()?.start));
+    let leaves_enough = |at: &usize| {
+        *at < end && !description.is_nested(*at) && words::count(&description.text[start..*at]) > 7
+    };
+    let places = aims.chain(separators.take(MOST)).filter(leaves_enough);
+    places.map(|at| Piece::new("clause", at..end, weight::OCCASION * 6.0)).collect()
 }
 
 fn parenthesis(
