@@ -19,6 +19,8 @@ mod catalog;
 mod cli;
 mod engine;
 #[cfg(feature = "cli")]
+mod line_diff;
+#[cfg(feature = "cli")]
 mod lsp;
 mod rewrite;
 mod rules;

@@ -26,6 +26,7 @@ fn colour_is_on_request() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs sh")]
 fn git_applies_the_diff() {
     let lone_cr = format!("{MESSY}a\rb\n{}", "line\n".repeat(100));
     let files = [
@@ -116,6 +117,7 @@ fn output_order_is_fixed_across_threads() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs sh")]
 fn triggers_stay_only_in_a_project_that_uses_openhands() {
     let triggered = skill("name: demo\ndescription: Sorts seeds.\ntriggers: sow\n");
     let sandbox = Sandbox::with(&[("~/.openhands/x", ""), ("~/hands/.openhands/x", "")]);

@@ -56,6 +56,7 @@ fn no_personal_leaves_the_home_folder_out() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs sh")]
 fn a_link_to_the_same_file_shadows_nothing() {
     let sandbox = Sandbox::with(&[
         (".claude/skills/sow/SKILL.md", &named("sow", "")),

@@ -64,7 +64,7 @@ pub fn clean(text: &str) -> Cow<'_, str> {
 
 /// A path as messages show it.
 pub fn path(path: &Path) -> String {
-    clean(&paths::shown(path).to_string_lossy()).into_owned()
+    clean(&paths::with_slashes(paths::shown(path))).into_owned()
 }
 
 /// `word` as a shell needs it typed.

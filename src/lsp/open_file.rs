@@ -1,22 +1,20 @@
 //! A file as the editor has it.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use gen_lsp_types::{Position, PositionEncodingKind, Range, TextEdit, Uri};
 use serde::Deserialize;
-use similar::{DiffTag, TextDiff};
+use similar::DiffTag;
 use url::Url;
 
 use super::positions::LineIndex;
 use crate::catalog::Kind;
 use crate::engine::Finding;
+use crate::line_diff::{self, lines};
 use crate::rules::{Disk, is_skill_file};
 use crate::syntax::{Span, limits};
 use crate::workspace::config::ConfigError;
 use crate::workspace::{Configs, FoundFile, RealDisk, kinds, paths};
-
-const DIFF_TIME: Duration = Duration::from_millis(500);
 
 pub struct OpenFile {
     pub uri: Uri,
@@ -105,13 +103,10 @@ impl OpenFile {
 
     /// The smallest edits that turn the text into `new`, so that cursors and marks stay put.
     pub fn edits_to(&self, new: &str) -> Vec<TextEdit> {
-        let lines = |text| str::split_inclusive(text, '\n').collect::<Vec<&str>>();
         let (old_lines, new_lines) = (lines(&self.text), lines(new));
-        let diff = TextDiff::configure().timeout(DIFF_TIME).diff_slices(&old_lines, &new_lines);
+        let diff = line_diff::operations(&old_lines, &new_lines);
         let (mut edits, mut at) = (Vec::new(), 0);
-        for run in
-            diff.ops().chunk_by(|a, b| a.tag() != DiffTag::Equal && b.tag() != DiffTag::Equal)
-        {
+        for run in diff.chunk_by(|a, b| a.tag() != DiffTag::Equal && b.tag() != DiffTag::Equal) {
             let old: String =
                 run.iter().flat_map(|op| old_lines[op.old_range()].iter().copied()).collect();
             if run[0].tag() != DiffTag::Equal {

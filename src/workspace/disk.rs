@@ -63,7 +63,7 @@ impl Disk for RealDisk {
     }
 
     fn shown(&self, path: &Path) -> String {
-        paths::shown(path).display().to_string()
+        paths::with_slashes(paths::shown(path))
     }
 
     fn in_home(&self, usual: &str) -> Option<PathBuf> {

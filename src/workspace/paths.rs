@@ -100,8 +100,12 @@ pub fn too_large() -> io::Error {
 
 /// An I/O error in words, without its number.
 pub fn describe(error: &io::Error) -> String {
+    // The commonest one, in the same words on every system.
+    if error.kind() == io::ErrorKind::NotFound {
+        return "no such file or directory".to_owned();
+    }
     let text = error.to_string();
-    uncapitalized(text.split(" (os error").next().unwrap_or_default())
+    uncapitalized(text.split(" (os error").next().unwrap_or_default().trim_end_matches('.'))
 }
 
 static WORKING: LazyLock<Option<PathBuf>> = LazyLock::new(|| std::env::current_dir().ok());
@@ -127,4 +131,21 @@ fn inside<'a>(folder: &Path, path: &'a Path) -> Option<&'a Path> {
 /// `path` with `/` between its parts, as git, patches and reports have it on every system.
 pub fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// The same with every byte of a name that is not Unicode.
+pub fn slashed_bytes(path: &Path) -> Vec<u8> {
+    let slashed = |&byte: &u8| if std::path::is_separator(byte.into()) { b'/' } else { byte };
+    path.as_os_str().as_encoded_bytes().iter().map(slashed).collect()
+}
+
+/// `file` under the name that its folder lists. On a disk that ignores case, another opens it too.
+pub fn as_stored(file: PathBuf) -> PathBuf {
+    let (Some(folder), Some(typed)) = (file.parent(), file.file_name()) else { return file };
+    let names = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.file_name());
+    let alike: Vec<_> = names.filter(|name| name.eq_ignore_ascii_case(typed)).collect();
+    match alike.as_slice() {
+        [stored] => folder.join(stored),
+        _ => file,
+    }
 }

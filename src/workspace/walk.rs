@@ -134,6 +134,7 @@ impl<'a> Search<'a> {
                 return self.unreachable(&path, Severity::Error, &error);
             }
         };
+        let path = if is_skill_file(&path) { paths::as_stored(path) } else { path };
         let config = self.configs.for_path(&path);
         if real.is_dir() && !is_skill_file(&path) {
             self.roots.push(real.clone());
@@ -421,13 +422,12 @@ fn inode(path: &Path) -> u64 {
     fs::metadata(path).map_or(0, |metadata| std::os::unix::fs::MetadataExt::ino(&metadata))
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 fn entry_inode(entry: &DirEntry) -> u64 {
     inode(entry.path())
 }
 
-/// With no inode to go by, the size narrows down the candidates.
-#[cfg(not(unix))]
+#[cfg(windows)]
 fn inode(path: &Path) -> u64 {
-    fs::metadata(path).map_or(0, |metadata| metadata.len())
+    fs::File::open(path).and_then(winapi_util::file::information).map_or(0, |it| it.file_index())
 }

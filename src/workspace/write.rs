@@ -57,11 +57,21 @@ pub fn replace(
     match paths::read(path)? {
         current if current == new => Ok(()),
         current if current != old || path.is_symlink() => Err(WriteError::Changed),
-        _ if has_other_names(&metadata) || !give_owner(staged.as_file(), &metadata) => {
+        _ if has_other_names(&file) || !give_owner(staged.as_file(), &metadata) => {
             drop(staged);
             in_place(&mut file, path, old, new)
         }
+        #[cfg(unix)]
         _ => staged.persist(path).map(drop).map_err(|error| error.error.into()),
+        // Windows replaces no file that is open, here or in another program.
+        #[cfg(windows)]
+        _ => {
+            drop(file);
+            if staged.persist(path).is_ok() {
+                return Ok(());
+            }
+            in_place(&mut OpenOptions::new().write(true).open(path)?, path, old, new)
+        }
     }
 }
 
@@ -143,14 +153,13 @@ fn overwrite(file: &mut File, content: &[u8]) -> io::Result<()> {
 }
 
 #[cfg(unix)]
-fn has_other_names(metadata: &Metadata) -> bool {
-    std::os::unix::fs::MetadataExt::nlink(metadata) > 1
+fn has_other_names(file: &File) -> bool {
+    !file.metadata().is_ok_and(|about| std::os::unix::fs::MetadataExt::nlink(&about) == 1)
 }
 
-/// The standard library cannot count links here, so any file may have them.
-#[cfg(not(unix))]
-fn has_other_names(_: &Metadata) -> bool {
-    true
+#[cfg(windows)]
+fn has_other_names(file: &File) -> bool {
+    !winapi_util::file::information(file).is_ok_and(|about| about.number_of_links() == 1)
 }
 
 #[cfg(unix)]

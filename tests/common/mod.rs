@@ -69,7 +69,7 @@ impl Outcome {
 impl Sandbox {
     pub fn new() -> Self {
         let folder = TempDir::new().unwrap();
-        let top = folder.path().canonicalize().unwrap();
+        let top = dunce::canonicalize(folder.path()).unwrap();
         let (root, home) = (top.join("project"), top.join("home"));
         // The empty `.git` ends every upward search here.
         fs::create_dir_all(root.join(".git")).unwrap();

@@ -78,9 +78,10 @@ pub(super) fn run(command: &HookCommand) -> Result<Exit, Fatal> {
 /// A hook runs in whichever project is open, so a relative entry of PATH does not count.
 fn is_on_path() -> bool {
     let folders = std::env::var_os("PATH").unwrap_or_default();
+    let program = format!("skillfmt{}", std::env::consts::EXE_SUFFIX);
     std::env::split_paths(&folders)
         .filter(|folder| folder.is_absolute())
-        .any(|folder| which::which(folder.join("skillfmt")).is_ok())
+        .any(|folder| which::which(folder.join(&program)).is_ok())
 }
 
 fn install(place: Place, print: bool) -> Result<(), Fatal> {
@@ -91,7 +92,7 @@ fn install(place: Place, print: bool) -> Result<(), Fatal> {
         return Ok(());
     }
     if !is_on_path() {
-        let message = "`skillfmt` is not on PATH, so the hooks would never run. Install it with `cargo install --path .`, or add its folder to PATH";
+        let message = "`skillfmt` is not on PATH, so the hooks would never run. Install it, or add its folder to PATH";
         return Err(Fatal::Other(message.into()));
     }
     save(&settings, "Installed the hooks in", "The hooks are already in")

@@ -3,12 +3,12 @@
 use std::fmt::Write;
 use std::ops::Range;
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 use console::style;
-use similar::{Algorithm, DiffOp, DiffTag};
+use similar::{DiffOp, DiffTag};
 
 use crate::cli::terminal;
+use crate::line_diff::{self, lines};
 use crate::workspace::paths;
 
 const CONTEXT: usize = 3;
@@ -26,26 +26,13 @@ pub fn renaming(path: &Path, new_path: &Path, old: &str, new: &str) -> String {
 pub fn unified(path: &Path, new_path: &Path, old: &str, new: &str) -> String {
     let unchanged = unchanged_end(old, new);
     let (old, new) = (lines(&old[..old.len() - unchanged]), lines(&new[..new.len() - unchanged]));
-    // Past the deadline the diff is still right, only longer.
-    let deadline = (old.len() > 1000).then(|| Instant::now() + Duration::from_millis(500));
-    let operations = similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, deadline);
+    let operations = line_diff::operations(&old, &new);
     let mut diff = String::with_capacity(2048);
     diff.extend(["--- ", &file_name("a/", path), "\n+++ ", &file_name("b/", new_path), "\n"]);
     for hunk in similar::group_diff_ops(operations, CONTEXT) {
         write_hunk(&mut diff, &hunk, &old, &new);
     }
     diff
-}
-
-/// Split on LF alone: git does not take a lone CR for a line ending.
-fn lines(text: &str) -> Vec<&str> {
-    let mut lines = Vec::with_capacity(48);
-    let mut start = 0;
-    for end in memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1).chain([text.len()]) {
-        lines.extend(Some(&text[start..end]).filter(|line| !line.is_empty()));
-        start = end;
-    }
-    lines
 }
 
 /// The length of the common end that no hunk needs. It is most of the body.
@@ -95,9 +82,7 @@ fn write_hunk(diff: &mut String, hunk: &[DiffOp], old: &[&str], new: &[&str]) {
 /// The path as git writes it: in quotes if it has odd bytes, and before a tab if it has blanks.
 fn file_name(prefix: &str, path: &Path) -> String {
     let path = paths::shown(path);
-    let bytes = path.strip_prefix("/").unwrap_or(path).as_os_str().as_encoded_bytes();
-    let slashed = |&byte: &u8| if cfg!(windows) && byte == b'\\' { b'/' } else { byte };
-    let bytes: Vec<u8> = bytes.iter().map(slashed).collect();
+    let bytes = paths::slashed_bytes(path.strip_prefix("/").unwrap_or(path));
     match str::from_utf8(&bytes) {
         Ok(name) if !name.contains(|c: char| c.is_control() || c == '"' || c == '\\') => {
             format!("{prefix}{name}{}", if name.contains(' ') { "\t" } else { "" })

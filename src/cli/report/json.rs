@@ -17,7 +17,7 @@ pub const VERSION: u32 = 1;
 pub const TROUBLE_RULE: &str = "not-handled";
 
 pub fn path(path: &Path) -> String {
-    paths::shown(path).to_string_lossy().into_owned()
+    paths::with_slashes(paths::shown(path))
 }
 
 /// A finding with its file.

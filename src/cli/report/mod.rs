@@ -142,7 +142,7 @@ impl Emitter {
     fn name(self, path: &Path) -> Vec<u8> {
         let mut name = match self.on_terminal {
             true => terminal::path(path).into_bytes(),
-            false => paths::shown(path).as_os_str().as_encoded_bytes().to_vec(),
+            false => paths::slashed_bytes(paths::shown(path)),
         };
         name.push(b'\n');
         name

@@ -18,8 +18,11 @@ pub fn command() -> String {
 }
 
 pub fn edit(text: &str) -> io::Result<Edited> {
-    let words = shell_words::split(&command()).map_err(io::Error::other)?;
+    // On Windows a backslash is part of a path, and `code` is a script that only `which` finds.
+    let line = if cfg!(windows) { command().replace('\\', "/") } else { command() };
+    let words = shell_words::split(&line).map_err(io::Error::other)?;
     let (program, arguments) = words.split_first().ok_or(io::ErrorKind::NotFound)?;
+    let program = which::which(program).unwrap_or(program.into());
     let file =
         tempfile::Builder::new().prefix("description-").suffix(".txt").tempfile()?.into_temp_path();
     fs::write(&file, format!("{text}\n"))?;
