@@ -1,4 +1,4 @@
-# Copy to .github/workflows/skills.yml, and set the repository variable SKILLFMT_GIT_URL.
+# Copy to .github/workflows/skills.yml. For OWNER/skillfmt, put the repository that you have it from.
 name: skills
 on: [push, pull_request]
 
@@ -6,25 +6,20 @@ jobs:
   skillfmt:
     runs-on: ubuntu-latest
     permissions:
+      actions: read
       contents: read
       security-events: write
     steps:
-      - uses: actions/checkout@v4
-      - name: Install skillfmt
-        env:
-          SKILLFMT_GIT_URL: ${{ vars.SKILLFMT_GIT_URL }}
-        run: cargo install --locked --git "$SKILLFMT_GIT_URL"
-      - name: Check the format
-        run: skillfmt --check --output-format github
-      - name: Lint
-        if: ${{ !cancelled() }}
-        run: skillfmt lint --no-personal --output-format github
+      - uses: actions/checkout@v5
+      - uses: OWNER/skillfmt/packaging/action@v0.1.0
+        with:
+          fail-on: warning
       - name: Write SARIF
         if: ${{ !cancelled() }}
         run: skillfmt lint --no-personal --fail-on never --output-format sarif > skillfmt.sarif
       - name: Upload SARIF
         if: ${{ !cancelled() }}
-        uses: github/codeql-action/upload-sarif@v3
+        uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: skillfmt.sarif
           category: skillfmt

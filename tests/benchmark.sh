@@ -5,8 +5,8 @@ set -euo pipefail
 
 tree=$(realpath "${1:?usage: tests/benchmark.sh TREE}")
 cd "$(dirname "$0")/.."
-cargo build --release --quiet
-skillfmt=$(realpath "${CARGO_TARGET_DIR:-target}/release/skillfmt")
+cargo build --profile dist --quiet
+skillfmt=$(realpath "${CARGO_TARGET_DIR:-target}/dist/skillfmt")
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

@@ -3,9 +3,10 @@
 mod common;
 
 use common::{MESSY, Outcome, Sandbox};
+use globset::GlobBuilder;
 use regex::Regex;
 use serde_json::Value;
-use yaml_rust2::YamlLoader;
+use yaml_rust2::{Yaml, YamlLoader};
 
 /// Each has broken frontmatter in [`project`], and none is of a kind that skillfmt may rewrite.
 const STRANGERS: [&str; 7] = [
@@ -55,10 +56,17 @@ fn project() -> (Sandbox, Vec<String>) {
     (sandbox, paths)
 }
 
+fn hooks() -> Vec<Yaml> {
+    let mut file = YamlLoader::load_from_str(include_str!("../.pre-commit-hooks.yaml")).unwrap();
+    file.remove(0).into_vec().unwrap()
+}
+
+fn hook(id: &str) -> Yaml {
+    hooks().into_iter().find(|hook| hook["id"].as_str() == Some(id)).unwrap()
+}
+
 fn run_hook(id: &str, sandbox: &Sandbox, staged: &[impl AsRef<str>]) -> Outcome {
-    let hooks = YamlLoader::load_from_str(include_str!("../.pre-commit-hooks.yaml")).unwrap();
-    let hook =
-        hooks[0].as_vec().unwrap().iter().find(|hook| hook["id"].as_str() == Some(id)).unwrap();
+    let hook = hook(id);
     let files = Regex::new(hook["files"].as_str().unwrap()).unwrap();
     let named: Vec<&str> =
         staged.iter().map(AsRef::as_ref).filter(|path| files.is_match(path)).collect();
@@ -117,4 +125,39 @@ fn both_lint_hooks_check_a_team_manifest() {
     let [for_skills, for_all] = ["skillfmt-lint", "skillfmt-all-lint"]
         .map(|id| run_hook(id, &sandbox, &["crew/team.json"]).prints("pruner").stdout);
     assert_eq!(for_skills, for_all);
+}
+
+#[test]
+fn each_hook_has_a_twin_that_compiles_nothing() {
+    let compiled = hooks().into_iter().filter(|hook| hook["language"].as_str() == Some("rust"));
+    let compiled: Vec<Yaml> = compiled.collect();
+    assert_eq!(2 * compiled.len(), hooks().len());
+    for one in compiled {
+        let twin = hook(&format!("{}-system", one["id"].as_str().unwrap()));
+        assert_eq!(twin["language"].as_str(), Some("system"));
+        assert_eq!((&twin["entry"], &twin["files"]), (&one["entry"], &one["files"]));
+    }
+}
+
+#[test]
+fn a_name_that_starts_with_a_dash_is_a_file_in_every_hook() {
+    let staged = ["--config=demo/SKILL.md", "-q/SKILL.md"];
+    for id in hooks().iter().filter_map(|hook| hook["id"].as_str()) {
+        let sandbox = Sandbox::with(&staged.map(|path| (path, MESSY)));
+        run_hook(id, &sandbox, &staged)
+            .exits(i32::from(!id.contains("fix")))
+            .says("Checked 2 files");
+    }
+}
+
+#[test]
+fn the_extension_for_vs_code_takes_every_kind_too() {
+    let patterns: Vec<String> =
+        serde_json::from_str(include_str!("../packaging/vscode/files.json")).unwrap();
+    let glob = |it: &String| GlobBuilder::new(it).literal_separator(true).build().unwrap();
+    let takes = |path: &str| patterns.iter().any(|it| glob(it).compile_matcher().is_match(path));
+    for path in known_paths() {
+        assert!(takes(&path), "{path}");
+    }
+    assert!(!takes("README.md") && !takes("blog/post.md"));
 }

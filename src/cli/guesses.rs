@@ -1,4 +1,5 @@
-//! Calls that people know from other tools. A path of the same name always goes first.
+//! Words that clap would misread: calls that people know from other tools, and files that look
+//! like flags. A path of the same name always goes first.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -24,6 +25,20 @@ pub fn with_help_as_flag(mut words: Vec<OsString>) -> Vec<OsString> {
     if is_word(&words, "help") {
         words.remove(1);
         words.push("--help".into());
+    }
+    words
+}
+
+/// pre-commit names files after the user's own flags, so no `--` can stand between the two.
+pub fn with_dashed_files_as_paths(mut words: Vec<OsString>) -> Vec<OsString> {
+    for word in words.iter_mut().skip(1) {
+        let path = Path::new(word);
+        if word.as_encoded_bytes().starts_with(b"-")
+            && path.extension().is_some()
+            && path.symlink_metadata().is_ok()
+        {
+            *word = Path::new(".").join(path).into();
+        }
     }
     words
 }

@@ -60,6 +60,7 @@ impl From<Trouble> for Fatal {
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
     let words = guesses::with_help_as_flag(std::env::args_os().collect());
+    let words = guesses::with_dashed_files_as_paths(words);
     let parsed = Cli::try_parse_from(&words);
     if let Some(pointer) = guesses::pointer(&words, parsed.as_ref().err()) {
         terminal::err(&report::text::fatal(&Fatal::Other(pointer)));
