@@ -111,7 +111,13 @@ fn ctrl_c_writes_nothing_and_shows_the_cursor() {
 }
 
 #[test]
-fn sigterm_at_the_prompt_writes_nothing_and_shows_the_cursor() {
+fn a_signal_at_the_prompt_writes_nothing_and_shows_the_cursor() {
+    for (signal, code) in [("INT", 130), ("TERM", 143)] {
+        signal_at_the_prompt(signal, code);
+    }
+}
+
+fn signal_at_the_prompt(signal: &str, code: i32) {
     let sandbox = three_files();
     let mut command = sandbox.command("sh");
     let script = r#"sh -c 'echo $$ > pid; exec "$0" --write' "$0"; echo "status=$?.""#;
@@ -119,8 +125,8 @@ fn sigterm_at_the_prompt_writes_nothing_and_shows_the_cursor() {
     let mut terminal = Terminal(spawn_command(command, Some(30_000)).unwrap());
     terminal.wait_for("Quit");
     std::thread::sleep(std::time::Duration::from_millis(200));
-    sandbox.shell("kill -TERM $(cat pid)").exits(0);
-    assert!(terminal.exits(143).contains("\x1b[?25h"));
+    sandbox.shell(&format!("kill -{signal} $(cat pid)")).exits(0);
+    assert!(terminal.exits(code).contains("\x1b[?25h"));
     assert_eq!(contents(&sandbox), [MESSY; 3]);
 }
 

@@ -126,7 +126,7 @@ pub struct Scope {
     /// Use this file in place of the nearest skillfmt.toml
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// Also search what .gitignore names
+    /// Also search what git ignores
     #[arg(long)]
     pub no_ignore: bool,
     /// The model's context in tokens, from which the budget for all descriptions follows
@@ -152,7 +152,7 @@ pub struct AuditArgs {
     /// Use this file in place of the nearest skillfmt.toml
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// Also search what .gitignore names
+    /// Also search what git ignores
     #[arg(long)]
     pub no_ignore: bool,
     #[command(flatten)]
@@ -293,7 +293,7 @@ pub struct FormatArgs {
     /// Turn passes or those groups off
     #[arg(long, value_name = "IDS", value_delimiter = ',')]
     pub disable: Vec<String>,
-    /// Also search what .gitignore names
+    /// Also search what git ignores
     #[arg(long)]
     pub no_ignore: bool,
     /// Print only the names of the files that change or need a person

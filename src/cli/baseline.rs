@@ -6,7 +6,7 @@ use super::args::LintArgs;
 use super::{Fatal, files, terminal};
 use crate::rules::wording::count;
 use crate::workspace;
-use crate::workspace::baseline::{Baseline, Baselines, Sieve};
+use crate::workspace::baseline::{Baseline, Baselines, Sieve, own_path};
 use crate::workspace::lint::{LintReport, any_fails};
 
 #[derive(Default, Clone, Copy)]
@@ -21,44 +21,33 @@ pub fn apply(report: &mut LintReport, args: &LintArgs) -> Result<Tally, Fatal> {
     if args.no_baseline {
         return Ok(tally);
     }
-    for path in report.coverage.named.iter().chain(&report.coverage.settings) {
+    // What could not be read may still have its faults.
+    let is_complete = !report.is_incomplete();
+    let sieve = if args.update_baseline && is_complete { Sieve::Update } else { Sieve::Lint };
+    let coverage = &mut report.coverage;
+    coverage.named = coverage.named.iter().map(|path| own_path(path)).collect();
+    for path in coverage.named.iter().chain(&coverage.settings) {
         baselines.open(path)?;
     }
+    if sieve == Sieve::Update {
+        coverage.named.iter().try_for_each(|path| baselines.start(path))?;
+    }
     for file in &mut report.files {
-        tally.hidden +=
-            baselines.sift((&file.path, &file.text), &mut file.findings, Sieve::Lint)?;
+        tally.hidden += baselines.sift((&file.path, &file.text), &mut file.findings, sieve)?;
     }
-    // What could not be read may still have its faults.
-    if !report.is_incomplete() {
-        tally.stale = baselines.drop_stale(&report.coverage);
+    if is_complete {
+        tally.stale = baselines.drop_stale(coverage);
     }
-    if args.update_baseline || args.prune_baseline {
-        if report.is_incomplete() {
-            terminal::err("The baseline stays as it is, since not every file could be checked.\n");
-            return Ok(tally);
+    match (args.update_baseline || args.prune_baseline, is_complete) {
+        (true, true) => save_all(&baselines, std::mem::take(&mut tally.stale), args.quiet)?,
+        (true, false) => {
+            terminal::err("The baseline stays as it is, since not every file could be checked.\n")
         }
-        if args.update_baseline {
-            tally.hidden += record(report, &mut baselines)?;
-        }
-        save_all(&baselines, std::mem::take(&mut tally.stale), args.quiet)?;
+        (false, _) => {}
     }
     report.files.retain(|file| !file.findings.is_empty());
     report.failed = any_fails(&report.files);
     Ok(tally)
-}
-
-/// Moves the findings that are left into the baselines, and counts them.
-fn record(report: &mut LintReport, baselines: &mut Baselines) -> Result<usize, Fatal> {
-    // A project with no finding gets its file too.
-    for named in &report.coverage.named {
-        baselines.record((named, ""), &[])?;
-    }
-    let mut recorded = 0;
-    for file in &mut report.files {
-        baselines.record((&file.path, &file.text), &file.findings)?;
-        recorded += std::mem::take(&mut file.findings).len();
-    }
-    Ok(recorded)
 }
 
 fn save_all(baselines: &Baselines, dropped: usize, quiet: bool) -> Result<(), Fatal> {
@@ -66,12 +55,12 @@ fn save_all(baselines: &Baselines, dropped: usize, quiet: bool) -> Result<(), Fa
     for (place, baseline) in baselines.iter() {
         let shown = terminal::path(place);
         save(place, baseline).map_err(|error| Fatal::Other(format!("{shown}: {error}")))?;
-        news += &format!("{shown} holds {}.\n", count(baseline.entries().len(), "finding"));
+        news += &format!("{shown} holds {}.\n", entries(baseline.entries().len(), ""));
     }
     if news.is_empty() {
         news += "There is no baseline. `skillfmt lint --update-baseline` makes one.\n";
     } else if dropped > 0 {
-        news += &format!("Dropped {}.\n", stale_entries(dropped));
+        news += &format!("Dropped {}.\n", entries(dropped, "stale "));
     }
     terminal::err(if quiet { "" } else { &news });
     Ok(())
@@ -90,8 +79,8 @@ fn save(place: &Path, baseline: &Baseline) -> Result<(), Box<dyn std::error::Err
     Ok(())
 }
 
-fn stale_entries(number: usize) -> String {
-    format!("{number} stale {}", if number == 1 { "entry" } else { "entries" })
+fn entries(number: usize, sort: &str) -> String {
+    format!("{number} {sort}{}", if number == 1 { "entry" } else { "entries" })
 }
 
 impl Tally {
@@ -103,7 +92,7 @@ impl Tally {
             parts.push(format!("The baseline hides {hidden}, which `--no-baseline` shows."));
         }
         if self.stale > 0 {
-            let stale = stale_entries(self.stale);
+            let stale = entries(self.stale, "stale ");
             parts.push(format!("`skillfmt lint --prune-baseline` drops {stale}."));
         }
         if parts.is_empty() { String::new() } else { parts.join(" ") + "\n" }

@@ -28,20 +28,22 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
     if asks && !(std::io::stdin().is_terminal() && std::io::stderr().is_terminal()) {
         return Err(Fatal::Other("--write asks before each change, but there is no terminal. Add --yes to write without asking".into()));
     }
+    let first = args.paths.first().map_or(Path::new("."), |path| path);
     // A mistake in a flag concerns every file, so nothing is started.
     if (args.config.is_some() || args.flags() != Flags::default())
-        && let Err(error) = configs.for_path(args.paths.first().map_or(Path::new("."), |path| path))
+        && let Err(error) = configs.for_path(first)
     {
         return Err(error.into());
     }
-    if args.write {
+    if asks {
+        signals::always_defer_interrupt();
+    } else if args.write {
         signals::defer_interrupt();
     }
     let found = search(args, configs);
     let mut baselines = Baselines::default();
     // A damaged baseline is an error also while no file has a finding.
     if !args.no_baseline {
-        let first = args.paths.first().map_or(Path::new("."), |path| path);
         baselines.open(&paths::absolute(first))?;
     }
     let mut reporter = Reporter::new(args);

@@ -7,11 +7,13 @@ use std::path::Path;
 use clap::error::{ContextKind, ErrorKind};
 
 const WRITE: &str = "`skillfmt --write` repairs and formats, and asks before each file";
+const FORMAT: &str =
+    "`skillfmt --check` shows what would change, and `skillfmt --write` changes it";
 
 const COMMANDS: [(&str, &str); 5] = [
     ("fix", WRITE),
-    ("fmt", WRITE),
-    ("format", WRITE),
+    ("fmt", FORMAT),
+    ("format", FORMAT),
     ("check", "`skillfmt --check` shows what would change, and `skillfmt lint` finds other faults"),
     ("init", "`skillfmt --init` writes a skillfmt.toml"),
 ];
@@ -53,6 +55,11 @@ pub fn pointer(words: &[OsString], error: Option<&clap::Error>) -> Option<String
     }
     let unknown = error.filter(|error| error.kind() == ErrorKind::UnknownArgument)?;
     let flag = unknown.get(ContextKind::InvalidArg)?.to_string();
+    let is_for_lint =
+        flag.ends_with("-baseline") || ["--fail-on", "--no-personal"].contains(&&*flag);
+    if is_for_lint && words.get(1)? != "lint" {
+        return Some(format!("there is no `{flag}` here. It belongs to `skillfmt lint`"));
+    }
     let is_for_fixing = flag == "--fix" || (flag == "--write" && words.get(1)? == "lint");
     is_for_fixing.then(|| format!("there is no `{flag}` here. {WRITE}"))
 }

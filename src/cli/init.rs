@@ -82,9 +82,9 @@ impl Survey {
 
     fn settings(&self) -> String {
         let select = if self.takes_repairs_alone() {
-            "# Only what keeps a file from loading. Add \"migrate\" and \"style\" when you are ready.\n"
+            "# Only repairs and misspelled keys. Add \"migrate\" and \"style\" when you are ready.\n"
         } else {
-            "# To take only what keeps a file from loading:\n# "
+            "# To take only repairs and misspelled keys:\n# "
         };
         let foreign =
             if self.foreign.is_empty() { &BTreeSet::from(["vendor"]) } else { &self.foreign };
@@ -96,13 +96,16 @@ impl Survey {
 # Agents, commands and rules as well as skills.
 kinds = \"all\"
 
-{select}select = [\"repair\"]
+{select}select = [\"repair\", \"rename-field\"]
 
 # To leave alone what is not yours, or is broken on purpose:
 # exclude = [{}]
 
 # To also mend what stops any known agent from loading a skill:
 # target = \"portable\"
+
+# To make a new warning fail `skillfmt lint`, in CI and in pre-commit too:
+# lint.fail-on = \"warning\"
 ",
             foreign.join(", ")
         )

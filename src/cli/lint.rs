@@ -44,11 +44,13 @@ pub fn run(args: &LintArgs) -> Result<Exit, Fatal> {
         ignore_unknown,
         ..args.scope.options()
     };
+    let mut paths = args.scope.paths.clone();
+    // A baseline is shared, so it holds none of one person's skills, at home or ignored by git.
     if args.update_baseline {
-        // A baseline is shared, so it holds nothing of one person's home folder.
         options.home = None;
+        paths.extend(paths.is_empty().then(|| ".".into()));
     }
-    let mut report = lint(&args.scope.paths, &options)?;
+    let mut report = lint(&paths, &options)?;
     print_troubles(&report, args.quiet);
     let tally = baseline::apply(&mut report, args)?;
     print_findings(&report, tally, args);

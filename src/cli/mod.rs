@@ -62,18 +62,16 @@ pub fn main() -> ExitCode {
     let words = guesses::with_help_as_flag(std::env::args_os().collect());
     let words = guesses::with_dashed_files_as_paths(words);
     let parsed = Cli::try_parse_from(&words);
+    // To Claude Code, a hook's exit 2 is a complaint about the model's work.
+    let is_hook = words.iter().skip(1).take(2).eq(["hook", "run"]);
+    if is_hook && parsed.as_ref().is_err_and(clap::Error::use_stderr) {
+        return ExitCode::SUCCESS;
+    }
     if let Some(pointer) = guesses::pointer(&words, parsed.as_ref().err()) {
         terminal::err(&report::text::fatal(&Fatal::Other(pointer)));
         return ExitCode::from(Exit::Failed as u8);
     }
-    let cli = match parsed {
-        Ok(cli) => cli,
-        // To Claude Code, a hook's exit 2 is a complaint about the model's work.
-        Err(error) if error.use_stderr() && words.iter().skip(1).take(2).eq(["hook", "run"]) => {
-            return ExitCode::SUCCESS;
-        }
-        Err(error) => error.exit(),
-    };
+    let cli = parsed.unwrap_or_else(|error| error.exit());
     terminal::set_color(cli.color);
     signals::survive_file_size_limit();
     let exit = run(cli).unwrap_or_else(|fatal| {

@@ -29,6 +29,13 @@ pub fn survive_file_size_limit() {
 pub fn defer_interrupt() {
     for (signal, has_come) in ENDING.into_iter().zip(&*RECEIVED) {
         let _ = flag::register_conditional_shutdown(signal, 128 + signal, Arc::clone(has_come));
+    }
+    always_defer_interrupt();
+}
+
+/// For a prompt, which raises SIGINT once more when that interrupts it.
+pub fn always_defer_interrupt() {
+    for (signal, has_come) in ENDING.into_iter().zip(&*RECEIVED) {
         let _ = flag::register(signal, Arc::clone(has_come));
     }
 }

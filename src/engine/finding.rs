@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use crate::catalog::Severity;
 use crate::rewrite::Safety;
-use crate::rules::Diagnostic;
 use crate::rules::project::Graded;
+use crate::rules::{Diagnostic, Extent};
 use crate::syntax::{Location, Locator};
 
 /// A problem, with its cause and its remedy.
@@ -32,6 +32,8 @@ pub struct Finding {
     pub(crate) also: Option<&'static str>,
     #[serde(skip)]
     pub(crate) is_house_rule: bool,
+    #[serde(skip)]
+    pub(crate) extent: Extent,
     /// Whether it reaches the `fail-on` of its file.
     #[serde(skip)]
     pub(crate) fails_lint: bool,
@@ -40,7 +42,7 @@ pub struct Finding {
 impl Finding {
     pub(crate) fn new(found: Diagnostic, severity: Severity, locator: &mut Locator) -> Self {
         let fixed_by = found.fixed_by.as_ref().map(|pass| (pass.id.clone(), found.safety()));
-        let Diagnostic { rule, also, span, message, help, is_house_rule, .. } = found;
+        let Diagnostic { rule, also, span, message, help, is_house_rule, extent, .. } = found;
         Self {
             rule,
             severity,
@@ -51,6 +53,7 @@ impl Finding {
             fixed_by,
             also,
             is_house_rule,
+            extent,
             fails_lint: false,
         }
     }

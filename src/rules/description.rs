@@ -2,7 +2,7 @@
 
 use super::compress::Cut;
 use super::repair::introduce::first_paragraph;
-use super::{Context, Diagnostic, Options, compress};
+use super::{Context, Diagnostic, Extent, Options, compress};
 use crate::catalog::{Kind, Severity};
 use crate::rewrite::{Draft, Revision, ValueOp};
 use crate::rules::wording::{first_few, shortened};
@@ -101,7 +101,10 @@ fn too_long(file: &Context, span: Span) -> Option<Diagnostic> {
         }
     }
     let found = Diagnostic::new(span, message).of("description-too-long").help(help);
-    Some(Diagnostic { is_house_rule: length <= limits::DESCRIPTION, ..found })
+    Some(Diagnostic {
+        is_house_rule: length <= limits::DESCRIPTION,
+        ..found.extent(Extent::Amount(length))
+    })
 }
 
 /// Whether there is an `<example>` block that can be cut.

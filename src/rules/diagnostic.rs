@@ -26,12 +26,23 @@ pub struct Diagnostic {
     pub at_most: Severity,
     /// Whether it breaks only a limit of the user's own, which no loader minds.
     pub is_house_rule: bool,
+    pub extent: Extent,
     /// The fix, if there is one.
     pub operations: Vec<Operation>,
     /// The loaders that its fix leaves worse off, and how to avoid that.
     pub cost: String,
     /// The pass whose fix was made and verified.
     pub fixed_by: Option<Arc<Rule>>,
+}
+
+/// How much one diagnostic stands for, by which a baseline tells that a fault has grown.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Extent {
+    Single,
+    /// Every place of a fault that is reported at one of them.
+    Places(Vec<Span>),
+    /// A length or a count that is too high.
+    Amount(usize),
 }
 
 impl Diagnostic {
@@ -45,6 +56,7 @@ impl Diagnostic {
             help: String::new(),
             at_most: Severity::Error,
             is_house_rule: false,
+            extent: Extent::Single,
             operations: Vec::new(),
             cost: String::new(),
             fixed_by: None,
@@ -71,6 +83,10 @@ impl Diagnostic {
     /// Makes it a note if the author may well have meant it.
     pub fn doubtful(self, is_doubtful: bool) -> Self {
         if is_doubtful { self.at_most(Severity::Note) } else { self }
+    }
+
+    pub fn extent(self, extent: Extent) -> Self {
+        Self { extent, ..self }
     }
 
     pub fn in_file(self, file: SourceFile) -> Self {

@@ -19,7 +19,7 @@ mod subject;
 pub mod wording;
 
 pub use context::{Context, DescriptionStyle, FlowMaps, Options};
-pub use diagnostic::{Diagnostic, SourceFile};
+pub use diagnostic::{Diagnostic, Extent, SourceFile};
 pub use disk::{Disk, Trouble, is_skill_file};
 pub use entry::{Entry, Plugin, Role, SkillsFolder, Source, is_install_folder};
 pub use subject::{Subject, directives, silences};

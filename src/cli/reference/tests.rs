@@ -13,7 +13,8 @@ use crate::{catalog, engine};
 fn assert_page(name: &str, opening: &str, rules: &[std::sync::Arc<Rule>]) {
     let row = |rule: &Rule| {
         let (id, summary) = (&rule.id, rule.message.replace('|', "\\|"));
-        format!("| [`{id}`](#{id}) | {} | {} | {summary} |\n", rule.group, super::level(rule))
+        let group = engine::PassGroup::of(rule).map_or(rule.group, |group| group.name());
+        format!("| [`{id}`](#{id}) | {group} | {} | {summary} |\n", super::level(rule))
     };
     let index: String = rules.iter().map(|rule| row(rule)).collect();
     let entries: String =

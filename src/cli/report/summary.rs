@@ -100,6 +100,10 @@ impl Summary {
         if self.to_migrate + self.to_style <= MANY_RESTYLED || !args.select.is_empty() {
             return String::new();
         }
+        if self.to_repair == 0 {
+            let repairs = command(args, "--check --select repair");
+            return format!("None of them needs a repair. `{repairs}` looks for repairs alone.\n");
+        }
         let repairs = command(args, "--write --select repair");
         let counts =
             if args.statistics { "" } else { " `--statistics` counts the changes by pass." };

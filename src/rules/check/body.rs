@@ -12,7 +12,7 @@ use crate::catalog::{Regex, Rule};
 use crate::rules::markdown::local_path;
 use crate::rules::subject::Unresolved;
 use crate::rules::wording::{count, excerpt};
-use crate::rules::{Diagnostic, Subject};
+use crate::rules::{Diagnostic, Extent, Subject};
 use crate::syntax::Span;
 
 /// ` (and 3 more)`, for a fault that is reported at its first place only.
@@ -49,7 +49,10 @@ pub fn argument_placeholder(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>
     let (typed, more) = (&body[first.clone()], and_more(numbers.len()));
     let message = format!("`{typed}`{more} stands for an argument, and this skill takes none");
     let help = format!("Write `\\{typed}`. If it is meant as an argument, add `argument-hint`.");
-    found(Some(Diagnostic::new(span(first), message).help(help).doubtful(grave.is_none())))
+    let places = Extent::Places(numbers.iter().map(span).collect());
+    found(Some(
+        Diagnostic::new(span(first), message).help(help).extent(places).doubtful(grave.is_none()),
+    ))
 }
 
 /// With decimals or thousands, or outside code.
@@ -116,13 +119,14 @@ pub fn dead_links(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         }
         if skill.resolve(&path) == Err(Unresolved::Missing) && !is_in_project(skill, &path) {
             let message = format!("the link leads to {}, which does not exist", excerpt(&path));
-            hits.push(Diagnostic::new(link.span, message));
+            hits.push(Diagnostic::new(link.span, message).extent(Extent::Places(vec![link.span])));
         }
     }
     // A SKILL.md that was copied without its folder has one fault, however many links it holds.
     let is_alone = || skill.entry.path.parent().is_some_and(|it| skill.disk.entries(it).len() == 1);
     if hits.len() > 1 && is_alone() {
         let others = count(hits.len() - 1, "other linked file");
+        hits[0].extent = Extent::Places(hits.iter().map(|hit| hit.span).collect());
         hits.truncate(1);
         hits[0].message += &format!("; the folder holds only this file, and lacks {others} too");
     }
@@ -177,7 +181,9 @@ pub fn invisible_character(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>>
     let c = text[at..].chars().next()?;
     let what = if is_direction(c) { "turns the direction of the text" } else { "is invisible" };
     let message = format!("U+{:04X}{more} {what}", u32::from(c));
-    found(Some(Diagnostic::new(Span::new(at, at + c.len_utf8()), message)))
+    let span = |at: usize| Span::new(at, text.ceil_char_boundary(at + 1));
+    let places = Extent::Places(hidden.iter().copied().map(span).collect());
+    found(Some(Diagnostic::new(span(at), message).extent(places)))
 }
 
 fn is_direction(c: char) -> bool {

@@ -6,7 +6,7 @@ use super::found_if;
 use super::listing;
 use crate::catalog::{Action, Match, Part, Rule};
 use crate::rules::wording::{excerpt, shortened, uncapitalized};
-use crate::rules::{Diagnostic, Subject};
+use crate::rules::{Diagnostic, Extent, Subject};
 use crate::syntax::{Span, Value};
 
 pub fn check(skill: &Subject, rule: &Rule) -> Option<Vec<Diagnostic>> {
@@ -23,7 +23,7 @@ pub fn check(skill: &Subject, rule: &Rule) -> Option<Vec<Diagnostic>> {
                 let over = length - limit;
                 let message =
                     format!("`{field}` has {length} characters, {over} over the limit of {limit}");
-                Diagnostic::new(skill.span_of(field), message)
+                Diagnostic::new(skill.span_of(field), message).extent(Extent::Amount(length))
             })
         }
         Action::OneOf { field, values } if values.is_empty() => {

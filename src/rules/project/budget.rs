@@ -12,7 +12,7 @@ use crate::catalog;
 use crate::catalog::Loader;
 use crate::rules::check::listing;
 use crate::rules::wording::{count, excerpt, thousands};
-use crate::rules::{Diagnostic, Role};
+use crate::rules::{Diagnostic, Extent, Role};
 use crate::syntax::limits;
 
 const RULE: &str = "listing-budget";
@@ -197,7 +197,9 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
         usage.agent.consequence(),
         named.join(", "),
     );
-    let found = Diagnostic::new(costliest.description_span, message).of(RULE);
+    // By their number, since Codex's total depends on where the project is checked out.
+    let extent = Extent::Amount(usage.costs.len());
+    let found = Diagnostic::new(costliest.description_span, message).of(RULE).extent(extent);
     if costliest.entry.role == Role::Named {
         return collector.report(costliest, found);
     }

@@ -32,7 +32,7 @@ pub struct Profile {
     /// Whether its own checks ran.
     pub is_checked: bool,
     /// Whether its fields could be read.
-    has_fields: bool,
+    pub has_fields: bool,
     /// The rules that did not apply to it.
     pub skipped_rules: Vec<Arc<Rule>>,
     pub(super) name_span: Span,

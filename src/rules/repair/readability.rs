@@ -12,7 +12,7 @@ use crate::syntax::{
 pub enum Readability {
     Readable,
     /// Loaders read it, but no change to it can be trusted.
-    Untouchable(Diagnostic),
+    Untouchable(Box<Diagnostic>),
     Unreadable(Vec<Diagnostic>),
 }
 
@@ -31,7 +31,7 @@ pub fn readability(draft: &Draft) -> Readability {
     }
     if let Some(problem) = untouchable(draft) {
         let is_valid = matches!(draft.values(), Ok(Value::Map(_)));
-        return if is_valid { Readability::Untouchable(problem) } else { single(problem) };
+        return if is_valid { Readability::Untouchable(problem.into()) } else { single(problem) };
     }
     let has_description = draft.value_of("description").is_some_and(|text| !text.is_blank());
     if !has_description

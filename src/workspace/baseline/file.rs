@@ -6,15 +6,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::catalog::Severity;
 use crate::engine::Finding;
-use crate::rules::Trouble;
 use crate::rules::wording::shortened;
+use crate::rules::{Extent, Trouble};
+use crate::syntax::Span;
 use crate::workspace::decode::decode;
 use crate::workspace::paths;
 
 pub const FILE_NAME: &str = "skillfmt-baseline.json";
 const VERSION: u64 = 1;
 
-/// What a finding is known by. It has no line number, so that lines may move, and none of a
+/// What a fault is known by. It has no line number, so that lines may move, and none of a
 /// message's own words, so that a later release may change them.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -22,23 +23,56 @@ pub struct Entry {
     /// From the baseline's folder.
     pub path: String,
     pub rule: String,
-    /// The start of the line that it points at.
+    /// The start of the line that it is in.
     text: String,
-    /// What its message quotes in backticks.
+    /// The names that its message quotes, or the marked text for a rule that reports several places as one.
     about: Vec<String>,
     pub severity: Severity,
+    /// The length or the count, if one is the fault.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub amount: Option<usize>,
 }
 
 impl Entry {
-    pub fn new(path: &Path, line: &str, finding: &Finding) -> Self {
-        Self {
+    /// One for each place that the finding stands for.
+    pub fn all_of(finding: &Finding, path: &Path, text: &str) -> Vec<Self> {
+        let new = |span: Span, about, amount| Self {
             path: paths::with_slashes(path),
             rule: finding.rule.clone(),
-            text: shortened(line.trim_start_matches('\u{feff}'), 200),
-            about: finding.message.split('`').skip(1).step_by(2).map(str::to_owned).collect(),
+            text: line_at(text, span.start),
+            about,
             severity: finding.severity,
+            amount,
+        };
+        let marked =
+            |span: &Span| vec![shortened(text.get(span.start..span.end).unwrap_or(""), LONGEST)];
+        let own = finding.location.span;
+        match &finding.extent {
+            Extent::Single => vec![new(own, quoted(&finding.message), None)],
+            Extent::Places(places) => places.iter().map(|at| new(*at, marked(at), None)).collect(),
+            Extent::Amount(amount) => vec![new(own, Vec::new(), Some(*amount))],
         }
     }
+
+    /// The same fault at its mildest, which sorts before every other form of it.
+    pub fn mildest(&self) -> Self {
+        Self { severity: Severity::Note, amount: None, ..self.clone() }
+    }
+}
+
+const LONGEST: usize = 200;
+
+fn line_at(text: &str, offset: usize) -> String {
+    let (bytes, offset) = (text.as_bytes(), offset.min(text.len()));
+    let start = memchr::memrchr(b'\n', &bytes[..offset]).map_or(0, |at| at + 1);
+    let end = memchr::memchr(b'\n', &bytes[start..]).map_or(text.len(), |at| start + at);
+    shortened(text[start..end].trim_start_matches('\u{feff}'), LONGEST)
+}
+
+/// Without a suggestion, which depends on what else there is.
+fn quoted(message: &str) -> Vec<String> {
+    let cause = message.split("; did you mean").next().unwrap_or(message);
+    cause.split('`').skip(1).step_by(2).map(str::to_owned).collect()
 }
 
 #[derive(Serialize, Deserialize)]
@@ -65,7 +99,7 @@ pub fn read(path: &Path) -> Result<(Vec<u8>, Vec<Entry>), Trouble> {
     let Versioned { version } = serde_json::from_str(text).map_err(damaged)?;
     if version != VERSION {
         let message = format!(
-            "this baseline has version {version}, and this skillfmt reads version {VERSION}. Upgrade skillfmt"
+            "this baseline has version {version}, and this skillfmt reads only version {VERSION}"
         );
         return Err(Trouble::error(path, message));
     }

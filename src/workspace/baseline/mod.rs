@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 
 use super::lint::Coverage;
 use super::{config, paths};
-use crate::catalog::Severity;
 use crate::engine::Finding;
 use crate::rules::Trouble;
 use file::Entry;
@@ -23,8 +22,10 @@ pub struct Baseline {
     pub bytes: Option<Vec<u8>>,
     /// The entries that no finding of this run has answered to, and how often each stands.
     unused: BTreeMap<Entry, usize>,
-    /// The entries of this run's findings.
+    /// Those that one has.
     used: Vec<Entry>,
+    /// The entries that this run's other findings would need.
+    missing: Vec<Entry>,
 }
 
 /// How a run's findings are held against the entries.
@@ -32,6 +33,8 @@ pub struct Baseline {
 pub enum Sieve {
     /// A finding that has become graver than its entry is new.
     Lint,
+    /// The same, and each new finding gets an entry, in a new baseline if none holds for it.
+    Update,
     /// The formatter has severities of its own.
     Format,
 }
@@ -58,25 +61,32 @@ impl Baselines {
         findings: &mut Vec<Finding>,
         sieve: Sieve,
     ) -> Result<usize, Trouble> {
-        let Some(place) = self.open(path)? else { return Ok(0) };
-        let mut entries = entries(&place, (path, text), findings).into_iter();
-        let (baseline, all) = (self.0.entry(place).or_default(), findings.len());
-        findings.retain(|_| !entries.next().is_some_and(|entry| baseline.take(entry, sieve)));
+        let path = own_path(path);
+        let place = match self.open(&path)? {
+            Some(place) => place,
+            None if sieve == Sieve::Update => new_place(&path)?,
+            None => return Ok(0),
+        };
+        let relative = place.parent().and_then(|it| path.strip_prefix(it).ok()).unwrap_or(&path);
+        let (baseline, all) = (self.0.entry(place.clone()).or_default(), findings.len());
+        findings.retain(|finding| {
+            let known = baseline.missing.len();
+            for entry in Entry::all_of(finding, relative, text) {
+                baseline.take(entry, sieve);
+            }
+            baseline.missing.len() > known && sieve != Sieve::Update
+        });
+        if sieve == Sieve::Update {
+            baseline.used.append(&mut baseline.missing);
+        }
         Ok(all - findings.len())
     }
 
-    /// Gives each finding an entry, in a new baseline if none holds for `path` yet.
-    pub fn record(
-        &mut self,
-        (path, text): (&Path, &str),
-        findings: &[Finding],
-    ) -> Result<(), Trouble> {
-        let place = match self.open(path)? {
-            Some(place) => place,
-            None => new_place(path)?,
-        };
-        let entries = entries(&place, (path, text), findings);
-        self.0.entry(place).or_default().used.extend(entries);
+    /// Starts an empty one for `path`, unless one holds for it.
+    pub fn start(&mut self, path: &Path) -> Result<(), Trouble> {
+        if self.open(path)?.is_none() {
+            self.0.entry(new_place(path)?).or_default();
+        }
         Ok(())
     }
 
@@ -100,17 +110,21 @@ impl Baselines {
 }
 
 impl Baseline {
-    fn take(&mut self, mut entry: Entry, sieve: Sieve) -> bool {
-        let least = if sieve == Sieve::Lint { entry.severity } else { Severity::Note };
-        for severity in [Severity::Note, Severity::Warning, Severity::Error] {
-            entry.severity = severity;
-            if let Some(times @ 1..) = self.unused.get_mut(&entry).filter(|_| severity >= least) {
+    fn take(&mut self, found: Entry, sieve: Sieve) {
+        let mildest = found.mildest();
+        let mut alike =
+            self.unused.range_mut(&mildest..).take_while(|(it, _)| it.mildest() == mildest);
+        let covers = |entry: &Entry| {
+            (entry.severity >= found.severity || sieve == Sieve::Format)
+                && entry.amount >= found.amount
+        };
+        match alike.find(|(entry, times)| **times > 0 && covers(entry)) {
+            Some((_, times)) => {
                 *times -= 1;
-                self.used.push(entry);
-                return true;
+                self.used.push(found);
             }
+            None => self.missing.push(found),
         }
-        false
     }
 
     pub fn entries(&self) -> Vec<Entry> {
@@ -124,11 +138,11 @@ impl Baseline {
     }
 }
 
-fn entries(place: &Path, (path, text): (&Path, &str), findings: &[Finding]) -> Vec<Entry> {
-    let relative = place.parent().and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path);
-    let lines: Vec<&str> = text.lines().collect();
-    let line = |finding: &Finding| lines.get(finding.location.line - 1).copied().unwrap_or("");
-    findings.iter().map(|finding| Entry::new(relative, line(finding), finding)).collect()
+/// One path for a file that links in its repository give several.
+pub fn own_path(path: &Path) -> PathBuf {
+    let real = |path: &Path| dunce::canonicalize(path).ok();
+    let top = real(paths::repository(path).unwrap_or(Path::new(".")));
+    real(path).filter(|it| top.is_some_and(|top| it.starts_with(top))).unwrap_or(path.to_owned())
 }
 
 /// Beside the settings, or else at the repository's root, or else in the working folder.

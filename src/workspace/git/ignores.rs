@@ -72,7 +72,7 @@ impl Repository {
             }
             None if is_first => Err(Trouble::error(
                 &self.top,
-                "`git ls-files` failed, so a tracked file that an ignore pattern names is not checked. `--no-ignore` checks every file",
+                "`git ls-files` failed, so a tracked file that an ignore pattern names is not checked. Run it to see why, or add `--no-ignore`",
             )),
             None => Ok(false),
         }

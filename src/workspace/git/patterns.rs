@@ -47,7 +47,8 @@ impl Patterns {
         let mut builder = GitignoreBuilder::new(folder);
         for line in String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').lines() {
             // Like git, this passes over a line that is no valid pattern.
-            let _ = builder.add_line(None, line);
+            // To git, braces are plain characters.
+            let _ = builder.add_line(None, &line.replace('{', "[{]").replace('}', "[}]"));
         }
         let unusable = |error| Trouble::error(file, format!("cannot be used: {error}"));
         self.0.push(Rc::new(builder.build().map_err(unusable)?));

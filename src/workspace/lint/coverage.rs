@@ -11,7 +11,8 @@ use crate::catalog::{Policy, Severity};
 pub struct Coverage {
     /// The files and folders that were named, as absolute paths.
     pub named: Vec<PathBuf>,
-    /// The files of the kinds that were not asked for.
+    /// The real paths of the files of the kinds that were not asked for, and of those whose fields
+    /// could not be read.
     pub passed: HashSet<PathBuf>,
     /// Each `skillfmt.toml` that was in force.
     pub settings: Vec<PathBuf>,
@@ -21,7 +22,8 @@ pub struct Coverage {
 impl Coverage {
     /// Whether such a finding would have been reported, if it were there.
     pub fn includes(&self, path: &Path, id: &str, severity: Severity) -> bool {
-        let shows = |policy: &Arc<Policy>| policy.rule(id).map(|rule| policy.shows(rule, severity));
+        let shows =
+            |policy: &Arc<Policy>| policy.rule(id).map(|rule| policy.could_show(rule, severity));
         let verdicts: Vec<bool> = self.policies.iter().filter_map(shows).collect();
         let mut shipped = catalog::checks().iter().chain(catalog::passes());
         let is_rule_gone = verdicts.is_empty() && !shipped.any(|rule| rule.id == id);

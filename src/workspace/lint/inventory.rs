@@ -9,7 +9,7 @@ use super::neighbours::{self, Index, Neighbour};
 use super::policy::Setup;
 use super::{Coverage, LintOptions, Wanted};
 use crate::catalog::{Kind, Policy, Rule, Severity};
-use crate::rules::project::{collision, similarity, strays};
+use crate::rules::project::{Profile, collision, similarity, strays};
 use crate::rules::{Entry, Role, SkillsFolder, Source, Trouble, is_skill_file};
 use crate::workspace::config::{Config, ConfigError, Flags};
 use crate::workspace::{Configs, Found, FoundFile, Home, RealDisk, Search, kinds, paths, sources};
@@ -105,12 +105,13 @@ impl<'a> Inventory<'a> {
         rules.filter(|rule| seen.insert(&rule.id)).cloned().collect()
     }
 
-    pub fn coverage(&self, paths: &[&Path]) -> Coverage {
+    pub fn coverage(&self, paths: &[&Path], profiles: &[Profile]) -> Coverage {
+        let unread = profiles.iter().filter(|it| !it.has_fields).map(|it| &it.entry.real);
         let named = if paths.is_empty() { &[Path::new(".")] } else { paths };
         let settings = self.setups.iter().filter_map(|setup| setup.config.path());
         Coverage {
             named: named.iter().map(|path| paths::absolute(path)).collect(),
-            passed: self.passed.iter().map(|file| file.path.clone()).collect(),
+            passed: self.passed.iter().map(|file| &file.real).chain(unread).cloned().collect(),
             settings: settings.map(Path::to_owned).collect(),
             policies: self.setups.iter().map(|setup| Arc::clone(&setup.policy)).collect(),
         }

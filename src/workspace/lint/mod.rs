@@ -158,7 +158,7 @@ pub fn lint(paths: &[impl AsRef<Path>], options: &LintOptions) -> Result<LintRep
     Ok(LintReport {
         failed: any_fails(&files),
         files,
-        coverage: inventory.coverage(&paths),
+        coverage: inventory.coverage(&paths, &project.profiles),
         troubles: collector.troubles,
         checked: collector.teams
             + project.profiles.iter().filter(|profile| profile.is_checked).count(),
