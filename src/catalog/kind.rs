@@ -186,6 +186,7 @@ impl Kind {
         fn letters(text: &str) -> impl Iterator<Item = u8> {
             text.bytes().filter(|b| !b"-_\\ ".contains(b)).map(|b| b.to_ascii_lowercase())
         }
-        self.familiar().find(|field| field.spellings().any(|name| letters(name).eq(letters(key))))
+        let spells = |field: &&Field| field.spellings().any(|name| letters(name).eq(letters(key)));
+        self.find(key).or_else(|| self.familiar().find(spells))
     }
 }

@@ -1,5 +1,6 @@
 //! What `lint` does with a baseline: hide, record and prune.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use super::args::LintArgs;
@@ -32,8 +33,15 @@ pub fn apply(report: &mut LintReport, args: &LintArgs) -> Result<Tally, Fatal> {
     if sieve == Sieve::Update {
         coverage.named.iter().try_for_each(|path| baselines.start(path))?;
     }
+    let entries = report.profiles.iter().map(|profile| &profile.entry);
+    let real_paths: HashMap<_, _> = entries.map(|entry| (&entry.path, &entry.real)).collect();
     for file in &mut report.files {
-        tally.hidden += baselines.sift((&file.path, &file.text), &mut file.findings, sieve)?;
+        let real = match real_paths.get(&file.path) {
+            Some(real) => real.to_path_buf(),
+            None => own_path(&file.path),
+        };
+        let paths = (file.path.as_path(), real.as_path());
+        tally.hidden += baselines.sift(paths, &file.text, &mut file.findings, sieve)?;
     }
     if is_complete {
         tally.stale = baselines.drop_stale(coverage);

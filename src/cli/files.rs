@@ -109,8 +109,9 @@ fn set_aside(
 ) -> Result<(), Trouble> {
     let mut baselines = baselines.lock().unwrap_or_else(PoisonError::into_inner);
     let formatted = &mut report.formatted;
+    let paths = (file.path.as_path(), file.real.as_path());
     report.baselined =
-        baselines.sift((&file.path, &report.source), &mut formatted.findings, Sieve::Format)?;
+        baselines.sift(paths, &report.source, &mut formatted.findings, Sieve::Format)?;
     if report.baselined > 0 && !formatted.needs_person() {
         (formatted.cuts, formatted.suggestion) = (Vec::new(), None);
     }

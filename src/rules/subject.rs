@@ -158,9 +158,15 @@ impl<'a> Subject<'a> {
         match (self.disk.real_path(&path), self.disk.real_path(self.folder())) {
             (Some(real), Some(root)) if real.starts_with(&root) => Ok(real),
             (Some(_), _) => Err(Unresolved::Outside),
-            _ if !self.disk.absolute(&path).starts_with(self.folder()) => Err(Unresolved::Outside),
-            _ => Err(Unresolved::Missing),
+            _ if self.lacks(relative) => Err(Unresolved::Missing),
+            _ => Err(Unresolved::Outside),
         }
+    }
+
+    /// Whether this path stays inside the skill's folder, and leads to nothing.
+    pub fn lacks(&self, relative: &str) -> bool {
+        let path = self.folder().join(relative);
+        !self.disk.exists(&path) && self.disk.absolute(&path).starts_with(self.folder())
     }
 
     /// Reads one of the skill's text files. Nothing outside its folder is opened, through links either.

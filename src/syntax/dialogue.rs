@@ -78,7 +78,8 @@ fn is_user(key: &str) -> bool {
 
 fn last_tags(text: &str) -> (Option<usize>, Option<usize>) {
     let last = |tags: [&str; 2]| tags.iter().filter_map(|tag| text.rfind(tag)).max();
-    if text.contains('<') { (last(OPENING), last(CLOSING)) } else { (None, None) }
+    let has_tag = memchr::memchr(b'<', text.as_bytes()).is_some();
+    if has_tag { (last(OPENING), last(CLOSING)) } else { (None, None) }
 }
 
 /// As in `description: Prunes trees. Examples:`.

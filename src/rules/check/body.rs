@@ -10,7 +10,6 @@ use super::{found, found_if, structure};
 use crate::catalog;
 use crate::catalog::{Regex, Rule};
 use crate::rules::markdown::local_path;
-use crate::rules::subject::Unresolved;
 use crate::rules::wording::{count, excerpt};
 use crate::rules::{Diagnostic, Extent, Subject};
 use crate::syntax::Span;
@@ -99,8 +98,10 @@ struct Links {
 static LINKS: LazyLock<Links> = LazyLock::new(|| catalog::settings("dead-link"));
 
 pub fn dead_links(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let body = skill.body();
     let is_local = |rest: &str| !["http:", "https:", "#"].iter().any(|it| rest.starts_with(it));
-    let mut targets = ["](", "]: "].into_iter().flat_map(|mark| skill.body().split(mark).skip(1));
+    let after_labels = memchr::memchr_iter(b']', body.as_bytes()).map(|at| &body[at + 1..]);
+    let mut targets = after_labels.filter_map(|it| it.strip_prefix('(').or(it.strip_prefix(": ")));
     if !targets.any(is_local) {
         return found(None);
     }
@@ -117,7 +118,7 @@ pub fn dead_links(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         {
             continue;
         }
-        if skill.resolve(&path) == Err(Unresolved::Missing) && !is_in_project(skill, &path) {
+        if skill.lacks(&path) && !is_in_project(skill, &path) {
             let message = format!("the link leads to {}, which does not exist", excerpt(&path));
             hits.push(Diagnostic::new(link.span, message).extent(Extent::Places(vec![link.span])));
         }

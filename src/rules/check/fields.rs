@@ -37,7 +37,7 @@ pub fn name_mismatch(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         || format!("the name is {}, but the folder is {}", excerpt(name), excerpt(&folder));
     let is_topic =
         || skill.folder().parent().is_some_and(|above| skill.disk.is_file(&above.join("SKILL.md")));
-    found_if(normal(name) != normal(&folder), || {
+    found_if(name != folder && normal(name) != normal(&folder), || {
         let help = if is_kebab_case(&folder) {
             ""
         } else {

@@ -19,7 +19,11 @@ pub fn meant<'a>(typed: &str, known: &'a [String]) -> Option<&'a str> {
     let letters = typed.replace(['_', '-'], "").to_lowercase();
     // In a short name one letter makes another word, unless two have changed places.
     let slips = |name: &str| {
-        let (name, most) = (name.to_lowercase(), name.len().min(10) / 5);
+        let most = name.len().min(10) / 5;
+        if letters.chars().count().abs_diff(name.len()) > most.max(1) {
+            return None;
+        }
+        let name = name.to_lowercase();
         let distance = strsim::osa_distance(&letters, &name);
         let is_swap = distance == 1 && strsim::levenshtein(&letters, &name) == 2;
         let is_doubled = distance == 1 && undoubled(&letters) == undoubled(&name);

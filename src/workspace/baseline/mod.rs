@@ -2,7 +2,7 @@
 
 mod file;
 
-use std::collections::{BTreeMap, btree_map};
+use std::collections::{BTreeMap, HashMap, btree_map};
 use std::path::{Path, PathBuf};
 
 use super::lint::Coverage;
@@ -12,9 +12,13 @@ use crate::rules::Trouble;
 use file::Entry;
 pub use file::FILE_NAME;
 
-/// Those that a run has opened, by their paths.
 #[derive(Default)]
-pub struct Baselines(BTreeMap<PathBuf, Baseline>);
+pub struct Baselines {
+    /// Those that a run has opened, by their paths.
+    opened: BTreeMap<PathBuf, Baseline>,
+    /// The one that holds in each folder that was looked at.
+    places: HashMap<PathBuf, Option<PathBuf>>,
+}
 
 #[derive(Default)]
 pub struct Baseline {
@@ -42,11 +46,8 @@ pub enum Sieve {
 impl Baselines {
     /// Opens the one that holds for `path`, if any does, and gives its place.
     pub fn open(&mut self, path: &Path) -> Result<Option<PathBuf>, Trouble> {
-        let mut places = paths::up_to_repository(path).map(|folder| folder.join(FILE_NAME));
-        let Some(place) = places.find(|place| place.symlink_metadata().is_ok()) else {
-            return Ok(None);
-        };
-        if let btree_map::Entry::Vacant(vacant) = self.0.entry(place.clone()) {
+        let Some(place) = self.place(path) else { return Ok(None) };
+        if let btree_map::Entry::Vacant(vacant) = self.opened.entry(place.clone()) {
             let (bytes, entries) = file::read(&place)?;
             let baseline = vacant.insert(Baseline { bytes: Some(bytes), ..Baseline::default() });
             entries.into_iter().for_each(|entry| *baseline.unused.entry(entry).or_default() += 1);
@@ -54,21 +55,36 @@ impl Baselines {
         Ok(Some(place))
     }
 
+    /// The nearest one, up to the repository's root.
+    fn place(&mut self, folder: &Path) -> Option<PathBuf> {
+        if let Some(known) = self.places.get(folder) {
+            return known.clone();
+        }
+        let own = folder.join(FILE_NAME);
+        let place = match own.symlink_metadata() {
+            Ok(_) => Some(own),
+            Err(_) => paths::up_to_repository(folder).nth(1).and_then(|above| self.place(above)),
+        };
+        self.places.insert(folder.to_owned(), place.clone());
+        place
+    }
+
     /// Takes out the findings that have an entry, and counts them. An entry serves once.
     pub fn sift(
         &mut self,
-        (path, text): (&Path, &str),
+        (path, real): (&Path, &Path),
+        text: &str,
         findings: &mut Vec<Finding>,
         sieve: Sieve,
     ) -> Result<usize, Trouble> {
-        let path = own_path(path);
-        let place = match self.open(&path)? {
+        let path = if real == path { path.to_owned() } else { own_path(path) };
+        let place = match self.open(path.parent().unwrap_or(&path))? {
             Some(place) => place,
             None if sieve == Sieve::Update => new_place(&path)?,
             None => return Ok(0),
         };
         let relative = place.parent().and_then(|it| path.strip_prefix(it).ok()).unwrap_or(&path);
-        let (baseline, all) = (self.0.entry(place.clone()).or_default(), findings.len());
+        let (baseline, all) = (self.opened.entry(place.clone()).or_default(), findings.len());
         findings.retain(|finding| {
             let known = baseline.missing.len();
             for entry in Entry::all_of(finding, relative, text) {
@@ -85,7 +101,7 @@ impl Baselines {
     /// Starts an empty one for `path`, unless one holds for it.
     pub fn start(&mut self, path: &Path) -> Result<(), Trouble> {
         if self.open(path)?.is_none() {
-            self.0.entry(new_place(path)?).or_default();
+            self.opened.entry(new_place(path)?).or_default();
         }
         Ok(())
     }
@@ -93,7 +109,7 @@ impl Baselines {
     /// Drops the entries that the run looked for and did not find, and counts them.
     pub fn drop_stale(&mut self, coverage: &Coverage) -> usize {
         let mut stale = 0;
-        for (place, baseline) in &mut self.0 {
+        for (place, baseline) in &mut self.opened {
             baseline.unused.retain(|entry, times| {
                 let path = paths::absolute(&place.with_file_name(&entry.path));
                 let is_stale = coverage.includes(&path, &entry.rule, entry.severity);
@@ -105,7 +121,7 @@ impl Baselines {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&PathBuf, &Baseline)> {
-        self.0.iter()
+        self.opened.iter()
     }
 }
 
