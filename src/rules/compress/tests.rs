@@ -223,7 +223,7 @@ fn the_tail_goes_only_if_nothing_else_reaches_the_limit() {
 
 #[test]
 fn the_only_occasion_ends_sooner_in_place_of_going() {
-    let kept = "Plans beds. Use this skill when designing or reviewing a raised bed";
+    let kept = "Plans beds. Use when designing or reviewing a raised bed";
     let text =
         format!("{kept} to ensure that every crop gets the light and the water that it needs.");
     assert_eq!(shortened_by(20, &text), format!("{kept}."));
@@ -233,4 +233,23 @@ fn the_only_occasion_ends_sooner_in_place_of_going() {
 fn what_the_skill_does_stays_when_its_occasions_come_first() {
     let text = "Use when asked to \"sow\", \"dig\", \"weed\", \"mulch\", \"prune\", or \"rake\". Plans garden beds.";
     assert!(shortened_by(5, text).ends_with("Plans garden beds."));
+}
+
+#[test]
+fn a_numbered_list_loses_its_numbers_with_its_first_item() {
+    let numbered = "Plans beds. Use when you need to: (1) dig a bed, (2) rake the soil, (3) sow \
+        the beans, (4) water the rows, or (5) pull the weeds.";
+    let lettered = (1..=5).zip('a'..).fold(numbered.to_owned(), |text, (number, letter)| {
+        text.replace(&format!("({number})"), &format!("({letter})"))
+    });
+    for text in [numbered, &lettered, &numbered.replace('(', "")] {
+        let result = shortened_by(25, text);
+        assert!(result.contains("to: dig a bed, ") && !result.contains(')'), "{result}");
+    }
+}
+
+#[test]
+fn a_skill_need_not_name_itself() {
+    let text = "Plans beds. Use this skill when digging, raking, sowing or weeding.";
+    assert_eq!(shortened_by(5, text), "Plans beds. Use when digging, raking, sowing or weeding.");
 }

@@ -1,6 +1,7 @@
 //! Everything that could go from a description and leave a readable text, with how much it matters.
 
 mod lists;
+mod numbering;
 mod prose;
 
 use std::ops::Range;
@@ -96,6 +97,7 @@ pub fn of(description: &Description) -> Vec<Piece> {
             piece.weight = piece.weight.max(weight::LAST_RESORT * 3.0);
         }
     }
+    numbering::take_along(text, &mut pieces);
     pieces
 }
 

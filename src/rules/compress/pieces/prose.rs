@@ -40,6 +40,7 @@ pub fn pieces(description: &Description) -> Vec<Piece> {
             pieces.push(piece);
         }
     }
+    pieces.extend(self_references(description));
     let end = description.text.trim_end().len();
     pieces.push(Piece::new("final-blank", end..description.text.len(), 0.0));
     pieces
@@ -202,6 +203,20 @@ fn flourishes(description: &Description) -> Vec<Piece> {
                 range,
                 weight::NEEDLESS,
             ));
+        }
+    }
+    pieces
+}
+
+/// `Use when` says what `Use this skill when` does.
+fn self_references(description: &Description) -> Vec<Piece> {
+    const NAME: &str = " this skill";
+    let mut pieces = Vec::new();
+    for sentence in &description.sentences {
+        let rest = description.slice(&sentence.range).strip_prefix("Use");
+        if rest.and_then(|it| it.strip_prefix(NAME)).is_some_and(|it| it.starts_with(" when")) {
+            let start = sentence.range.start + "Use".len();
+            pieces.push(Piece::new("filler", start..start + NAME.len(), weight::NEEDLESS));
         }
     }
     pieces
