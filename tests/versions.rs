@@ -1,24 +1,29 @@
 //! Every package has the version of Cargo.toml. The wheel and the Action read it from there.
 
+use std::path::Path;
+
 use serde_json::Value;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+fn read(path: &str) -> String {
+    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
+}
+
 #[test]
 fn the_npm_packages_and_the_extension_have_it() {
-    let read = |text| serde_json::from_str::<Value>(text).unwrap();
-    let launcher = read(include_str!("../packaging/npm/package.json"));
-    let programs = launcher["optionalDependencies"].as_object().unwrap();
-    assert!(!programs.is_empty() && programs.values().all(|version| version == VERSION));
-    assert_eq!(launcher["version"], VERSION);
-    assert_eq!(read(include_str!("../packaging/vscode/package.json"))["version"], VERSION);
+    let [launcher, extension] = ["packaging/npm/package.json", "packaging/vscode/package.json"];
+    let manifest = |path| serde_json::from_str::<Value>(&read(path)).unwrap();
+    for path in [launcher, extension] {
+        assert_eq!(manifest(path)["version"], VERSION, "{path}");
+    }
+    let programs = manifest(launcher)["optionalDependencies"].as_object().unwrap().clone();
+    assert!(!programs.is_empty() && programs.values().all(|it| it == VERSION), "{launcher}");
 }
 
 #[test]
 fn the_manual_names_the_action_with_it() {
-    let pages =
-        [include_str!("../docs/github-workflow.yml"), include_str!("../docs/integrations.md")];
-    for page in pages {
-        assert!(page.contains(&format!("packaging/action@v{VERSION}\n")));
+    for path in ["docs/github-workflow.yml", "docs/integrations.md"] {
+        assert!(read(path).contains(&format!("packaging/action@v{VERSION}\n")), "{path}");
     }
 }

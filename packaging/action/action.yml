@@ -3,7 +3,7 @@ description: Check the format of Agent Skills and lint them, with annotations in
 
 inputs:
   commands:
-    description: "`check`, `lint`, both, or `none` to only put skillfmt on PATH"
+    description: "`check`, `lint`, `check lint`, or `none` to only put skillfmt on PATH"
     default: check lint
   paths:
     description: Files or folders, one on each line
@@ -22,13 +22,19 @@ runs:
       run: bash "$GITHUB_ACTION_PATH/install" download
     - id: cache
       if: steps.download.outputs.build-key
-      uses: actions/cache@v4
+      uses: actions/cache/restore@v4
       with:
         path: ${{ runner.temp }}/skillfmt/bin
         key: ${{ steps.download.outputs.build-key }}
     - if: steps.download.outputs.build-key && steps.cache.outputs.cache-hit != 'true'
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/install" build
+    # At once, since a job that fails on a finding would save nothing.
+    - if: steps.download.outputs.build-key && steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/skillfmt/bin
+        key: ${{ steps.download.outputs.build-key }}
     # Through variables, so that no input is ever read as a command.
     - shell: bash
       env:

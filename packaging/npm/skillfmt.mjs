@@ -7,10 +7,14 @@ import { constants } from "node:os";
 import process from "node:process";
 import { setTimeout } from "node:timers";
 
-/** @type {NodeJS.Signals[]} */
-const ENDING = ["SIGINT", "SIGTERM", "SIGHUP"];
-// Ctrl-C reaches skillfmt by itself, and a second signal would cut its clean-up short.
-const GRACE_MS = 250;
+// A signal to the whole group, as Ctrl-C is, reaches skillfmt by itself, and a second one would cut
+// its clean-up short. So each is passed on after a wait.
+/** @type {Map<NodeJS.Signals, number>} */
+const GRACE_MS = new Map([
+  ["SIGINT", 2000],
+  ["SIGTERM", 250],
+  ["SIGHUP", 250],
+]);
 
 /**
  * @param {string} message
@@ -35,8 +39,8 @@ function program() {
   }
 }
 
-for (const signal of ENDING) {
-  process.on(signal, () => setTimeout(() => child.kill(signal), GRACE_MS));
+for (const [signal, grace] of GRACE_MS) {
+  process.on(signal, () => setTimeout(() => child.kill(signal), grace));
 }
 const child = spawn(program(), process.argv.slice(2), { stdio: "inherit" });
 child.on("error", (error) => fail(`cannot start skillfmt: ${error.message}`));

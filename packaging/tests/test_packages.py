@@ -4,11 +4,13 @@ and runs the Action's scripts against a release on loopback. Needs Node.js, bash
     PACKAGES=DIR python -m unittest discover packaging/tests
 """
 
+import contextlib
 import functools
 import http.server
 import json
 import os
 import platform
+import select
 import shutil
 import signal
 import subprocess
@@ -28,6 +30,13 @@ VERSION = tomllib.loads((ROOT / "Cargo.toml").read_text(encoding="utf-8"))["pack
 BROKEN = b"---\nname: demo\ndescription: Use when: sowing.\n---\nSow.\n"
 REPAIRED = b"---\nname: demo\ndescription: |-\n  Use when: sowing.\n---\nSow.\n"
 needs_unix = unittest.skipIf(os.name == "nt", "needs Unix")
+
+
+def drain(terminal):
+    """On macOS a program waits until its output is read. Linux ends the reading with an error."""
+    with contextlib.suppress(OSError):
+        while select.select([terminal], [], [], 30)[0] and terminal.read(4096):
+            pass
 
 
 class Scratch(unittest.TestCase):
@@ -65,6 +74,8 @@ class Wheel(Scratch):
         [wheel] = PACKAGES.glob(f"skillfmt_cli-{VERSION}-*.whl")
         self.call(shutil.which("pip", path=scripts), "install", "--no-index", wheel)
         self.assert_repairs(shutil.which("skillfmt", path=scripts))
+        [licence] = self.folder.glob("venv/**/skillfmt_cli-*.dist-info/**/LICENSE")
+        self.assertEqual(licence.read_bytes(), (ROOT / "LICENSE").read_bytes())
 
 
 class Npm(Scratch):
@@ -103,6 +114,7 @@ class Npm(Scratch):
                     child.send_signal(ending)
                 else:
                     terminal.write(b"\r")
+                drain(terminal)
                 self.assertEqual(child.wait(30), status)
             self.assertEqual(self.skill.read_bytes(), BROKEN if ending else REPAIRED)
 
@@ -160,6 +172,7 @@ class Action(Scratch):
         output = self.run_with(1)
         self.assertRegex(output, "::error file=demo/SKILL.md,.*title=repair-value")
         self.assertRegex(output, "::error file=demo/SKILL.md,.*title=unquoted-colon")
+        self.assertEqual(self.run_with(1, commands="check,lint"), output)
         self.run_with(0, commands="lint", fail_on="never")
 
     def test_inputs_stay_text(self):

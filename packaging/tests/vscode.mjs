@@ -1,5 +1,5 @@
 // Tries a packed extension in real VS Code: node packaging/tests/vscode.mjs VSIX [SCREENSHOT_FOLDER]
-// Needs `code-server` and `chromium` on PATH, and `npm ci` in packaging/.
+// Needs Node.js 22, `code-server` and `chromium` on PATH, and `npm ci` in packaging/.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -17,6 +17,8 @@ const FORMATTED = "---\nname: demo\ndescription: |-\n  Use when: sowing.\n---\nS
 
 const [vsix, screenshots] = process.argv.slice(2).map((path) => resolve(path));
 assert(vsix, "usage: vscode.mjs VSIX [SCREENSHOT_FOLDER]");
+// With an older one, code-server starts no extension and shows no error.
+assert(parseInt(process.versions.node) >= 22, "the `node` on PATH must be version 22 or later");
 const scratch = mkdtempSync(join(tmpdir(), "skillfmt-vscode-"));
 const project = join(scratch, "project");
 const env = { PATH: process.env.PATH, HOME: join(scratch, "home") };
@@ -66,7 +68,9 @@ async function tryIn(page) {
   async function open(file) {
     await page.keyboard.press("Control+P");
     await page.locator(".quick-input-box input").fill(join(project, file));
-    await page.locator(".quick-input-list .monaco-list-row", { hasText: file.split("/").pop() }).first().click();
+    let rows = page.locator(".quick-input-list .monaco-list-row");
+    for (const hasText of file.split("/")) rows = rows.filter({ hasText });
+    await rows.first().click();
     await page.locator(`.monaco-editor[data-uri$="${file}"] .view-line`).first().click();
   }
   async function appendAndSave() {
@@ -79,13 +83,14 @@ async function tryIn(page) {
   await page.keyboard.press("Control+Shift+M");
   await open("fixed/demo/SKILL.md");
   await until("a broken skill shows its diagnostic", () => problem("unquoted-colon"));
-  assert(await shows(".statusbar", "Restricted Mode"));
-  console.log("ok: the untrusted workspace's skillfmt.path is not used");
+  await until("that was without the untrusted skillfmt.path", () => shows(".statusbar", "Restricted Mode"));
 
   await page.keyboard.press("Control+Home");
   await page.keyboard.press("ArrowDown");
   await page.keyboard.press("End");
   await page.keyboard.press("ArrowLeft");
+  // VS Code asks for the fixes a moment after the cursor moves, and that cancels an earlier request.
+  await page.locator(".monaco-editor [class*='codicon-gutter-lightbulb'], .lightBulbWidget").first().waitFor();
   await page.keyboard.press("Control+.");
   await page.locator(".action-widget .monaco-list-row.action").first().waitFor();
   await shoot("quick-fix");
