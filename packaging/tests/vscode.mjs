@@ -29,7 +29,7 @@ function write(path, text) {
   writeFileSync(path, text);
 }
 
-function writeSettings(more = {}) {
+function writeSettings() {
   const settings = {
     "files.autoSave": "off",
     "workbench.startupEditor": "none",
@@ -38,7 +38,12 @@ function writeSettings(more = {}) {
     "extensions.autoCheckUpdates": false,
     "extensions.ignoreRecommendations": true,
   };
-  write(join(scratch, "data/User/settings.json"), JSON.stringify({ ...settings, ...more }));
+  write(join(scratch, "data/User/settings.json"), JSON.stringify(settings));
+}
+
+// A remote VS Code takes a path from the machine's settings, and not from the user's.
+function setProgram(path) {
+  write(join(scratch, "data/Machine/settings.json"), JSON.stringify({ "skillfmt.path": path }));
 }
 
 async function until(what, holds) {
@@ -114,7 +119,7 @@ async function tryIn(page) {
   assert(!(await problem("README.md")));
   console.log("ok: the README is left alone");
 
-  writeSettings({ "skillfmt.path": join(scratch, "missing") });
+  setProgram(join(scratch, "missing"));
   await until("a missing program is named", () => shows(".notifications-toasts", "There is no program at"));
   await shoot("missing-program");
 }
@@ -124,6 +129,7 @@ for (const file of ["fixed/demo/SKILL.md", "saved/demo/SKILL.md", ".claude/agent
 }
 write(join(project, ".vscode/settings.json"), JSON.stringify({ "skillfmt.path": join(project, "planted") }));
 writeSettings();
+setProgram("");
 execFileSync("code-server", [...folders, "--install-extension", vsix], { env });
 
 const { server, url } = await startServer();

@@ -294,10 +294,9 @@ impl<'a> Parser<'a> {
 
     /// `author:me` alone is a valid string. It starts a map only on further evidence.
     fn is_mistyped_map(&self, line: Line) -> bool {
-        let after_colon = line.text.split_once(':').map_or("", |(_, rest)| rest);
         let has_own_line = !line.indent.is_empty();
         let sibling = self.lines_from(line.next()).find(|next| !next.is_trivia());
-        after_colon.starts_with(is_blank)
+        key::has_blank_after_colon(line.text)
             || (self.mistypes && has_own_line)
             || sibling
                 .is_some_and(|next| next.column == line.column && key::sound(next.text).is_some())

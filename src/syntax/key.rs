@@ -1,6 +1,6 @@
 //! Finding the key that a line starts with.
 
-use super::line::is_blank;
+use super::line::{is_blank, starts_list_item};
 use super::scalar::{
     closing_quote, key_colon, plain_flaw, quoted_flaw, starts_with_indicator, yaml_comment,
 };
@@ -87,6 +87,16 @@ pub(super) fn mistyped(text: &str) -> Option<Key> {
         end: name.len(),
         colon_end,
     })
+}
+
+/// Whether a look-alike blank behind a dash or a colon makes a list or a map of this text.
+/// As an item of a block list it would be repaired, so no edit may write it there.
+pub fn looks_nested(text: &str) -> bool {
+    starts_list_item(text) || (mistyped(text).is_some() && has_blank_after_colon(text))
+}
+
+pub(super) fn has_blank_after_colon(text: &str) -> bool {
+    text.split_once(':').is_some_and(|(_, rest)| rest.starts_with(is_blank))
 }
 
 /// The word that a line starts with, if a colon follows it.

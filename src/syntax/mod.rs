@@ -24,7 +24,7 @@ use std::collections::HashMap;
 
 pub use dialogue::{Dialogue, example_balance, has_dialogue, is_speaker, opens_example};
 pub use frame::{Fence, FenceState, Frame, Outline, Preface};
-pub use key::field_name;
+pub use key::{field_name, looks_nested};
 pub use line::{Line, is_blank, lines};
 pub use location::{Location, Locator};
 pub use scalar::{Escape, closing_quote, escapes, has_unprintable, is_unprintable, real_comment};

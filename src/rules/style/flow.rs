@@ -3,7 +3,7 @@
 use crate::rewrite::{Draft, ValueOp};
 use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, FlowMaps};
-use crate::syntax::{Collection, Flow, FlowEntry, Item, Node, NodeKind};
+use crate::syntax::{Collection, Flow, FlowEntry, Item, Node, NodeKind, looks_nested};
 
 pub fn plan(draft: &Draft, flow_maps: FlowMaps, found: &mut Vec<Diagnostic>) {
     let maps = flow_maps == FlowMaps::Block;
@@ -45,8 +45,10 @@ fn needs_flow(draft: &Draft, flow: &Flow) -> bool {
         let is_key = flow.kind == Collection::Map || matches!(entry, FlowEntry::Pair(..));
         is_key && (draft.slice(first.span).contains('\n') || first.span.len() > 1000)
     });
+    let would_nest = flow.kind == Collection::List
+        && flow.nodes().any(|node| looks_nested(draft.slice(node.span)));
     let mut inner = flow.nodes().filter_map(Node::flow);
-    flow.decorated || has_long_key || inner.any(|flow| needs_flow(draft, flow))
+    flow.decorated || has_long_key || would_nest || inner.any(|flow| needs_flow(draft, flow))
 }
 
 /// `[Bash(a, b)]` has two items to YAML and one to its author.
