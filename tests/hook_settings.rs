@@ -2,8 +2,6 @@
 
 mod common;
 
-use std::path::Path;
-
 use common::{BINARY, Outcome, Sandbox};
 use serde_json::{Value, json};
 
@@ -12,7 +10,7 @@ const SETTINGS: &str = ".claude/settings.json";
 fn after(action: &str, settings: &str) -> String {
     let sandbox = Sandbox::with(&[(SETTINGS, settings)]);
     let mut command = sandbox.command(BINARY);
-    command.args(["hook", action]).env("PATH", Path::new(BINARY).parent().unwrap());
+    command.args(["hook", action]).env("PATH", common::binary_folder());
     Outcome::of(command, b"").exits(0);
     sandbox.read(SETTINGS)
 }

@@ -35,7 +35,7 @@ fn hook_with_path(sandbox: &Sandbox, args: &str, folder: &Path) -> Outcome {
 }
 
 fn hook(sandbox: &Sandbox, args: &str) -> Outcome {
-    hook_with_path(sandbox, args, Path::new(BINARY).parent().unwrap())
+    hook_with_path(sandbox, args, &common::binary_folder())
 }
 
 fn event(sandbox: &Sandbox, name: &str, file: &str) -> Outcome {

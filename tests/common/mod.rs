@@ -147,3 +147,8 @@ pub fn seeded() -> ProptestConfig {
         if base.rng_seed == RngSeed::Random { RngSeed::Fixed(2026) } else { base.rng_seed };
     ProptestConfig { rng_seed, failure_persistence: None, cases: base.cases.max(1500), ..base }
 }
+
+/// For PATH. A cross-build gives `BINARY` without a drive, which Windows takes for a relative path.
+pub fn binary_folder() -> PathBuf {
+    std::path::absolute(BINARY).unwrap().parent().unwrap().to_owned()
+}
