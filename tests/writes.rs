@@ -4,9 +4,7 @@
 
 mod common;
 
-use std::ffi::OsStr;
 use std::fs::{self, Permissions};
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -225,6 +223,9 @@ fn two_runs_at_once() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_file_name_that_is_not_utf8() {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
     let sandbox = Sandbox::new();
     let file = sandbox.write(OsStr::from_bytes(b"caf\xe9/SKILL.md"), MESSY);
     sandbox.run("").exits(1).prints(r#"--- "a/caf\351/SKILL.md""#);

@@ -127,7 +127,9 @@ impl<'a> Parser<'a> {
 
     fn item_on(&mut self, line: Line<'a>, scope: Scope) -> Item {
         let above = self.trivia_before(line.start());
-        let marker = if line.column == scope.column && !is_divider(line) {
+        // Even with no text above it, since an edit may put one there.
+        let is_spoken = scope.depth == 0 && self.dialogue.contains(line.start());
+        let marker = if line.column == scope.column && !is_divider(line) && !is_spoken {
             self.marker(line, scope)
         } else {
             Marker::Missing

@@ -34,7 +34,7 @@ impl Dialogue {
                     && key.is_some_and(|key| {
                         is_speaker(key) && (has_example || is_user(key) || is_previous_spoken)
                     }))
-                || (index > 0 && heads_examples(line, &lines[index + 1..]));
+                || heads_examples(line, &lines[index + 1..]);
             if is_spoken {
                 spans.push(line.span());
             } else if key.is_some() && line.column == 0 {

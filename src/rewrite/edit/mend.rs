@@ -32,11 +32,13 @@ pub fn tools(value: &Value) -> Option<Vec<&str>> {
     for item in items {
         let Value::Text(text) = item else { return None };
         let is_closed = |open, close| text.matches(open).count() == text.matches(close).count();
+        // The counts also agree in `a)b(c`, which would swallow the next tool.
+        let stays_apart = split_list(&format!("{text} next")).last() == Some(&"next");
         let pieces = split_list(text);
         // In `Web Search, Read` a blank is no separator to its author.
         let ends = pieces.iter().map(|piece| offset_in(text, piece) + piece.len());
         let is_unclear = ends.rev().skip(1).any(|end| !text[end..].trim_start().starts_with(','));
-        if is_unclear || !is_closed('(', ')') || !is_closed('{', '}') {
+        if is_unclear || !stays_apart || !is_closed('(', ')') || !is_closed('{', '}') {
             return None;
         }
         tools.extend(pieces);
