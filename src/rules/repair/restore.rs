@@ -8,8 +8,9 @@ use crate::syntax::{Collection, Content, FlowEntry, Item, Marker, NodeKind, Span
 
 const CUT: &str = "takes `#` for a comment and drops the rest of";
 
-/// A key that was misspelled until now may hold such a text too.
-pub fn renamed(file: &Context, found: &mut Vec<Diagnostic>) {
+/// A key that was misspelled until now may hold such a text too. And once a field is set, its name
+/// inside a text is a word, which no longer keeps that text from being restored.
+pub fn after_new_key(file: &Context, found: &mut Vec<Diagnostic>) {
     let is_new = |item: &Item| file.original.field(file.draft.key(item)).is_none();
     if file.draft.root.items.iter().any(is_new) {
         plan(file.draft, found);
