@@ -2,7 +2,7 @@
 
 use super::Span;
 use super::key::field_name;
-use super::line::Line;
+use super::line::{Line, lines};
 
 const OPENING: [&str; 2] = ["<example", "<Example"];
 const CLOSING: [&str; 2] = ["</example", "</Example"];
@@ -57,6 +57,14 @@ impl Dialogue {
         let next = self.0.partition_point(|line| line.end <= offset);
         self.0.get(next).is_some_and(|line| line.start <= offset)
     }
+}
+
+/// Whether one of these fields, written in this order, would read as part of another's example.
+pub fn swallows_a_field(fields: &[&str]) -> bool {
+    let text = fields.concat();
+    let dialogue = Dialogue::among(&lines(&text, Span::new(0, text.len())).collect::<Vec<_>>());
+    let mut starts = fields.iter().scan(0, |at, it| Some(std::mem::replace(at, *at + it.len())));
+    starts.any(|start| dialogue.contains(start))
 }
 
 /// Whether `text` holds an example, whose line breaks carry meaning.

@@ -22,7 +22,9 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
-pub use dialogue::{Dialogue, example_balance, has_dialogue, is_speaker, opens_example};
+pub use dialogue::{
+    Dialogue, example_balance, has_dialogue, is_speaker, opens_example, swallows_a_field,
+};
 pub use frame::{Fence, FenceState, Frame, Outline, Preface};
 pub use key::{field_name, looks_nested};
 pub use line::{Line, is_blank, lines};

@@ -3,7 +3,7 @@
 use crate::catalog::{Action, Rule};
 use crate::rewrite::{Draft, ValueOp};
 use crate::rules::Diagnostic;
-use crate::syntax::{Block, Collection, Value};
+use crate::syntax::{Block, Collection, Value, swallows_a_field};
 
 pub fn fields(draft: &Draft, rule: &Rule, found: &mut Vec<Diagnostic>) {
     let Action::Order { first } = &rule.action else { return };
@@ -15,10 +15,12 @@ pub fn fields(draft: &Draft, rule: &Rule, found: &mut Vec<Diagnostic>) {
     };
     // An alias must stay below its anchor.
     let order = sorted(draft, &draft.root, rank).filter(|_| !draft.has_anchors());
-    if let Some((moved, order)) = order {
-        let span = draft.root.items[moved].label();
+    let Some((moved, order)) = order else { return };
+    let items = &draft.root.items;
+    let reordered: Vec<&str> = order.iter().map(|&at| draft.slice(items[at].span())).collect();
+    if !swallows_a_field(&reordered) {
         found.push(
-            Diagnostic::new(span, "the fields are out of order")
+            Diagnostic::new(items[moved].label(), "the fields are out of order")
                 .fix(ValueOp::Reorder { path: Vec::new(), order }),
         );
     }
