@@ -89,10 +89,18 @@ pub(super) fn mistyped(text: &str) -> Option<Key> {
     })
 }
 
-/// Whether a look-alike blank behind a dash or a colon makes a list or a map of this text.
-/// As an item of a block list it would be repaired, so no edit may write it there.
-pub fn looks_nested(text: &str) -> bool {
-    starts_list_item(text) || (mistyped(text).is_some() && has_blank_after_colon(text))
+/// Whether a look-alike blank in this plain text would be repaired in a block, as if it stood
+/// between tokens. No edit may write such text there.
+pub fn looks_mistyped(text: &str) -> bool {
+    text.starts_with(is_blank)
+        || text.ends_with(is_blank)
+        || starts_list_item(text)
+        || (mistyped(text).is_some() && has_blank_after_colon(text))
+}
+
+/// Whether `key` would read as a shorter key with a mistyped colon.
+pub fn is_mistyped_key(key: &str) -> bool {
+    mistyped(&format!("{key}: ")).is_some()
 }
 
 pub(super) fn has_blank_after_colon(text: &str) -> bool {

@@ -26,7 +26,7 @@ pub use dialogue::{
     Dialogue, example_balance, has_dialogue, is_speaker, opens_example, swallows_a_field,
 };
 pub use frame::{Fence, FenceState, Frame, Outline, Preface};
-pub use key::{field_name, looks_nested};
+pub use key::{field_name, is_mistyped_key, looks_mistyped};
 pub use line::{Line, is_blank, lines};
 pub use location::{Location, Locator};
 pub use scalar::{Escape, closing_quote, escapes, has_unprintable, is_unprintable, real_comment};

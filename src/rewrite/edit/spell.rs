@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::rewrite::TextStyle;
-use crate::syntax::{is_blank, is_unprintable, looks_nested, yaml};
+use crate::syntax::{is_blank, is_unprintable, looks_mistyped, yaml};
 
 pub enum Spelling {
     Inline(String),
@@ -32,7 +32,7 @@ pub fn spell(text: &str, style: TextStyle) -> Spelling {
 
 /// Plain if possible, else quoted. Always on one line.
 pub fn inline(text: &str) -> String {
-    if is_plain(text) && !looks_nested(text) { text.to_owned() } else { quoted(text) }
+    if is_plain(text) && !looks_mistyped(text) { text.to_owned() } else { quoted(text) }
 }
 
 fn needs_escape(c: char) -> bool {

@@ -3,7 +3,9 @@
 use crate::rewrite::{Draft, ValueOp};
 use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, FlowMaps};
-use crate::syntax::{Collection, Flow, FlowEntry, Item, Node, NodeKind, looks_nested};
+use crate::syntax::{
+    Collection, Flow, FlowEntry, Item, Node, NodeKind, is_mistyped_key, looks_mistyped,
+};
 
 pub fn plan(draft: &Draft, flow_maps: FlowMaps, found: &mut Vec<Diagnostic>) {
     let maps = flow_maps == FlowMaps::Block;
@@ -39,16 +41,17 @@ fn subject(draft: &Draft, item: &Item) -> String {
 }
 
 /// Anchors and tags stay as they are, and the key of a block must be one short line.
+/// Text that a block would make look mistyped stays too.
 fn needs_flow(draft: &Draft, flow: &Flow) -> bool {
-    let has_long_key = flow.entries.iter().any(|entry| {
+    let has_odd_key = flow.entries.iter().any(|entry| {
         let (FlowEntry::Single(first) | FlowEntry::Pair(first, _)) = entry;
         let is_key = flow.kind == Collection::Map || matches!(entry, FlowEntry::Pair(..));
-        is_key && (draft.slice(first.span).contains('\n') || first.span.len() > 1000)
+        let key = draft.slice(first.span);
+        is_key && (key.contains('\n') || key.len() > 1000 || is_mistyped_key(key))
     });
-    let would_nest = flow.kind == Collection::List
-        && flow.nodes().any(|node| looks_nested(draft.slice(node.span)));
+    let would_be_repaired = flow.nodes().any(|node| looks_mistyped(draft.slice(node.span)));
     let mut inner = flow.nodes().filter_map(Node::flow);
-    flow.decorated || has_long_key || would_nest || inner.any(|flow| needs_flow(draft, flow))
+    flow.decorated || has_odd_key || would_be_repaired || inner.any(|flow| needs_flow(draft, flow))
 }
 
 /// `[Bash(a, b)]` has two items to YAML and one to its author.
