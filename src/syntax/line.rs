@@ -10,6 +10,11 @@ pub fn is_blank(c: char) -> bool {
     )
 }
 
+/// Parsers differ on whether a NUL or a lone CR ends a line, so no blank near one is known to be idle.
+pub fn has_unclear_line_end(text: &str) -> bool {
+    text.contains('\0') || text.split('\r').skip(1).any(|rest| !rest.starts_with('\n'))
+}
+
 fn width(blank: char) -> usize {
     match blank {
         '\u{200b}' | '\u{feff}' => 0,

@@ -27,7 +27,7 @@ pub use dialogue::{
 };
 pub use frame::{Fence, FenceState, Frame, Outline, Preface};
 pub use key::{field_name, is_mistyped_key, looks_mistyped};
-pub use line::{Line, is_blank, lines};
+pub use line::{Line, has_unclear_line_end, is_blank, lines};
 pub use location::{Location, Locator};
 pub use scalar::{Escape, closing_quote, escapes, has_unprintable, is_unprintable, real_comment};
 pub use span::Span;

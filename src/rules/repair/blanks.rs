@@ -5,7 +5,8 @@ use crate::rewrite::{Draft, Operation, RepairOp};
 use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, slips};
 use crate::syntax::{
-    Content, Flaw, Item, Line, Marker, Span, Token, closing_quote, is_blank, lines, yaml,
+    Content, Flaw, Item, Line, Marker, Span, Token, closing_quote, has_unclear_line_end, is_blank,
+    lines, yaml,
 };
 
 pub fn mend_blanks(draft: &Draft, found: &mut Vec<Diagnostic>) {
@@ -18,9 +19,7 @@ pub fn mend_blanks(draft: &Draft, found: &mut Vec<Diagnostic>) {
 /// The repairs that are possible, and the places where they would rest on a guess.
 pub fn examine_blanks(draft: &Draft) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
     let mut found = Vec::new();
-    let inner = draft.slice(draft.inner());
-    // Parsers differ on whether these end a line, so no blank near one is known to be idle.
-    if inner.contains('\0') || inner.split('\r').skip(1).any(|rest| !rest.starts_with('\n')) {
+    if has_unclear_line_end(draft.slice(draft.inner())) {
         return (found, Vec::new());
     }
     let mut odd = Vec::new();

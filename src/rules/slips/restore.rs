@@ -6,10 +6,13 @@ use super::{Slip, find};
 use crate::rewrite::{Draft, RepairOp};
 use crate::rules::Diagnostic;
 use crate::rules::wording::excerpt;
-use crate::syntax::{Collection, Flaw, Item, Marker, Span};
+use crate::syntax::{Collection, Flaw, Item, Marker, Span, has_unclear_line_end};
 
 /// Restores the plain fields that start a line, or else those inside one.
 pub fn restore(draft: &Draft, at_line_start: bool, found: &mut Vec<Diagnostic>) {
+    if has_unclear_line_end(draft.slice(draft.inner())) {
+        return;
+    }
     let slips = in_broken_text(draft);
     for (index, slip) in slips.iter().enumerate() {
         if slip.mention.starts_line == at_line_start && is_plain(draft, slip, slips.get(index + 1))

@@ -98,11 +98,15 @@ pub(super) fn outline(text: &str) -> Outline {
     };
     let is_bare = preface.iter().all(|(kind, _)| matches!(kind, Preface::Bom | Preface::Blank));
     let is_certain = is_bare && matches!(open.state, FenceState::Sound | FenceState::Padded);
-    if !is_certain && !starts_with_skill_fields(text, open.span.end) {
+    let is_frontmatter =
+        |end: usize| is_certain || starts_with_skill_fields(text, Span::new(open.span.end, end));
+    if !is_frontmatter(text.len()) {
         return Outline::Absent;
     }
     let in_code_fence = preface.iter().any(|(kind, _)| *kind == Preface::CodeFence);
     match closing::find(text, open.span.end, in_code_fence) {
+        // Fields below the closing fence prove nothing about what is above it.
+        Some(close) if !is_frontmatter(close.span.start) => Outline::Absent,
         Some(close) => Outline::Framed(Frame {
             preface,
             open,
@@ -195,9 +199,9 @@ fn opening_fence(line: Line) -> Option<Fence> {
     })
 }
 
-/// Whether the run of keys at `start` has a `name` or a `description`.
-fn starts_with_skill_fields(text: &str, start: usize) -> bool {
-    lines(text, Span::new(start, text.len()))
+/// Whether the run of keys that starts `span` has a `name` or a `description`.
+fn starts_with_skill_fields(text: &str, span: Span) -> bool {
+    lines(text, span)
         .filter(|line| !line.is_trivia() && line.column == 0 && !line.is_dash())
         .map_while(|line| field_name(line.text))
         .any(|name| name.eq_ignore_ascii_case("name") || name.eq_ignore_ascii_case("description"))
