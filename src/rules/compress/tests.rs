@@ -253,3 +253,10 @@ fn a_skill_need_not_name_itself() {
     let text = "Plans beds. Use this skill when digging, raking, sowing or weeding.";
     assert_eq!(shortened_by(5, text), "Plans beds. Use when digging, raking, sowing or weeding.");
 }
+
+#[test]
+fn a_list_in_an_opening_parenthesis_is_not_the_sentences_list() {
+    let text = "Plans beds. (peas, beans, kale, leeks, chard, corn, dill) need sun, water, \
+        compost, and mulch.";
+    (1..80).for_each(|excess| drop(shortened_by(excess, text)));
+}

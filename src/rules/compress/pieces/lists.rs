@@ -25,7 +25,9 @@ pub fn items(description: &Description) -> Vec<Piece> {
         while let Some(pair) = parentheses.next_if(|pair| pair.end <= sentence.range.end) {
             let bracket = description.slice(pair).chars().next().map_or(1, char::len_utf8);
             let inside = pair.start + bracket..description.text.floor_char_boundary(pair.end - 1);
-            pieces.extend(lists.thin(&description.list(inside, 1), sentence, pair.start, 0.7));
+            // Not the bracket's place, where the sentence's own list may start.
+            let start = inside.start;
+            pieces.extend(lists.thin(&description.list(inside, 1), sentence, start, 0.7));
         }
     }
     pieces
