@@ -260,3 +260,10 @@ fn a_list_in_an_opening_parenthesis_is_not_the_sentences_list() {
         compost, and mulch.";
     (1..80).for_each(|excess| drop(shortened_by(excess, text)));
 }
+
+#[test]
+fn a_common_verb_counts_in_a_quoted_trigger() {
+    let text =
+        r#"Plans beds. Use when: "dig bed", "create bed", "rake bed", "hoe bed", "sow bed"."#;
+    assert!(shortened_by(5, text).contains("create bed"));
+}

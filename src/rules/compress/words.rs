@@ -84,6 +84,8 @@ pub fn of(description: &Description) -> Vec<Word> {
             let stem = stem(&word.to_lowercase()).to_owned();
             let size = match () {
                 _ if is_name(text, range) => letters + 8.0,
+                // In quotes it is what a user types, however common.
+                _ if description.is_quoted(range.start) => letters,
                 _ if LIGHT.contains(&stem.as_str()) => letters / 3.0,
                 _ => letters,
             };

@@ -8,7 +8,12 @@ const LEVEL: usize = 2;
 
 pub fn plan(draft: &Draft, found: &mut Vec<Diagnostic>) {
     let mut layout = Layout { draft, operations: Vec::new(), first: None };
-    layout.block(&draft.root, 0, Gap::Top);
+    // At the margin such a key would end the document.
+    let is_marker = |item: &&Item| {
+        ["---", "..."].iter().any(|marker| draft.slice(item.label()).starts_with(marker))
+    };
+    let column = draft.root.items.iter().find(is_marker).map_or(0, |item| item.column);
+    layout.block(&draft.root, column, Gap::Top);
     if let Some(span) = layout.first {
         let uneven = Diagnostic::new(span, "the spacing or indentation is uneven");
         found.push(Diagnostic { operations: layout.operations, ..uneven });
