@@ -159,7 +159,10 @@ fn mixed_indentation(
 fn mixed_in_text(draft: &Draft, item: &Item) -> Option<Diagnostic> {
     let leaf = item.leaf().filter(|leaf| leaf.lines.is_empty())?;
     let has_tab = |line: &Line| draft.slice(line.indent).contains('\t');
-    let opens = |line: &Line| line.text.starts_with('-') || line.text.trim_end().ends_with(':');
+    let opens = |line: &Line| {
+        let bare = line.text.trim_end().trim_end_matches(['-', '+']);
+        line.text.starts_with('-') || bare.ends_with([':', '：', '|', '>'])
+    };
     // For a line above that opens a block: [with spaces, with a tab].
     let mut is_open = [false; 2];
     for line in lines(&draft.text, leaf.node.span).skip(1).filter(|line| line.column > 0) {
