@@ -50,8 +50,11 @@ fn holds_compound_key(line: &str, field: &Field) -> bool {
 
 /// Each line keeps its depth, whether its author saw a tab as narrow or as wide.
 pub fn same_depths(before: &str, after: &str) -> Checked {
-    let after = depths(after, 1);
-    require([2, 8].iter().all(|&tab| depths(before, tab) == after), Violation::Depth)
+    const NARROW: usize = 2;
+    const WIDE: usize = 8;
+    // A tab that is still there lies inside a text, and is as wide as it was.
+    let after = depths(after, NARROW);
+    require([NARROW, WIDE].iter().all(|&tab| depths(before, tab) == after), Violation::Depth)
 }
 
 /// For each line with a key, the number of open maps and lists around it.

@@ -1,12 +1,12 @@
 //! Tabs, look-alike blanks and mistyped colons between the tokens of a line.
 
 use super::guards;
+use super::nesting::{mixed_in_text, mixed_indentation};
 use crate::rewrite::{Draft, Operation, RepairOp};
 use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, slips};
 use crate::syntax::{
-    Content, Flaw, Item, Line, Marker, Span, Token, closing_quote, has_unclear_line_end, is_blank,
-    lines, yaml,
+    Flaw, Item, Line, Marker, Span, Token, closing_quote, has_unclear_line_end, is_blank, yaml,
 };
 
 pub fn mend_blanks(draft: &Draft, found: &mut Vec<Diagnostic>) {
@@ -126,7 +126,6 @@ fn doubts(draft: &Draft) -> Vec<Diagnostic> {
     let mut previous_depth = 0;
     draft.root.walk(&mut |path, item| {
         doubts.extend(comment_or_text(draft, item));
-        doubts.extend(mixed_in_text(draft, item));
         if let Some(previous) = previous {
             doubts.extend(
                 mixed_indentation(draft, previous, previous_depth, item)
@@ -135,48 +134,10 @@ fn doubts(draft: &Draft) -> Vec<Diagnostic> {
         }
         (previous, previous_depth) = (Some(item), path.len());
     });
-    doubts
-}
-
-/// Whether a line is the child, the sibling or the uncle of the one above depends on the width of a tab.
-fn mixed_indentation(
-    draft: &Draft,
-    previous: &Item,
-    depth: usize,
-    item: &Item,
-) -> Option<Diagnostic> {
-    let has_tab = |item: &Item| {
-        let line_start = draft.text[..item.indent.end].rfind('\n').map_or(0, |at| at + 1);
-        draft.text[line_start..item.indent.end].contains('\t')
-    };
-    let opens_block = !matches!(previous.value, Content::Leaf(_));
-    let could_nest = (opens_block || depth > 2) && previous.column > 0;
-    (could_nest && !item.indent.is_empty() && has_tab(previous) != has_tab(item))
-        .then(|| unclear_nesting(item.indent))
-}
-
-/// The same among the lines of one text, where they look like nested keys.
-fn mixed_in_text(draft: &Draft, item: &Item) -> Option<Diagnostic> {
-    let leaf = item.leaf().filter(|leaf| leaf.lines.is_empty())?;
-    let has_tab = |line: &Line| draft.slice(line.indent).contains('\t');
-    let opens = |line: &Line| {
-        let bare = line.text.trim_end().trim_end_matches(['-', '+']);
-        line.text.starts_with('-') || bare.ends_with([':', '：', '|', '>'])
-    };
-    // For a line above that opens a block: [with spaces, with a tab].
-    let mut is_open = [false; 2];
-    for line in lines(&draft.text, leaf.node.span).skip(1).filter(|line| line.column > 0) {
-        if line.text.contains([':', '：']) && is_open[usize::from(!has_tab(&line))] {
-            return Some(unclear_nesting(line.indent));
-        }
-        is_open[usize::from(has_tab(&line))] |= opens(&line);
+    if doubts.is_empty() {
+        doubts.extend(mixed_in_text(draft));
     }
-    None
-}
-
-fn unclear_nesting(indent: Span) -> Diagnostic {
-    let message = "tabs and spaces are mixed in the indentation, so the nesting is unclear";
-    Diagnostic::new(indent, message).help("Indent these lines with spaces only.")
+    doubts
 }
 
 /// With a blank, `key:#text` is a comment, and the lines below it become the value.

@@ -8,6 +8,7 @@ mod foreign;
 mod guards;
 pub mod introduce;
 mod lists;
+mod nesting;
 pub mod pasted;
 mod quotes;
 pub mod readability;
