@@ -6,6 +6,9 @@ use std::ops::Range;
 use super::{Ranges, Settings, matches, words};
 
 pub const SEPARATORS: [char; 5] = [',', ';', '、', '，', '；'];
+/// American usage puts a list's comma and a sentence's full stop inside the quotation marks.
+const QUOTED_COMMAS: [&str; 2] = [",\"", ",”"];
+const QUOTED_STOPS: [&str; 2] = [".\"", ".”"];
 const CONJUNCTIONS: [&str; 14] = [
     "or ",
     "and ",
@@ -123,7 +126,8 @@ impl<'a> Description<'a> {
         let triggers =
             is_all_quotes || self.has_cue(label.filter(|_| !has_quotes).unwrap_or(&lower));
         let limits = matches(&self.settings.limits, &lower);
-        let is_occasion = triggers && !limits && !lower.starts_with("keywords");
+        let is_keywords = lower.trim_start_matches("trigger ").starts_with("keywords");
+        let is_occasion = triggers && !limits && !is_keywords;
         let is_purpose = !triggers && !limits && self.sentences.iter().rev().all(|it| it.triggers);
         Sentence { range, previous_end, list, triggers, limits, is_occasion, is_purpose }
     }
@@ -138,6 +142,9 @@ impl<'a> Description<'a> {
                     || after.starts_with(|c: char| c.is_whitespace() || !c.is_ascii() || c == '"'))
         };
         let mut separators: Vec<_> = text.match_indices(SEPARATORS).filter(is_separator).collect();
+        let blanks = text.match_indices(' ').filter(|(at, _)| ends_with_quoted_comma(&text[..*at]));
+        separators.extend(blanks.filter(|(at, _)| self.depths[range.start + at] == depth));
+        separators.sort_unstable();
         let is_strong = |(_, mark): &(usize, &str)| matches!(*mark, ";" | "；");
         let strong = separators.iter().filter(|one| is_strong(one)).count();
         if strong >= 3 {
@@ -204,8 +211,36 @@ impl<'a> Description<'a> {
                 }
         };
         let marks = text.match_indices(['.', '!', '?', ',', '\n', '。', '！', '？']);
-        marks.filter(is_end).map(|(at, mark)| at + mark.len()).chain([text.len()]).collect()
+        let mut ends: Vec<_> = marks.filter(is_end).map(|(at, mark)| at + mark.len()).collect();
+        ends.extend(self.quotes.iter().filter(|it| self.ends_sentence(it)).map(|it| it.end));
+        ends.push(text.len());
+        ends.sort_unstable();
+        ends
     }
+
+    fn ends_sentence(&self, quote: &Range<usize>) -> bool {
+        let next = self.text[quote.end..].strip_prefix([' ', '\n']);
+        QUOTED_STOPS.iter().any(|stop| self.slice(quote).ends_with(stop))
+            && next.is_some_and(|next| next.starts_with(char::is_uppercase))
+            && !self.is_nested(quote.end)
+    }
+
+    /// The sentence from `start` on, but for its full stop.
+    pub fn rest_of(&self, sentence: &Sentence, start: usize) -> Option<Ranges> {
+        let (text, end) = (self.slice(&sentence.range), sentence.range.end);
+        let quoted = QUOTED_STOPS.iter().find_map(|stop| text.strip_suffix(stop));
+        let words = quoted.unwrap_or_else(|| text.trim_end_matches(['.', '。', '!']));
+        let stop = sentence.range.start + words.len();
+        if start >= stop || ends_with_quoted_comma(&self.text[..start]) {
+            return None;
+        }
+        let closing_quote = quoted.map(|_| stop + 1..end);
+        Some(std::iter::once(start..stop).chain(closing_quote).collect())
+    }
+}
+
+pub fn ends_with_quoted_comma(text: &str) -> bool {
+    QUOTED_COMMAS.iter().any(|comma| text.ends_with(comma))
 }
 
 /// At an empty line, a bullet, or a label such as `Keywords:`.

@@ -267,3 +267,49 @@ fn a_common_verb_counts_in_a_quoted_trigger() {
         r#"Plans beds. Use when: "dig bed", "create bed", "rake bed", "hoe bed", "sow bed"."#;
     assert!(shortened_by(5, text).contains("create bed"));
 }
+
+#[test]
+fn commas_and_full_stops_may_stand_inside_the_quotes() {
+    let text =
+        r#"Plans beds. Use when they say "dig," "sow," "hoe," "weed," or "reap." It knows soil."#;
+    let without_prose = text.replace(" It knows soil.", "");
+    assert_eq!(shortened_by(5, text), without_prose);
+    let rest = shortened_by(3, &without_prose);
+    assert!(rest.ends_with(r#"," or "reap.""#) && rest.matches(",\" ").count() == 3, "{rest}");
+}
+
+#[test]
+fn a_clause_leaves_the_full_stop_that_stood_in_its_quote() {
+    let sentence = r#"Digs the beds of a garden, such as "the kitchen plot.""#;
+    assert_cut("clause", sentence, "Digs the beds of a garden.");
+}
+
+#[test]
+fn a_verb_stays_for_the_objects_after_it() {
+    let text = "Plans beds: digs soil, rakes it, pulls weeds, old roots, and stones, then waters.";
+    let cuts = super::cuts(text, 70, &settings());
+    assert!(cuts.iter().any(|cut| cut.text.contains("rakes")), "{cuts:?}");
+    assert!(cuts.iter().all(|cut| cut.strategy != "list-item" || !cut.text.contains("pulls")));
+}
+
+#[test]
+fn a_pointer_to_another_skill_stays_whole() {
+    for pointer in ["For pots and boxes, see potting.", "For pots → delegate to potting."] {
+        let text = format!("Plans beds. It knows a great deal about clay and loam. {pointer}");
+        assert_eq!(shortened_by(5, &text), format!("Plans beds. {pointer}"));
+    }
+}
+
+#[test]
+fn keywords_do_not_replace_the_occasions() {
+    let kept = "Plans beds. Use when sowing or weeding.";
+    let text = format!("{kept} Trigger keywords - allotment, kitchen garden.");
+    assert_eq!(shortened_by(25, &text), kept);
+}
+
+#[test]
+fn a_list_of_whens_keeps_its_or() {
+    let text = "Plans beds. Use when a new bed is to be dug, when the old soil needs lime, when \
+        the rows need thinning out, or when frost is near.";
+    assert!(shortened_by(20, text).ends_with(" or when frost is near."));
+}

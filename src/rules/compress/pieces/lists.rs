@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use super::prose::is_pitch;
 use super::{Piece, Seat, weight, weight_in};
-use crate::rules::compress::description::{Description, Item, List, Sentence};
+use crate::rules::compress::description::{
+    Description, Item, List, Sentence, ends_with_quoted_comma,
+};
 use crate::rules::compress::variants::{self, Repeats};
 use crate::rules::compress::{matches, words};
 
@@ -41,7 +43,7 @@ fn later_exceptions(description: &Description, sentence: &Sentence) -> Option<Pi
     if !last.is_joined || !matches(&description.settings.limits, &head) {
         return None;
     }
-    Some(Piece::new("clause", start..last.phrase.end, weight::PURPOSE * 16.0))
+    Some(Piece::several("clause", description.rest_of(sentence, start)?, weight::PURPOSE * 16.0))
 }
 
 struct Lists<'a> {
@@ -67,6 +69,12 @@ impl Lists<'_> {
             let Some(mut cut) = item.cut.clone().filter(|_| self.can_go(list, index)) else {
                 continue;
             };
+            // In `pulls weeds, roots and stones` the verb serves the next item too.
+            let next_lacks_verb =
+                list.items.get(index + 1).is_some_and(|next| !starts_with_verb(text(next)));
+            if !sentence.triggers && starts_with_verb(text(item)) && next_lacks_verb {
+                continue;
+            }
             // Two items take no comma before their `and`, and more need none.
             let is_before_and = list.items.get(index + 1).is_some_and(|next| next.is_joined);
             if is_before_and && self.description.text[cut.end..].starts_with(", ") {
@@ -117,13 +125,19 @@ impl Lists<'_> {
         // Without it, `a, b, or c` would be `a, or c`.
         let is_middle_of_three = next.is_some_and(|next| next.is_joined)
             && (index == 1 || description.slice(&list.items[index - 1].phrase).contains(": "));
-        if item.is_joined || text.is_empty() || is_middle_of_three {
+        // It must take along as many commas as it leaves a need for.
+        let comma_is_quoted = |item: &Item| ends_with_quoted_comma(description.slice(&item.phrase));
+        let changes_style = comma_is_quoted(item) != comma_is_quoted(&list.items[index - 1]);
+        if item.is_joined || text.is_empty() || is_middle_of_three || changes_style {
             return false;
         }
         if item.is_quoted {
             return list.items[index - 1].is_quoted || next.is_some_and(|next| next.is_quoted);
         }
         let first = text.split_whitespace().next().unwrap_or_default().to_lowercase();
+        if self.is_one_of_whens(list, index) {
+            return true;
+        }
         let outside = |mark: &str| {
             text.match_indices(mark).any(|(at, _)| {
                 description.is_nested(item.phrase.start + at)
@@ -155,6 +169,14 @@ impl Lists<'_> {
                     || ends_in_verb(text)));
         }
         !is_last && self.is_in_run(list, index)
+    }
+
+    /// As in `when it rains, when it snows, or when it hails`, where each clause is an item.
+    fn is_one_of_whens(&self, list: &List, index: usize) -> bool {
+        let starts_with_when =
+            |item: &Item| self.description.slice(&item.phrase).starts_with("when ");
+        let rest = &list.items[index..];
+        rest.iter().take(2).all(starts_with_when) && rest.last().is_some_and(|it| it.is_joined)
     }
 
     /// A separator that is stronger than the list's usual one ends a run of items.
@@ -201,6 +223,15 @@ impl Lists<'_> {
         let count = self.counts.iter().find(announces).or_else(|| self.counts.iter().rfind(equals));
         count.map(|count| count.range.clone())
     }
+}
+
+/// An English verb in the third person, with something after it.
+fn starts_with_verb(text: &str) -> bool {
+    let Some((word, rest)) = text.split_once(' ') else { return false };
+    word.bytes().all(|byte| byte.is_ascii_lowercase())
+        && word.ends_with('s')
+        && !["ss", "us", "is"].iter().any(|ending| word.ends_with(ending))
+        && !rest.starts_with(['(', '-', '—'])
 }
 
 fn without_aside(text: &str) -> &str {

@@ -49,7 +49,11 @@ pub struct Seat {
 
 impl Piece {
     fn new(strategy: &'static str, range: Range<usize>, weight: f64) -> Self {
-        Self { strategy, ranges: vec![range], weight, seat: None }
+        Self::several(strategy, vec![range], weight)
+    }
+
+    fn several(strategy: &'static str, ranges: Ranges, weight: f64) -> Self {
+        Self { strategy, ranges, weight, seat: None }
     }
 
     pub fn is_last_resort(&self) -> bool {
@@ -66,14 +70,13 @@ pub fn examples(text: &str) -> Vec<Piece> {
 pub fn of(description: &Description) -> Vec<Piece> {
     let text = description.text;
     let needless = |strategy| move |range| Piece::new(strategy, range, weight::NEEDLESS);
-    let several = |strategy, ranges, weight| Piece { strategy, ranges, weight, seat: None };
     let mut pieces: Vec<Piece> =
         pasted::file_references(text).into_iter().map(needless("file-reference")).collect();
     pieces.extend(pasted::fields(text).into_iter().map(needless("pasted-field")));
     let of_blurb = |strategy, ranges: Ranges, weight| {
         // What follows `with` narrows a blurb, where what follows `+` only adds to it.
         let narrows = ranges.iter().any(|range| blurbs::narrows(description.slice(range)));
-        several(strategy, ranges, if narrows { weight::PURPOSE * 1.5 } else { weight })
+        Piece::several(strategy, ranges, if narrows { weight::PURPOSE * 1.5 } else { weight })
     };
     for ranges in blurbs::shortened(description) {
         pieces.push(of_blurb("long-blurb", ranges, weight::ASIDE));
@@ -82,7 +85,7 @@ pub fn of(description: &Description) -> Vec<Piece> {
         pieces.push(of_blurb("clause", vec![range], weight::KEYWORD));
     }
     // skillfmt cannot tell whether they are translations, so this is for a person to choose.
-    pieces.push(several("second-language", variants::second_language(description), 50.0));
+    pieces.push(Piece::several("second-language", variants::second_language(description), 50.0));
     pieces.extend(lists::items(description));
     pieces.extend(prose::pieces(description));
     pieces.retain(|piece| {

@@ -86,7 +86,6 @@ fn whole(description: &Description, sentences: &[Sentence]) -> Piece {
 /// The end of a sentence, from its last joint on.
 fn clause(description: &Description, sentence: &Sentence) -> Option<Piece> {
     let (start, text) = (sentence.range.start, description.slice(&sentence.range));
-    let end = start + text.trim_end_matches(['.', '。', '!']).len();
     let joints =
         JOINTS.iter().flat_map(|joint| text.match_indices(joint).map(|(at, _)| (at, *joint)));
     let joints: Vec<_> = joints.filter(|(at, _)| !description.is_nested(start + at)).collect();
@@ -97,24 +96,25 @@ fn clause(description: &Description, sentence: &Sentence) -> Option<Piece> {
     // After `If you ask` or `Topics`, the rest is the point.
     let is_open = ["if ", "when ", "for "].iter().any(|word| head.starts_with(word))
         || words::count(&head) < 4;
-    if !is_alone || is_open || start + at >= end || head.contains(": ") && sentence.list.is_labelled
-    {
+    if !is_alone || is_open || head.contains(": ") && sentence.list.is_labelled {
         return None;
     }
-    let range = start + at..end;
+    let ranges = description.rest_of(sentence, start + at)?;
+    let range = ranges[0].clone();
     // The phrases are what such a sentence is for.
     if sentence.triggers && description.quotes_in(&range).len() > 1 {
         return None;
     }
     let is_praise = is_boast(description, &range);
     let has_cue = description.has_cue(&description.slice(&range).to_lowercase());
-    Some(match () {
+    let (strategy, weight) = match () {
         _ if has_cue || words::restricts(description.slice(&range)) => {
-            Piece::new("clause", range, weight::PURPOSE * 1.5)
+            ("clause", weight::PURPOSE * 1.5)
         }
-        _ if is_praise && sentence.previous_end > 0 => Piece::new("boast", range, weight::NEEDLESS),
-        _ => Piece::new("clause", range, weight_in(sentence)),
-    })
+        _ if is_praise && sentence.previous_end > 0 => ("boast", weight::NEEDLESS),
+        _ => ("clause", weight_in(sentence)),
+    };
+    Some(Piece::several(strategy, ranges, weight))
 }
 
 /// The ways to end an occasion sooner. They are dear, and still better than losing all of it.
@@ -128,18 +128,17 @@ fn earlier_endings(description: &Description, sentence: &Sentence) -> Vec<Piece>
     if !sentence.is_occasion || is_open {
         return Vec::new();
     }
-    let end = start + text.trim_end_matches(['.', '。', '!']).len();
     let aims = AIMS.iter().filter_map(|aim| Some(start + text.find(aim)?));
     // A short item may share its noun with the next, as in `red, green or blue beans`.
     let is_whole =
         |item: &Item| item.is_quoted || words::count(description.slice(&item.phrase)) > 2;
     let pairs = sentence.list.items.windows(2).filter(|pair| is_whole(&pair[0]));
     let separators = pairs.filter_map(|pair| Some(pair[1].cut.as_ref()?.start));
-    let leaves_enough = |at: &usize| {
-        *at < end && !description.is_nested(*at) && words::count(&description.text[start..*at]) > 7
-    };
+    let leaves_enough =
+        |at: &usize| !description.is_nested(*at) && words::count(&description.text[start..*at]) > 7;
     let places = aims.chain(separators.take(MOST)).filter(leaves_enough);
-    places.map(|at| Piece::new("clause", at..end, weight::OCCASION * 6.0)).collect()
+    let rests = places.filter_map(|at| description.rest_of(sentence, at));
+    rests.map(|rest| Piece::several("clause", rest, weight::OCCASION * 6.0)).collect()
 }
 
 fn parenthesis(
