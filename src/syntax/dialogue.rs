@@ -22,7 +22,8 @@ pub struct Dialogue(Vec<Span>);
 
 impl Dialogue {
     pub(super) fn among(lines: &[Line]) -> Self {
-        let last_closing = lines.iter().rposition(|line| last_tags(line.text).1.is_some());
+        let closes = |line: &Line| !line.is_comment() && last_tags(line.text).1.is_some();
+        let last_closing = lines.iter().rposition(closes);
         let mut spans = Vec::new();
         let (mut in_tag, mut is_announced, mut has_example) = (false, false, false);
         for (index, line) in lines.iter().enumerate().filter(|(_, line)| !line.is_empty()) {
