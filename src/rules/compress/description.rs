@@ -7,8 +7,8 @@ use super::{Ranges, Settings, matches, words};
 
 pub const SEPARATORS: [char; 5] = [',', ';', '、', '，', '；'];
 /// American usage puts a list's comma and a sentence's full stop inside the quotation marks.
-const QUOTED_COMMAS: [&str; 2] = [",\"", ",”"];
-const QUOTED_STOPS: [&str; 2] = [".\"", ".”"];
+const QUOTED_COMMAS: [&str; 4] = [",\"", ",”", ",'", ",’"];
+const QUOTED_STOPS: [&str; 4] = [".\"", ".”", ".'", ".’"];
 const CONJUNCTIONS: [&str; 14] = [
     "or ",
     "and ",
@@ -207,6 +207,8 @@ impl<'a> Description<'a> {
                     "\n" => ends_at_line_break(before, after),
                     "," => self.starts_occasions(after),
                     "。" | "！" | "？" => true,
+                    // After a blank, the mark itself is spoken of.
+                    "!" | "?" if before.ends_with(' ') => false,
                     _ => ends_at_full_stop(before, after),
                 }
         };

@@ -274,6 +274,7 @@ fn commas_and_full_stops_may_stand_inside_the_quotes() {
         r#"Plans beds. Use when they say "dig," "sow," "hoe," "weed," or "reap." It knows soil."#;
     let without_prose = text.replace(" It knows soil.", "");
     assert_eq!(shortened_by(5, text), without_prose);
+    assert_eq!(shortened_by(5, &text.replace('"', "'")), without_prose.replace('"', "'"));
     let rest = shortened_by(3, &without_prose);
     assert!(rest.ends_with(r#"," or "reap.""#) && rest.matches(",\" ").count() == 3, "{rest}");
 }
@@ -312,4 +313,24 @@ fn a_list_of_whens_keeps_its_or() {
     let text = "Plans beds. Use when a new bed is to be dug, when the old soil needs lime, when \
         the rows need thinning out, or when frost is near.";
     assert!(shortened_by(20, text).ends_with(" or when frost is near."));
+}
+
+#[test]
+fn a_list_that_must_lose_most_items_keeps_its_last() {
+    let kept = "Plans beds. Use when the gardener speaks of a new bed";
+    let text = format!("{kept}, old soil, thin rows, slugs, weeds, or frost.");
+    assert_eq!(shortened_by(35, &text), format!("{kept} or frost."));
+}
+
+#[test]
+fn a_list_keeps_the_verb_that_follows_it() {
+    let text = r#"Plans beds. Use when "dig a bed", "sow a row", "rake it over" is said."#;
+    let cuts = super::cuts(text, 60, &settings());
+    assert!(cuts.iter().all(|cut| cut.strategy != "clause"), "{cuts:?}");
+}
+
+#[test]
+fn a_mark_that_is_spoken_of_ends_no_sentence() {
+    let text = "Plans beds. Puts a blank before ! And after it.";
+    assert_eq!(shortened_by(5, text), "Plans beds.");
 }

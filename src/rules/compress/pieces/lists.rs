@@ -23,6 +23,7 @@ pub fn items(description: &Description) -> Vec<Piece> {
     let mut parentheses = description.parentheses.iter().peekable();
     for sentence in &description.sentences {
         pieces.extend(lists.thin(&sentence.list, sentence, sentence.range.start, 1.0));
+        pieces.extend(lists.later_occasions(sentence));
         pieces.extend(later_exceptions(description, sentence));
         while let Some(pair) = parentheses.next_if(|pair| pair.end <= sentence.range.end) {
             let bracket = description.slice(pair).chars().next().map_or(1, char::len_utf8);
@@ -94,6 +95,25 @@ impl Lists<'_> {
             pieces.push(Piece { strategy, ranges, weight, seat: repeat.is_none().then_some(seat) });
         }
         pieces
+    }
+
+    /// From each of its first items on, all but the last, so that `a, b, c, or z` keeps its `or`.
+    fn later_occasions(&self, sentence: &Sentence) -> Vec<Piece> {
+        const MOST: usize = 4;
+        let list = &sentence.list;
+        let Some(last) = list.items.last().filter(|last| last.is_joined) else { return Vec::new() };
+        let Some(end) = last.cut.as_ref().map(|cut| cut.start) else { return Vec::new() };
+        if !sentence.is_occasion
+            || !self.description.text[end..].starts_with(", or ")
+            || self.count_of(list, sentence).is_some()
+        {
+            return Vec::new();
+        }
+        let middle = 1..list.items.len() - 1;
+        let first = middle.clone().rev().take_while(|&index| self.can_go(list, index)).last();
+        let starts = (first.unwrap_or(middle.end)..middle.end - 1).take(MOST);
+        let cuts = starts.filter_map(|index| list.items[index].cut.as_ref());
+        cuts.map(|cut| Piece::new("clause", cut.start..end + 1, weight::OCCASION * 4.0)).collect()
     }
 
     fn weight(&self, item: &Item, sentence: &Sentence) -> f64 {

@@ -125,7 +125,13 @@ fn earlier_endings(description: &Description, sentence: &Sentence) -> Vec<Piece>
     let (start, text) = (sentence.range.start, description.slice(&sentence.range));
     // After `When ...,` the rest is the point.
     let is_open = ["If ", "When ", "For "].iter().any(|word| text.starts_with(word));
-    if !sentence.is_occasion || is_open {
+    // In `when "a", "b" is said` the last item carries the verb.
+    let ends_in_verb = sentence.list.items.last().is_some_and(|last| {
+        let text = description.slice(&last.phrase);
+        description.is_quoted(last.phrase.start)
+            && (text.contains("\" is ") || text.contains("\" are "))
+    });
+    if !sentence.is_occasion || is_open || ends_in_verb {
         return Vec::new();
     }
     let aims = AIMS.iter().filter_map(|aim| Some(start + text.find(aim)?));
