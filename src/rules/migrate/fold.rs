@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::rename;
 use crate::catalog;
 use crate::catalog::{Action, Loader, Place, Rule, Target};
 use crate::rewrite::{Folded, Phrases, ValueOp, folded};
@@ -81,6 +82,8 @@ fn target(
         too_long
     } else if draft.has_anchors() {
         "the frontmatter has anchors"
+    } else if !is_inline && keys.iter().any(|key| rename::has_twin(draft, key)) {
+        "a second key is another spelling of it"
     } else if !is_inline && uses_openhands(file) {
         "this project uses OpenHands, which reads it"
     } else {

@@ -1,5 +1,6 @@
 //! The `move` action: a top-level field goes into a map.
 
+use super::rename;
 use crate::catalog::{Action, Rule};
 use crate::rewrite::{Draft, ValueOp};
 use crate::rules::Diagnostic;
@@ -10,7 +11,9 @@ pub fn plan(draft: &Draft, rule: &Rule, found: &mut Vec<Diagnostic>) {
     let (Some((field, item)), Some((into, key))) = (draft.field(from), to.split_once('.')) else {
         return;
     };
-    found.push(match obstacle(draft, into, key) {
+    let twin =
+        rename::has_twin(draft, from).then(|| "a second key is another spelling of it".to_owned());
+    found.push(match twin.or_else(|| obstacle(draft, into, key)) {
         Some(reason) => {
             Diagnostic::new(item.label(), format!("`{from}` is not moved to `{to}`: {reason}"))
                 .help("Move it yourself, or remove it.")

@@ -28,6 +28,14 @@ pub fn is_misspelled(draft: &Draft, field: usize) -> bool {
     catalog::passes().iter().any(|rule| new_name(draft, rule, field).is_some())
 }
 
+/// Whether another key would be renamed to `name`, were it free. Taking the field away would
+/// then leave that to a second run.
+pub fn has_twin(draft: &Draft, name: &str) -> bool {
+    let is_twin =
+        |field| catalog::passes().iter().any(|rule| new_name(draft, rule, field) == Some(name));
+    (0..draft.root.items.len()).any(is_twin)
+}
+
 fn new_name<'a>(draft: &Draft, rule: &'a Rule, field: usize) -> Option<&'a str> {
     let key = draft.key(draft.root.items.get(field)?);
     match &rule.action {
