@@ -171,10 +171,12 @@ impl<'a> Choice<'a> {
 
     fn cost(&self, piece: &Piece) -> f64 {
         let thinning = piece.seat.map_or(1.0, |seat| self.thinning(seat));
-        let guard = match () {
-            _ if self.takes_last_occasion(piece) => TOO_THIN * 4.0,
-            _ if self.drains_a_script(piece) => TOO_THIN,
-            _ => 1.0,
+        let guard = if self.takes_last_occasion(piece) {
+            TOO_THIN * 4.0
+        } else if self.drains_a_script(piece) {
+            TOO_THIN
+        } else {
+            1.0
         };
         (self.loss(piece) + 1.0) * piece.weight * thinning * guard
     }

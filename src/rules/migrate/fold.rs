@@ -82,8 +82,10 @@ fn target(
         too_long
     } else if draft.has_anchors() {
         "the frontmatter has anchors"
-    } else if !is_inline && keys.iter().any(|key| rename::has_twin(draft, key)) {
-        "a second key is another spelling of it"
+    } else if let Phrases::Field(index) = *source
+        && let Some(reason) = rename::twin_obstacle(draft, draft.key(&draft.root.items[index]))
+    {
+        reason
     } else if !is_inline && uses_openhands(file) {
         "this project uses OpenHands, which reads it"
     } else {

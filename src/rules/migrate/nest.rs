@@ -11,8 +11,7 @@ pub fn plan(draft: &Draft, rule: &Rule, found: &mut Vec<Diagnostic>) {
     let (Some((field, item)), Some((into, key))) = (draft.field(from), to.split_once('.')) else {
         return;
     };
-    let twin =
-        rename::has_twin(draft, from).then(|| "a second key is another spelling of it".to_owned());
+    let twin = rename::twin_obstacle(draft, from).map(str::to_owned);
     found.push(match twin.or_else(|| obstacle(draft, into, key)) {
         Some(reason) => {
             Diagnostic::new(item.label(), format!("`{from}` is not moved to `{to}`: {reason}"))

@@ -28,12 +28,12 @@ pub fn is_misspelled(draft: &Draft, field: usize) -> bool {
     catalog::passes().iter().any(|rule| new_name(draft, rule, field).is_some())
 }
 
-/// Whether another key would be renamed to `name`, were it free. Taking the field away would
-/// then leave that to a second run.
-pub fn has_twin(draft: &Draft, name: &str) -> bool {
+/// The reason to leave the field `name` in place, if another key would be renamed to it. Taking the
+/// field away would leave that to a second run.
+pub fn twin_obstacle(draft: &Draft, name: &str) -> Option<&'static str> {
     let is_twin =
         |field| catalog::passes().iter().any(|rule| new_name(draft, rule, field) == Some(name));
-    (0..draft.root.items.len()).any(is_twin)
+    (0..draft.root.items.len()).any(is_twin).then_some("a second key is another spelling of it")
 }
 
 fn new_name<'a>(draft: &Draft, rule: &'a Rule, field: usize) -> Option<&'a str> {
