@@ -8,19 +8,24 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 use std::ops::Range;
 
-use super::description::Description;
+use super::description::{Description, Sentence};
 use super::pieces::{self, Piece, Seat, weight};
 use super::variants::is_other_script;
 use super::words::{self, Word};
 use crate::syntax::limits;
 
-/// The share of a word's loss if it still stands once elsewhere.
-const REPEATED: f64 = 0.3;
-/// The factor for a cut that would leave too little of a list, a language or the occasions.
-const TOO_THIN: f64 = 24.0;
+/// The factor for a cut that would leave a list with one or two items.
+const TOO_THIN: f64 = 3.0;
+/// The loss, beside that of its words, of the last sentence that says when to use the skill, of the
+/// last that says so in other words than quoted phrases, and of one that says what it does.
+const NO_OCCASION: f64 = 6000.0;
+const ONLY_PHRASES: f64 = 1500.0;
+const NO_PURPOSE: f64 = 300.0;
+/// The same for each quoted phrase below a third of those in its script.
+const SCARCE_PHRASE: f64 = 600.0;
 /// The room that a result may leave unused, and the loss for each further character.
-const SLACK: usize = 100;
-const WASTE: f64 = 1.0;
+const SLACK: usize = 50;
+const WASTE: f64 = 3.0;
 
 /// The indices of pieces, cheapest first.
 type Queue = BinaryHeap<(Reverse<u64>, usize)>;
@@ -57,8 +62,8 @@ impl<'a> Choice<'a> {
     /// overshoot, so it tries again without each of the largest. If all of them are not enough, it
     /// adds one for the end of the text.
     pub fn best(&self, pieces: &mut Vec<Piece>, first: usize) -> Vec<usize> {
-        const RETRIES: usize = 3;
-        let queue: Queue =
+        const RETRIES: usize = 10;
+        let mut queue: Queue =
             (first..pieces.len()).map(|at| key(self.price(&pieces[at]), at)).collect();
         let mut best = match self.clone().reach_limit(pieces, queue.clone()) {
             Ok(taken) => taken,
@@ -70,19 +75,28 @@ impl<'a> Choice<'a> {
             }
         };
         let mut least = self.total_cost(pieces, &best);
-        let mut largest = best.clone();
-        largest.sort_by_key(|&index| Reverse(self.length_with_cover(&pieces[index], 0)));
-        largest.retain(|&index| pieces[index].weight > weight::NEEDLESS);
-        for spared in largest.into_iter().take(RETRIES) {
-            let mut queue = queue.clone();
-            queue.retain(|&(_, index)| index != spared);
-            let Ok(other) = self.clone().reach_limit(pieces, queue) else { continue };
+        let mut untried = self.largest(pieces, &best);
+        for _ in 0..RETRIES {
+            let Some(spared) = untried.pop() else { break };
+            let mut rest = queue.clone();
+            rest.retain(|&(_, index)| index != spared);
+            let Ok(other) = self.clone().reach_limit(pieces, rest.clone()) else { continue };
             let cost = self.total_cost(pieces, &other);
             if cost < least {
-                (best, least) = (other, cost);
+                untried = self.largest(pieces, &other);
+                (best, least, queue) = (other, cost, rest);
             }
         }
         best
+    }
+
+    /// The few of `taken` that are most worth sparing, the largest last.
+    fn largest(&self, pieces: &[Piece], taken: &[usize]) -> Vec<usize> {
+        const FEW: usize = 3;
+        let mut largest = taken.to_vec();
+        largest.retain(|&index| pieces[index].weight > weight::NEEDLESS);
+        largest.sort_by_cached_key(|&index| self.length_with_cover(&pieces[index], 0));
+        largest.split_off(largest.len().saturating_sub(FEW))
     }
 
     fn total_cost(&self, pieces: &[Piece], taken: &[usize]) -> f64 {
@@ -98,8 +112,10 @@ impl<'a> Choice<'a> {
         let words = words::of(description);
         let mut standing = vec![0; words.len()];
         words.iter().for_each(|word| standing[word.id] += 1);
-        let other = description.quotes.iter().filter(|it| script(description, it) == 1).count();
-        let latin = description.quotes.len() - other;
+        let in_script = |wanted| {
+            description.quotes.iter().filter(|it| script(description, it) == Some(wanted)).count()
+        };
+        let (latin, other) = (in_script(0), in_script(1));
         Self {
             description,
             limit,
@@ -144,7 +160,14 @@ impl<'a> Choice<'a> {
     /// Gives back what fits again, dearest first.
     fn without_spares(mut self, pieces: &[Piece], mut taken: Vec<usize>) -> Vec<usize> {
         taken.reverse();
-        taken.retain(|&index| !self.give_back(&pieces[index]));
+        let mut lacks_better = false;
+        taken.retain(|&index| {
+            // A pitch that outlasts a fact would look like the wrong choice.
+            let worthless = if lacks_better { weight::PITCH } else { weight::NEEDLESS };
+            let is_back = self.give_back(&pieces[index], worthless);
+            lacks_better |= !is_back && pieces[index].weight > weight::PITCH;
+            !is_back
+        });
         taken.reverse();
         taken
     }
@@ -171,14 +194,8 @@ impl<'a> Choice<'a> {
 
     fn cost(&self, piece: &Piece) -> f64 {
         let thinning = piece.seat.map_or(1.0, |seat| self.thinning(seat));
-        let guard = if self.takes_last_occasion(piece) {
-            TOO_THIN * 4.0
-        } else if self.drains_a_script(piece) {
-            TOO_THIN
-        } else {
-            1.0
-        };
-        (self.loss(piece) + 1.0) * piece.weight * thinning * guard
+        let scarcity = SCARCE_PHRASE * self.scarce_phrases(piece) as f64;
+        (self.loss(piece) + 1.0) * piece.weight * thinning + scarcity + self.lost_roles(piece)
     }
 
     fn loss(&self, piece: &Piece) -> f64 {
@@ -191,7 +208,7 @@ impl<'a> Choice<'a> {
                 let left = self.standing[word.id] - earlier - 1;
                 loss += match left {
                     0 => word.size * word.stress,
-                    _ => word.size * REPEATED / (left as f64).sqrt(),
+                    _ => word.size * word.share_if_repeated / (left as f64).sqrt().sqrt(),
                 };
             }
         }
@@ -200,40 +217,51 @@ impl<'a> Choice<'a> {
 
     /// A list gets dearer as it gets thinner, and most of all beside a gap.
     fn thinning(&self, seat: Seat) -> f64 {
-        let Some(taken) = self.seats.get(&seat.group) else { return 1.0 };
+        let none = BTreeSet::new();
+        let taken = self.seats.get(&seat.group).unwrap_or(&none);
         let left = seat.of - taken.len() - 1;
         let gaps = [seat.index - 1, seat.index + 1].iter().filter(|at| taken.contains(at)).count();
         let share = taken.len() as f64 / seat.of as f64;
-        let floor = match left {
-            3.. => 1.0,
-            // `a, and z` has a comma too many.
-            2 if seat.ends_joined => TOO_THIN,
-            _ => TOO_THIN / 6.0,
-        };
+        let floor = if left < 3 { TOO_THIN } else { 1.0 };
         (1.0 + 2.0 * share) * (1.0 + 0.15 * gaps as f64) * floor
     }
 
-    /// Whether it would leave less than a third of the quoted phrases of some script.
-    fn drains_a_script(&self, piece: &Piece) -> bool {
+    /// How many quoted phrases it takes out of the last third in their script. The very last counts twice.
+    fn scarce_phrases(&self, piece: &Piece) -> usize {
         let mut lost = [0; 2];
         for quote in piece.ranges.iter().flat_map(|range| self.description.quotes_in(range)) {
-            lost[script(self.description, quote)] += usize::from(self.cover[quote.start] == 0);
+            if let Some(script) = script(self.description, quote) {
+                lost[script] += usize::from(self.cover[quote.start] == 0);
+            }
         }
-        let drains =
-            |(lost, (all, left)): (usize, (usize, usize))| lost > 0 && 3 * (left - lost) < all;
-        lost.into_iter().zip(self.quotes).any(drains)
+        let scarce = |(lost, (all, left)): (usize, (usize, usize))| {
+            let is_last = lost > 0 && lost == left;
+            all.div_ceil(3).saturating_sub(left - lost).min(lost) + usize::from(is_last)
+        };
+        lost.into_iter().zip(self.quotes).map(scarce).sum()
     }
 
-    /// Whether it holds the last sentence that says when to use the skill.
-    fn takes_last_occasion(&self, piece: &Piece) -> bool {
+    /// The loss of sentences whose job no other does.
+    fn lost_roles(&self, piece: &Piece) -> f64 {
         if piece.strategy != "sentence" {
-            return false;
+            return 0.0;
         }
-        let holds = |at: &usize| piece.ranges.iter().any(|range| range.contains(at));
-        let sentences = self.description.sentences.iter().filter(|it| it.is_occasion);
-        let mut standing =
-            sentences.map(|it| it.range.start).filter(|at| self.cover[*at] == 0).peekable();
-        standing.peek().is_some() && standing.all(|at| holds(&at))
+        let holds =
+            |it: &Sentence| piece.ranges.iter().any(|range| range.contains(&it.range.start));
+        let takes_last = |has_role: fn(&Sentence) -> bool| {
+            let sentences = self.description.sentences.iter().filter(|it| has_role(it));
+            let mut standing = sentences.filter(|it| self.cover[it.range.start] == 0).peekable();
+            standing.peek().is_some() && standing.all(holds)
+        };
+        if takes_last(|it| it.is_occasion) {
+            NO_OCCASION
+        } else if takes_last(|it| it.is_occasion && !it.is_phrases) {
+            ONLY_PHRASES
+        } else if takes_last(|it| it.is_purpose && it.previous_end > 0) {
+            NO_PURPOSE
+        } else {
+            0.0
+        }
     }
 
     fn words_in(&self, range: &Range<usize>) -> Range<usize> {
@@ -259,8 +287,9 @@ impl<'a> Choice<'a> {
                 self.standing[word.id] -= usize::from(self.cover[word.start] == 0);
             }
             for quote in self.description.quotes_in(range) {
-                self.quotes[script(self.description, quote)].1 -=
-                    usize::from(self.cover[quote.start] == 0);
+                if let Some(script) = script(self.description, quote) {
+                    self.quotes[script].1 -= usize::from(self.cover[quote.start] == 0);
+                }
             }
             self.cover[range.clone()].iter_mut().for_each(|times| *times += 1);
         }
@@ -269,10 +298,12 @@ impl<'a> Choice<'a> {
         }
     }
 
-    /// Puts the text back if it fits and is worth anything. No price is asked afterwards, so only the length is kept right.
-    fn give_back(&mut self, piece: &Piece) -> bool {
+    /// Puts the text back if it fits and weighs more than `worthless`.
+    /// No price is asked afterwards, so only the length is kept right.
+    fn give_back(&mut self, piece: &Piece, worthless: f64) -> bool {
         let returned = self.length_with_cover(piece, 1);
-        let is_wanted = piece.weight != weight::NEEDLESS && self.length + returned <= self.limit;
+        let is_wanted = (piece.weight > worthless || piece.weight == 0.0)
+            && self.length + returned <= self.limit;
         if returned > 0 && !is_wanted {
             return false;
         }
@@ -284,6 +315,8 @@ impl<'a> Choice<'a> {
     }
 }
 
-fn script(description: &Description, quote: &Range<usize>) -> usize {
-    usize::from(description.slice(quote).contains(is_other_script))
+/// 0 for a phrase in Latin script, and 1 for others. What stands in backticks is code, and no phrase.
+fn script(description: &Description, quote: &Range<usize>) -> Option<usize> {
+    let text = description.slice(quote);
+    if text.starts_with('`') { None } else { Some(usize::from(text.contains(is_other_script))) }
 }

@@ -3,28 +3,15 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::{Ranges, Settings, matches, words};
+use super::list::List;
+use super::{Ranges, Settings, words};
 
 pub const SEPARATORS: [char; 5] = [',', ';', '、', '，', '；'];
 /// American usage puts a list's comma and a sentence's full stop inside the quotation marks.
 const QUOTED_COMMAS: [&str; 4] = [",\"", ",”", ",'", ",’"];
 const QUOTED_STOPS: [&str; 4] = [".\"", ".”", ".'", ".’"];
-const CONJUNCTIONS: [&str; 14] = [
-    "or ",
-    "and ",
-    "& ",
-    "or\n",
-    "and\n",
-    "或",
-    "以及",
-    "及",
-    "和",
-    "または",
-    "および",
-    "또는 ",
-    "및 ",
-    "혹은 ",
-];
+
+const BULLETS: [&str; 3] = ["- ", "* ", "• "];
 
 pub struct Description<'a> {
     pub text: &'a str,
@@ -36,6 +23,8 @@ pub struct Description<'a> {
     pub quotes: Ranges,
     /// The outermost ones, with their brackets.
     pub parentheses: Ranges,
+    /// The words that limit the skill's use, such as `do not use`.
+    limit_marks: Ranges,
     /// For each byte, the number of quotes, brackets and examples around it.
     depths: Vec<isize>,
 }
@@ -49,27 +38,14 @@ pub struct Sentence {
     pub triggers: bool,
     /// Whether it says when not to.
     pub limits: bool,
-    /// Whether it names situations to use the skill in, and not only keywords or exceptions.
+    /// Whether it names situations or phrases to use the skill on, and not keywords or exceptions.
     pub is_occasion: bool,
-    /// Whether it is the first that says what the skill does, as opposed to when to use it.
+    /// Whether it is little more than a list of quoted phrases.
+    pub is_phrases: bool,
+    /// Whether it is the first that says what the skill does, or the next if that is only a title.
     pub is_purpose: bool,
-}
-
-/// The parts between the semicolons of a text, or else between its commas.
-pub struct List {
-    pub items: Vec<Item>,
-    /// Whether a colon or a dash announces them, so that they are an enumeration and not clauses.
-    pub is_labelled: bool,
-}
-
-pub struct Item {
-    /// Without a label before it, `or` or `and`, and the sentence's end.
-    pub phrase: Range<usize>,
-    pub is_quoted: bool,
-    /// Whether it starts with `or` or `and`.
-    pub is_joined: bool,
-    /// The item with the separator before it. The first item has none, and stays.
-    pub cut: Option<Range<usize>>,
+    /// Whether it is a bullet after the first, which stands in one sentence with their label.
+    pub is_bullet: bool,
 }
 
 impl<'a> Description<'a> {
@@ -77,14 +53,14 @@ impl<'a> Description<'a> {
         let quotes = quotes(text);
         let (depths, parentheses) = nesting(text, &quotes);
         let synonyms = super::variants::synonyms(settings);
-        let sentences = Vec::new();
+        let (sentences, limit_marks) = Default::default();
         let mut description =
-            Self { text, settings, synonyms, sentences, quotes, parentheses, depths };
+            Self { text, settings, synonyms, sentences, quotes, parentheses, limit_marks, depths };
         let mut previous_end = 0;
         for end in description.sentence_ends() {
             let range = trimmed(text, previous_end..end);
             if !range.is_empty() {
-                description.sentences.push(description.sentence(range.clone(), previous_end));
+                description.add_sentence(range.clone(), previous_end);
                 previous_end = range.end;
             }
         }
@@ -95,8 +71,19 @@ impl<'a> Description<'a> {
         &self.text[range.clone()]
     }
 
+    pub fn depth(&self, offset: usize) -> isize {
+        self.depths[offset]
+    }
+
     pub fn is_nested(&self, offset: usize) -> bool {
-        self.depths[offset] > 0
+        self.depth(offset) > 0
+    }
+
+    /// Whether `range` holds the start or the end of words that limit the skill's use.
+    pub fn holds_a_limit(&self, range: &Range<usize>) -> bool {
+        let first = self.limit_marks.partition_point(|mark| mark.end <= range.start);
+        let mut marks = self.limit_marks[first..].iter().take_while(|mark| mark.start < range.end);
+        marks.any(|mark| range.start <= mark.start || mark.end <= range.end)
     }
 
     pub fn is_quoted(&self, offset: usize) -> bool {
@@ -104,9 +91,9 @@ impl<'a> Description<'a> {
         self.quotes.get(next).is_some_and(|quote| quote.contains(&offset))
     }
 
-    pub fn is_occasion(&self, offset: usize) -> bool {
+    pub fn sentence_at(&self, offset: usize) -> Option<&Sentence> {
         let next = self.sentences.partition_point(|sentence| sentence.range.end <= offset);
-        self.sentences.get(next).is_some_and(|sentence| sentence.is_occasion)
+        self.sentences.get(next)
     }
 
     /// The quotes that start in `range`.
@@ -115,74 +102,46 @@ impl<'a> Description<'a> {
         &self.quotes[first_at(range.start)..first_at(range.end)]
     }
 
-    fn sentence(&self, range: Range<usize>, previous_end: usize) -> Sentence {
-        let lower = self.slice(&range).to_lowercase();
-        let list = self.list(range.clone(), 0);
-        let is_all_quotes = list.items.len() > 2 && list.items.iter().all(|item| item.is_quoted);
+    fn add_sentence(&mut self, range: Range<usize>, previous_end: usize) {
+        let lower = self.slice(&range).to_ascii_lowercase();
+        let marks = self.settings.limits.iter().flat_map(|limits| limits.find_iter(&lower));
+        self.limit_marks.extend(marks.map(|it| range.start + it.start..range.start + it.end));
+        let list = List::of_sentence(self, range.clone());
+        let quoted = list.items.iter().filter(|item| item.is_quoted).count();
+        let is_all_quotes = quoted > 1 && quoted == list.items.len();
         // Among the items of a list, a word such as `trigger` is an item's own.
-        let label =
-            lower.split_once([':', '—']).filter(|_| list.is_labelled).map(|(label, _)| label);
-        let has_quotes = list.items.iter().filter(|item| item.is_quoted).count() > 3;
-        let triggers =
-            is_all_quotes || self.has_cue(label.filter(|_| !has_quotes).unwrap_or(&lower));
-        let limits = matches(&self.settings.limits, &lower);
+        let label = match lower.split_once([':', '—']) {
+            Some((label, _)) if list.is_labelled && quoted <= 3 => label,
+            _ => &lower,
+        };
+        let is_bullet = BULLETS.iter().any(|it| lower.starts_with(it)) && previous_end > 0;
+        let above = self.sentences.last().filter(|_| is_bullet);
+        let triggers = (is_all_quotes && quoted > 2)
+            || self.has_cue(label)
+            || above.is_some_and(|above| above.triggers);
+        let limits = self.holds_a_limit(&range) || above.is_some_and(|above| above.limits);
         let is_keywords = lower.trim_start_matches("trigger ").starts_with("keywords");
-        let is_occasion = triggers && !limits && !is_keywords;
-        let is_purpose = !triggers && !limits && self.sentences.iter().rev().all(|it| it.triggers);
-        Sentence { range, previous_end, list, triggers, limits, is_occasion, is_purpose }
+        let is_phrases =
+            is_all_quotes && words::count(&self.text[range.start..list.items[0].phrase.start]) <= 4;
+        self.sentences.push(Sentence {
+            is_occasion: triggers && !limits && !is_keywords,
+            is_purpose: !triggers && !limits && !is_bullet && self.lacks_purpose(),
+            range,
+            previous_end,
+            list,
+            triggers,
+            limits,
+            is_phrases,
+            is_bullet,
+        });
     }
 
-    /// The list in `range`, whose separators lie at this depth.
-    pub fn list(&self, range: Range<usize>, depth: isize) -> List {
-        let text = self.slice(&range);
-        let is_separator = |(at, mark): &(usize, &str)| {
-            let after = &text[at + mark.len()..];
-            self.depths[range.start + at] == depth
-                && (!mark.is_ascii()
-                    || after.starts_with(|c: char| c.is_whitespace() || !c.is_ascii() || c == '"'))
-        };
-        let mut separators: Vec<_> = text.match_indices(SEPARATORS).filter(is_separator).collect();
-        let blanks = text.match_indices(' ').filter(|(at, _)| ends_with_quoted_comma(&text[..*at]));
-        separators.extend(blanks.filter(|(at, _)| self.depths[range.start + at] == depth));
-        separators.sort_unstable();
-        let is_strong = |(_, mark): &(usize, &str)| matches!(*mark, ";" | "；");
-        let strong = separators.iter().filter(|one| is_strong(one)).count();
-        if strong >= 3 {
-            separators.retain(is_strong);
-        }
-        let mut items = Vec::new();
-        let (mut separator, mut start) = (None, range.start);
-        for (at, mark) in separators.into_iter().chain([(text.len(), "")]) {
-            items.push(self.item(start..range.start + at, separator));
-            (separator, start) = (Some(range.start + at), range.start + at + mark.len());
-        }
-        let head =
-            &self.text[range.start..items.get(1).map_or(range.end, |second| second.phrase.start)];
-        let labels = [" — ", " - "].iter().filter_map(|dash| head.split_once(dash));
-        let has_dash = labels.into_iter().any(|(label, _)| label.split(' ').count() <= 3);
-        let has_colon = [": ", ":\n", "："].iter().any(|colon| head.contains(colon));
-        List { is_labelled: items.len() > 2 && (has_dash || has_colon), items }
-    }
-
-    fn item(&self, range: Range<usize>, separator: Option<usize>) -> Item {
-        let mut phrase = trimmed(self.text, range);
-        let bare = self.slice(&phrase).trim_end_matches(['.', '。', '!', '?', '！', '？', ',']);
-        let quoted = bare.strip_suffix(" triggers").filter(|rest| rest.ends_with(['"', '”', '\'']));
-        let bare = quoted.unwrap_or(bare);
-        phrase.end = phrase.start + bare.len();
-        let quote = self.quotes_in(&phrase).last().filter(|quote| quote.end == phrase.end);
-        let conjunction = CONJUNCTIONS.iter().find(|word| bare.starts_with(**word));
-        let label = match (separator, quote) {
-            (Some(_), _) => conjunction.map_or(0, |word| word.len()),
-            (None, Some(quote)) => quote.start - phrase.start,
-            (None, None) => bare.find(": ").map_or(0, |at| at + 2),
-        };
-        phrase.start += label;
-        Item {
-            is_quoted: quote.is_some_and(|quote| *quote == phrase),
-            is_joined: separator.is_some() && conjunction.is_some(),
-            cut: separator.map(|start| start..phrase.end.max(start)),
-            phrase,
+    /// Whether the sentences so far say no more of what the skill does than a title.
+    fn lacks_purpose(&self) -> bool {
+        const LONGEST_TITLE: usize = 8;
+        match self.sentences.as_slice() {
+            [only] if words::count(self.slice(&only.range)) <= LONGEST_TITLE => true,
+            all => all.iter().rev().all(|sentence| sentence.triggers),
         }
     }
 
@@ -215,6 +174,7 @@ impl<'a> Description<'a> {
         let marks = text.match_indices(['.', '!', '?', ',', '\n', '。', '！', '？']);
         let mut ends: Vec<_> = marks.filter(is_end).map(|(at, mark)| at + mark.len()).collect();
         ends.extend(self.quotes.iter().filter(|it| self.ends_sentence(it)).map(|it| it.end));
+        ends.extend(inline_bullets(text).filter(|at| !self.is_nested(*at)));
         ends.push(text.len());
         ends.sort_unstable();
         ends
@@ -245,13 +205,23 @@ pub fn ends_with_quoted_comma(text: &str) -> bool {
     QUOTED_COMMAS.iter().any(|comma| text.ends_with(comma))
 }
 
+/// The bullets after the first of a list that was joined into one line, as in `For: - a - b`.
+fn inline_bullets(text: &str) -> impl Iterator<Item = usize> {
+    let lists = [" - ", " • "].map(|bullet| (text.find(&format!(":{bullet}")), bullet));
+    lists.into_iter().flat_map(move |(start, bullet)| {
+        let places = text.match_indices(bullet).map(|(at, _)| at);
+        places
+            .filter(move |&at| start.is_some_and(|start| start < at) && !text[..at].ends_with(':'))
+    })
+}
+
 /// At an empty line, a bullet, or a label such as `Keywords:`.
 fn ends_at_line_break(before: &str, after: &str) -> bool {
     let line = after.split('\n').next().unwrap_or_default();
     let label = line.split_once([':', '：']).map(|(label, _)| label);
     let is_label = label.is_some_and(|it| it.len() < 25 && !it.starts_with(char::is_lowercase));
     let starts_anew =
-        line.is_empty() || line.starts_with("- ") || line.starts_with("* ") || is_label;
+        line.is_empty() || BULLETS.iter().any(|bullet| line.starts_with(bullet)) || is_label;
     starts_anew && !before.ends_with([':', '：', ','])
 }
 

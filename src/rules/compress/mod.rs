@@ -5,6 +5,7 @@
 mod blurbs;
 mod choose;
 mod description;
+mod list;
 mod pasted;
 mod pieces;
 mod variants;

@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::description::{Description, Item};
+use super::description::Description;
+use super::list::Item;
 use super::words::{self, stem};
 use super::{Ranges, Settings};
 

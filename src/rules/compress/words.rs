@@ -45,6 +45,8 @@ pub struct Word {
     pub size: f64,
     /// The factor for losing its last mention, by how often its author says it.
     pub stress: f64,
+    /// The share of its loss if it still stands once elsewhere.
+    pub share_if_repeated: f64,
 }
 
 /// Chinese, Japanese or Korean, where a character says as much as a few letters do.
@@ -82,14 +84,15 @@ pub fn of(description: &Description) -> Vec<Word> {
         } else if !is_empty(word) {
             let letters = word.chars().count().clamp(7, 14) as f64 + 1.0;
             let stem = stem(&word.to_lowercase()).to_owned();
-            let size = match () {
-                _ if is_name(text, range) => letters + 8.0,
-                // In quotes it is what a user types, however common.
-                _ if description.is_quoted(range.start) => letters,
-                _ if LIGHT.contains(&stem.as_str()) => letters / 3.0,
-                _ => letters,
+            let size = if is_name(text, range) {
+                letters + 8.0
+            // In quotes it is what a user types, however common.
+            } else if LIGHT.contains(&stem.as_str()) && !description.is_quoted(range.start) {
+                letters / 3.0
+            } else {
+                letters
             };
-            if description.is_occasion(range.start) {
+            if description.sentence_at(range.start).is_some_and(|it| it.is_occasion) {
                 keyed.push((range.start, format!("?{stem}"), size / 3.0));
             }
             if description.is_quoted(range.start) {
@@ -111,7 +114,12 @@ pub fn of(description: &Description) -> Vec<Word> {
     // What an author says several times is what the skill is about.
     let word = |(start, key, size): &(usize, String, f64)| {
         let (id, times) = ids[key.as_str()];
-        Word { start: *start, id, size: *size, stress: times.min(4.0).sqrt() }
+        // A gap in what the skill does, or in its occasions, shows even if a keyword fills it.
+        let is_stated = description.sentence_at(*start).is_some_and(|sentence| {
+            sentence.is_purpose || sentence.limits || (sentence.is_occasion && !sentence.is_phrases)
+        });
+        let share_if_repeated = if is_stated && !description.is_quoted(*start) { 0.6 } else { 0.3 };
+        Word { start: *start, id, size: *size, stress: times.min(4.0).sqrt(), share_if_repeated }
     };
     keyed.iter().map(word).collect()
 }

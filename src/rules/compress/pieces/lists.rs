@@ -5,11 +5,10 @@ use std::ops::Range;
 
 use super::prose::is_pitch;
 use super::{Piece, Seat, weight, weight_in};
-use crate::rules::compress::description::{
-    Description, Item, List, Sentence, ends_with_quoted_comma,
-};
+use crate::rules::compress::description::{Description, Sentence, ends_with_quoted_comma};
+use crate::rules::compress::list::{Item, List, Opening};
 use crate::rules::compress::variants::{self, Repeats};
-use crate::rules::compress::{matches, words};
+use crate::rules::compress::words;
 
 /// With fewer, the commas are more likely those of a sentence.
 const FEWEST_ITEMS: usize = 4;
@@ -24,27 +23,20 @@ pub fn items(description: &Description) -> Vec<Piece> {
     for sentence in &description.sentences {
         pieces.extend(lists.thin(&sentence.list, sentence, sentence.range.start, 1.0));
         pieces.extend(lists.later_occasions(sentence));
-        pieces.extend(later_exceptions(description, sentence));
+        for item in sentence.list.items.iter().filter(|_| sentence.list.is_parallel) {
+            let inner = List::flat(description, item.phrase.clone(), 0);
+            // One past the item's start, where the sentence's own list may start.
+            pieces.extend(lists.thin(&inner, sentence, item.phrase.start + 1, 1.0));
+        }
         while let Some(pair) = parentheses.next_if(|pair| pair.end <= sentence.range.end) {
             let bracket = description.slice(pair).chars().next().map_or(1, char::len_utf8);
             let inside = pair.start + bracket..description.text.floor_char_boundary(pair.end - 1);
             // Not the bracket's place, where the sentence's own list may start.
             let start = inside.start;
-            pieces.extend(lists.thin(&description.list(inside, 1), sentence, start, 0.7));
+            pieces.extend(lists.thin(&List::flat(description, inside, 1), sentence, start, 0.7));
         }
     }
     pieces
-}
-
-/// All but the first of the things not to use it for, which is better than losing the sentence.
-fn later_exceptions(description: &Description, sentence: &Sentence) -> Option<Piece> {
-    let [_, second, .., last] = sentence.list.items.as_slice() else { return None };
-    let start = second.cut.as_ref()?.start;
-    let head = description.text[sentence.range.start..start].to_lowercase();
-    if !last.is_joined || !matches(&description.settings.limits, &head) {
-        return None;
-    }
-    Some(Piece::several("clause", description.rest_of(sentence, start)?, weight::PURPOSE * 16.0))
 }
 
 struct Lists<'a> {
@@ -60,7 +52,8 @@ impl Lists<'_> {
         let mut sizes = HashMap::new();
         list.items.iter().for_each(|item| *sizes.entry(group(item)).or_insert(0) += 1);
         let count = self.count_of(list, sentence);
-        let ends_joined = list.items.last().is_some_and(|last| last.is_joined);
+        // A list that is counted claims to be whole.
+        let scale = if count.is_some() && !sentence.triggers { scale * 2.0 } else { scale };
         let mut pieces = Vec::new();
         // `Prevents 9 issues` says nothing without its number, so it goes whole or not at all.
         if count.is_some() && is_pitch(self.description, sentence) {
@@ -73,7 +66,11 @@ impl Lists<'_> {
             // In `pulls weeds, roots and stones` the verb serves the next item too.
             let next_lacks_verb =
                 list.items.get(index + 1).is_some_and(|next| !starts_with_verb(text(next)));
-            if !sentence.triggers && starts_with_verb(text(item)) && next_lacks_verb {
+            if !sentence.triggers
+                && !list.is_parallel
+                && starts_with_verb(text(item))
+                && next_lacks_verb
+            {
                 continue;
             }
             // Two items take no comma before their `and`, and more need none.
@@ -91,7 +88,7 @@ impl Lists<'_> {
             };
             let mut ranges: Vec<_> = count.iter().cloned().chain([cut]).collect();
             ranges.sort_by_key(|range| range.start);
-            let seat = Seat { group: group(item), index, of: sizes[&group(item)], ends_joined };
+            let seat = Seat { group: group(item), index, of: sizes[&group(item)] };
             pieces.push(Piece { strategy, ranges, weight, seat: repeat.is_none().then_some(seat) });
         }
         pieces
@@ -122,16 +119,22 @@ impl Lists<'_> {
         let is_topic = !sentence.triggers
             && (text.contains(" - ") || text.ends_with(')'))
             && sentence.list.is_labelled;
-        let is_keyword =
-            item.is_quoted || label.get(..8).is_some_and(|it| it.eq_ignore_ascii_case("keywords"));
-        let own = match () {
-            _ if sentence.limits && !sentence.triggers => weight_in(sentence),
-            _ if is_topic => weight::PURPOSE * 8.0,
-            _ if item.is_quoted => weight::OCCASION,
-            _ if is_keyword => weight::KEYWORD,
-            _ if is_pitch(self.description, sentence) => weight::PITCH * 2.0,
+        let is_keyword = label.get(..8).is_some_and(|it| it.eq_ignore_ascii_case("keywords"));
+        let own = if sentence.limits && !sentence.triggers {
+            weight_in(sentence)
+        } else if is_topic {
+            weight::PURPOSE * 8.0
+        } else if item.is_quoted {
+            weight::OCCASION
+        } else if is_keyword {
+            weight::KEYWORD
+        } else if is_pitch(self.description, sentence) {
+            weight::PITCH * 2.0
+        } else if sentence.is_purpose {
+            weight::PURPOSE * 1.5
+        } else {
             // A list of facts with one missing says something else.
-            _ => weight_in(sentence).max(weight::OCCASION),
+            weight_in(sentence).max(weight::OCCASION)
         };
         // Its repeats go for nothing, which must not make it look needless too.
         if self.repeats.repeated_later.contains(&item.phrase.start) { own * 1.5 } else { own }
@@ -142,33 +145,25 @@ impl Lists<'_> {
         let (description, item) = (self.description, &list.items[index]);
         let text = description.slice(&item.phrase);
         let next = list.items.get(index + 1);
-        // Without it, `a, b, or c` would be `a, or c`.
-        let is_middle_of_three = next.is_some_and(|next| next.is_joined)
-            && (index == 1 || description.slice(&list.items[index - 1].phrase).contains(": "));
         // It must take along as many commas as it leaves a need for.
         let comma_is_quoted = |item: &Item| ends_with_quoted_comma(description.slice(&item.phrase));
         let changes_style = comma_is_quoted(item) != comma_is_quoted(&list.items[index - 1]);
-        if item.is_joined || text.is_empty() || is_middle_of_three || changes_style {
+        if item.is_joined || text.is_empty() || changes_style {
             return false;
         }
         if item.is_quoted {
             return list.items[index - 1].is_quoted || next.is_some_and(|next| next.is_quoted);
         }
         let first = text.split_whitespace().next().unwrap_or_default().to_lowercase();
-        if self.is_one_of_whens(list, index) {
-            return true;
-        }
         let outside = |mark: &str| {
             text.match_indices(mark).any(|(at, _)| {
                 description.is_nested(item.phrase.start + at)
                     == description.is_nested(item.phrase.start)
             })
         };
-        let is_clause = description
-            .settings
-            .links
-            .iter()
-            .any(|link| *link == first || (!link.is_ascii() && text.starts_with(link)))
+        let is_link =
+            |link: &String| *link == first || (!link.is_ascii() && text.starts_with(link));
+        let is_clause = (!list.is_parallel && description.settings.links.iter().any(is_link))
             || [": ", "：", " — ", "\n\n"].iter().any(|mark| outside(mark));
         // `dig - turn the soil` is a topic. With more words before it, the dash is a bullet.
         let has_bullet =
@@ -176,7 +171,19 @@ impl Lists<'_> {
         let ends_with_semicolon =
             next.and_then(|next| next.cut.as_ref()).is_some_and(|cut| self.is_break(list, cut));
         let follows_break = item.cut.as_ref().is_some_and(|cut| self.is_break(list, cut));
-        if is_clause || has_bullet || follows_break || list.items.len() < FEWEST_ITEMS {
+        if is_clause || has_bullet || follows_break {
+            return false;
+        }
+        if (list.is_parallel || self.is_among_equals(list, index))
+            && next.is_some()
+            && !ends_with_semicolon
+        {
+            return true;
+        }
+        // In `a, b, or c` the last two may be one thing.
+        let is_middle_of_three = next.is_some_and(|next| next.is_joined)
+            && description.slice(&list.items[index - 1].phrase).contains(": ");
+        if is_middle_of_three || list.items.len() < FEWEST_ITEMS {
             return false;
         }
         // The last of a run often carries the rest of the sentence, as in `a, b and c are read`.
@@ -191,12 +198,17 @@ impl Lists<'_> {
         !is_last && self.is_in_run(list, index)
     }
 
-    /// As in `when it rains, when it snows, or when it hails`, where each clause is an item.
-    fn is_one_of_whens(&self, list: &List, index: usize) -> bool {
-        let starts_with_when =
-            |item: &Item| self.description.slice(&item.phrase).starts_with("when ");
-        let rest = &list.items[index..];
-        rest.iter().take(2).all(starts_with_when) && rest.last().is_some_and(|it| it.is_joined)
+    /// As in `asks to dig a bed, sow the peas, or pull the weeds`: one conjunction, and no short
+    /// item here that could share its words with the next.
+    fn is_among_equals(&self, list: &List, index: usize) -> bool {
+        let Some((last, others)) = list.items.split_last() else { return false };
+        let length = |at: usize| {
+            list.items.get(at).map_or(0, |it| words::count(self.description.slice(&it.phrase)))
+        };
+        last.is_joined
+            && length(index) > 1
+            && length(index + 1) > 1
+            && others.iter().all(|it| !it.is_joined)
     }
 
     /// A separator that is stronger than the list's usual one ends a run of items.
@@ -245,13 +257,8 @@ impl Lists<'_> {
     }
 }
 
-/// An English verb in the third person, with something after it.
 fn starts_with_verb(text: &str) -> bool {
-    let Some((word, rest)) = text.split_once(' ') else { return false };
-    word.bytes().all(|byte| byte.is_ascii_lowercase())
-        && word.ends_with('s')
-        && !["ss", "us", "is"].iter().any(|ending| word.ends_with(ending))
-        && !rest.starts_with(['(', '-', '—'])
+    Opening::of(text) == Some(Opening::Verb)
 }
 
 fn without_aside(text: &str) -> &str {

@@ -1,5 +1,6 @@
 //! Everything that could go from a description and leave a readable text, with how much it matters.
 
+mod endings;
 mod lists;
 mod numbering;
 mod prose;
@@ -7,7 +8,7 @@ mod prose;
 use std::ops::Range;
 
 use super::description::{Description, Sentence};
-use super::{Ranges, blurbs, matches, pasted, variants};
+use super::{Ranges, blurbs, pasted, variants};
 
 pub use prose::tail;
 
@@ -15,9 +16,9 @@ pub use prose::tail;
 pub mod weight {
     /// Repeats, file names and praise.
     pub const NEEDLESS: f64 = 0.02;
-    pub const PITCH: f64 = 0.2;
+    pub const PITCH: f64 = 0.15;
     pub const ASIDE: f64 = 0.5;
-    pub const PROSE: f64 = 0.5;
+    pub const PROSE: f64 = 0.35;
     pub const KEYWORD: f64 = 0.9;
     /// A situation to use the skill in.
     pub const OCCASION: f64 = 1.7;
@@ -43,8 +44,6 @@ pub struct Seat {
     pub index: usize,
     /// The number of items in the group.
     pub of: usize,
-    /// Whether `and` or `or` stands before the last item.
-    pub ends_joined: bool,
 }
 
 impl Piece {
@@ -94,9 +93,7 @@ pub fn of(description: &Description) -> Vec<Piece> {
             && !piece.ranges.iter().any(is_everything)
     });
     for piece in &mut pieces {
-        let limits =
-            |range| matches(&description.settings.limits, &description.slice(range).to_lowercase());
-        if piece.ranges.iter().any(limits) {
+        if piece.ranges.iter().any(|range| description.holds_a_limit(range)) {
             piece.weight = piece.weight.max(weight::LAST_RESORT * 3.0);
         }
     }

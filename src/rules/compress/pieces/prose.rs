@@ -2,25 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Piece, weight, weight_in};
-use crate::rules::compress::description::{Description, Item, SEPARATORS, Sentence};
+use super::{Piece, endings, weight, weight_in};
+use crate::rules::compress::description::{Description, SEPARATORS, Sentence};
 use crate::rules::compress::{matches, pasted, words};
-
-/// Where a sentence goes on with something that it can end without.
-const JOINTS: [&str; 12] = [
-    " — ",
-    " – ",
-    " - ",
-    " -- ",
-    "——",
-    "; ",
-    "；",
-    ", which ",
-    ", including ",
-    ", such as ",
-    ", so ",
-    ", especially ",
-];
 
 pub fn pieces(description: &Description) -> Vec<Piece> {
     let mut pieces = flourishes(description);
@@ -29,13 +13,19 @@ pub fn pieces(description: &Description) -> Vec<Piece> {
         while let Some(pair) = parentheses.next_if(|pair| pair.end <= sentence.range.end) {
             pieces.extend(parenthesis(description, pair, sentence));
         }
-        pieces.extend(clause(description, sentence));
-        pieces.extend(earlier_endings(description, sentence));
+        pieces.extend(endings::pieces(description, sentence));
         if index > 0 {
             let mut piece = whole(description, &description.sentences[index..]);
             // After what the skill is not for comes what to do in its place.
-            if description.sentences[index - 1].limits && piece.weight == weight::PROSE {
+            if description.sentences[index - 1].limits
+                && piece.weight == weight::PROSE
+                && redirects(description, sentence)
+            {
                 piece.weight = weight::PURPOSE;
+            }
+            // Authors put what matters most first.
+            if piece.weight == weight::PROSE {
+                piece.weight *= 1.25 - 0.5 * index as f64 / description.sentences.len() as f64;
             }
             pieces.push(piece);
         }
@@ -46,7 +36,13 @@ pub fn pieces(description: &Description) -> Vec<Piece> {
     pieces
 }
 
-fn is_boast(description: &Description, range: &Range<usize>) -> bool {
+fn redirects(description: &Description, sentence: &Sentence) -> bool {
+    const WORDS: [&str; 8] = ["use", "see", "instead", "that", "those", "these", "skill", "skills"];
+    let mut words = description.slice(&sentence.range).split(|c: char| !c.is_alphanumeric());
+    words.any(|word| !word.is_ascii() || WORDS.iter().any(|it| it.eq_ignore_ascii_case(word)))
+}
+
+pub fn is_boast(description: &Description, range: &Range<usize>) -> bool {
     let text = description.slice(range);
     words::count(text) <= 16 && matches(&description.settings.boasts, &text.to_lowercase())
 }
@@ -63,7 +59,10 @@ fn whole(description: &Description, sentences: &[Sentence]) -> Piece {
     let leans = |next: &&Sentence| {
         matches(&description.settings.back_references, description.slice(&next.range))
     };
-    let chain = &sentences[..=sentences[1..].iter().take(LONGEST_CHAIN).take_while(leans).count()];
+    let later = sentences[1..].iter();
+    let bullets = later.clone().take_while(|next| next.is_bullet && !sentences[0].is_bullet);
+    let chain =
+        &sentences[..=bullets.count().max(later.take(LONGEST_CHAIN).take_while(leans).count())];
     let range = chain[0].previous_end..chain[chain.len() - 1].range.end;
     let weigh = |sentence: &Sentence| {
         let is_topics = sentence.list.is_labelled
@@ -83,70 +82,6 @@ fn whole(description: &Description, sentences: &[Sentence]) -> Piece {
     Piece::new(if weight == weight::NEEDLESS { "boast" } else { "sentence" }, range, weight)
 }
 
-/// The end of a sentence, from its last joint on.
-fn clause(description: &Description, sentence: &Sentence) -> Option<Piece> {
-    let (start, text) = (sentence.range.start, description.slice(&sentence.range));
-    let joints =
-        JOINTS.iter().flat_map(|joint| text.match_indices(joint).map(|(at, _)| (at, *joint)));
-    let joints: Vec<_> = joints.filter(|(at, _)| !description.is_nested(start + at)).collect();
-    let &(at, joint) = joints.iter().max()?;
-    // Two of a kind enclose an aside, or are the separators of a list.
-    let is_alone = joints.iter().filter(|(_, other)| *other == joint).count() == 1;
-    let head = text[..at].to_lowercase();
-    // After `If you ask` or `Topics`, the rest is the point.
-    let is_open = ["if ", "when ", "for "].iter().any(|word| head.starts_with(word))
-        || words::count(&head) < 4;
-    if !is_alone || is_open || head.contains(": ") && sentence.list.is_labelled {
-        return None;
-    }
-    let ranges = description.rest_of(sentence, start + at)?;
-    let range = ranges[0].clone();
-    // The phrases are what such a sentence is for.
-    if sentence.triggers && description.quotes_in(&range).len() > 1 {
-        return None;
-    }
-    let is_praise = is_boast(description, &range);
-    let has_cue = description.has_cue(&description.slice(&range).to_lowercase());
-    let (strategy, weight) = match () {
-        _ if has_cue || words::restricts(description.slice(&range)) => {
-            ("clause", weight::PURPOSE * 1.5)
-        }
-        _ if is_praise && sentence.previous_end > 0 => ("boast", weight::NEEDLESS),
-        _ => ("clause", weight_in(sentence)),
-    };
-    Some(Piece::several(strategy, ranges, weight))
-}
-
-/// The ways to end an occasion sooner. They are dear, and still better than losing all of it.
-fn earlier_endings(description: &Description, sentence: &Sentence) -> Vec<Piece> {
-    const AIMS: [&str; 3] = [" to ensure ", " in order to ", " so that "];
-    /// Any more would be for a sentence that its list can shorten.
-    const MOST: usize = 8;
-    let (start, text) = (sentence.range.start, description.slice(&sentence.range));
-    // After `When ...,` the rest is the point.
-    let is_open = ["If ", "When ", "For "].iter().any(|word| text.starts_with(word));
-    // In `when "a", "b" is said` the last item carries the verb.
-    let ends_in_verb = sentence.list.items.last().is_some_and(|last| {
-        let text = description.slice(&last.phrase);
-        description.is_quoted(last.phrase.start)
-            && (text.contains("\" is ") || text.contains("\" are "))
-    });
-    if !sentence.is_occasion || is_open || ends_in_verb {
-        return Vec::new();
-    }
-    let aims = AIMS.iter().filter_map(|aim| Some(start + text.find(aim)?));
-    // A short item may share its noun with the next, as in `red, green or blue beans`.
-    let is_whole =
-        |item: &Item| item.is_quoted || words::count(description.slice(&item.phrase)) > 2;
-    let pairs = sentence.list.items.windows(2).filter(|pair| is_whole(&pair[0]));
-    let separators = pairs.filter_map(|pair| Some(pair[1].cut.as_ref()?.start));
-    let leaves_enough =
-        |at: &usize| !description.is_nested(*at) && words::count(&description.text[start..*at]) > 7;
-    let places = aims.chain(separators.take(MOST)).filter(leaves_enough);
-    let rests = places.filter_map(|at| description.rest_of(sentence, at));
-    rests.map(|rest| Piece::several("clause", rest, weight::OCCASION * 6.0)).collect()
-}
-
 fn parenthesis(
     description: &Description,
     pair: &Range<usize>,
@@ -162,19 +97,26 @@ fn parenthesis(
     }
     // Another name for the thing before it is a keyword.
     let is_name = words::count(inside) <= 3
-        && inside.starts_with(char::is_uppercase)
+        && inside.starts_with(|c: char| {
+            c.is_uppercase() || (words::is_wide(c) && before.ends_with(' '))
+        })
         && !inside.contains(',');
     let explains_topic =
         sentence.list.is_labelled && !sentence.triggers && !is_pitch(description, sentence);
     let redirects = sentence.limits && ["use ", "see "].iter().any(|it| inside.starts_with(it));
-    let weight = match () {
-        _ if redirects => weight::LAST_RESORT,
-        _ if words::restricts(inside) => weight::PURPOSE * 2.0,
-        _ if is_boast(description, pair) => weight::NEEDLESS,
-        _ if is_name && !explains_topic => weight::PURPOSE,
+    let weight = if redirects {
+        weight::LAST_RESORT
+    } else if words::restricts(inside) {
+        weight::PURPOSE * 2.0
+    } else if is_boast(description, pair) {
+        weight::NEEDLESS
+    } else if explains_topic {
         // A bare name among explained ones looks like an oversight.
-        _ if explains_topic => weight::PURPOSE * 8.0,
-        _ => weight::ASIDE.max(0.9 * weight_in(sentence).min(weight::OCCASION)),
+        weight::PURPOSE * 8.0
+    } else if is_name {
+        weight::PURPOSE
+    } else {
+        weight::ASIDE.max(0.9 * weight_in(sentence).min(weight::OCCASION))
     };
     Some(Piece::new("parenthesis", pasted::with_blanks(description.text, pair.clone(), 0), weight))
 }
