@@ -20,7 +20,7 @@ const TOO_THIN: f64 = 3.0;
 /// last that says so in other words than quoted phrases, and of one that says what it does.
 const NO_OCCASION: f64 = 6000.0;
 const ONLY_PHRASES: f64 = 1500.0;
-const NO_PURPOSE: f64 = 300.0;
+const NO_PURPOSE: f64 = 1500.0;
 /// The same for each quoted phrase below a third of those in its script.
 const SCARCE_PHRASE: f64 = 600.0;
 /// The room that a result may leave unused, and the loss for each further character.
@@ -94,7 +94,11 @@ impl<'a> Choice<'a> {
     fn largest(&self, pieces: &[Piece], taken: &[usize]) -> Vec<usize> {
         const FEW: usize = 3;
         let mut largest = taken.to_vec();
-        largest.retain(|&index| pieces[index].weight > weight::NEEDLESS);
+        // A pitch is spared only for the room that it would leave unused.
+        largest.retain(|&index| {
+            let is_short = self.length_with_cover(&pieces[index], 0) <= SLACK;
+            pieces[index].weight > if is_short { weight::PITCH } else { weight::NEEDLESS }
+        });
         largest.sort_by_cached_key(|&index| self.length_with_cover(&pieces[index], 0));
         largest.split_off(largest.len().saturating_sub(FEW))
     }
@@ -208,7 +212,7 @@ impl<'a> Choice<'a> {
                 let left = self.standing[word.id] - earlier - 1;
                 loss += match left {
                     0 => word.size * word.stress,
-                    _ => word.size * word.share_if_repeated / (left as f64).sqrt().sqrt(),
+                    _ => word.size * word.share_if_repeated / (left as f64).sqrt(),
                 };
             }
         }
@@ -223,7 +227,7 @@ impl<'a> Choice<'a> {
         let gaps = [seat.index - 1, seat.index + 1].iter().filter(|at| taken.contains(at)).count();
         let share = taken.len() as f64 / seat.of as f64;
         let floor = if left < 3 { TOO_THIN } else { 1.0 };
-        (1.0 + 2.0 * share) * (1.0 + 0.15 * gaps as f64) * floor
+        (1.0 + share) * (1.0 + 0.15 * gaps as f64) * floor
     }
 
     /// How many quoted phrases it takes out of the last third in their script. The very last counts twice.
@@ -257,7 +261,7 @@ impl<'a> Choice<'a> {
             NO_OCCASION
         } else if takes_last(|it| it.is_occasion && !it.is_phrases) {
             ONLY_PHRASES
-        } else if takes_last(|it| it.is_purpose && it.previous_end > 0) {
+        } else if takes_last(|it| it.is_purpose) {
             NO_PURPOSE
         } else {
             0.0

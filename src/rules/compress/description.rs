@@ -42,7 +42,7 @@ pub struct Sentence {
     pub is_occasion: bool,
     /// Whether it is little more than a list of quoted phrases.
     pub is_phrases: bool,
-    /// Whether it is the first that says what the skill does, or the next if that is only a title.
+    /// Whether it is the first that says what the skill does, as opposed to when to use it.
     pub is_purpose: bool,
     /// Whether it is a bullet after the first, which stands in one sentence with their label.
     pub is_bullet: bool,
@@ -125,7 +125,10 @@ impl<'a> Description<'a> {
             is_all_quotes && words::count(&self.text[range.start..list.items[0].phrase.start]) <= 4;
         self.sentences.push(Sentence {
             is_occasion: triggers && !limits && !is_keywords,
-            is_purpose: !triggers && !limits && !is_bullet && self.lacks_purpose(),
+            is_purpose: !triggers
+                && !limits
+                && !is_bullet
+                && self.sentences.iter().rev().all(|it| it.triggers),
             range,
             previous_end,
             list,
@@ -134,15 +137,6 @@ impl<'a> Description<'a> {
             is_phrases,
             is_bullet,
         });
-    }
-
-    /// Whether the sentences so far say no more of what the skill does than a title.
-    fn lacks_purpose(&self) -> bool {
-        const LONGEST_TITLE: usize = 8;
-        match self.sentences.as_slice() {
-            [only] if words::count(self.slice(&only.range)) <= LONGEST_TITLE => true,
-            all => all.iter().rev().all(|sentence| sentence.triggers),
-        }
     }
 
     /// A label such as `Use when:`, which authors also put after a comma.

@@ -334,3 +334,79 @@ fn a_mark_that_is_spoken_of_ends_no_sentence() {
     let text = "Plans beds. Puts a blank before ! And after it.";
     assert_eq!(shortened_by(5, text), "Plans beds.");
 }
+
+#[test]
+fn a_list_inside_an_item_goes_with_it() {
+    let (first, last) = ("Plans beds. Use when digging a new bed", " or pulling old weeds.");
+    let text =
+        format!("{first}, sowing the peas, leeks, and climbing beans, raking the paths,{last}");
+    assert_eq!(shortened_by(55, &text), format!("{first}{last}"));
+    assert!(!shortened_by(20, &text).contains("bed, leeks"));
+}
+
+#[test]
+fn bullets_do_not_outlast_their_label() {
+    for gap in ["\n", " "] {
+        let bullets = ["Dig a bed", "Sow the first peas", "Rake all the paths"];
+        let text =
+            format!("Plans beds. Chores:{}", bullets.map(|it| format!("{gap}- {it}")).concat());
+        assert_eq!(
+            shortened_by(10, &text),
+            text.replace(&format!("{gap}- Rake all the paths"), "")
+        );
+        assert_eq!(shortened_by(45, &text), "Plans beds.");
+    }
+}
+
+#[test]
+fn a_long_sentence_ends_sooner_in_place_of_going() {
+    let kept = "Plans beds. Draws a map of each bed in the garden";
+    for rest in [" covering all four seasons", ": its rows and its paths", ", saving a day of work"]
+    {
+        assert_eq!(shortened_by(9, &format!("{kept}{rest}.")), format!("{kept}."));
+    }
+}
+
+#[test]
+fn a_sentence_does_not_end_where_it_points_on() {
+    for text in [
+        "the two main rules of a garden are these: dig and sow",
+        "that each bed in the garden looks like the plan",
+    ] {
+        let text = format!("Plans beds. Checks {text}.");
+        assert_eq!(shortened_by(5, &text), "Plans beds.");
+    }
+}
+
+#[test]
+fn an_aside_between_dashes_goes_with_both() {
+    let text = "Reads the soil of a bed — clay or loam — and picks a crop.";
+    assert_eq!(shortened_by(5, text), "Reads the soil of a bed and picks a crop.");
+}
+
+#[test]
+fn phrases_do_not_replace_the_occasions() {
+    let kept = "Plans beds. Use when the gardener has to sow, dig or rake a bed.";
+    let text = format!(r#"{kept} "sow peas", "dig beds", "rake paths", "lime soil" triggers"#);
+    assert!(shortened_by(25, &text).starts_with(kept));
+}
+
+#[test]
+fn a_pitch_does_not_outlast_a_fact() {
+    let text = "Plans beds. It knows the frost dates of every county in the land. Ideal for all.";
+    assert_eq!(shortened_by(20, text), "Plans beds.");
+}
+
+#[test]
+fn another_skill_that_is_named_first_stays() {
+    for pointer in ["Use `potting` for pots.", "Prefer potting when it is a pot."] {
+        let text = format!("Plans beds. It knows a great deal about clay and loam. {pointer}");
+        assert_eq!(shortened_by(5, &text), format!("Plans beds. {pointer}"));
+    }
+}
+
+#[test]
+fn a_text_in_backticks_keeps_the_closing_one() {
+    let text = format!("`{}`", overlong("Digs."));
+    assert!(shortened_by(900, &text).ends_with(".`"));
+}

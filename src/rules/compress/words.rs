@@ -118,7 +118,8 @@ pub fn of(description: &Description) -> Vec<Word> {
         let is_stated = description.sentence_at(*start).is_some_and(|sentence| {
             sentence.is_purpose || sentence.limits || (sentence.is_occasion && !sentence.is_phrases)
         });
-        let share_if_repeated = if is_stated && !description.is_quoted(*start) { 0.6 } else { 0.3 };
+        let share_if_repeated =
+            if is_stated && !description.is_quoted(*start) { 0.45 } else { 0.15 };
         Word { start: *start, id, size: *size, stress: times.min(4.0).sqrt(), share_if_repeated }
     };
     keyed.iter().map(word).collect()

@@ -22,7 +22,8 @@ const JOINTS: [&str; 9] = [
     ", even ",
 ];
 /// The same for a phrase that only adds a means, an aim or examples.
-const PHRASES: [&str; 11] = [
+const PHRASES: [&str; 12] = [
+    " containing ",
     " like ",
     " due to ",
     " including ",
@@ -88,7 +89,8 @@ impl<'a> Endings<'a> {
             [only] => self.clause(only.start).into_iter().collect(),
             [first, second] if self.description.slice(first) == " — " => {
                 let after = &self.description.text[second.end..];
-                let aside = |end| Piece::new("clause", first.start..end, weight_in(self.sentence));
+                let aside =
+                    |end| Piece::new("clause", first.start..end, weight_in(self.sentence) * 1.5);
                 if after.starts_with("and ") && self.description.slice(second) == " — " {
                     vec![aside(second.end - 1)]
                 } else if Opening::of(after) == Some(Opening::Gerund) {
@@ -144,6 +146,9 @@ impl<'a> Endings<'a> {
             self.rest_from(at, weight::PURPOSE * 1.5)
         } else if sentence.previous_end > 0 && is_boast(description, &rest) {
             Some(Piece { strategy: "boast", ..self.rest_from(at, weight::NEEDLESS)? })
+        } else if sentence.is_purpose && words::count(self.head(at)) >= 2 * ENOUGH {
+            // So many words have said what the skill does, and the rest is detail.
+            self.rest_from(at, weight::KEYWORD)
         } else {
             self.rest_from(at, weight_in(sentence))
         }
@@ -160,7 +165,9 @@ impl<'a> Endings<'a> {
         let places = self.places(&PHRASES).into_iter().map(|place| place.start);
         let places = places.filter(|&at| at > last && self.can_end(at) && !self.is_in_an_item(at));
         let places = places.filter(|&at| !self.needs_examples(at)).chain(self.participle());
-        places.filter_map(|at| self.rest_from(at, weight_in(sentence) * 2.0)).collect()
+        // An occasion without its examples, or its means, is a wider one.
+        let weight = weight_in(sentence) * if sentence.triggers { 4.0 } else { 1.0 };
+        places.filter_map(|at| self.rest_from(at, weight.max(weight::ASIDE))).collect()
     }
 
     /// `crops like peas` can do without them, but not `looks like peas` or `phrases such as "sow"`.
@@ -222,7 +229,7 @@ impl<'a> Endings<'a> {
                 (index == 0 || pair[0].is_joined || pair[0].is_quoted) && is_whole(&pair[1]);
             if !description.is_nested(at) && words::count(self.head(at)) >= ENOUGH - 2 {
                 pieces.extend(
-                    self.rest_from(at, weight::OCCASION * if is_clean { 3.0 } else { 8.0 }),
+                    self.rest_from(at, weight::OCCASION * if is_clean { 6.0 } else { 10.0 }),
                 );
             }
         }

@@ -87,6 +87,10 @@ pub fn of(description: &Description) -> Vec<Piece> {
     pieces.push(Piece::several("second-language", variants::second_language(description), 50.0));
     pieces.extend(lists::items(description));
     pieces.extend(prose::pieces(description));
+    if let Some(mark) = closing_mark(description) {
+        let ranges = pieces.iter_mut().flat_map(|piece| &mut piece.ranges);
+        ranges.filter(|range| range.contains(&mark)).for_each(|range| range.end = mark);
+    }
     pieces.retain(|piece| {
         let is_everything = |range: &Range<usize>| description.slice(range).trim() == text.trim();
         piece.ranges.iter().any(|range| !range.is_empty())
@@ -99,6 +103,15 @@ pub fn of(description: &Description) -> Vec<Piece> {
     }
     numbering::take_along(text, &mut pieces);
     pieces
+}
+
+/// The last character of a text that stands in backticks or quotes as a whole.
+fn closing_mark(description: &Description) -> Option<usize> {
+    let text = description.text.trim_end();
+    let is_wrapped = |mark: &char| {
+        text.starts_with(*mark) && text.ends_with(*mark) && text.matches(*mark).count() == 2
+    };
+    ['`', '"'].iter().find(|mark| is_wrapped(mark)).map(|_| text.len() - 1)
 }
 
 /// The weight of the words of a sentence, by its job.

@@ -16,16 +16,8 @@ pub fn pieces(description: &Description) -> Vec<Piece> {
         pieces.extend(endings::pieces(description, sentence));
         if index > 0 {
             let mut piece = whole(description, &description.sentences[index..]);
-            // After what the skill is not for comes what to do in its place.
-            if description.sentences[index - 1].limits
-                && piece.weight == weight::PROSE
-                && redirects(description, sentence)
-            {
-                piece.weight = weight::PURPOSE;
-            }
-            // Authors put what matters most first.
             if piece.weight == weight::PROSE {
-                piece.weight *= 1.25 - 0.5 * index as f64 / description.sentences.len() as f64;
+                piece.weight = weight_of_prose(description, index);
             }
             pieces.push(piece);
         }
@@ -34,6 +26,23 @@ pub fn pieces(description: &Description) -> Vec<Piece> {
     let end = description.text.trim_end().len();
     pieces.push(Piece::new("final-blank", end..description.text.len(), 0.0));
     pieces
+}
+
+/// For a sentence after the first that says neither when to use the skill nor when not to.
+fn weight_of_prose(description: &Description, index: usize) -> f64 {
+    const LONGEST_TITLE: usize = 8;
+    let (before, sentence) = (&description.sentences[index - 1], &description.sentences[index]);
+    // After a title comes what the skill does.
+    let follows_title =
+        index == 1 && words::count(description.slice(&before.range)) <= LONGEST_TITLE;
+    if before.limits && redirects(description, sentence) {
+        weight::PURPOSE
+    } else if follows_title || words::restricts(description.slice(&sentence.range)) {
+        weight::KEYWORD
+    } else {
+        // Authors put what matters most first.
+        weight::PROSE * (0.4 + 1.2 / index as f64)
+    }
 }
 
 fn redirects(description: &Description, sentence: &Sentence) -> bool {
@@ -115,6 +124,9 @@ fn parenthesis(
         weight::PURPOSE * 8.0
     } else if is_name {
         weight::PURPOSE
+    } else if sentence.triggers {
+        // The details of one occasion go before another occasion does.
+        weight::ASIDE
     } else {
         weight::ASIDE.max(0.9 * weight_in(sentence).min(weight::OCCASION))
     };
