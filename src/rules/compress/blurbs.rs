@@ -167,7 +167,8 @@ fn joints<'a>(blurb: &'a str, asides: &'a [Range<usize>]) -> impl Iterator<Item 
         .iter()
         .chain(&NARROWING)
         .flat_map(|joint| blurb.match_indices(joint).map(|(at, _)| at));
-    all.filter(|&at| at > 0 && !is_inside(asides, at))
+    // One word is a stub, and no blurb.
+    all.filter(|&at| blurb[..at].contains(' ') && !is_inside(asides, at))
 }
 
 /// The end of the last clause that fits, or else of the first one. No clause is cut in two.

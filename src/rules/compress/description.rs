@@ -123,12 +123,12 @@ impl<'a> Description<'a> {
         let is_keywords = lower.trim_start_matches("trigger ").starts_with("keywords");
         let is_phrases =
             is_all_quotes && words::count(&self.text[range.start..list.items[0].phrase.start]) <= 4;
+        let is_contents =
+            previous_end > 0 && ["covers", "includes"].iter().any(|it| lower.starts_with(it));
+        let is_first_prose = self.sentences.iter().rev().all(|it| it.triggers);
         self.sentences.push(Sentence {
             is_occasion: triggers && !limits && !is_keywords,
-            is_purpose: !triggers
-                && !limits
-                && !is_bullet
-                && self.sentences.iter().rev().all(|it| it.triggers),
+            is_purpose: is_first_prose && !(triggers || limits || is_bullet || is_contents),
             range,
             previous_end,
             list,
@@ -226,7 +226,8 @@ fn ends_at_full_stop(before: &str, after: &str) -> bool {
         || ["vs", "incl", "cf", "approx", "Dr", "Mr", "Mrs", "Ms", "St"].contains(&last_word);
     // The number of an item, as in `1. Dig`.
     let unnumbered = before.trim_end_matches(|c: char| c.is_ascii_digit());
-    let is_number = unnumbered.len() + 1 == before.len() && unnumbered.ends_with(['\n', ':']);
+    let is_number = (1..=2).contains(&(before.len() - unnumbered.len()))
+        && unnumbered.trim_end_matches(' ').ends_with(['\n', ':', ';']);
     let starts_topic = || after.split_whitespace().nth(1).is_some_and(|it| matches!(it, "-" | "—"));
     let goes_on = after.strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_lowercase));
     let has_gap = after.starts_with(char::is_whitespace) || after.starts_with(words::is_wide);

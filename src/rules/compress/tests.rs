@@ -410,3 +410,24 @@ fn a_text_in_backticks_keeps_the_closing_one() {
     let text = format!("`{}`", overlong("Digs."));
     assert!(shortened_by(900, &text).ends_with(".`"));
 }
+
+#[test]
+fn numbers_with_full_stops_end_no_sentence() {
+    let items = (1..=12).map(|number| format!("{number}. Sow row {}", "x".repeat(number)));
+    let text = format!("Plans beds. Use when: {}.", items.collect::<Vec<_>>().join("; "));
+    let rest = shortened_by(90, &text);
+    assert!(rest.starts_with("Plans beds. Use when: Sow row x; Sow"), "{rest}");
+    assert!(!rest.contains(|c: char| c.is_ascii_digit()), "{rest}");
+}
+
+#[test]
+fn a_list_of_contents_is_not_the_purpose() {
+    let kept = "Use when sowing. Trigger signals: peas in the shed, or a bare bed.";
+    assert_eq!(shortened_by(9, &format!("{kept} Covers frost and soil.")), kept);
+}
+
+#[test]
+fn a_name_in_brackets_outlasts_other_details_of_an_exception() {
+    let text = "Plans beds. Not for pots (pot-planner) or lawns (turf of any kind).";
+    assert_eq!(shortened_by(3, text), "Plans beds. Not for pots (pot-planner) or lawns.");
+}

@@ -10,7 +10,7 @@ use crate::rules::compress::words;
 
 const DASHES: [&str; 5] = [" — ", " – ", " - ", " -- ", "——"];
 /// Where a sentence goes on with a clause that it can end without.
-const JOINTS: [&str; 9] = [
+const JOINTS: [&str; 10] = [
     "; ",
     "；",
     ": ",
@@ -20,6 +20,7 @@ const JOINTS: [&str; 9] = [
     ", so ",
     ", especially ",
     ", even ",
+    ", then ",
 ];
 /// The same for a phrase that only adds a means, an aim or examples.
 const PHRASES: [&str; 12] = [
@@ -164,7 +165,7 @@ impl<'a> Endings<'a> {
         let last = sentence.list.items.last().filter(|_| is_list).map_or(0, |it| it.phrase.start);
         let places = self.places(&PHRASES).into_iter().map(|place| place.start);
         let places = places.filter(|&at| at > last && self.can_end(at) && !self.is_in_an_item(at));
-        let places = places.filter(|&at| !self.needs_examples(at)).chain(self.participle());
+        let places = places.filter(|&at| !self.needs_examples(at)).chain(self.last_addition());
         // An occasion without its examples, or its means, is a wider one.
         let weight = weight_in(sentence) * if sentence.triggers { 4.0 } else { 1.0 };
         places.filter_map(|at| self.rest_from(at, weight.max(weight::ASIDE))).collect()
@@ -180,17 +181,19 @@ impl<'a> Endings<'a> {
                 && !self.description.quotes_in(&(at..self.sentence.range.end)).is_empty())
     }
 
-    /// The comma in `Plans beds, saving water` or `Plans beds, meant for clay`.
-    fn participle(&self) -> Option<usize> {
+    /// The comma in `Plans beds, saving water`, `..., suited to clay` or `..., the first step`.
+    fn last_addition(&self) -> Option<usize> {
         let [.., before, last] = self.sentence.list.items.as_slice() else { return None };
         let text = self.description.slice(&last.phrase);
         let is_past = text.split_once(' ').is_some_and(|(word, rest)| {
             word.ends_with("ed") && rest.split(' ').next().is_some_and(words::is_empty)
         });
-        let is_participle = is_past || Opening::of(text) == Some(Opening::Gerund);
+        let is_apposition =
+            before.cut.is_none() && ["the ", "a ", "an "].iter().any(|it| text.starts_with(it));
+        let is_addition = is_past || is_apposition || Opening::of(text) == Some(Opening::Gerund);
         let is_in_list = last.is_joined || (before.cut.is_some() && !before.is_joined);
         let at = last.cut.as_ref()?.start;
-        if is_participle && !is_in_list && !self.sentence.triggers && self.can_end(at) {
+        if is_addition && !is_in_list && !self.sentence.triggers && self.can_end(at) {
             Some(at)
         } else {
             None

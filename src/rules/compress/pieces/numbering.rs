@@ -7,6 +7,7 @@ use crate::rules::compress::Ranges;
 
 /// Bounds the work, on a text that is nothing but such lists.
 const MOST_LISTS: usize = 8;
+const MOST_ITEMS: usize = 30;
 
 pub fn take_along(text: &str, pieces: &mut [Piece]) {
     for marks in lists(text) {
@@ -25,8 +26,14 @@ pub fn take_along(text: &str, pieces: &mut [Piece]) {
 
 fn lists(text: &str) -> Vec<Ranges> {
     let mut lists = Vec::new();
-    for (labels, opening) in [("123456789", "("), ("abcdefghi", "("), ("123456789", "")] {
-        let spelled: Vec<String> = labels.chars().map(|it| format!("{opening}{it}) ")).collect();
+    let numbers = || (1..=MOST_ITEMS).map(|number| number.to_string());
+    let spellings: [Vec<String>; 4] = [
+        numbers().map(|it| format!("({it}) ")).collect(),
+        numbers().map(|it| format!("{it}) ")).collect(),
+        numbers().map(|it| format!("{it}. ")).collect(),
+        ('a'..='z').map(|it| format!("({it}) ")).collect(),
+    ];
+    for spelled in spellings {
         let starts = text.match_indices(&spelled[0]).filter(|(at, _)| text[..*at].ends_with(' '));
         lists.extend(starts.take(MOST_LISTS).map(|(at, _)| list_at(text, at, &spelled)));
     }

@@ -115,6 +115,9 @@ fn parenthesis(
     let redirects = sentence.limits && ["use ", "see "].iter().any(|it| inside.starts_with(it));
     let weight = if redirects {
         weight::LAST_RESORT
+    } else if sentence.limits && !inside.contains(' ') && inside.contains(['-', '`']) {
+        // The name of the skill to use instead.
+        weight::PURPOSE * 8.0
     } else if words::restricts(inside) {
         weight::PURPOSE * 2.0
     } else if is_boast(description, pair) {
@@ -126,7 +129,7 @@ fn parenthesis(
         weight::PURPOSE
     } else if sentence.triggers {
         // The details of one occasion go before another occasion does.
-        weight::ASIDE
+        weight::KEYWORD
     } else {
         weight::ASIDE.max(0.9 * weight_in(sentence).min(weight::OCCASION))
     };
