@@ -124,7 +124,7 @@ impl Kind {
     pub fn has_rule(&self, rule: &Rule) -> bool {
         match &rule.kinds {
             Some(kinds) => kinds.contains(&self.id),
-            None => self.names(&rule.id) || self.names(rule.group),
+            None => self.names(rule.group) || self.names(&rule.id),
         }
     }
 

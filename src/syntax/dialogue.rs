@@ -27,14 +27,13 @@ impl Dialogue {
         let mut spans = Vec::new();
         let (mut in_tag, mut is_announced, mut has_example) = (false, false, false);
         for (index, line) in lines.iter().enumerate().filter(|(_, line)| !line.is_empty()) {
-            let key = field_name(line.text);
+            let key = if is_announced { field_name(line.text) } else { None };
             let is_previous_spoken =
                 spans.last().is_some_and(|last: &Span| last.end == line.start());
             let is_spoken = in_tag
-                || (is_announced
-                    && key.is_some_and(|key| {
-                        is_speaker(key) && (has_example || is_user(key) || is_previous_spoken)
-                    }))
+                || key.is_some_and(|key| {
+                    is_speaker(key) && (has_example || is_user(key) || is_previous_spoken)
+                })
                 || heads_examples(line, &lines[index + 1..]);
             if is_spoken {
                 spans.push(line.span());
