@@ -10,7 +10,7 @@ pub mod strays;
 pub mod team;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Diagnostic, Disk, Entry, Role, SourceFile, Trouble};
@@ -80,6 +80,13 @@ impl Collector {
         }
         let found = Diagnostic::new(Span::at(0), trouble.message).at_most(trouble.severity);
         self.report_in(&(trouble.path, "".into()), policy, found.of("dangling-link"));
+    }
+
+    /// Takes back what a rule has found in a file.
+    fn withdraw(&mut self, path: &Path, id: &str) {
+        if let Some((_, found)) = self.files.get_mut(path) {
+            found.retain(|graded| graded.rule.id != id);
+        }
     }
 
     fn add(&mut self, own: SourceFile, graded: Graded) {

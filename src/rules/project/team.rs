@@ -178,6 +178,10 @@ impl Team<'_> {
         };
         for key in keys.iter().filter(|key| !is_set(key)) {
             self.report(id, &file, Span::at(0), format!("the frontmatter has no `{key}`"));
+            // One fault gets one finding, under the id that teams already rely on.
+            if id == FRONTMATTER {
+                self.collector.withdraw(path, "missing-field");
+            }
         }
     }
 }
