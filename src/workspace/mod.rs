@@ -16,6 +16,7 @@ pub mod parallel;
 pub mod paths;
 mod plugins;
 pub mod sources;
+mod twins;
 pub mod upload;
 mod walk;
 mod write;

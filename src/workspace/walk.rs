@@ -1,6 +1,6 @@
 //! From the paths on the command line to the real files, each once and in a fixed order.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,6 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::configs::{Configs, Loaded};
 use super::git::Ignores;
+use super::twins::{Twins, entry_inode, inode};
 use super::write::{RECOVERY_SUFFIX, recovery_path};
 use super::{config, kinds, paths, plugins};
 use crate::catalog::{Kind, Severity};
@@ -91,8 +92,7 @@ pub struct Search<'a> {
     /// Whether a named file of no known kind is left out.
     ignores_unknown: bool,
     found: Found,
-    /// Each target's inode number and index, so that hard links count once without a `stat` for each file.
-    seen: BTreeSet<(u64, usize)>,
+    twins: Twins,
     walked: HashSet<PathBuf>,
     followed: HashSet<PathBuf>,
     links: Vec<Link>,
@@ -101,14 +101,14 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(configs: &'a mut Configs, use_ignores: bool) -> Self {
-        let (seen, walked, followed) = Default::default();
+        let (twins, walked, followed) = Default::default();
         Self {
             configs,
             use_ignores,
             follows_installed: false,
             ignores_unknown: false,
             found: Found::default(),
-            seen,
+            twins,
             walked,
             followed,
             links: Vec::new(),
@@ -161,6 +161,7 @@ impl<'a> Search<'a> {
                 self.follow(link);
             }
         }
+        self.twins.settle_kinds(&mut self.found.files);
         self.found
     }
 
@@ -217,16 +218,16 @@ impl<'a> Search<'a> {
         let kind =
             if is_link { config.kind_of(&path, &real, false).unwrap_or(seen_as) } else { seen_as };
         let file = FoundFile { path, real, kind, config };
-        if is_wanted { self.keep(inode, file) } else { self.found.passed.push(file) }
+        if is_wanted {
+            self.keep(inode, file);
+        } else {
+            self.twins.note(inode, &file);
+            self.found.passed.push(file);
+        }
     }
 
     fn keep(&mut self, inode: u64, file: FoundFile) {
-        let files = &mut self.found.files;
-        let mut twins = self.seen.range((inode, 0)..=(inode, usize::MAX));
-        if !twins.any(|&(_, twin)| is_same_file(&files[twin].real, &file.real)) {
-            self.seen.insert((inode, files.len()));
-            files.push(file);
-        }
+        self.twins.keep(inode, file, &mut self.found.files);
     }
 
     fn walk(&mut self, root: &Path, real_root: &Path, config: Loaded, route: Route) {
@@ -403,31 +404,4 @@ fn matters(entry: &DirEntry) -> bool {
             || (entry.file_type().is_dir() && plugins::is_storage(entry.path()))
     };
     may_count && !is_foreign()
-}
-
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    one == other
-        || (one.is_file()
-            && other.is_file()
-            && same_file::is_same_file(one, other).unwrap_or(false))
-}
-
-#[cfg(unix)]
-fn entry_inode(entry: &DirEntry) -> u64 {
-    walkdir::DirEntryExt::ino(entry)
-}
-
-#[cfg(unix)]
-fn inode(path: &Path) -> u64 {
-    fs::metadata(path).map_or(0, |metadata| std::os::unix::fs::MetadataExt::ino(&metadata))
-}
-
-#[cfg(windows)]
-fn entry_inode(entry: &DirEntry) -> u64 {
-    inode(entry.path())
-}
-
-#[cfg(windows)]
-fn inode(path: &Path) -> u64 {
-    fs::File::open(path).and_then(winapi_util::file::information).map_or(0, |it| it.file_index())
 }
