@@ -14,18 +14,21 @@ use super::variants::is_other_script;
 use super::words::{self, Word};
 use crate::syntax::limits;
 
-/// The factor for a cut that would leave a list with one or two items.
+/// The factor for a cut that would leave a list with one or two items in that script.
 const TOO_THIN: f64 = 3.0;
-/// The loss, beside that of its words, of the last sentence that says when to use the skill, of the
-/// last that says so in other words than quoted phrases, and of one that says what it does.
-const NO_OCCASION: f64 = 6000.0;
-const ONLY_PHRASES: f64 = 1500.0;
-const NO_PURPOSE: f64 = 1500.0;
-/// The same for each quoted phrase below a third of those in its script.
+/// The further loss for each quoted phrase out of the last third in its script.
 const SCARCE_PHRASE: f64 = 600.0;
+/// What some sentence must still do, each with the further loss if none does. The dearest is first.
+const ROLES: [(HasRole, f64); 3] = [
+    (|sentence| sentence.is_occasion, 6000.0),
+    (|sentence| sentence.is_occasion && !sentence.is_phrases, 1500.0),
+    (|sentence| sentence.is_purpose, 1500.0),
+];
 /// The room that a result may leave unused, and the loss for each further character.
 const SLACK: usize = 50;
 const WASTE: f64 = 3.0;
+
+type HasRole = fn(&Sentence) -> bool;
 
 /// The indices of pieces, cheapest first.
 type Queue = BinaryHeap<(Reverse<u64>, usize)>;
@@ -55,6 +58,8 @@ pub struct Choice<'a> {
     seats: BTreeMap<(usize, bool), BTreeSet<usize>>,
     /// How many quoted phrases there were and are, in Latin script and in others.
     quotes: [(usize, usize); 2],
+    /// For each of [`ROLES`], how many sentences still have it.
+    roles: [usize; 3],
 }
 
 impl<'a> Choice<'a> {
@@ -129,6 +134,9 @@ impl<'a> Choice<'a> {
             standing,
             seats: BTreeMap::new(),
             quotes: [(latin, latin), (other, other)],
+            roles: ROLES.map(|(has_role, _)| {
+                description.sentences.iter().filter(|it| has_role(it)).count()
+            }),
         }
     }
 
@@ -164,12 +172,12 @@ impl<'a> Choice<'a> {
     /// Gives back what fits again, dearest first.
     fn without_spares(mut self, pieces: &[Piece], mut taken: Vec<usize>) -> Vec<usize> {
         taken.reverse();
-        let mut lacks_better = false;
+        let mut has_lost_a_fact = false;
         taken.retain(|&index| {
             // A pitch that outlasts a fact would look like the wrong choice.
-            let worthless = if lacks_better { weight::PITCH } else { weight::NEEDLESS };
-            let is_back = self.give_back(&pieces[index], worthless);
-            lacks_better |= !is_back && pieces[index].weight > weight::PITCH;
+            let least_weight = if has_lost_a_fact { weight::PITCH } else { weight::NEEDLESS };
+            let is_back = self.give_back(&pieces[index], least_weight);
+            has_lost_a_fact |= !is_back && pieces[index].weight > weight::PITCH;
             !is_back
         });
         taken.reverse();
@@ -247,25 +255,21 @@ impl<'a> Choice<'a> {
 
     /// The loss of sentences whose job no other does.
     fn lost_roles(&self, piece: &Piece) -> f64 {
-        if piece.strategy != "sentence" {
-            return 0.0;
-        }
-        let holds =
-            |it: &Sentence| piece.ranges.iter().any(|range| range.contains(&it.range.start));
-        let takes_last = |has_role: fn(&Sentence) -> bool| {
-            let sentences = self.description.sentences.iter().filter(|it| has_role(it));
-            let mut standing = sentences.filter(|it| self.cover[it.range.start] == 0).peekable();
-            standing.peek().is_some() && standing.all(holds)
+        let mut roles = self.roles_in(piece).into_iter().zip(self.roles).zip(ROLES);
+        let lost = roles.find(|((taken, left), _)| *taken > 0 && taken == left);
+        lost.map_or(0.0, |(_, (_, loss))| loss)
+    }
+
+    /// For each of [`ROLES`], how many standing sentences with it the piece takes.
+    fn roles_in(&self, piece: &Piece) -> [usize; 3] {
+        let all = &self.description.sentences;
+        let taken = |range: &Range<usize>| {
+            let from = all.partition_point(|it| it.range.start < range.start);
+            all[from..].iter().take_while(|it| it.range.end <= range.end).collect::<Vec<_>>()
         };
-        if takes_last(|it| it.is_occasion) {
-            NO_OCCASION
-        } else if takes_last(|it| it.is_occasion && !it.is_phrases) {
-            ONLY_PHRASES
-        } else if takes_last(|it| it.is_purpose) {
-            NO_PURPOSE
-        } else {
-            0.0
-        }
+        let mut sentences: Vec<&Sentence> = piece.ranges.iter().flat_map(taken).collect();
+        sentences.retain(|it| self.cover[it.range.clone()].contains(&0));
+        ROLES.map(|(has_role, _)| sentences.iter().filter(|it| has_role(it)).count())
     }
 
     fn words_in(&self, range: &Range<usize>) -> Range<usize> {
@@ -286,6 +290,9 @@ impl<'a> Choice<'a> {
 
     pub fn take(&mut self, piece: &Piece) {
         self.length -= self.length_with_cover(piece, 0);
+        for (role, taken) in self.roles_in(piece).into_iter().enumerate() {
+            self.roles[role] -= taken;
+        }
         for range in &piece.ranges {
             for word in &self.words[self.words_in(range)] {
                 self.standing[word.id] -= usize::from(self.cover[word.start] == 0);
@@ -302,11 +309,11 @@ impl<'a> Choice<'a> {
         }
     }
 
-    /// Puts the text back if it fits and weighs more than `worthless`.
+    /// Puts the text back if it fits and weighs more than `least_weight`.
     /// No price is asked afterwards, so only the length is kept right.
-    fn give_back(&mut self, piece: &Piece, worthless: f64) -> bool {
+    fn give_back(&mut self, piece: &Piece, least_weight: f64) -> bool {
         let returned = self.length_with_cover(piece, 1);
-        let is_wanted = (piece.weight > worthless || piece.weight == 0.0)
+        let is_wanted = (piece.weight > least_weight || piece.weight == 0.0)
             && self.length + returned <= self.limit;
         if returned > 0 && !is_wanted {
             return false;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::list::List;
-use super::{Ranges, Settings, words};
+use super::{Ranges, Settings, numbering, words};
 
 pub const SEPARATORS: [char; 5] = [',', ';', '、', '，', '；'];
 /// American usage puts a list's comma and a sentence's full stop inside the quotation marks.
@@ -23,6 +23,8 @@ pub struct Description<'a> {
     pub quotes: Ranges,
     /// The outermost ones, with their brackets.
     pub parentheses: Ranges,
+    /// The marks of each numbered list.
+    pub numberings: Vec<Ranges>,
     /// The words that limit the skill's use, such as `do not use`.
     limit_marks: Ranges,
     /// For each byte, the number of quotes, brackets and examples around it.
@@ -44,8 +46,10 @@ pub struct Sentence {
     pub is_phrases: bool,
     /// Whether it is the first that says what the skill does, as opposed to when to use it.
     pub is_purpose: bool,
-    /// Whether it is a bullet after the first, which stands in one sentence with their label.
+    /// Whether it starts with a bullet or a number. A list's first item is a part of its label's sentence.
     pub is_bullet: bool,
+    /// Whether it belongs to a list of bullets whose label says how many there are.
+    pub is_counted: bool,
 }
 
 impl<'a> Description<'a> {
@@ -54,8 +58,17 @@ impl<'a> Description<'a> {
         let (depths, parentheses) = nesting(text, &quotes);
         let synonyms = super::variants::synonyms(settings);
         let (sentences, limit_marks) = Default::default();
-        let mut description =
-            Self { text, settings, synonyms, sentences, quotes, parentheses, limit_marks, depths };
+        let mut description = Self {
+            text,
+            settings,
+            synonyms,
+            sentences,
+            quotes,
+            parentheses,
+            numberings: numbering::lists(text),
+            limit_marks,
+            depths,
+        };
         let mut previous_end = 0;
         for end in description.sentence_ends() {
             let range = trimmed(text, previous_end..end);
@@ -96,6 +109,10 @@ impl<'a> Description<'a> {
         self.sentences.get(next)
     }
 
+    fn is_numbering(&self, offset: usize) -> bool {
+        self.numberings.iter().flatten().any(|mark| mark.contains(&offset))
+    }
+
     /// The quotes that start in `range`.
     pub fn quotes_in(&self, range: &Range<usize>) -> &[Range<usize>] {
         let first_at = |offset| self.quotes.partition_point(|quote| quote.start < offset);
@@ -114,7 +131,9 @@ impl<'a> Description<'a> {
             Some((label, _)) if list.is_labelled && quoted <= 3 => label,
             _ => &lower,
         };
-        let is_bullet = BULLETS.iter().any(|it| lower.starts_with(it)) && previous_end > 0;
+        let has_mark =
+            BULLETS.iter().any(|it| lower.starts_with(it)) || self.is_numbering(range.start);
+        let is_bullet = has_mark && previous_end > 0;
         let above = self.sentences.last().filter(|_| is_bullet);
         let triggers = (is_all_quotes && quoted > 2)
             || self.has_cue(label)
@@ -125,10 +144,15 @@ impl<'a> Description<'a> {
             is_all_quotes && words::count(&self.text[range.start..list.items[0].phrase.start]) <= 4;
         let is_contents =
             previous_end > 0 && ["covers", "includes"].iter().any(|it| lower.starts_with(it));
-        let is_first_prose = self.sentences.iter().rev().all(|it| it.triggers);
+        let is_counted = match above {
+            Some(above) => above.is_counted,
+            None => lower.split_once(':').is_some_and(|(label, _)| words::ends_in_a_count(label)),
+        };
         self.sentences.push(Sentence {
             is_occasion: triggers && !limits && !is_keywords,
-            is_purpose: is_first_prose && !(triggers || limits || is_bullet || is_contents),
+            is_purpose: !(triggers || limits || is_bullet || is_contents)
+                && self.sentences.iter().rev().all(|it| it.triggers),
+            is_counted,
             range,
             previous_end,
             list,
@@ -157,7 +181,8 @@ impl<'a> Description<'a> {
             let (before, after) = (&text[..*at], &text[at + mark.len()..]);
             !self.is_nested(*at)
                 && match *mark {
-                    "\n" => ends_at_line_break(before, after),
+                    "\n" => ends_at_line_break(before, after, self.is_numbering(at + 1)),
+                    "." if self.is_numbering(*at) => false,
                     "," => self.starts_occasions(after),
                     "。" | "！" | "？" => true,
                     // After a blank, the mark itself is spoken of.
@@ -168,7 +193,7 @@ impl<'a> Description<'a> {
         let marks = text.match_indices(['.', '!', '?', ',', '\n', '。', '！', '？']);
         let mut ends: Vec<_> = marks.filter(is_end).map(|(at, mark)| at + mark.len()).collect();
         ends.extend(self.quotes.iter().filter(|it| self.ends_sentence(it)).map(|it| it.end));
-        ends.extend(inline_bullets(text).filter(|at| !self.is_nested(*at)));
+        ends.extend(inline_bullets(text).into_iter().filter(|at| !self.is_nested(*at)));
         ends.push(text.len());
         ends.sort_unstable();
         ends
@@ -199,24 +224,28 @@ pub fn ends_with_quoted_comma(text: &str) -> bool {
     QUOTED_COMMAS.iter().any(|comma| text.ends_with(comma))
 }
 
-/// The bullets after the first of a list that was joined into one line, as in `For: - a - b`.
-fn inline_bullets(text: &str) -> impl Iterator<Item = usize> {
-    let lists = [" - ", " • "].map(|bullet| (text.find(&format!(":{bullet}")), bullet));
-    lists.into_iter().flat_map(move |(start, bullet)| {
-        let places = text.match_indices(bullet).map(|(at, _)| at);
-        places
-            .filter(move |&at| start.is_some_and(|start| start < at) && !text[..at].ends_with(':'))
-    })
+/// The bullets after the first of a list that was joined into one line, as in `For: - Dig - Sow`.
+/// Before a small letter, a dash may as well part a topic from its blurb.
+fn inline_bullets(text: &str) -> Vec<usize> {
+    let mut found = Vec::new();
+    for bullet in [" - ", " • "] {
+        let opens_item = |at: &usize| !text[at + bullet.len()..].starts_with(char::is_lowercase);
+        let mut places = text.match_indices(bullet).map(|(at, _)| at).filter(opens_item);
+        if places.any(|at| text[..at].ends_with(':')) {
+            found.extend(places.filter(|&at| !text[..at].ends_with(':')));
+        }
+    }
+    found
 }
 
 /// At an empty line, a bullet, or a label such as `Keywords:`.
-fn ends_at_line_break(before: &str, after: &str) -> bool {
+fn ends_at_line_break(before: &str, after: &str, is_numbered: bool) -> bool {
     let line = after.split('\n').next().unwrap_or_default();
     let label = line.split_once([':', '：']).map(|(label, _)| label);
     let is_label = label.is_some_and(|it| it.len() < 25 && !it.starts_with(char::is_lowercase));
     let starts_anew =
         line.is_empty() || BULLETS.iter().any(|bullet| line.starts_with(bullet)) || is_label;
-    starts_anew && !before.ends_with([':', '：', ','])
+    (starts_anew || is_numbered) && !before.ends_with([':', '：', ','])
 }
 
 fn ends_at_full_stop(before: &str, after: &str) -> bool {
@@ -224,10 +253,6 @@ fn ends_at_full_stop(before: &str, after: &str) -> bool {
     let is_initial = last_word.len() == 3 && last_word.as_bytes()[1] == b'.';
     let is_abbreviation = is_initial
         || ["vs", "incl", "cf", "approx", "Dr", "Mr", "Mrs", "Ms", "St"].contains(&last_word);
-    // The number of an item, as in `1. Dig`.
-    let unnumbered = before.trim_end_matches(|c: char| c.is_ascii_digit());
-    let is_number = (1..=2).contains(&(before.len() - unnumbered.len()))
-        && unnumbered.trim_end_matches(' ').ends_with(['\n', ':', ';']);
     let starts_topic = || after.split_whitespace().nth(1).is_some_and(|it| matches!(it, "-" | "—"));
     let goes_on = after.strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_lowercase));
     let has_gap = after.starts_with(char::is_whitespace) || after.starts_with(words::is_wide);
@@ -236,7 +261,7 @@ fn ends_at_full_stop(before: &str, after: &str) -> bool {
         && last_word.starts_with(char::is_uppercase)
         && last_word.ends_with(char::is_lowercase)
         && after.trim_start_matches(' ').starts_with(|c: char| c.is_ascii_digit());
-    has_gap && !is_abbreviation && !is_numbered && !is_number && (!goes_on || starts_topic())
+    has_gap && !is_abbreviation && !is_numbered && (!goes_on || starts_topic())
 }
 
 pub fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {

@@ -28,6 +28,8 @@ pub struct List {
     pub is_labelled: bool,
     /// Whether they start alike, as in `digging beds, sowing peas`. An item may then hold a list.
     pub is_parallel: bool,
+    /// Whether it has one `or` or `and`, before its last item.
+    pub joins_only_its_last: bool,
 }
 
 pub struct Item {
@@ -43,6 +45,8 @@ pub struct Item {
 /// How the items of a parallel list start.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Opening {
+    /// As `(2)` or `b)`.
+    Number,
     When,
     Gerund,
     /// An English verb in the third person.
@@ -53,7 +57,10 @@ impl Opening {
     /// A word with nothing after it opens nothing: it shares its object with the next item.
     pub fn of(text: &str) -> Option<Self> {
         let (word, rest) = text.split_once([' ', '\n'])?;
-        if !word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
+        let label = word.strip_suffix([')', '.']).map(|it| it.trim_start_matches('('));
+        if label.is_some_and(|it| it.len() == 1 || it.parse::<u8>().is_ok()) {
+            Some(Self::Number)
+        } else if !word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
             || rest.starts_with(['(', '-', '—'])
         {
             None
@@ -61,6 +68,9 @@ impl Opening {
             Some(Self::When)
         } else if word.len() > 4 && word.ends_with("ing") && word != "including" {
             Some(Self::Gerund)
+        } else if rest.starts_with("and ") || rest.starts_with("or ") {
+            // `rows and paths` are nouns.
+            None
         } else if word.ends_with('s') && !["ss", "us", "is"].iter().any(|it| word.ends_with(it)) {
             Some(Self::Verb)
         } else {
@@ -95,7 +105,12 @@ impl List {
         let labels = [" — ", " - "].iter().filter_map(|dash| head.split_once(dash));
         let has_dash = labels.into_iter().any(|(label, _)| label.split(' ').count() <= 3);
         let has_colon = [": ", ":\n", "："].iter().any(|colon| head.contains(colon));
-        Self { is_labelled: items.len() > 2 && (has_dash || has_colon), is_parallel: false, items }
+        Self {
+            is_labelled: items.len() > 2 && (has_dash || has_colon),
+            is_parallel: false,
+            joins_only_its_last: items.iter().position(|it| it.is_joined) == Some(items.len() - 1),
+            items,
+        }
     }
 
     /// The opening of two later items that the words before them have too.
@@ -111,7 +126,7 @@ impl List {
         if self.items.iter().any(|item| item.is_quoted) {
             return None;
         }
-        [Opening::When, Opening::Gerund, Opening::Verb].into_iter().find(is_shared)
+        [Opening::Number, Opening::When, Opening::Gerund, Opening::Verb].into_iter().find(is_shared)
     }
 
     /// In `digging clay, loam, and sand, sowing peas` the first three parts are one item.
@@ -121,10 +136,13 @@ impl List {
         let last = self.items.len() - 1;
         let (mut follows_opening, mut has_ended) = (false, false);
         for (index, part) in std::mem::take(&mut self.items).into_iter().enumerate() {
+            // An `and` with more items after it ends an inner list, whatever its next word is.
             let is_inner_end =
                 part.is_joined && !part.is_after_or(description) && Some(index) < last_unjoined;
+            // The last item need not start like the others, as in `or any other chore`.
             let closes_list = part.is_joined && index == last && follows_opening && !has_ended;
             follows_opening = opens(&part) && !is_inner_end && (part.is_joined || !has_ended);
+            // What follows the list's own `or` belongs to that last item.
             has_ended |= follows_opening && part.is_joined;
             match self.items.last_mut() {
                 Some(item) if !follows_opening && !closes_list => item.extend_to(part.phrase.end),

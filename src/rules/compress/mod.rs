@@ -6,6 +6,7 @@ mod blurbs;
 mod choose;
 mod description;
 mod list;
+mod numbering;
 mod pasted;
 mod pieces;
 mod variants;

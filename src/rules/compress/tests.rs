@@ -431,3 +431,62 @@ fn a_name_in_brackets_outlasts_other_details_of_an_exception() {
     let text = "Plans beds. Not for pots (pot-planner) or lawns (turf of any kind).";
     assert_eq!(shortened_by(3, text), "Plans beds. Not for pots (pot-planner) or lawns.");
 }
+
+/// The recommended text under each limit down to `shortest`.
+fn all_results(text: &str, shortest: usize) -> Vec<String> {
+    (1..=limits::length(text) - shortest).map(|excess| shortened_by(excess, text)).collect()
+}
+
+#[test]
+fn a_sentence_that_has_no_clean_end_goes_whole() {
+    for sentence in [
+        "Warns when the code of the garden planner is still using old seed lists.",
+        "Deletes from the shed of the garden all the files containing secrets.",
+        "After reading the soil test of each garden bed, the skill picks a crop.",
+        "Several common garden crops, including peas and kale, are listed.",
+        "Use when the gardener asks to dig, rake, or water the beds of a garden.",
+        "Reads frost dates for zones 3 - 9 of the map.",
+        "Knows three chores: - Dig a bed - Sow peas - Rake paths",
+        "사용자가 새 밭을 갈고 싶거나, 완두콩 씨앗을 뿌리고 싶거나, 또는 수확 시기를 알고 싶을 때 사용합니다.",
+    ] {
+        let text = format!("Plans beds. {sentence}");
+        for result in all_results(&text, 11) {
+            let keeps_its_end = result.ends_with(sentence.rsplit(' ').next().unwrap());
+            assert!(result == "Plans beds." || keeps_its_end, "{result}");
+        }
+    }
+}
+
+#[test]
+fn no_number_of_a_step_is_left_over() {
+    for text in [
+        "Plans beds. Steps: 1. Dig a new bed. 2. Sow the peas. 3. Rake the paths. Use when sowing.",
+        "Plans beds. Steps:\n1. Dig a new bed.\n2. Sow the peas.\n3. Rake the paths.\nUse when sowing.",
+        "规划菜园。功能包括：1. 翻土整地；2. 播种豌豆；3. 清理小路；4. 除草施肥。当用户询问种植时使用。",
+    ] {
+        for result in all_results(text, 11) {
+            assert!(!result.contains(['1', '2', '3']) && !result.contains("  "), "{result}");
+            assert!(result.contains("Steps") || !result.contains("the"), "{result}");
+        }
+    }
+}
+
+#[test]
+fn an_inner_list_never_moves_to_another_item() {
+    let text = "Plans beds. Use when: (1) digging a new bed, (2) sowing peas, leeks, and beans, \
+        (3) raking the paths, or (4) pulling weeds.";
+    for result in all_results(text, 11) {
+        assert!(result.contains("sowing") || !result.contains("beans"), "{result}");
+    }
+    let text = "Plans beds. Use when: (clay, loam, sand, silt, peat, chalk, marl) digging beds, \
+        long paths, wide rows, and deep pits, sowing peas, raking paths.";
+    assert_eq!(all_results(text, 11).last().unwrap(), "Plans beds.");
+}
+
+#[test]
+fn a_blank_stays_where_a_chinese_sentence_went() {
+    let text = "Plans beds. 翻土整地，播种豌豆。Use when sowing.";
+    let longer = text.replace("。Use", "。It knows soil. Use");
+    assert_eq!(shortened_by(20, &longer), "Plans beds. Use when sowing.");
+    assert_eq!(shortened_by(5, text), "Plans beds. Use when sowing.");
+}

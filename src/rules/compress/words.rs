@@ -65,6 +65,17 @@ pub fn restricts(text: &str) -> bool {
         .any(|word| ["only", "not", "no", "never", "except"].contains(&word))
 }
 
+/// As the label `Knows three crops` does.
+pub fn ends_in_a_count(label: &str) -> bool {
+    const SMALL: [&str; 7] = ["two", "three", "four", "five", "six", "seven", "eight"];
+    label.split_whitespace().rev().take(4).any(|it| SMALL.contains(&it) || it.parse::<u8>().is_ok())
+}
+
+/// Chinese, Japanese and Korean put `when asked` after the last item.
+pub fn ends_in_verb(text: &str) -> bool {
+    text.contains(is_wide) && (count(text) > 4 || text.contains(['等', '时', '時', '때']))
+}
+
 /// Its length in words, with two wide characters to a word.
 pub fn count(text: &str) -> usize {
     text.split_whitespace().count().max(text.matches(is_wide).count().div_ceil(2))
@@ -86,8 +97,8 @@ pub fn of(description: &Description) -> Vec<Word> {
             let stem = stem(&word.to_lowercase()).to_owned();
             let size = if is_name(text, range) {
                 letters + 8.0
-            // In quotes it is what a user types, however common.
             } else if LIGHT.contains(&stem.as_str()) && !description.is_quoted(range.start) {
+                // In quotes it would be what a user types, however common.
                 letters / 3.0
             } else {
                 letters

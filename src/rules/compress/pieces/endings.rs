@@ -22,30 +22,29 @@ const JOINTS: [&str; 10] = [
     ", even ",
     ", then ",
 ];
-/// The same for a phrase that only adds a means, an aim or examples.
-const PHRASES: [&str; 12] = [
-    " containing ",
-    " like ",
-    " due to ",
+/// The same for a phrase that only adds an aim or examples.
+const PHRASES: [&str; 7] = [
     " including ",
     " covering ",
     " such as ",
-    " using ",
-    " via ",
-    " across ",
+    " like ",
     " to ensure ",
     " in order to ",
     " so that ",
 ];
+/// After a sentence's opening `When ...,` the rest is the point.
+const OPENERS: [&str; 20] = [
+    "After", "Although", "As", "Because", "Before", "By", "For", "From", "Given", "If", "In", "On",
+    "Once", "Since", "Unless", "Unlike", "When", "Whenever", "While", "With",
+];
 /// Each ending holds those after it, so more of one sort would take quadratic time.
-const MOST: usize = 8;
+const MOST: usize = 12;
 /// The words that a sentence needs to stand without a phrase or the rest of a list.
 const ENOUGH: usize = 8;
 
 pub fn pieces(description: &Description, sentence: &Sentence) -> Vec<Piece> {
     let text = description.slice(&sentence.range);
-    // After `When ...,` the rest is the point.
-    if ["If ", "When ", "For ", "Before ", "Whenever "].iter().any(|word| text.starts_with(word)) {
+    if text.split(' ').next().is_some_and(|first| OPENERS.contains(&first)) {
         return Vec::new();
     }
     let endings = Endings { description, sentence };
@@ -87,6 +86,14 @@ impl<'a> Endings<'a> {
     /// to be one only if an addition follows it.
     fn dashes(&self) -> Vec<Piece> {
         match self.places(&DASHES).as_slice() {
+            // A range, as in `zones 3 - 9`.
+            [only]
+                if self.head(only.start).ends_with(|c: char| c.is_ascii_digit())
+                    && self.description.text[only.end..]
+                        .starts_with(|c: char| c.is_ascii_digit()) =>
+            {
+                Vec::new()
+            }
             [only] => self.clause(only.start).into_iter().collect(),
             [first, second] if self.description.slice(first) == " — " => {
                 let after = &self.description.text[second.end..];
@@ -110,18 +117,25 @@ impl<'a> Endings<'a> {
             ": " => self.is_whole_without_list(place.start),
             // The separators of a list are not joints.
             "; " | "；" => !self.sentence.list.is_labelled,
-            _ => true,
+            _ => !self.verb_is_yet_to_come(place.start),
         });
         places.into_iter().map(|place| place.start).collect()
     }
 
     /// As `Plans the beds of a kitchen garden: ...` is, and `Knows these three crops: ...` is not.
     fn is_whole_without_list(&self, colon: usize) -> bool {
-        const POINTERS: [&str; 9] =
-            ["following", "these", "two", "three", "four", "five", "include", "includes", "like"];
+        const POINTERS: [&str; 5] = ["following", "these", "include", "includes", "like"];
         let head = self.head(colon);
-        let points = |word: &str| POINTERS.contains(&word) || word.parse::<u8>().is_ok();
-        self.can_end(colon) && !head.split_whitespace().rev().take(4).any(points)
+        let points = head.split_whitespace().rev().take(4).any(|word| POINTERS.contains(&word));
+        self.can_end(colon) && !points && !words::ends_in_a_count(head)
+    }
+
+    /// As in `All crops, including peas, are listed`.
+    fn verb_is_yet_to_come(&self, at: usize) -> bool {
+        let has_verb =
+            |text: &str| [" is ", " are ", " will ", " must "].iter().any(|it| text.contains(it));
+        let rest = self.description.slice(&(at..self.sentence.range.end));
+        !has_verb(self.head(at)) && has_verb(rest.strip_prefix(", which ").unwrap_or(rest))
     }
 
     /// Whether the words before `at` are enough, and wait for no more.
@@ -139,7 +153,8 @@ impl<'a> Endings<'a> {
         // The phrases are what such a sentence is for.
         let holds_phrases = sentence.triggers && description.quotes_in(&rest).len() > 1;
         // After `Topics`, the rest is the point.
-        if is_in_list || holds_phrases || words::count(self.head(at)) < 4 {
+        let is_label = words::count(self.head(at)) < 4 || self.head(at).ends_with(':');
+        if is_in_list || holds_phrases || is_label {
             return None;
         }
         let text = description.slice(&rest);
@@ -166,7 +181,8 @@ impl<'a> Endings<'a> {
         let places = self.places(&PHRASES).into_iter().map(|place| place.start);
         let places = places.filter(|&at| at > last && self.can_end(at) && !self.is_in_an_item(at));
         let places = places.filter(|&at| !self.needs_examples(at)).chain(self.last_addition());
-        // An occasion without its examples, or its means, is a wider one.
+        let places = places.filter(|&at| !self.verb_is_yet_to_come(at));
+        // An occasion without its examples, or its aim, is a wider one.
         let weight = weight_in(sentence) * if sentence.triggers { 4.0 } else { 1.0 };
         places.filter_map(|at| self.rest_from(at, weight.max(weight::ASIDE))).collect()
     }
@@ -210,12 +226,18 @@ impl<'a> Endings<'a> {
     fn later_occasions(&self) -> Vec<Piece> {
         let (description, items) = (self.description, &self.sentence.list.items);
         // In `when "a", "b" is said` the last item carries the verb.
-        let ends_in_verb = items.last().is_some_and(|last| {
+        let carries_the_verb = |last: &Item| {
             let text = description.slice(&last.phrase);
-            description.is_quoted(last.phrase.start)
-                && (text.contains("\" is ") || text.contains("\" are "))
-        });
-        if !self.sentence.is_occasion || ends_in_verb {
+            if description.is_quoted(last.phrase.start) {
+                !last.is_quoted
+                    && (text.contains("\" is ")
+                        || text.contains("\" are ")
+                        || text.contains(words::is_wide))
+            } else {
+                words::ends_in_verb(text)
+            }
+        };
+        if !self.sentence.is_occasion || items.last().is_some_and(carries_the_verb) {
             return Vec::new();
         }
         // A short item may share its noun with the next, as in `red, green or blue beans`.
@@ -230,7 +252,14 @@ impl<'a> Endings<'a> {
             // shows that the list began inside the item before it.
             let is_clean =
                 (index == 0 || pair[0].is_joined || pair[0].is_quoted) && is_whole(&pair[1]);
-            if !description.is_nested(at) && words::count(self.head(at)) >= ENOUGH - 2 {
+            // In `asks to dig, sow, or rake a bed` the object comes last.
+            let next = description.slice(&pair[1].phrase);
+            let shares_object =
+                next.bytes().all(|byte| byte.is_ascii_lowercase()) && !pair[1].is_joined;
+            if !shares_object
+                && !description.is_nested(at)
+                && words::count(self.head(at)) >= ENOUGH - 2
+            {
                 pieces.extend(
                     self.rest_from(at, weight::OCCASION * if is_clean { 6.0 } else { 10.0 }),
                 );

@@ -21,19 +21,16 @@ pub fn items(description: &Description) -> Vec<Piece> {
     let mut pieces = Vec::new();
     let mut parentheses = description.parentheses.iter().peekable();
     for sentence in &description.sentences {
-        pieces.extend(lists.thin(&sentence.list, sentence, sentence.range.start, 1.0));
-        pieces.extend(lists.later_occasions(sentence));
+        pieces.extend(lists.thin(&sentence.list, sentence, 1.0));
+        pieces.extend(lists.middle_occasions(sentence));
         for item in sentence.list.items.iter().filter(|_| sentence.list.is_parallel) {
             let inner = List::flat(description, item.phrase.clone(), 0);
-            // One past the item's start, where the sentence's own list may start.
-            pieces.extend(lists.thin(&inner, sentence, item.phrase.start + 1, 1.0));
+            pieces.extend(lists.thin(&inner, sentence, 1.0));
         }
         while let Some(pair) = parentheses.next_if(|pair| pair.end <= sentence.range.end) {
             let bracket = description.slice(pair).chars().next().map_or(1, char::len_utf8);
             let inside = pair.start + bracket..description.text.floor_char_boundary(pair.end - 1);
-            // Not the bracket's place, where the sentence's own list may start.
-            let start = inside.start;
-            pieces.extend(lists.thin(&List::flat(description, inside, 1), sentence, start, 0.7));
+            pieces.extend(lists.thin(&List::flat(description, inside, 1), sentence, 0.7));
         }
     }
     pieces
@@ -46,9 +43,12 @@ struct Lists<'a> {
 }
 
 impl Lists<'_> {
-    fn thin(&self, list: &List, sentence: &Sentence, start: usize, scale: f64) -> Vec<Piece> {
+    fn thin(&self, list: &List, sentence: &Sentence, scale: f64) -> Vec<Piece> {
+        let Some(first_cut) = list.items.get(1).and_then(|it| it.cut.as_ref()) else {
+            return Vec::new();
+        };
         let text = |item: &Item| self.description.slice(&item.phrase);
-        let group = |item: &Item| (start, text(item).contains(variants::is_other_script));
+        let group = |item: &Item| (first_cut.start, text(item).contains(variants::is_other_script));
         let mut sizes = HashMap::new();
         list.items.iter().for_each(|item| *sizes.entry(group(item)).or_insert(0) += 1);
         let count = self.count_of(list, sentence);
@@ -95,7 +95,7 @@ impl Lists<'_> {
     }
 
     /// From each of its first items on, all but the last, so that `a, b, c, or z` keeps its `or`.
-    fn later_occasions(&self, sentence: &Sentence) -> Vec<Piece> {
+    fn middle_occasions(&self, sentence: &Sentence) -> Vec<Piece> {
         const MOST: usize = 4;
         let list = &sentence.list;
         let Some(last) = list.items.last().filter(|last| last.is_joined) else { return Vec::new() };
@@ -193,7 +193,7 @@ impl Lists<'_> {
                 && (outside(" and ")
                     || outside(" or ")
                     || words::count(text) > 6
-                    || ends_in_verb(text)));
+                    || words::ends_in_verb(text)));
         }
         !is_last && self.is_in_run(list, index)
     }
@@ -201,14 +201,10 @@ impl Lists<'_> {
     /// As in `asks to dig a bed, sow the peas, or pull the weeds`: one conjunction, and no short
     /// item here that could share its words with the next.
     fn is_among_equals(&self, list: &List, index: usize) -> bool {
-        let Some((last, others)) = list.items.split_last() else { return false };
         let length = |at: usize| {
             list.items.get(at).map_or(0, |it| words::count(self.description.slice(&it.phrase)))
         };
-        last.is_joined
-            && length(index) > 1
-            && length(index + 1) > 1
-            && others.iter().all(|it| !it.is_joined)
+        list.joins_only_its_last && length(index) > 1 && length(index + 1) > 1
     }
 
     /// A separator that is stronger than the list's usual one ends a run of items.
@@ -263,12 +259,6 @@ fn starts_with_verb(text: &str) -> bool {
 
 fn without_aside(text: &str) -> &str {
     text.split(['(', '（']).next().unwrap_or(text)
-}
-
-/// Chinese, Japanese and Korean put `when asked` after the last item.
-fn ends_in_verb(text: &str) -> bool {
-    text.contains(words::is_wide)
-        && (words::count(text) > 4 || text.contains(['等', '时', '時', '때']))
 }
 
 /// A number before a plural, as in `14 platforms`, with the blank or the counting word after it.

@@ -2,7 +2,6 @@
 
 mod endings;
 mod lists;
-mod numbering;
 mod prose;
 
 use std::ops::Range;
@@ -39,7 +38,7 @@ pub struct Piece {
 
 #[derive(Clone, Copy)]
 pub struct Seat {
-    /// Where the list starts, and whether the item is in another script than Latin.
+    /// Its list's first separator, and whether the item is in another script than Latin.
     pub group: (usize, bool),
     pub index: usize,
     /// The number of items in the group.
@@ -101,8 +100,24 @@ pub fn of(description: &Description) -> Vec<Piece> {
             piece.weight = piece.weight.max(weight::LAST_RESORT * 3.0);
         }
     }
-    numbering::take_along(text, &mut pieces);
+    take_numbers_along(description, &mut pieces);
     pieces
+}
+
+/// A gap among the numbers of a list would show, so all go with the first that does.
+fn take_numbers_along(description: &Description, pieces: &mut [Piece]) {
+    for marks in &description.numberings {
+        for piece in &mut *pieces {
+            let touches = |mark: &&Range<usize>| {
+                piece.ranges.iter().any(|range| range.start < mark.end && mark.start < range.end)
+            };
+            let others: Ranges = marks.iter().filter(|mark| !touches(mark)).cloned().collect();
+            if others.len() < marks.len() {
+                piece.ranges.extend(others);
+                piece.ranges.sort_by_key(|range| range.start);
+            }
+        }
+    }
 }
 
 /// The last character of a text that stands in backticks or quotes as a whole.

@@ -14,7 +14,7 @@ pub fn pieces(description: &Description) -> Vec<Piece> {
             pieces.extend(parenthesis(description, pair, sentence));
         }
         pieces.extend(endings::pieces(description, sentence));
-        if index > 0 {
+        if index > 0 && !(sentence.is_bullet && sentence.is_counted) {
             let mut piece = whole(description, &description.sentences[index..]);
             if piece.weight == weight::PROSE {
                 piece.weight = weight_of_prose(description, index);
@@ -72,7 +72,13 @@ fn whole(description: &Description, sentences: &[Sentence]) -> Piece {
     let bullets = later.clone().take_while(|next| next.is_bullet && !sentences[0].is_bullet);
     let chain =
         &sentences[..=bullets.count().max(later.take(LONGEST_CHAIN).take_while(leans).count())];
-    let range = chain[0].previous_end..chain[chain.len() - 1].range.end;
+    let end = chain[chain.len() - 1].range.end;
+    // It takes the blank before it along. None follows `。`, so next to one it takes that after it.
+    let (start, after) = (chain[0].range.start, &description.text[end..]);
+    let is_glued =
+        start == chain[0].previous_end || after.starts_with(|c: char| !c.is_whitespace());
+    let blanks_after = after.len() - after.trim_start_matches(' ').len();
+    let range = if is_glued { start..end + blanks_after } else { chain[0].previous_end..end };
     let weigh = |sentence: &Sentence| {
         let is_topics = sentence.list.is_labelled
             && sentence.list.items.iter().skip(1).all(|item| {
