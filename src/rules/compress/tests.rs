@@ -398,8 +398,10 @@ fn a_pitch_does_not_outlast_a_fact() {
 }
 
 #[test]
-fn another_skill_that_is_named_first_stays() {
-    for pointer in ["Use `potting` for pots.", "Prefer potting when it is a pot."] {
+fn other_wordings_of_a_limit_stay_too() {
+    for pointer in
+        ["Use `potting` for pots.", "Prefer potting when it is a pot.", "What it cannot do: pots."]
+    {
         let text = format!("Plans beds. It knows a great deal about clay and loam. {pointer}");
         assert_eq!(shortened_by(5, &text), format!("Plans beds. {pointer}"));
     }
