@@ -263,13 +263,17 @@ impl<'a> Choice<'a> {
     /// For each of [`ROLES`], how many standing sentences with it the piece takes.
     fn roles_in(&self, piece: &Piece) -> [usize; 3] {
         let all = &self.description.sentences;
-        let taken = |range: &Range<usize>| {
+        let mut counts = [0; 3];
+        for range in &piece.ranges {
             let from = all.partition_point(|it| it.range.start < range.start);
-            all[from..].iter().take_while(|it| it.range.end <= range.end).collect::<Vec<_>>()
-        };
-        let mut sentences: Vec<&Sentence> = piece.ranges.iter().flat_map(taken).collect();
-        sentences.retain(|it| self.cover[it.range.clone()].contains(&0));
-        ROLES.map(|(has_role, _)| sentences.iter().filter(|it| has_role(it)).count())
+            let inside = all[from..].iter().take_while(|it| it.range.end <= range.end);
+            for sentence in inside.filter(|it| self.cover[it.range.clone()].contains(&0)) {
+                for (count, (has_role, _)) in counts.iter_mut().zip(ROLES) {
+                    *count += usize::from(has_role(sentence));
+                }
+            }
+        }
+        counts
     }
 
     fn words_in(&self, range: &Range<usize>) -> Range<usize> {
@@ -309,11 +313,11 @@ impl<'a> Choice<'a> {
         }
     }
 
-    /// Puts the text back if it fits and weighs more than `least_weight`.
+    /// Puts the text back if it fits and weighs more than `least_weight`, or is a blank.
     /// No price is asked afterwards, so only the length is kept right.
     fn give_back(&mut self, piece: &Piece, least_weight: f64) -> bool {
         let returned = self.length_with_cover(piece, 1);
-        let is_wanted = (piece.weight > least_weight || piece.weight == 0.0)
+        let is_wanted = (piece.weight > least_weight || piece.weight == weight::BLANK)
             && self.length + returned <= self.limit;
         if returned > 0 && !is_wanted {
             return false;

@@ -39,8 +39,10 @@ const OPENERS: [&str; 20] = [
 ];
 /// Each ending holds those after it, so more of one sort would take quadratic time.
 const MOST: usize = 12;
-/// The words that a sentence needs to stand without a phrase or the rest of a list.
+/// The words that a sentence needs to stand without a phrase.
 const ENOUGH: usize = 8;
+/// The same without the rest of its occasions, as in `Use when asked to dig beds`.
+const SHORTEST_OCCASION: usize = 6;
 
 pub fn pieces(description: &Description, sentence: &Sentence) -> Vec<Piece> {
     let text = description.slice(&sentence.range);
@@ -258,7 +260,7 @@ impl<'a> Endings<'a> {
                 next.bytes().all(|byte| byte.is_ascii_lowercase()) && !pair[1].is_joined;
             if !shares_object
                 && !description.is_nested(at)
-                && words::count(self.head(at)) >= ENOUGH - 2
+                && words::count(self.head(at)) >= SHORTEST_OCCASION
             {
                 pieces.extend(
                     self.rest_from(at, weight::OCCASION * if is_clean { 6.0 } else { 10.0 }),

@@ -13,6 +13,8 @@ pub use prose::tail;
 
 /// How much a word matters, by the job of the text that it stands in.
 pub mod weight {
+    /// A blank at the end, which goes first and is given back if it fits.
+    pub const BLANK: f64 = 0.0;
     /// Repeats, file names and praise.
     pub const NEEDLESS: f64 = 0.02;
     pub const PITCH: f64 = 0.15;

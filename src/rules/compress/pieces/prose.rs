@@ -24,7 +24,7 @@ pub fn pieces(description: &Description) -> Vec<Piece> {
     }
     pieces.extend(self_references(description));
     let end = description.text.trim_end().len();
-    pieces.push(Piece::new("final-blank", end..description.text.len(), 0.0));
+    pieces.push(Piece::new("final-blank", end..description.text.len(), weight::BLANK));
     pieces
 }
 
@@ -35,7 +35,7 @@ fn weight_of_prose(description: &Description, index: usize) -> f64 {
     // After a title comes what the skill does.
     let follows_title =
         index == 1 && words::count(description.slice(&before.range)) <= LONGEST_TITLE;
-    if before.limits && redirects(description, sentence) {
+    if before.limits && points_elsewhere(description, sentence) {
         weight::PURPOSE
     } else if follows_title || words::restricts(description.slice(&sentence.range)) {
         weight::KEYWORD
@@ -45,7 +45,7 @@ fn weight_of_prose(description: &Description, index: usize) -> f64 {
     }
 }
 
-fn redirects(description: &Description, sentence: &Sentence) -> bool {
+fn points_elsewhere(description: &Description, sentence: &Sentence) -> bool {
     const WORDS: [&str; 8] = ["use", "see", "instead", "that", "those", "these", "skill", "skills"];
     let mut words = description.slice(&sentence.range).split(|c: char| !c.is_alphanumeric());
     words.any(|word| !word.is_ascii() || WORDS.iter().any(|it| it.eq_ignore_ascii_case(word)))
