@@ -30,7 +30,7 @@ mod workspace;
 use std::path::Path;
 
 pub use catalog::{FailOn, Severity, Target};
-pub use engine::{Change, Finding, Formatted, Passes, Status};
+pub use engine::{Change, Finding, Formatted, Passes, PermissionChange, Status};
 pub use rewrite::Safety;
 pub use rules::Trouble;
 pub use rules::compress::Cut;

@@ -2,6 +2,8 @@
 
 #![no_main]
 
+#[path = "../../tests/common/powers.rs"]
+mod powers;
 #[path = "../../tests/common/promises.rs"]
 mod promises;
 
@@ -19,4 +21,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let passes = if text.len() % 2 == 0 { Passes::All } else { Passes::Safe };
     let path = promises::PATHS[text.len() % promises::PATHS.len()];
     promises::hold_at(path, text, config, passes);
+    // Its last bytes also pick a typing mistake in a generated file.
+    let mut characters = text.chars();
+    if let (Some(typed), Some(choices)) = (characters.next_back(), characters.as_str().as_bytes().last_chunk()) {
+        powers::Mistyped::new(*choices, typed).is_repaired_without_widening();
+    }
 });

@@ -18,9 +18,8 @@ pub struct Field {
     /// Those that differ in more than case and separators.
     #[serde(default)]
     pub misspellings: Vec<String>,
-    /// Whether it grants or limits what may run.
-    #[serde(default)]
-    pub controls: bool,
+    /// What it has to do with permissions, if anything.
+    pub permission: Option<Permission>,
     /// Whether its phrase is usually a sentence.
     #[serde(default)]
     pub is_sentence: bool,
@@ -56,6 +55,26 @@ pub enum Holds {
     Map,
     /// Its reader takes several types.
     Any,
+}
+
+/// The part that a field plays in what a file may do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Permission {
+    /// Its tools run without asking.
+    Grants,
+    /// Its tools are taken away.
+    Denies,
+    /// Its tools are the only ones available.
+    Restricts,
+    /// It contains commands that run.
+    Runs,
+    /// If it is true, the model cannot start the file.
+    BarsModel,
+    /// If it is false, a person cannot start the file.
+    AdmitsUser,
+    /// Any other setting of how freely the file acts.
+    Setting,
 }
 
 impl Holds {
@@ -101,6 +120,24 @@ pub fn boolean(text: &str) -> Option<bool> {
 }
 
 impl Field {
+    pub fn controls(&self) -> bool {
+        self.permission.is_some()
+    }
+
+    pub fn lists_tools(&self) -> bool {
+        use Permission::*;
+        matches!(self.permission, Some(Grants | Denies | Restricts))
+    }
+
+    /// Whether `typed` is this name or a typing mistake away from it, in any case and punctuation.
+    pub fn is_near(&self, typed: &str) -> bool {
+        let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
+        let (typed, name) = (letters(typed), letters(&self.name));
+        let tolerance = if self.is_compound() { 2 } else { 1 };
+        typed.len().abs_diff(name.len()) <= tolerance
+            && strsim::osa_distance(&typed, &name) <= tolerance
+    }
+
     /// Whether its name has several words, as no word of a sentence has.
     pub fn is_compound(&self) -> bool {
         self.name.contains(|c: char| !c.is_ascii_lowercase())

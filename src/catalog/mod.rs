@@ -21,7 +21,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 pub use field::{
-    Field, Holds, boolean, is_kebab_case, is_valid_name, list_items, list_pieces, split_list,
+    Field, Holds, Permission, boolean, is_kebab_case, is_valid_name, list_items, list_pieces,
+    split_list,
 };
 pub use kind::{Frontmatter, Kind, Rewrites, kinds};
 pub use loader::{Basis, Effect, Effects, Loader, LoaderRole, Place, Readers, loaders};
@@ -68,23 +69,13 @@ pub const OWN_GROUP: &str = "custom";
 /// The groups that run only when selected.
 pub const OPTIONAL_GROUPS: [&str; 2] = ["structure", "evidence"];
 
-/// The checks of what loaders make of one file. The formatter reads them only once it has a change.
-pub fn loading_checks() -> &'static [Arc<Rule>] {
-    static CHECKS: LazyLock<Vec<Arc<Rule>>> = LazyLock::new(|| {
-        let groups = [
-            ("load", table!("load")),
-            ("listing", table!("listing")),
-            ("fields", table!("field-checks")),
-            ("portability", table!("portability")),
-        ];
-        groups.iter().flat_map(|(group, source)| catalogue(group, source)).collect()
-    });
-    &CHECKS
-}
-
 /// The rules of `lint` and `audit`.
 pub fn checks() -> &'static [Arc<Rule>] {
     const GROUPS: &[(&str, &str)] = &[
+        ("load", table!("load")),
+        ("listing", table!("listing")),
+        ("fields", table!("field-checks")),
+        ("portability", table!("portability")),
         ("invocation", table!("invocation")),
         ("collision", table!("collision")),
         ("agents", table!("agents")),
@@ -96,8 +87,7 @@ pub fn checks() -> &'static [Arc<Rule>] {
         ("evidence", table!("evidence")),
     ];
     static CHECKS: LazyLock<Vec<Arc<Rule>>> = LazyLock::new(|| {
-        let others = GROUPS.iter().flat_map(|(group, source)| catalogue(group, source));
-        loading_checks().iter().cloned().chain(others).collect()
+        GROUPS.iter().flat_map(|(group, source)| catalogue(group, source)).collect()
     });
     &CHECKS
 }

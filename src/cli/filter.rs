@@ -43,8 +43,9 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
     let formatted = &report.formatted;
     terminal::out(if formatted.changes.is_empty() { &input } else { formatted.text.as_bytes() });
     // Some editors put standard error into the buffer, so routine changes pass in silence.
-    let notable =
-        formatted.changes.iter().filter(|change| change.consequence.is_some() && !args.quiet);
+    let notable = formatted.changes.iter().filter(|change| {
+        !change.permissions.is_empty() || (change.consequence.is_some() && !args.quiet)
+    });
     terminal::err(&(text::changes(report.path, notable) + &text::findings(&report, args.quiet)));
     // Editors discard the output on any failure, so only unusable output is one.
     Ok(match formatted.status {

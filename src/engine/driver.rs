@@ -10,6 +10,7 @@ use crate::catalog::{FORMAT_GROUP, Frontmatter, Kind, Rewrites, Rule, Severity, 
 use crate::rewrite::{Draft, Operation, Revision, Safety, Violation};
 use crate::rules::check::Check;
 use crate::rules::project::Profile;
+use crate::rules::repair::grammar;
 use crate::rules::repair::readability::{Readability, readability, untouchable};
 use crate::rules::{Context, Diagnostic, Disk, Entry, Subject, description, directives, slips};
 use crate::syntax::{Frame, Outline, Span};
@@ -23,6 +24,9 @@ pub struct Job<'a> {
     pub kind: &'static Kind,
     pub schedule: &'a Schedule,
     pub allowed: Safety,
+    /// For a quick fix: the place of the one change that needs review and is wanted. The repairs
+    /// are exempt, since no edit can be verified without them.
+    pub only_at: Option<Span>,
     pub disk: &'a dyn Disk,
     pub lint: Option<Linting<'a>>,
 }
@@ -37,6 +41,8 @@ pub struct Linting<'a> {
 pub struct Outcome<'a> {
     /// The input, unless the status is `Readable`.
     pub draft: Draft<'a>,
+    /// The input, if `draft` differs from it.
+    pub original: Option<Draft<'a>>,
     pub status: Status,
     /// Their spans are in the input.
     pub diagnostics: Vec<Diagnostic>,
@@ -57,8 +63,12 @@ pub fn run<'a>(text: &'a str, job: &Job) -> Outcome<'a> {
     };
     let status = driver.all_phases();
     let Driver { revision, diagnostics, profile, .. } = driver;
-    let draft = if status == Status::Readable { revision.draft } else { revision.into_original() };
-    Outcome { draft, status, diagnostics, profile }
+    let (draft, original) = if status == Status::Readable {
+        revision.into_drafts()
+    } else {
+        (revision.into_original(), None)
+    };
+    Outcome { draft, original, status, diagnostics, profile }
 }
 
 struct Driver<'a, 'j> {
@@ -202,7 +212,11 @@ impl<'j> Driver<'_, 'j> {
                 let problem = unclear.help("Put the text in quotes, or in a `|-` block.");
                 Readability::Unreadable(vec![problem])
             }
-            other => other,
+            Readability::Readable => match grammar::violations(&self.revision) {
+                violations if violations.is_empty() => Readability::Readable,
+                violations => Readability::Unreadable(violations),
+            },
+            unreadable => unreadable,
         }
     }
 
@@ -307,7 +321,11 @@ impl<'j> Driver<'_, 'j> {
                     _ => one.of(&rule.id),
                 };
             }
-            if one.has_fix() && (self.may_review || one.safety() == Safety::Safe) {
+            let is_wanted =
+                |at| step.phase <= Phase::Repair || self.revision.in_original(one.span).start == at;
+            let may_review =
+                self.may_review && self.job.only_at.is_none_or(|at| is_wanted(at.start));
+            if one.has_fix() && (may_review || one.safety() == Safety::Safe) {
                 fixes.push(one);
             } else if !one.has_fix() || step.grade == Grade::Warning {
                 self.report(one.at_most(Severity::Warning));

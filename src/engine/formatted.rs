@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use super::driver::{Job, Outcome, run};
-use super::{Finding, PassGroup};
+use super::{Finding, PassGroup, PermissionChange, Permissions};
 use crate::catalog::Severity;
 use crate::rewrite::{Draft, Operation, Safety};
 use crate::rules::compress::Cut;
@@ -53,8 +53,13 @@ pub struct Change {
     pub consequence: Option<String>,
     /// The id under which `lint` and the editor report what it changes.
     pub finding: String,
+    /// How it alters what the file may do. `consequence` has the same sentences.
+    pub permissions: Vec<PermissionChange>,
     #[serde(skip)]
     pub(crate) group: PassGroup,
+    /// Whether loaders could read no field without it.
+    #[serde(skip)]
+    pub(crate) repairs_syntax: bool,
 }
 
 /// The result of [`format`](crate::format()).
@@ -104,6 +109,11 @@ impl<'a> Formatted<'a> {
         }
     }
 
+    /// How the changes alter what the file may do.
+    pub fn permission_changes(&self) -> impl Iterator<Item = &PermissionChange> {
+        self.changes.iter().flat_map(|change| &change.permissions)
+    }
+
     /// Whether something is wrong that only a person can fix.
     pub fn needs_person(&self) -> bool {
         self.findings.iter().any(|finding| finding.severity == Severity::Error)
@@ -111,7 +121,7 @@ impl<'a> Formatted<'a> {
 }
 
 pub fn format<'a>(text: &'a str, job: &Job) -> Formatted<'a> {
-    let Outcome { draft, status, diagnostics, .. } = run(text, job);
+    let Outcome { draft, original, status, diagnostics, .. } = run(text, job);
     let is_fixable_with_review = status == Status::Unreadable
         && job.allowed == Safety::Safe
         && run(text, &Job { allowed: Safety::Review, ..*job }).status == Status::Readable;
@@ -121,18 +131,21 @@ pub fn format<'a>(text: &'a str, job: &Job) -> Formatted<'a> {
     };
     let mut locator = Locator::new(text);
     let (mut changes, mut findings) = (Vec::new(), Vec::new());
-    let mut has_woken = false;
+    let differences = original.map(|before| permission_changes(&before, &draft, &diagnostics));
     let renames = diagnostics.iter().any(|made| made.operations == [Operation::RenameFile]);
     let file_name = if renames { Some("SKILL.md") } else { None };
-    for mut found in diagnostics {
+    for (index, mut found) in diagnostics.into_iter().enumerate() {
         if let Some(pass) = found.fixed_by.take() {
             let mut consequence = pass.consequence.clone();
-            if found.hides_fields() && !std::mem::replace(&mut has_woken, true) {
-                consequence += &woken_fields(&draft);
+            let own = differences.iter().flatten().filter(|(cause, _)| *cause == index);
+            let permissions: Vec<_> = own.map(|(_, change)| change.clone()).collect();
+            for change in &permissions {
+                consequence += &format!(" {}", change.message);
             }
             consequence += &found.cost;
             changes.push(Change {
                 rule: pass.id.clone(),
+                repairs_syntax: found.hides_fields(),
                 safety: found.safety(),
                 location: locator.locate(found.span),
                 message: found.message,
@@ -142,6 +155,7 @@ pub fn format<'a>(text: &'a str, job: &Job) -> Formatted<'a> {
                     Some(consequence.trim().to_owned())
                 },
                 finding: found.rule,
+                permissions,
                 group: PassGroup::of(&pass).unwrap_or(PassGroup::Style),
             });
         } else if !is_silenced(&found) {
@@ -161,17 +175,24 @@ pub fn format<'a>(text: &'a str, job: &Job) -> Formatted<'a> {
     Formatted { text: draft.doc.text, status, changes, findings, cuts, suggestion, file_name }
 }
 
-/// Fields that grant powers were dead while the frontmatter was unreadable.
-fn woken_fields(draft: &Draft) -> String {
-    let powers =
-        [("allowed-tools", "those tools run without asking"), ("hooks", "their commands run")];
-    let woken = powers
-        .iter()
-        .filter(|(field, _)| draft.field(field).is_some() && draft.kind.find(field).is_some());
-    let noun = &draft.kind.noun;
-    woken
-        .map(|(field, effect)| {
-            format!(" Where the {noun} did not load before, `{field}` now takes effect: {effect}.")
-        })
-        .collect()
+/// Each difference in permissions, with the index of the change that causes it.
+fn permission_changes(
+    before: &Draft,
+    after: &Draft,
+    diagnostics: &[Diagnostic],
+) -> Vec<(usize, PermissionChange)> {
+    let fixes = || diagnostics.iter().enumerate().filter(|(_, made)| made.fixed_by.is_some());
+    let was_readable = !fixes().any(|(_, made)| made.hides_fields());
+    let old = if was_readable { Permissions::of(before) } else { Permissions::default() };
+    let with_cause = |change: PermissionChange| {
+        let place = before.field(change.field).map(|(_, item)| item.span());
+        let likeliest = fixes().min_by_key(|(_, made)| {
+            let is_in_field = place.is_some_and(|place| place.contains(made.span));
+            let is_style =
+                made.fixed_by.as_deref().and_then(PassGroup::of) == Some(PassGroup::Style);
+            (!made.creates(change.field), is_style, !is_in_field, !made.hides_fields())
+        });
+        Some((likeliest?.0, change))
+    };
+    old.changes_to(&Permissions::of(after)).into_iter().filter_map(with_cause).collect()
 }

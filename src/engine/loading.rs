@@ -15,13 +15,12 @@ use crate::syntax::Value;
 
 /// The checks that some loader minds.
 static MINDED: LazyLock<Vec<(Arc<Rule>, Check)>> = LazyLock::new(|| {
-    let rules = catalog::loading_checks().iter().filter(|rule| !rule.loaders.0.is_empty());
+    let rules = catalog::checks().iter().filter(|rule| !rule.loaders.0.is_empty());
     rules.filter_map(|rule| Some((Arc::clone(rule), check_for(rule)?))).collect()
 });
 
-static POLICY: LazyLock<Arc<Policy>> = LazyLock::new(|| {
-    Arc::new(Policy { rules: catalog::loading_checks().to_vec(), ..Policy::default() })
-});
+static POLICY: LazyLock<Arc<Policy>> =
+    LazyLock::new(|| Arc::new(Policy { rules: catalog::checks().to_vec(), ..Policy::default() }));
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum When {

@@ -6,16 +6,21 @@ use gen_lsp_types::{CodeAction, CodeActionKind, Range, TextEdit, WorkspaceEdit};
 
 use super::diagnostics;
 use super::open_file::OpenFile;
-use crate::engine::{Finding, Formatted, Passes};
+use crate::engine;
+use crate::engine::{Change, Finding, Formatted, Job, Passes};
 use crate::rewrite::Safety;
-use crate::rules::description;
-use crate::syntax::limits;
-use crate::workspace;
-use crate::workspace::FoundFile;
+use crate::rules::wording::first_few;
+use crate::rules::{Disk, description};
+use crate::syntax::{Span, limits};
 use crate::workspace::config::ConfigError;
+use crate::workspace::{FoundFile, RealDisk};
 
-pub fn formatting(file: &OpenFile) -> Result<Vec<TextEdit>, ConfigError> {
-    Ok(file.edits_to(&file.with_settings()?.format(&file.text, Passes::Safe).text))
+/// The edits, and what to tell the user if they alter what the file may do.
+pub fn formatting(file: &OpenFile) -> Result<(Vec<TextEdit>, Option<String>), ConfigError> {
+    let result = file.with_settings()?.format(&file.text, Passes::Safe);
+    let effects = side_effects(&result, |_| true);
+    let notice = format!("skillfmt repaired {}{effects}", RealDisk.shown(&file.path));
+    Ok((file.edits_to(&result.text), Some(notice).filter(|_| !effects.is_empty())))
 }
 
 pub fn offered(file: &OpenFile, range: Range, only: Option<Vec<String>>) -> Vec<CodeAction> {
@@ -32,8 +37,8 @@ pub fn offered(file: &OpenFile, range: Range, only: Option<Vec<String>>) -> Vec<
     }
     let safe = settings.format(&file.text, Passes::Safe);
     if is_wanted(CodeActionKind::SourceFixAll) && !safe.changes.is_empty() {
-        let title = "skillfmt: apply all safe changes";
-        actions.push(action(file, CodeActionKind::SourceFixAll, title, &safe.text));
+        let title = format!("skillfmt: apply all safe changes{}", side_effects(&safe, |_| true));
+        actions.push(action(file, CodeActionKind::SourceFixAll, &title, &safe.text));
     }
     actions
 }
@@ -45,55 +50,99 @@ fn action(file: &OpenFile, kind: CodeActionKind, title: &str, text: &str) -> Cod
 }
 
 fn quick_fixes(file: &OpenFile, settings: &FoundFile, range: Range) -> Vec<CodeAction> {
+    /// Each of these takes a run of the formatter, and no menu has room for more.
+    const MOST_TO_REVIEW: usize = 20;
     let is_near = |finding: &&Finding| {
         let own = file.range(finding.location.span);
         own.start.line <= range.end.line && range.start.line <= own.end.line
     };
     let mut actions: Vec<CodeAction> = Vec::new();
-    // A pass fixes all its findings at once, so they share one action.
-    let mut of_pass: HashMap<String, usize> = HashMap::new();
+    // A pass makes all its safe changes at once, so those findings share one action.
+    let mut of_safe_pass: HashMap<&str, usize> = HashMap::new();
     for finding in file.findings.iter().filter(is_near) {
         let diagnostic = diagnostics::to_protocol(finding, file);
-        let mut offers = Vec::new();
-        // An edit of the text cannot rename the file.
-        if let Some((pass, _)) = &finding.fixed_by
-            && finding.rule != "file-name-case"
-        {
-            if let Some(&index) = of_pass.get(pass) {
-                actions[index].diagnostics.get_or_insert_default().push(diagnostic);
-                continue;
+        let offer = match &finding.fixed_by {
+            // An edit of the text cannot rename the file.
+            Some(_) if finding.rule == "file-name-case" => None,
+            Some((pass, Safety::Safe)) => {
+                if let Some(&index) = of_safe_pass.get(pass.as_str()) {
+                    actions[index].diagnostics.get_or_insert_default().push(diagnostic);
+                    continue;
+                }
+                let offer = fix(file, settings, pass, finding);
+                of_safe_pass.extend(offer.as_ref().map(|_| (pass.as_str(), actions.len())));
+                offer
             }
-            of_pass.insert(pass.clone(), actions.len());
-            offers.push(fix(file, settings, pass, &finding.message));
-        } else if matches!(finding.rule.as_str(), "description-too-long" | "tag-in-description") {
-            offers.extend(shortening(file, settings));
-        }
-        actions.extend(offers.into_iter().map(|(title, text)| CodeAction {
-            diagnostics: Some(vec![diagnostic.clone()]),
-            is_preferred: Some(matches!(finding.fixed_by, Some((_, Safety::Safe)))),
+            Some((pass, _)) if actions.len() < MOST_TO_REVIEW => fix(file, settings, pass, finding),
+            None if matches!(
+                finding.rule.as_str(),
+                "description-too-long" | "tag-in-description"
+            ) =>
+            {
+                shortening(file, settings)
+            }
+            _ => None,
+        };
+        actions.extend(offer.map(|Offer { title, text, is_safe }| CodeAction {
+            diagnostics: Some(vec![diagnostic]),
+            is_preferred: Some(is_safe),
             ..action(file, CodeActionKind::QuickFix, &title, &text)
         }));
     }
     actions
 }
 
-/// Runs one pass, after the repairs without which no edit can be verified.
-fn run_pass<'a>(file: &'a OpenFile, settings: &FoundFile, pass: &str) -> Formatted<'a> {
-    let config = settings.config.repairs_and(pass);
-    workspace::format(&file.text, Some(&file.path), settings.kind, &config, Passes::All)
+struct Offer {
+    title: String,
+    text: String,
+    is_safe: bool,
 }
 
-fn fix(file: &OpenFile, settings: &FoundFile, pass: &str, message: &str) -> (String, String) {
-    let result = run_pass(file, settings, pass);
-    let needs_review = result.changes.iter().any(|made| made.safety == Safety::Review);
-    let review = if needs_review { " (needs review)" } else { "" };
-    (format!("Fix{review}: {message} [{pass}]"), result.text.into_owned())
+/// Runs one pass, after the repairs without which no edit can be verified.
+fn run_pass<'a>(file: &'a OpenFile, settings: &FoundFile, pass: &str, at: Span) -> Formatted<'a> {
+    let config = settings.config.repairs_and(pass);
+    let job = Job {
+        path: Some(&file.path),
+        kind: settings.kind,
+        schedule: config.schedule(),
+        allowed: Safety::Review,
+        only_at: Some(at),
+        disk: &RealDisk,
+        lint: None,
+    };
+    engine::format(&file.text, &job)
+}
+
+fn fix(file: &OpenFile, settings: &FoundFile, pass: &str, finding: &Finding) -> Option<Offer> {
+    let result = run_pass(file, settings, pass, finding.location.span);
+    result.changes.first()?;
+    let is_safe = result.changes.iter().all(|made| made.safety == Safety::Safe);
+    let review = if is_safe { "" } else { " (needs review)" };
+    let is_other = |made: &&Change| made.rule != pass || made.location != finding.location;
+    let effects = side_effects(&result, is_other);
+    let title = format!("Fix{review}: {} [{pass}]{effects}", finding.message);
+    Some(Offer { title, text: result.text.into_owned(), is_safe })
+}
+
+/// For the end of a title: the other changes that need review, and each difference in permissions.
+fn side_effects(result: &Formatted, is_other: impl Fn(&&Change) -> bool) -> String {
+    let others =
+        result.changes.iter().filter(is_other).filter(|made| made.safety == Safety::Review);
+    let others: Vec<String> = others.map(|made| made.message.clone()).collect();
+    let mut sentences = Vec::new();
+    if !others.is_empty() {
+        sentences.push(format!("It also has to fix this: {}.", first_few(&others)));
+    }
+    sentences.extend(result.permission_changes().map(|change| change.message.clone()));
+    if sentences.is_empty() { String::new() } else { format!(". {}", sentences.join(" ")) }
 }
 
 /// The recommended cuts, as one fix.
-fn shortening(file: &OpenFile, settings: &FoundFile) -> Option<(String, String)> {
-    let base = run_pass(file, settings, "restore-text");
+fn shortening(file: &OpenFile, settings: &FoundFile) -> Option<Offer> {
+    let base = run_pass(file, settings, "restore-text", Span::at(0));
     let length = limits::length(base.suggestion.as_deref()?);
     let text = description::with_cuts(&base.text, base.cuts.iter().filter(|cut| cut.recommended))?;
-    Some((format!("Shorten the description to {length} characters (needs review)"), text))
+    let effects = side_effects(&base, |_| true);
+    let title = format!("Shorten the description to {length} characters (needs review){effects}");
+    Some(Offer { title, text, is_safe: false })
 }

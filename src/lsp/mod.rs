@@ -85,6 +85,12 @@ fn reply(result: impl Serialize) -> Reply {
     serde_json::to_value(result).map_err(|error| (ErrorCode::InternalError, error.to_string()))
 }
 
+/// If the editor is gone, the reply that follows finds that out.
+fn show_message(message: String) {
+    let params = lsp::ShowMessageParams::new(lsp::MessageType::Info, message);
+    let _ = send(Notification::new("window/showMessage".to_owned(), params));
+}
+
 impl Server {
     /// Uses the time until the next message.
     fn wait<T>(&mut self, inbox: &Receiver<T>) -> io::Result<Option<T>> {
@@ -165,7 +171,10 @@ impl Server {
     fn about_file(&self, method: &str, params: &Value) -> Reply {
         let handler: fn(&OpenFile, &Value) -> Reply = match method {
             "textDocument/formatting" => |file, _| match actions::formatting(file) {
-                Ok(edits) => reply(edits),
+                Ok((edits, notice)) => {
+                    notice.into_iter().for_each(show_message);
+                    reply(edits)
+                }
                 Err(error) => Err((ErrorCode::RequestFailed, error.to_string())),
             },
             "textDocument/codeAction" => |file, params| {

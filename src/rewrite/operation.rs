@@ -63,9 +63,9 @@ pub enum RepairOp {
         width: usize,
     },
     /// Gives a key an ASCII colon with a blank after it.
-    Colon(Path),
+    Colon(Path, Reading),
     /// Indents the later lines of a value under its key.
-    Indent(Path),
+    Indent(Path, Reading),
     /// Undoes one `&nbsp;` or one Markdown backslash of a rich-text editor.
     Unescape(Span),
     /// Starts a top-level line with `name: `, in place of the way that key was `typed`.
@@ -82,7 +82,7 @@ pub enum RepairOp {
 }
 
 /// Whether a text could have been meant in another way.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reading {
     Only,
     /// The likeliest of several.
@@ -219,6 +219,9 @@ impl Operation {
                 R::Unescape(_)
                 | R::RestoreField { .. }
                 | R::CloseBrackets(..)
+                | R::QuoteKey(_)
+                | R::Colon(_, Reading::Chosen)
+                | R::Indent(_, Reading::Chosen)
                 | R::Respell(_, _, Reading::Chosen),
             )
             | Self::Value(
@@ -241,9 +244,8 @@ impl Operation {
             Self::Frame(F::Strip(_) | F::MendFence(_) | F::MoveComments)
             | Self::Repair(
                 R::Blanks { .. }
-                | R::Colon(_)
-                | R::Indent(_)
-                | R::QuoteKey(_)
+                | R::Colon(_, Reading::Only)
+                | R::Indent(_, Reading::Only)
                 | R::Respell(_, _, Reading::Only)
                 | R::Relist(..),
             )

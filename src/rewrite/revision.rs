@@ -46,6 +46,11 @@ impl<'a> Revision<'a> {
         self.original.unwrap_or(self.draft)
     }
 
+    /// The current draft, and the input if that is another.
+    pub fn into_drafts(self) -> (Draft<'a>, Option<Draft<'a>>) {
+        (self.draft, self.original)
+    }
+
     /// Where a span of the current text was in the original.
     pub fn in_original(&self, span: Span) -> Span {
         self.history.iter().rev().fold(span, |span, shifts| {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::catalog::{Rule, Severity};
-use crate::rewrite::{Operation, Safety};
+use crate::rewrite::{Operation, RepairOp, Safety, ValueOp};
 use crate::syntax::Span;
 
 /// A file's path and its text.
@@ -101,6 +101,15 @@ impl Diagnostic {
     pub fn hides_fields(&self) -> bool {
         let is_repair = |op: &Operation| matches!(op, Operation::Frame(_) | Operation::Repair(_));
         self.operations.iter().any(is_repair) || self.rule == "duplicate-key"
+    }
+
+    /// Whether its fix gives the file a top-level field of this name.
+    pub fn creates(&self, field: &str) -> bool {
+        self.operations.iter().any(|operation| match operation {
+            Operation::Repair(RepairOp::RestoreField { name, .. })
+            | Operation::Value(ValueOp::Rename { to: name, .. }) => name == field,
+            _ => false,
+        })
     }
 
     pub fn safety(&self) -> Safety {

@@ -50,7 +50,15 @@ pub fn format<'a>(
     let allowed = if passes == Passes::All { Safety::Review } else { Safety::Safe };
     engine::format(
         text,
-        &Job { path, kind, schedule: config.schedule(), allowed, disk: &RealDisk, lint: None },
+        &Job {
+            path,
+            kind,
+            schedule: config.schedule(),
+            allowed,
+            only_at: None,
+            disk: &RealDisk,
+            lint: None,
+        },
     )
 }
 
@@ -63,6 +71,7 @@ pub fn broken(files: &[FoundFile]) -> Vec<(PathBuf, &'static Kind)> {
             kind: file.kind,
             schedule: file.config.schedule(),
             allowed: Safety::Safe,
+            only_at: None,
             disk: &RealDisk,
             lint: None,
         };

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::FoundFile;
 use crate::catalog;
-use crate::catalog::{Kind, LoaderRole, Severity, Target, is_valid_name};
-use crate::engine::{Finding, Formatted, Passes, Status};
+use crate::catalog::{Kind, LoaderRole, Permission, Severity, Target, is_valid_name};
+use crate::engine::{Change, Finding, Formatted, Passes, PermissionChange, Permissions, Status};
 use crate::rewrite::{Draft, Operation, Revision, ValueOp};
 use crate::rules::Diagnostic;
 use crate::syntax::{Document, Locator, Span, Value};
@@ -15,42 +15,96 @@ pub struct Upload {
     pub text: String,
     /// The fields that the copy drops.
     pub lost: Vec<String>,
+    /// Every other change to the copy, with its place in the source.
+    pub changes: Vec<Change>,
+    /// How what the copy may do differs from what the source may.
+    pub permissions: Vec<PermissionChange>,
 }
 
 /// The error says why an upload would still be rejected, with places in `source`.
 pub fn prepare(file: &FoundFile, source: &str) -> Result<Upload, Vec<Finding>> {
-    let refusal = |message: String| {
-        let found = Diagnostic::new(Span::at(0), message).of("pack");
-        vec![Finding::new(found, Severity::Error, &mut Locator::new(source))]
-    };
-    let config = file.config.with_target(Target::Spec).map_err(|error| refusal(error.message))?;
+    let config = file.config.with_target(Target::Spec).map_err(|error| refusal(&error.message))?;
     // With the skill's own settings first, which may move `triggers` into the description.
     let own = super::format(source, Some(&file.path), Kind::skill(), &file.config, Passes::All);
     match own.status {
         Status::Readable => {}
-        Status::Skipped => return Err(refusal("`# skillfmt: skip` forbids preparing it".into())),
+        Status::Skipped => return Err(refusal("`# skillfmt: skip` forbids preparing it")),
         Status::Unreadable | Status::OverLimit => return Err(own.findings),
     }
     let name = name_of(&own.text, &file.path).ok_or_else(|| {
-        refusal("neither its name nor its folder's is a-z and digits joined by hyphens".into())
+        refusal("neither its name nor its folder's is a-z and digits joined by hyphens")
     })?;
     // The zip's folder is called as the skill is.
     let path = Path::new(&name).join("SKILL.md");
-    let to_spec = |text| super::format(text, Some(&path), Kind::skill(), &config, Passes::All);
-    let (stripped, mut lost) = without_other_fields(&to_spec(&own.text).text)
-        .ok_or_else(|| refusal("its fields cannot be removed without changing others".into()))?;
-    if Document::parse(source).field("triggers").is_some()
+    let to_spec = |text: &str| {
+        let result = super::format(text, Some(&path), Kind::skill(), &config, Passes::All);
+        with_places_in(source, text, result.into_owned())
+    };
+    let mended = to_spec(&own.text);
+    let keeps_grants = may_keep_grants(file, source, &permissions_of(&mended.text));
+    let (stripped, removed) = without_other_fields(&mended.text, keeps_grants)
+        .ok_or_else(|| refusal("its fields cannot be removed without changing others"))?;
+    let Formatted { text, changes, findings, .. } = to_spec(&stripped);
+    let as_error = |finding| Finding { severity: Severity::Error, ..finding };
+    let errors: Vec<_> = findings.into_iter().filter(stops_upload).map(as_error).collect();
+    if !errors.is_empty() {
+        return Err(errors);
+    }
+    let was_readable = !own.changes.iter().any(|change| change.repairs_syntax);
+    let before = if was_readable { permissions_of(source) } else { Permissions::default() };
+    let lost = lost_from_source(removed.clone(), source, &own);
+    let mut changes = [own.changes, mended.changes, changes].concat();
+    // A change to a field that is then removed is no change to the copy.
+    changes.retain(|change| {
+        change.repairs_syntax
+            || !change.permissions.iter().any(|it| removed.iter().any(|key| key == it.field))
+    });
+    let permissions = before.changes_to(&permissions_of(&text));
+    Ok(Upload { name, text: text.into_owned(), lost, changes, permissions })
+}
+
+fn refusal(message: &str) -> Vec<Finding> {
+    let found = Diagnostic::new(Span::at(0), message).of("pack");
+    vec![Finding::new(found, Severity::Error, &mut Locator::new(""))]
+}
+
+const GRANTS: &str = "allowed-tools";
+
+fn permissions_of(text: &str) -> Permissions {
+    Permissions::of(&Draft::new(text, Kind::skill()))
+}
+
+/// A copy grants a tool only if the source does so beyond doubt, and takes no part of it back.
+fn may_keep_grants(file: &FoundFile, source: &str, copy: &Permissions) -> bool {
+    let safe = super::format(source, Some(&file.path), Kind::skill(), &file.config, Passes::Safe);
+    // A file that only a review can repair, as one without its closing fence, may still have a sound field.
+    let doc = Document::parse(safe.text.as_ref());
+    let field = doc.field(GRANTS).map_or("", |(_, item)| doc.slice(item.span()));
+    let own = permissions_of(&format!("---\n{field}---\n"));
+    let name = |tool: &str| tool.split('(').next().unwrap_or(tool).to_owned();
+    let denied: Vec<String> = copy.tools(Permission::Denies).map(|tool| name(tool)).collect();
+    copy.tools(Permission::Grants).all(|tool| {
+        own.tools(Permission::Grants).any(|own| own == tool) && !denied.contains(&name(tool))
+    })
+}
+
+/// The keys of the removed fields as the source spells them, and `triggers` if it was moved.
+fn lost_from_source(mut lost: Vec<String>, source: &str, own: &Formatted) -> Vec<String> {
+    let doc = Document::parse(source);
+    for key in lost.iter_mut().filter(|key| doc.field(key).is_none()) {
+        let creates_it = |change: &&Change| change.permissions.iter().any(|it| it.field == key);
+        let typed =
+            own.changes.iter().find(creates_it).map(|change| change.location.span.of(source));
+        if let Some(typed) = typed.filter(|typed| doc.field(typed).is_some()) {
+            *key = typed.to_owned();
+        }
+    }
+    if doc.field("triggers").is_some()
         && Document::parse(own.text.as_ref()).field("triggers").is_none()
     {
         lost.push("triggers".to_owned());
     }
-    let Formatted { text, mut findings, .. } =
-        super::format(&stripped, Some(&path), Kind::skill(), &config, Passes::All);
-    findings.retain(stops_upload);
-    if findings.is_empty() {
-        return Ok(Upload { name, text: text.into_owned(), lost });
-    }
-    Err(findings.into_iter().map(|finding| in_source(finding, &stripped, source)).collect())
+    lost
 }
 
 /// The skill's own name if an upload takes it, and else its folder's.
@@ -62,12 +116,14 @@ fn name_of(text: &str, path: &Path) -> Option<String> {
     usable.map(str::to_owned)
 }
 
-fn without_other_fields(text: &str) -> Option<(String, Vec<String>)> {
+fn without_other_fields(text: &str, keeps_grants: bool) -> Option<(String, Vec<String>)> {
     let mut revision = Revision::new(Draft::new(text, Kind::skill()));
     let (mut removals, mut lost) = (Vec::new(), Vec::new());
     for (index, item) in revision.draft.root.items.iter().enumerate() {
         let key = revision.draft.key(item);
-        if !Kind::skill().find(key).is_some_and(|field| field.spec) {
+        if !Kind::skill().find(key).is_some_and(|field| field.spec)
+            || (key == GRANTS && !keeps_grants)
+        {
             removals.push(Operation::from(ValueOp::Remove(index)));
             lost.push(key.to_owned());
         }
@@ -86,11 +142,15 @@ fn stops_upload(finding: &Finding) -> bool {
         || rule.is_some_and(|rule| rule.loaders.stops(LoaderRole::Validator))
 }
 
-/// Moves a finding in `copy` to the field of the same name in `source`.
-fn in_source(finding: Finding, copy: &str, source: &str) -> Finding {
+/// Moves each place in the result for `copy` to the field of the same name in `source`.
+fn with_places_in<'a>(source: &str, copy: &str, mut result: Formatted<'a>) -> Formatted<'a> {
     let (copy, original) = (Document::parse(copy), Document::parse(source));
-    let item = copy.root.items.iter().find(|item| item.span().contains(finding.location.span));
-    let field = item.and_then(|item| original.field(copy.key(item)));
-    let span = field.map_or(Span::at(0), |(_, item)| item.label());
-    Finding { location: Locator::new(source).locate(span), severity: Severity::Error, ..finding }
+    let mut locator = Locator::new(source);
+    let of_changes = result.changes.iter_mut().map(|change| &mut change.location);
+    for location in of_changes.chain(result.findings.iter_mut().map(|it| &mut it.location)) {
+        let item = copy.root.items_at(location.span.start).first().copied();
+        let field = item.and_then(|item| original.field(copy.key(item)));
+        *location = locator.locate(field.map_or(Span::at(0), |(_, item)| item.label()));
+    }
+    result
 }

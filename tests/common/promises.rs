@@ -63,6 +63,7 @@ pub fn hold_at(path: &str, text: &str, config: &Config, passes: Passes) {
         assert!(first.status == Status::Skipped || first.needs_person(), "no reason is given");
         return;
     }
+    super::powers::are_reported(path, text, &first);
     if let Some(last) = first.cuts.iter().rfind(|cut| cut.recommended) {
         let length = first.suggestion.as_ref().map(|text| text.encode_utf16().count());
         assert_eq!(length, Some(last.length_after), "the cuts and the suggestion disagree");

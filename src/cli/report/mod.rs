@@ -131,6 +131,11 @@ impl Emitter {
             Form::Json => rendered.json = Some(json::File::of(report)),
             Form::Github => rendered.stdout = github::file(report).into_bytes(),
         }
+        let has_consequences = matches!(self.form, Form::Json | Form::Github)
+            || (self.form == Form::Text && !self.quiet);
+        if report.was_written() && !has_consequences {
+            rendered.stderr += &text::permission_changes(report.path, formatted);
+        }
         rendered
     }
 

@@ -54,6 +54,12 @@ pub fn changes<'a>(path: &Path, changes: impl Iterator<Item = &'a Change>) -> St
     text
 }
 
+/// For the reports that leave out the reasons. A change of permissions is never left out.
+pub fn permission_changes(path: &Path, formatted: &Formatted) -> String {
+    let changes = formatted.permission_changes();
+    changes.map(|change| trouble(&Trouble::warning(path, &change.message))).collect()
+}
+
 pub fn findings(report: &FileReport, only_errors: bool) -> String {
     let shown = report
         .formatted

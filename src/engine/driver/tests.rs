@@ -24,6 +24,7 @@ fn restyled(victim: Option<&str>) -> (String, Vec<String>, Vec<String>) {
         path: None,
         kind: Kind::skill(),
         schedule: &schedule,
+        only_at: None,
         allowed: Safety::Safe,
         disk: &RealDisk,
         lint: None,

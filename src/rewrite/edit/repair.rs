@@ -8,7 +8,7 @@ use crate::syntax::{Content, Document, Item, Line, Marker, Place, Span, lines};
 pub fn splices(doc: &Draft, op: &RepairOp) -> Option<Vec<Splice>> {
     Some(match op {
         RepairOp::Blanks { span, width } => vec![Splice::replace(*span, spaces(*width))],
-        RepairOp::Colon(path) => {
+        RepairOp::Colon(path, _) => {
             let item = doc.root.item(path)?;
             let Marker::Key { colon, .. } = item.marker else { return None };
             let rest = &doc.text[colon.end..];
@@ -16,7 +16,7 @@ pub fn splices(doc: &Draft, op: &RepairOp) -> Option<Vec<Splice>> {
                 item.gap.is_empty() && !rest.is_empty() && !rest.starts_with(char::is_whitespace);
             vec![Splice::replace(colon, if needs_blank { ": " } else { ":" })]
         }
-        RepairOp::Indent(path) => indent(doc, doc.root.item(path)?)?,
+        RepairOp::Indent(path, _) => indent(doc, doc.root.item(path)?)?,
         RepairOp::Unescape(span) => {
             vec![Splice::replace(*span, doc.slice(*span).strip_prefix('\\').unwrap_or(" "))]
         }

@@ -39,7 +39,7 @@ fn starts_with_field(line: &str, field: &Field) -> bool {
 
 /// `allowed-tools:` anywhere, unless a backtick before it shows that it is only spoken of.
 fn holds_compound_key(line: &str, field: &Field) -> bool {
-    field.controls
+    field.controls()
         && field.is_compound()
         && line.match_indices(&field.name).any(|(at, name)| {
             let (before, after) = (&line[..at], &line[at + name.len()..]);

@@ -19,9 +19,9 @@ pub fn check(before: &Draft, ops: &[&RepairOp], after: &Draft) -> Checked {
     }
     expected.push_str(doc.slice(Span::new(at, doc.inner().end)));
     let result = after.doc.slice(after.doc.inner());
-    let mends_colons = ops.iter().any(|op| matches!(op, RepairOp::Colon(_)));
+    let mends_colons = ops.iter().any(|op| matches!(op, RepairOp::Colon(..)));
     require(words(&expected, mends_colons) == words(result, mends_colons), Violation::Value)?;
-    let indents = ops.iter().any(|op| matches!(op, RepairOp::Indent(_)));
+    let indents = ops.iter().any(|op| matches!(op, RepairOp::Indent(..)));
     if indents {
         same_keys_outside(before, after)?;
     } else {
@@ -39,8 +39,8 @@ fn replacement(before: &Draft, op: &RepairOp, after: &Draft) -> Checked<Option<(
             require(doc.slice(*span).chars().all(is_blank), Violation::Operation)?;
             Ok(span.is_empty().then(|| (*span, " ".to_owned())))
         }
-        RepairOp::Colon(_) => Ok(None),
-        RepairOp::Indent(path) => {
+        RepairOp::Colon(..) => Ok(None),
+        RepairOp::Indent(path, _) => {
             let item = doc.root.item(path).ok_or(Violation::Operation)?;
             let value = Span::new(item.value_start(), item.span().end);
             if !doc.slice(value).starts_with(['[', '{']) {
@@ -105,7 +105,7 @@ fn same_keys_outside(before: &Draft, after: &Draft) -> Checked {
 fn keeps_valid_values(before: &Draft, ops: &[&RepairOp], after: &Draft) -> Checked {
     let only_moves_spaces = ops.iter().all(|op| match op {
         RepairOp::Blanks { span, .. } => before.doc.slice(*span).is_ascii(),
-        RepairOp::Indent(_) => {
+        RepairOp::Indent(..) => {
             !before.doc.slice(before.doc.inner()).contains(|c: char| is_blank(c) && !c.is_ascii())
         }
         _ => false,

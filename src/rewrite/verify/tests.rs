@@ -180,7 +180,7 @@ fn no_repair_takes_a_field_for_text() {
     refused("a: x\n- context: fork", respell(), "a: 'x - context: fork'");
     refused(
         "a: |\n  x\n\tmodel: opus",
-        RepairOp::Indent(vec![0]).into(),
+        RepairOp::Indent(vec![0], Reading::Only).into(),
         "a: |\n  x\n  model: opus",
     );
     let restore = ValueOp::RestoreText(vec![0], Reading::Only).into();
@@ -197,13 +197,18 @@ fn mending_blanks_moves_no_key_to_another_depth() {
 #[test]
 fn a_mended_colon_changes_nothing_else() {
     let wrong = [("a:\n  b: d\n  e: f", Value), ("a:\n  b: c\ne: f", Depth)];
-    judge("a:\n  b：c\n  e: f", RepairOp::Colon(vec![0, 0]), "a:\n  b: c\n  e: f", &wrong);
+    judge(
+        "a:\n  b：c\n  e: f",
+        RepairOp::Colon(vec![0, 0], Reading::Only),
+        "a:\n  b: c\n  e: f",
+        &wrong,
+    );
 }
 
 #[test]
 fn indenting_takes_no_key_in() {
     let wrong = [("a: |\n  x\n  b: 1", Depth), ("a: |\n  y\nb: 1", Value)];
-    judge("a: |\nx\nb: 1", RepairOp::Indent(vec![0]), "a: |\n  x\nb: 1", &wrong);
+    judge("a: |\nx\nb: 1", RepairOp::Indent(vec![0], Reading::Only), "a: |\n  x\nb: 1", &wrong);
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use crate::catalog;
 use crate::catalog::{Action, Rule, list_items};
 use crate::rewrite::{Draft, Operation, ValueOp};
-use crate::rules::Diagnostic;
 use crate::rules::wording::excerpt;
+use crate::rules::{Diagnostic, slips};
 use crate::syntax::Value;
 
 pub fn plan(draft: &Draft, rule: &Rule, found: &mut Vec<Diagnostic>) {
@@ -47,7 +47,11 @@ fn new_name<'a>(draft: &Draft, rule: &'a Rule, field: usize) -> Option<&'a str> 
         Action::Respell { also } if !draft.kind.is_familiar(key) => {
             // As in `• model` or `model:`, which is the key of `model:: opus`.
             let bare = key.trim_matches(|c: char| !c.is_alphanumeric());
-            let is_dressed = bare != key && !key.starts_with(['_', '$', '.', '/', '@', '#']);
+            let prefix = &key[..key.find(char::is_alphanumeric).unwrap_or(0)];
+            if !slips::is_ornament(prefix) {
+                return None;
+            }
+            let is_dressed = bare != key && !key.starts_with('_');
             let bare = if is_dressed { bare } else { key };
             // `Context` or `Model` alone may be the author's own word, so one word must be listed.
             let respelled = draft

@@ -1,8 +1,8 @@
 //! Tabs, look-alike blanks and mistyped colons between the tokens of a line.
 
-use super::guards;
+use super::keys;
 use super::nesting::{mixed_in_text, mixed_indentation};
-use crate::rewrite::{Draft, Operation, RepairOp};
+use crate::rewrite::{Draft, Operation, Reading, RepairOp};
 use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, slips};
 use crate::syntax::{
@@ -41,10 +41,14 @@ pub fn examine_blanks(draft: &Draft) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
     draft.root.walk(&mut |path, item| {
         if let Some((colon, problem)) = mistyped_colon(draft, item) {
             let message = format!("the colon after {} {problem}", excerpt(draft.key(item)));
+            // Without its space, only a known name is surely a top-level key.
+            let is_key =
+                path.len() > 1 || !item.gap.is_empty() || draft.kind.is_familiar(draft.key(item));
+            let reading = if is_key { Reading::Only } else { Reading::Chosen };
             found.push(
                 Diagnostic::new(colon, message)
                     .of("invalid-yaml")
-                    .fix(RepairOp::Colon(path.to_vec())),
+                    .fix(RepairOp::Colon(path.to_vec(), reading)),
             );
         }
         if let Some(at) = glued_comment(draft, item) {
@@ -159,5 +163,5 @@ fn key_or_text(draft: &Draft, previous: &Item, item: &Item) -> Option<Diagnostic
     let is_finished = text.ends_with(['.', '!', '?', '"', '\'', '。', '！', '？']);
     let is_known = draft.kind.is_familiar(key) || draft.kind.respelled(key).is_some();
     (draft.kind.is_prose(draft.key(previous)) && !is_finished && !is_known)
-        .then(|| guards::key_or_text(item.label(), key))
+        .then(|| keys::key_or_text(item.label(), key))
 }

@@ -1,6 +1,6 @@
 //! `close-bracket`: a flow collection whose missing brackets can only go at its end.
 
-use super::subject;
+use super::{collections, subject};
 use crate::rewrite::{Draft, RepairOp};
 use crate::rules::{Diagnostic, slips};
 use crate::syntax::{Flaw, closing_quote, yaml};
@@ -14,7 +14,8 @@ pub fn close_brackets(draft: &Draft, found: &mut Vec<Diagnostic>) {
     }
     draft.root.walk(&mut |path, item| {
         let Some(node) = item.leaf().map(|leaf| &leaf.node) else { return };
-        let is_text = path.len() == 1 && draft.kind.is_text(draft.key(item));
+        let is_text = (path.len() == 1 && draft.kind.is_text(draft.key(item)))
+            || collections::is_shell_test(draft, item);
         if node.flaw() != Some(Flaw::Flow) || is_text || node.span.len() > LONGEST {
             return;
         }

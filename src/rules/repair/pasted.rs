@@ -1,4 +1,4 @@
-//! Valid YAML that a word processor has probably bent. It might be meant, so it only gets a warning.
+//! Valid YAML that probably does not say what its author meant. It might be meant, so it only gets a warning.
 
 use crate::catalog::Holds;
 use crate::rewrite::Draft;
@@ -15,7 +15,26 @@ pub fn object(draft: &Draft, found: &mut Vec<Diagnostic>) {
         if let Some((message, help)) = misreading(draft, item, node, holds) {
             found.push(Diagnostic::new(node.span, message).help(help));
         }
+        let top = draft.kind.find(draft.key(&draft.root.items[path[0]]));
+        if let Some(tools) = top.filter(|field| field.lists_tools())
+            && is_cut_inside_parentheses(draft, item, node)
+        {
+            let message =
+                format!("YAML takes `#` for a comment and drops the rest of `{}`", tools.name);
+            found.push(
+                Diagnostic::new(node.span, message)
+                    .of("misread-text")
+                    .help("Put the value in quotes."),
+            );
+        }
     });
+}
+
+/// As in `Bash(gh issue view #1)`. Restoring the rest would grant more, so that is left to the author.
+fn is_cut_inside_parentheses(draft: &Draft, item: &Item, node: &Node) -> bool {
+    let text = draft.slice(node.span);
+    item.last_tail().is_some_and(|tail| draft.slice(tail.comment).contains(')'))
+        && text.matches('(').count() > text.matches(')').count()
 }
 
 fn misreading(

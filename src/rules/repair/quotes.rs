@@ -1,7 +1,8 @@
 //! What the author meant by the quotes of a value that YAML cannot read.
 
 use crate::rewrite::Recovery;
-use crate::syntax::{Escape, closing_quote, escapes, is_blank};
+use crate::rules::Diagnostic;
+use crate::syntax::{Escape, Span, closing_quote, escapes, is_blank};
 
 /// `None` if the opening quote is never closed.
 pub fn recovery(source: &str) -> Option<Recovery> {
@@ -32,11 +33,16 @@ pub fn recovery(source: &str) -> Option<Recovery> {
     })
 }
 
+pub fn unclosed(at: usize) -> Diagnostic {
+    Diagnostic::new(Span::new(at, at + 1), "this quote is never closed")
+        .help("Close it at the end of the value, or remove it.")
+}
+
 pub fn is_header(text: &str) -> bool {
     matches!(text, "|" | "|-" | "|+" | ">" | ">-" | ">+")
 }
 
-fn is_valid((_, escape): (crate::syntax::Span, Escape)) -> bool {
+fn is_valid((_, escape): (Span, Escape)) -> bool {
     matches!(escape, Escape::Char(_) | Escape::Surrogates(_))
 }
 

@@ -1,7 +1,7 @@
 //! `restore-text`: valid YAML that does not mean what its author typed.
 
 use super::lists::{holds_list, is_split_item};
-use super::subject;
+use super::{collections, subject};
 use crate::rewrite::{Draft, Reading, ValueOp};
 use crate::rules::{Context, Diagnostic, slips};
 use crate::syntax::{Collection, Content, FlowEntry, Item, Marker, NodeKind, Span, Value};
@@ -46,6 +46,10 @@ pub fn plan(draft: &Draft, found: &mut Vec<Diagnostic>) {
             let is_known = path.len() == 1 && draft.kind.find(key).is_some();
             let reading = if is_known { Reading::Only } else { Reading::Chosen };
             restore(path, reading, colour, format!("YAML {CUT} {}", subject(draft, item)));
+        } else if collections::is_shell_test(draft, item) {
+            let message =
+                format!("YAML reads a list in place of the script of {}", subject(draft, item));
+            restore(path, Reading::Chosen, draft.typed_text(item).0, message);
         } else if path.len() <= 2 && holds_list(draft, top) {
             for (path, span) in split_items(draft, path, item) {
                 let message = format!(

@@ -1,6 +1,6 @@
 //! For each error node: the recovery that applies, or the reason that none does.
 
-use super::{guards, lists, quotes, subject};
+use super::{collections, grammar, keys, lists, prose, quotes, subject};
 use crate::catalog::{Field, Holds};
 use crate::rewrite::{Draft, Reading, Recovery, RepairOp};
 use crate::rules::style::flow;
@@ -30,7 +30,7 @@ impl Survey<'_> {
         {
             let outcome = match item.marker {
                 Marker::Missing => Err(stray(self.draft, item, block)),
-                _ => guards::next_key(self.draft, item, block.items.get(index + 1))
+                _ => keys::next_key(self.draft, item, block.items.get(index + 1))
                     .and_then(|()| self.item(item, [path, &[index]].concat())),
             };
             self.obstacles.extend(outcome.err());
@@ -51,7 +51,8 @@ impl Survey<'_> {
             self.propose(RepairOp::QuoteKey(path.clone()), key.span, message, "invalid-yaml");
         }
         let field = draft.kind.respelled(draft.key(item)).filter(|_| path.len() == 1);
-        let is_text = field.is_some_and(|field| field.holds.is_text());
+        let is_text = field.is_some_and(|field| field.holds.is_text())
+            || collections::is_shell_test(draft, item);
         if path.len() == 1
             && lists::holds_list(draft, item)
             && let Some(items) = lists::items(draft, item)
@@ -109,7 +110,7 @@ impl Survey<'_> {
         let draft = self.draft;
         let (span, _) = draft.typed_text(item);
         if flaw == Flaw::Shallow {
-            guards::shallow(draft, item)?;
+            shallow_reading(draft, item, &path)?;
             return Err(Diagnostic::new(span, "the later lines of this value are not indented")
                 .help("Indent them further than the key."));
         }
@@ -122,12 +123,13 @@ impl Survey<'_> {
             .help(help));
         }
         let recovery = recovery(draft, span)?;
-        guards::text(draft, item, &path, field)?;
+        let joining = prose::reading(draft, item, field)?;
+        is_only_text(draft, item, &path, field)?;
         let (recovery, reading) = reading(draft, item, field, recovery);
         let (span, cause) = cause(draft, span, flaw);
         let fault = if flaw == Flaw::Colon { "unquoted-colon" } else { "invalid-yaml" };
         self.propose(
-            RepairOp::Respell(path, recovery, reading),
+            RepairOp::Respell(path, recovery, reading.max(joining)),
             span,
             format!("{} {cause}", subject(draft, item)),
             fault,
@@ -155,7 +157,7 @@ impl Survey<'_> {
             if inner.nodes().filter(broken).count()
                 > inner.values().map(|(_, node)| node).filter(broken).count()
             {
-                return Err(guards::broken_collection(draft, item, node.span));
+                return Err(collections::problem(draft, item, node.span));
             }
             for (steps, value) in inner.values() {
                 self.inside_flow(item, value, [path.as_slice(), &steps].concat())?;
@@ -169,10 +171,43 @@ impl Survey<'_> {
     }
 }
 
+/// Fails if the value may also contain a comment or a second key, or may be a list or a map.
+fn is_only_text(
+    draft: &Draft,
+    item: &Item,
+    path: &[usize],
+    field: Option<&Field>,
+) -> Result<(), Diagnostic> {
+    let (span, _) = draft.typed_text(item);
+    let (source, holds) = (draft.slice(span), field.map(|field| field.holds));
+    prose::has_no_comment(draft, item, span)?;
+    keys::near_permission(draft, item, span)?;
+    if field.is_some() && source.starts_with(": ") {
+        let message = format!("{} has a second colon", subject(draft, item));
+        return Err(Diagnostic::new(span, message).help("Remove it."));
+    }
+    let is_words = matches!(holds, Some(Holds::Prose | Holds::Text | Holds::Phrase));
+    if !is_words && !field.is_some_and(|field| grammar::applies_to(draft, field)) {
+        keys::second_pair(draft, item, path, span)?;
+    }
+    if collections::is_meant(source, holds) && !collections::is_shell_test(draft, item) {
+        return Err(collections::problem(draft, item, span));
+    }
+    Ok(())
+}
+
+/// How surely the lines that start too far left belong to the value. Brackets leave no doubt.
+fn shallow_reading(draft: &Draft, item: &Item, path: &[usize]) -> Result<Reading, Diagnostic> {
+    if draft.text[item.value_start()..].starts_with(['[', '{']) {
+        return Ok(Reading::Only);
+    }
+    prose::reading(draft, item, draft.kind.respelled(draft.key(item)).filter(|_| path.len() == 1))
+}
+
 fn recovery(draft: &Draft, span: Span) -> Result<Recovery, Diagnostic> {
     match draft.slice(span) {
         quoted if quoted.starts_with(['"', '\'']) => {
-            quotes::recovery(quoted).ok_or_else(|| guards::unclosed_quote(span.start))
+            quotes::recovery(quoted).ok_or_else(|| quotes::unclosed(span.start))
         }
         // On one line, `> 5 beds` may be text. With indented lines below, it is a block's header.
         text if text.contains('\n') && text.split(' ').next().is_some_and(quotes::is_header) => {
@@ -196,9 +231,11 @@ fn reading(
     let has_open_lines =
         recovery == Recovery::AsTyped && !is_words && draft.slice(span).contains('\n');
     let may_be_a_list = !is_words && lists::quoted_row(draft, span).is_some();
+    // Text after a closing quote may be anything that the author typed below it.
+    let has_odd_quotes = matches!(recovery, Recovery::DoubleQuoted | Recovery::FirstLineQuoted);
     if has_open_lines && draft.kind.is_script(draft.key(item)) {
         (Recovery::Script, Reading::Chosen)
-    } else if has_open_lines || may_be_a_list || recovery == Recovery::DoubleQuoted {
+    } else if has_open_lines || may_be_a_list || has_odd_quotes {
         (recovery, Reading::Chosen)
     } else {
         (recovery, Reading::Only)
@@ -267,7 +304,7 @@ fn stray(draft: &Draft, item: &Item, block: &Block) -> Diagnostic {
         Collection::Map if line.is_dash() => {
             ("this list item stands among keys", "Indent it under the key that it belongs to.")
         }
-        Collection::Map => return guards::no_key(draft, &line),
+        Collection::Map => return prose::no_key(draft, &line),
     };
     Diagnostic::new(line.content, message).help(help)
 }
@@ -279,13 +316,13 @@ pub fn indent_values(draft: &Draft, found: &mut Vec<Diagnostic>) {
     }
     draft.root.walk(&mut |path, item| {
         let is_shallow = item.leaf().is_some_and(|leaf| leaf.node.flaw() == Some(Flaw::Shallow));
-        if is_shallow && guards::shallow(draft, item).is_ok() {
+        if is_shallow && let Ok(reading) = shallow_reading(draft, item, path) {
             let message =
                 format!("the later lines of {} are not indented under it", subject(draft, item));
             found.push(
                 Diagnostic::new(item.label(), message)
                     .of("invalid-yaml")
-                    .fix(RepairOp::Indent(path.to_vec())),
+                    .fix(RepairOp::Indent(path.to_vec(), reading)),
             );
         }
     });

@@ -3,10 +3,11 @@
 use super::fit::Fit;
 use super::mention::Spelling;
 use super::weigh::Certainty;
-use super::{Slip, find, mention};
-use crate::catalog::Holds;
+use super::{Slip, find, fit, mention};
+use crate::catalog::{Field, Holds};
 use crate::rewrite::Draft;
 use crate::rules::Diagnostic;
+use crate::rules::migrate::rename;
 use crate::rules::repair::fence;
 use crate::rules::wording::excerpt;
 use crate::syntax::{Span, field_name, lines};
@@ -15,8 +16,45 @@ pub fn dead_fields(draft: &Draft) -> Vec<Diagnostic> {
     let is_lost = |slip: &&Slip| draft.field(slip.name()).is_none() && !slip.mention.is_inert;
     let mut found: Vec<_> =
         find(draft).iter().filter(is_lost).filter_map(|slip| dead(draft, slip)).collect();
+    for near in (0..draft.root.items.len()).filter_map(|index| near_miss(draft, index)) {
+        if !found.iter().any(|dead| near.span.contains(dead.span)) {
+            found.push(near);
+        }
+    }
     found.extend(below_fence(draft).into_iter().map(|below| below.of("dead-field")));
     found
+}
+
+/// A key that is nearly that of a permission, and that no pass corrects. Renaming it would be a guess.
+fn near_miss(draft: &Draft, index: usize) -> Option<Diagnostic> {
+    /// No other key starts with this much of a permission's name by chance.
+    const LONG_PREFIX: usize = 10;
+    let item = &draft.root.items[index];
+    let key = draft.key(item);
+    if draft.kind.is_familiar(key) {
+        return None;
+    }
+    let is_meant = |field: &&Field| {
+        let is_cut_short = key.len() >= LONG_PREFIX && field.name.starts_with(key);
+        field.controls()
+            && (is_cut_short || field.is_near(key))
+            && draft.field(&field.name).is_none()
+    };
+    let field = draft.kind.fields.iter().find(is_meant)?;
+    // One letter turns a short name into another word, as in `content`, so the value must fit too.
+    let typed = draft.slice(draft.typed_text(item).0);
+    let below = lines(&draft.text, item.span()).skip(1).find(|line| !line.is_trivia());
+    let value = if item.block().is_some() { "" } else { typed };
+    let fits = field.is_compound() || fit::of(field, value, below.as_ref()) >= Fit::Close;
+    if !fits
+        || (draft.kind.names("rename-field") || draft.kind.is_skill())
+            && rename::is_misspelled(draft, index)
+    {
+        return None;
+    }
+    let message = format!("{} has no effect; did you mean `{}`?", excerpt(key), field.name);
+    let help = format!("Rename the key to `{}` if it should take effect.", field.name);
+    Some(Diagnostic::new(item.label(), message).of("misspelled-field").help(help))
 }
 
 fn dead(draft: &Draft, slip: &Slip) -> Option<Diagnostic> {
@@ -31,7 +69,7 @@ fn dead(draft: &Draft, slip: &Slip) -> Option<Diagnostic> {
         let comment = draft.slice(Span::new(line.start(), mention.key.start)).split_once('#')?.1;
         if !(is_sure
             && mention.fit > Fit::None
-            && mention.field.controls
+            && mention.field.controls()
             && comment.contains(char::is_alphanumeric))
         {
             return None;
@@ -50,7 +88,7 @@ fn dead(draft: &Draft, slip: &Slip) -> Option<Diagnostic> {
         let is_emptied =
             mention.value.is_empty() && mention.fit >= Fit::Close && mention.field.keys.is_empty();
         let is_among_texts = draft.kind.holds(top) == Some(Holds::StringOrList);
-        let matters = (mention.field.controls && (is_sure || is_emptied))
+        let matters = (mention.field.controls() && (is_sure || is_emptied))
             || (is_among_texts && mention.fit >= Fit::Close);
         if !matters || !is_shallow || is_deep_in_brackets() {
             return None;

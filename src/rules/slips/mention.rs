@@ -58,7 +58,7 @@ pub fn ending_at(
     let is_part_of_a_name =
         !starts_line && before.strip_suffix(['-', '_', '/']).is_some_and(ends_in_letter);
     let opening = &before[before.trim_end_matches(|c| MARKS.contains(c)).len()..];
-    let (rest, marks, has_colon) = after_key(&text[end..], opening.chars().count())?;
+    let (rest, marks, has_colon) = after_key(field, &text[end..], opening.chars().count())?;
     let kept: usize = opening.chars().rev().take(marks).map(char::len_utf8).sum();
     let lead = before[..start - kept].trim_end_matches(is_blank).len();
     let comment = real_comment(rest).unwrap_or(rest.len());
@@ -123,11 +123,19 @@ fn ends_in_letter(text: &str) -> bool {
     text.ends_with(char::is_alphanumeric)
 }
 
-/// Whether this start of a line holds only bullets, an item's number and marks.
-fn is_ornament(before: &str) -> bool {
+/// Whether `text` starts with what makes a comment in some common syntax other than YAML's.
+pub fn starts_comment(text: &str) -> bool {
+    const OPENERS: [&str; 10] = ["<!--", "//", "/*", "(*", "{#", "{{!", ";", "%", "-- ", "REM "];
+    OPENERS.iter().any(|opener| text.starts_with(opener))
+}
+
+/// Whether this start of a line has at most one bullet or number, and then marks directly on the key.
+/// Anything else before a key may be there to turn it off.
+pub fn is_ornament(before: &str) -> bool {
     let unnumbered = before.trim_start_matches(|c: char| c.is_ascii_digit());
-    let rest = unnumbered.strip_prefix(['.', ')']).filter(|_| unnumbered != before);
-    rest.unwrap_or(before).chars().all(|c| is_blank(c) || BULLETS.contains(c) || MARKS.contains(c))
+    let after_number = unnumbered.strip_prefix(['.', ')']).filter(|_| unnumbered != before);
+    let rest = after_number.or(before.strip_prefix(|c| BULLETS.contains(c))).unwrap_or(before);
+    rest.trim_start_matches(is_blank).chars().all(|c| MARKS.contains(c))
 }
 
 /// The field with the longest name that `text` ends in, and where that name starts.
@@ -156,14 +164,11 @@ fn near_miss(kind: &'static Kind, text: &str) -> Option<(&'static Field, usize)>
     if word.len() < SHORTEST {
         return None;
     }
-    let letters = |name: &str| name.replace(is_joiner, "").to_ascii_lowercase();
     let is_near = |field: &&Field| {
-        let looks_alike = word.len().abs_diff(field.name.len()) < 5
-            && word.as_bytes().get(..3).is_some_and(|head| field.name.as_bytes().starts_with(head));
-        field.controls
-            && looks_alike
+        field.controls()
             && field.is_compound()
-            && strsim::osa_distance(&letters(word), &letters(&field.name)) <= 2
+            && word.len().abs_diff(field.name.len()) < 5
+            && field.is_near(word)
     };
     Some((kind.fields.iter().find(is_near)?, text.len() - word.len()))
 }
@@ -196,7 +201,7 @@ fn spelling(field: &Field, typed: &str) -> Spelling {
 }
 
 /// The value after a key, how many of the `opened` marks close, and whether there is a colon.
-fn after_key(text: &str, opened: usize) -> Option<(&str, usize, bool)> {
+fn after_key<'a>(field: &Field, text: &'a str, opened: usize) -> Option<(&'a str, usize, bool)> {
     let unmark = |text| {
         let closing = str::chars(text).take(opened).take_while(|&c| MARKS.contains(c));
         let (count, length) = closing.fold((0, 0), |(n, length), c| (n + 1, length + c.len_utf8()));
@@ -212,6 +217,9 @@ fn after_key(text: &str, opened: usize) -> Option<(&str, usize, bool)> {
         let (rest, marks) = if marks == 0 { unmark(after_colon) } else { (after_colon, marks) };
         return Some((rest.trim_start_matches(is_blank), marks, true));
     }
-    let rest = spaced.strip_prefix(['=', ';']).unwrap_or(spaced).trim_start_matches(is_blank);
+    // For a permission, any punctuation that starts no value may be a mistyped colon.
+    let is_stray = |c: char| !c.is_alphanumeric() && !"[{\"'#".contains(c) && field.controls();
+    let separator = |c| matches!(c, '=' | ';') || is_stray(c);
+    let rest = spaced.strip_prefix(separator).unwrap_or(spaced).trim_start_matches(is_blank);
     (rest.is_empty() || rest.len() < unmarked.len()).then_some((rest, marks, false))
 }

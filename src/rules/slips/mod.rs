@@ -16,7 +16,7 @@ use weigh::{Certainty, weigh};
 
 pub use dead::dead_fields;
 pub use fit::ends_sentence;
-pub use mention::BULLETS;
+pub use mention::{BULLETS, is_ornament, starts_comment};
 pub use restore::{obstacles, restore};
 
 /// A mention that is not plainly prose, and not a top-level key.
@@ -53,7 +53,7 @@ fn find_in<'a>(draft: &'a Draft, within: Span) -> Vec<Slip<'a>> {
         let mut found = on_line(draft, line, below);
         open = open.filter(|(_, column)| line.column >= *column);
         if let Some((owner, _)) = open {
-            found.retain(|slip| slip.mention.field.controls && slip.name() != owner);
+            found.retain(|slip| slip.mention.field.controls() && slip.name() != owner);
         }
         if let (Some(last), Some(below)) = (found.last(), below)
             && last.has_value_below()
@@ -135,6 +135,19 @@ impl Slip<'_> {
         before.starts_with(['[', '{'])
             && !draft.kind.is_text(draft.key(host))
             && (before.len() > LONGEST || is_open())
+    }
+
+    /// Whether the text before it on its line starts a comment in another syntax, or is only symbols.
+    fn is_commented_out(&self, draft: &Draft) -> bool {
+        let before = draft.slice(Span::new(self.line.content.start, self.mention.key.start));
+        let is_only_symbols = !self.mention.starts_line && !before.contains(char::is_alphanumeric);
+        let follows_space = |at: usize| at == 0 || before[..at].ends_with(char::is_whitespace);
+        let opens = |(at, _): (usize, char)| {
+            let rest = &before[at..];
+            (starts_comment(rest) || rest == "--")
+                && (follows_space(at) || !rest.contains(char::is_alphanumeric))
+        };
+        is_only_symbols || before.char_indices().any(opens)
     }
 
     fn is_in_comment(&self, draft: &Draft) -> bool {

@@ -29,6 +29,14 @@ pub fn restore(draft: &Draft, at_line_start: bool, found: &mut Vec<Diagnostic>) 
 pub fn obstacles(draft: &Draft) -> Vec<Diagnostic> {
     let remark = |slip: &Slip| {
         let name = slip.name();
+        if slip.is_commented_out(draft) {
+            let message =
+                format!("`{name}` seems to be commented out, but YAML comments start with `#`");
+            let help = format!(
+                "Put `# ` before it to keep it off, or start a line with `{name}:` to turn it on."
+            );
+            return Diagnostic::new(slip.mention.key, message).help(help);
+        }
         if slip.certainty == Certainty::Field {
             let help = format!("Start a line at the margin with `{name}:`.");
             return Diagnostic::new(slip.mention.key, cause(draft, slip)).help(help);
@@ -92,14 +100,15 @@ fn is_plain(draft: &Draft, slip: &Slip, next: Option<&Slip>) -> bool {
     let Slip { mention, line, hosts, .. } = slip;
     let at_margin = mention.starts_line && line.column == 0;
     let is_map = |item: &&Item| item.block().is_some_and(|block| block.kind == Collection::Map);
-    let may_be_nested = hosts.iter().any(is_map) && !at_margin && !mention.field.controls;
+    let may_be_nested = hosts.iter().any(is_map) && !at_margin && !mention.field.controls();
     let is_in_dialogue = draft.dialogue.contains(line.start());
     slip.certainty == Certainty::Field
         && draft.field(slip.name()).is_none()
         && !(may_be_nested
             || is_in_dialogue
             || slip.is_in_brackets(draft)
-            || slip.is_in_comment(draft))
+            || slip.is_in_comment(draft)
+            || slip.is_commented_out(draft))
         && !is_followed_by_text(draft, slip, next)
 }
 

@@ -82,7 +82,7 @@ fn without_colon(line: &Line, mention: &Mention, lead: Lead) -> Option<Certainty
             at_margin || is_certain || (fits && (is_set_off || mention.starts_line))
         }
         Spelling::Word => mention.starts_line && is_certain,
-        Spelling::Loose => mention.starts_line && fits && mention.field.controls,
+        Spelling::Loose => mention.starts_line && fits && mention.field.controls(),
     };
     if is_doubtful { Some(Certainty::Doubtful) } else { None }
 }
@@ -104,7 +104,7 @@ fn at_line_start(line: &Line, mention: &Mention) -> Option<Certainty> {
 
 fn inside_line(mention: &Mention, lead: Lead) -> Option<Certainty> {
     use {Lead::*, Spelling::*};
-    let (fits, controls) = (mention.fit >= Fit::Close, mention.field.controls);
+    let (fits, controls) = (mention.fit >= Fit::Close, mention.field.controls());
     let is_doubtful = match (mention.spelling, lead) {
         (Compound | NearMiss, Finished | Words | Glued) if mention.fit > Fit::None => {
             return Some(Certainty::Field);
@@ -131,7 +131,11 @@ fn lead(
 ) -> Lead {
     let Some(host) = hosts.last() else { return Lead::Unfinished };
     let on_line = Span::new(line.content.start.max(host.label().start), mention.typed.start);
-    if let Some(enclosing) = enclosing(draft.slice(on_line)) {
+    // A mark that never closes is more likely a stray keystroke than the start of a quotation.
+    let rest = draft.slice(Span::new(mention.key.end, host.span().end));
+    if let Some(enclosing) = enclosing(draft.slice(on_line))
+        && rest.contains(['`', '"', '”', ')', ']'])
+    {
         return enclosing;
     }
     let value = draft.slice(Span::new(host.value_start(), mention.typed.start)).trim_end();

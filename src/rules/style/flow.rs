@@ -1,6 +1,7 @@
 //! `flow-to-block`.
 
 use crate::rewrite::{Draft, ValueOp};
+use crate::rules::repair::collections;
 use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, FlowMaps};
 use crate::syntax::{
@@ -31,7 +32,8 @@ pub fn plan(draft: &Draft, flow_maps: FlowMaps, found: &mut Vec<Diagnostic>) {
 /// Whether this pass speaks of the item's value.
 pub fn is_convertible(draft: &Draft, path: &[usize], item: &Item, flow_maps: FlowMaps) -> bool {
     let Some(flow) = item.leaf().and_then(|leaf| leaf.node.flow()) else { return false };
-    let is_text = path.len() == 1 && draft.kind.is_text(draft.key(item));
+    let is_text = (path.len() == 1 && draft.kind.is_text(draft.key(item)))
+        || collections::is_shell_test(draft, item);
     let is_kept = flow.kind == Collection::Map && flow_maps == FlowMaps::Keep;
     !(is_text || is_kept || flow.entries.is_empty() || needs_flow(draft, flow))
 }

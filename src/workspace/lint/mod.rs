@@ -225,6 +225,7 @@ fn check_file(
         kind,
         schedule,
         allowed: Safety::Review,
+        only_at: None,
         disk: &RealDisk,
         lint,
     };

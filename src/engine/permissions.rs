@@ -1,0 +1,155 @@
+//! What a file may do, as one value that can be compared before and after a change.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use crate::catalog::{Field, Permission, boolean, list_pieces};
+use crate::rewrite::{Draft, mend};
+use crate::rules::wording::{excerpt, listed};
+use crate::syntax::Value;
+
+/// Each field that has a say, with what it says. A field that changes nothing is absent.
+#[derive(Debug, Clone, Default)]
+pub struct Permissions(BTreeMap<&'static str, (Permission, BTreeSet<String>)>);
+
+/// One way in which a change alters what a file may do.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct PermissionChange {
+    /// The field that grants, denies or runs something, or that says who may start the file.
+    pub field: &'static str,
+    /// Whether the file may do more afterwards.
+    pub widens: bool,
+    /// The difference, as a sentence.
+    pub message: String,
+}
+
+impl Permissions {
+    /// Frontmatter that loaders cannot read has none, so use the default for that.
+    pub fn of(draft: &Draft) -> Self {
+        let mut permissions = BTreeMap::new();
+        for field in &draft.kind.fields {
+            if let Some(permission) = field.permission
+                && let Some(value) = draft.value_of(&field.name).filter(|value| !value.is_null())
+                && let Some(entries) = entries(draft, field, permission, value)
+            {
+                permissions.insert(field.name.as_str(), (permission, entries));
+            }
+        }
+        Self(permissions)
+    }
+
+    /// The tools that are granted, or that are denied.
+    pub fn tools(&self, wanted: Permission) -> impl Iterator<Item = &String> {
+        let fields = self.0.values().filter(move |(permission, _)| *permission == wanted);
+        fields.flat_map(|(_, tools)| tools)
+    }
+
+    pub fn changes_to(&self, after: &Self) -> Vec<PermissionChange> {
+        let mut changes = Vec::new();
+        let fields: BTreeMap<_, _> = self.0.iter().chain(&after.0).collect();
+        for (&field, (permission, _)) in fields {
+            let [old, new] =
+                [self, after].map(|side| side.0.get(field).map(|(_, entries)| entries));
+            let only_in = |one: Option<&BTreeSet<String>>, other: Option<&BTreeSet<String>>| {
+                let is_missing =
+                    |entry: &&String| !other.is_some_and(|other| other.contains(*entry));
+                one.into_iter().flatten().filter(is_missing).cloned().collect::<Vec<_>>()
+            };
+            let (gained, lost) = (only_in(new, old), only_in(old, new));
+            let mut describe = |(widens, effect): (bool, String), verb: &str| {
+                let message = format!("`{field}` {verb}: {effect}.");
+                changes.push(PermissionChange { field, widens, message });
+            };
+            if !gained.is_empty() || old.is_none() {
+                describe(
+                    effect_of_gaining(*permission, &gained, old.is_none()),
+                    "now takes effect",
+                );
+            }
+            if new.is_none() {
+                describe(effect_of_losing(*permission, &lost, true), "no longer applies");
+            } else if !lost.is_empty() && gained.is_empty() {
+                describe(effect_of_losing(*permission, &lost, false), "changes");
+            }
+        }
+        changes
+    }
+}
+
+/// `None` if the field leaves things as they are without it.
+fn entries(
+    draft: &Draft,
+    field: &Field,
+    permission: Permission,
+    value: &Value,
+) -> Option<BTreeSet<String>> {
+    let flag = value.scalar().and_then(boolean);
+    let mut entries = BTreeSet::new();
+    match permission {
+        Permission::BarsModel => return if flag == Some(true) { Some(entries) } else { None },
+        Permission::AdmitsUser => return if flag == Some(false) { Some(entries) } else { None },
+        Permission::Runs => add_commands(draft, value, false, &mut entries),
+        _ if field.lists_tools() => {
+            let items = match value.bare() {
+                Value::List(items) => items.as_slice(),
+                _ => std::slice::from_ref(value),
+            };
+            entries.extend(
+                items.iter().filter_map(Value::scalar).flat_map(list_pieces).map(str::to_owned),
+            );
+        }
+        _ => entries.extend(mend::as_text(value.bare())),
+    }
+    // An empty list of the only tools is the strictest one.
+    if entries.is_empty() && permission != Permission::Restricts { None } else { Some(entries) }
+}
+
+/// The scripts and prompts at any depth of a value.
+fn add_commands(draft: &Draft, value: &Value, is_command: bool, commands: &mut BTreeSet<String>) {
+    if let Value::List(items) = value.bare() {
+        items.iter().for_each(|item| add_commands(draft, item, false, commands));
+    }
+    for (key, inner) in value.entries() {
+        let key = key.scalar().unwrap_or_default();
+        add_commands(
+            draft,
+            inner,
+            draft.kind.is_script(key) || matches!(key, "prompt" | "url"),
+            commands,
+        );
+    }
+    commands.extend(value.scalar().filter(|_| is_command).map(str::to_owned));
+}
+
+/// Whether it widens the permissions, and what it means.
+fn effect_of_gaining(permission: Permission, entries: &[String], is_new: bool) -> (bool, String) {
+    let these = listed(entries);
+    match permission {
+        Permission::Grants => (true, format!("{these} will run without asking")),
+        Permission::Denies => (false, format!("{these} will be unavailable")),
+        Permission::Restricts if entries.is_empty() => (false, "no tool will be available".into()),
+        Permission::Restricts if is_new => (false, format!("only {these} will be available")),
+        Permission::Restricts => (true, format!("{these} will be available too")),
+        Permission::Runs => (true, format!("{these} will run")),
+        Permission::BarsModel => (false, "the model cannot start it".into()),
+        Permission::AdmitsUser => (false, "a person cannot start it".into()),
+        // Which of two settings is the freer one is for its reader to say.
+        Permission::Setting => (true, format!("it is {}", excerpt(&entries.concat()))),
+    }
+}
+
+fn effect_of_losing(permission: Permission, entries: &[String], is_gone: bool) -> (bool, String) {
+    let these = listed(entries);
+    match permission {
+        Permission::Grants => (false, format!("{these} will need permission")),
+        Permission::Denies => (true, format!("{these} will be available")),
+        Permission::Restricts if is_gone => (true, "every tool will be available".into()),
+        Permission::Restricts => (false, format!("{these} will be unavailable")),
+        Permission::Runs => (false, format!("{these} will not run")),
+        Permission::BarsModel => (true, "the model can start it by itself".into()),
+        Permission::AdmitsUser => (true, "a person can start it".into()),
+        Permission::Setting => (true, format!("it was {}", excerpt(&entries.concat()))),
+    }
+}

@@ -1,0 +1,90 @@
+//! Broken values that were meant as a list or a map, and so must not become text.
+
+use super::{lists, subject};
+use crate::catalog::Holds;
+use crate::rewrite::Draft;
+use crate::rules::Diagnostic;
+use crate::syntax::{Item, Span};
+
+/// `holds` is the type of the field, if it is a known one.
+pub fn is_meant(source: &str, holds: Option<Holds>) -> bool {
+    match holds {
+        Some(Holds::Prose | Holds::Text) => {
+            source.starts_with(['[', '{'])
+                && source.lines().next().is_some_and(|first| first.len() == 1)
+        }
+        Some(Holds::Map) => true,
+        Some(holds) if holds.is_list() && is_meant_as_list(source) => true,
+        _ => {
+            source.starts_with("- ")
+                || (source.starts_with(['[', '{']) && !is_bracketed_text(source))
+        }
+    }
+}
+
+/// Whether the value is a script that starts with a test, such as `[[ -f x ]]`. YAML sees a list.
+pub fn is_shell_test(draft: &Draft, item: &Item) -> bool {
+    if !draft.kind.is_script(draft.key(item)) {
+        return false;
+    }
+    let source = draft.slice(draft.typed_text(item).0);
+    let test = source.split(" ]").next().unwrap_or_default();
+    let is_operator = |word: &str| match word.strip_prefix('-') {
+        Some(flag) => matches!(flag.len(), 1 | 2) && flag.chars().all(char::is_alphabetic),
+        None => matches!(word, "=" | "==" | "!=" | "=~" | "<" | ">") || word.contains('$'),
+    };
+    (test.starts_with("[[ ") || test.starts_with("[ "))
+        && !test.contains([',', '\n'])
+        && test.split(' ').any(is_operator)
+}
+
+/// Brackets, bullets or several quoted items, which `lists` could not tell apart.
+fn is_meant_as_list(source: &str) -> bool {
+    let is_quoted_row = source.starts_with(['"', '\''])
+        && source.matches(&source[..1]).count() > 3
+        && !source.contains('(');
+    source.starts_with('[') || is_quoted_row || lists::after_bullet(source).is_some()
+}
+
+/// `[WIP] Title`, `{src,lib}/**` or `{{ name }}`, as opposed to a collection with a mistake in it.
+fn is_bracketed_text(source: &str) -> bool {
+    let after = source.split_once([']', '}']).map_or("", |(_, after)| after);
+    let has_structure = source.contains('\n')
+        || source.contains(['"', '\''])
+        || (source.starts_with('{') && source.contains(": "));
+    let goes_on =
+        after.contains(|c: char| c.is_alphanumeric() || c == '*') && !after.starts_with(',');
+    let is_balanced = source.matches(['[', '{']).count() == source.matches([']', '}']).count();
+    !has_structure && is_balanced && (goes_on || source.starts_with("{{"))
+}
+
+/// Says what is wrong with the list or map at `span`.
+pub fn problem(draft: &Draft, item: &Item, span: Span) -> Diagnostic {
+    let source = draft.slice(span);
+    let (opened, closed) = (source.matches(['[', '{']).count(), source.matches([']', '}']).count());
+    let (problem, help) = match source.chars().next() {
+        Some('[' | '{') if opened > closed => {
+            ("has a bracket that is never closed", "Add the missing `]` or `}`.")
+        }
+        Some('[' | '{') if opened < closed => (
+            "closes more brackets than it opens",
+            "Remove the extra `]` or `}`, or add the missing `[` or `{`.",
+        ),
+        Some('[' | '{') => (
+            "has a misplaced comma, colon, quote or bracket",
+            "Correct it, or write it as an indented map or list.",
+        ),
+        Some('-') => (
+            "starts a list on the key's own line",
+            "Move the first `- item` to the next line, and indent it.",
+        ),
+        _ if lists::holds_list(draft, item) => {
+            ("is not a well-formed list", "Write each item as `- item` on a line of its own.")
+        }
+        _ => (
+            "is not a well-formed map",
+            "Write each `key: value` on a line of its own, indented with spaces.",
+        ),
+    };
+    Diagnostic::new(span, format!("the value of {} {problem}", subject(draft, item))).help(help)
+}

@@ -1,0 +1,118 @@
+//! A repaired value of a field with a grammar must parse by it.
+//!
+//! This is checked on the result, so it holds for every repair, whichever way it read the text.
+
+use crate::catalog::{Field, Holds, boolean, list_pieces};
+use crate::rewrite::{Draft, Revision};
+use crate::rules::Diagnostic;
+use crate::rules::wording::excerpt;
+use crate::syntax::Value;
+
+/// The fields that the repairs have changed, and whose new value does not parse.
+pub fn violations(revision: &Revision) -> Vec<Diagnostic> {
+    let (before, after) = (revision.original(), &revision.draft);
+    let mut found = Vec::new();
+    for (index, item) in after.root.items.iter().enumerate() {
+        let (key, typed) = (after.key(item), after.slice(item.span()));
+        let is_unchanged = before.field(key).is_some_and(|(_, old)| {
+            old.first_error().is_none() && before.slice(old.span()) == typed
+        });
+        if let (Some(field), Some(value)) = (known_field(after, key), after.value_at(&[index]))
+            && !is_unchanged
+            && let Err((culprit, help)) = parse(field, value)
+        {
+            let message = format!("`{key}` does not take {}", excerpt(culprit));
+            found.push(Diagnostic::new(item.label(), message).help(help));
+        }
+    }
+    found
+}
+
+/// In any spelling, since a later pass may correct that.
+fn known_field<'a>(draft: &'a Draft, key: &str) -> Option<&'a Field> {
+    draft.kind.find(&draft.kind.respelled(key)?.name)
+}
+
+/// Whether the field takes only certain forms, as opposed to any text.
+pub fn applies_to(draft: &Draft, field: &Field) -> bool {
+    let is_word = matches!(field.holds, Holds::String | Holds::Boolean | Holds::Number);
+    field.lists_tools() || (is_word && draft.kind.find(&field.name).is_some())
+}
+
+/// Whether the field has a grammar, and `text` parses by it.
+pub fn takes(draft: &Draft, field: &Field, text: &str) -> bool {
+    applies_to(draft, field) && !text.is_empty() && first_misfit(field, text).is_none()
+}
+
+/// The error has the part that does not parse, and what to write instead.
+fn parse<'a>(field: &Field, value: &'a Value) -> Result<(), (&'a str, String)> {
+    let items = match value.bare() {
+        Value::List(items) if field.lists_tools() => items.as_slice(),
+        _ => std::slice::from_ref(value),
+    };
+    // A value of another type is the concern of `wrong-type`.
+    let mut texts = items.iter().filter(|item| !item.is_null()).filter_map(Value::scalar);
+    let Some(culprit) = texts.find_map(|text| first_misfit(field, text.trim())) else {
+        return Ok(());
+    };
+    let choices = field.choices().join(", ");
+    let help = match field.holds {
+        _ if field.lists_tools() => {
+            "List only tools, such as `Read, Bash(git add *)`. Start a comment with ` # `, and give another field a line of its own.".to_owned()
+        }
+        _ if !choices.is_empty() => format!("Write one of these, and nothing else: {choices}."),
+        Holds::Number => "Write a number, and nothing else.".to_owned(),
+        _ => "Write one word, and nothing else.".to_owned(),
+    };
+    Err((culprit, help))
+}
+
+fn first_misfit<'a>(field: &Field, text: &'a str) -> Option<&'a str> {
+    let fits = match field.holds {
+        _ if field.lists_tools() => return first_that_is_no_tool(text),
+        Holds::Boolean => boolean(text).is_some(),
+        Holds::Number => text.parse::<f64>().is_ok(),
+        _ if !field.values.is_empty() => field.values.iter().any(|known| known == text),
+        Holds::String => !text.contains(char::is_whitespace) && !text.ends_with(':'),
+        _ => true,
+    };
+    if fits { None } else { Some(text) }
+}
+
+/// Tools are names, each with an optional `(...)`, between commas or spaces.
+fn first_that_is_no_tool(text: &str) -> Option<&str> {
+    // Some hosts have lower-case tools, but between spaces such a word is likely prose: `not Bash`.
+    let has_only_commas = list_pieces(text).count() <= text.matches(',').count() + 1;
+    list_pieces(text).find(|piece| {
+        let name = tool_name(piece).unwrap_or_default();
+        let is_word = name == *piece && name.chars().all(|c| c.is_lowercase() || c == '-');
+        name.is_empty() || (is_word && !has_only_commas)
+    })
+}
+
+fn tool_name(tool: &str) -> Option<&str> {
+    let name = match tool.split_once('(') {
+        Some((name, _)) if closes_at_its_end(tool) => name,
+        Some(_) => return None,
+        None => tool,
+    };
+    let is_edge = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '*';
+    let is_name = name.starts_with(is_edge)
+        && name.ends_with(is_edge)
+        && name.chars().all(|c| is_edge(c) || "-./".contains(c));
+    if is_name { Some(name) } else { None }
+}
+
+/// Whether the first parenthesis closes with the last character.
+fn closes_at_its_end(tool: &str) -> bool {
+    let mut depth = 0_usize;
+    for (at, c) in tool.char_indices() {
+        match c {
+            '(' => depth += 1,
+            ')' if depth <= 1 => return at + 1 == tool.len(),
+            ')' => depth -= 1,
+            _ => {}
+        }
+    }
+    false
+}

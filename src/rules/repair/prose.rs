@@ -1,0 +1,285 @@
+//! Lines are joined only into prose, and only if each is plainly prose itself.
+
+use super::keys::key_or_text;
+use super::{grammar, quotes, subject};
+use crate::catalog::{Field, Holds};
+use crate::rewrite::{Draft, Reading};
+use crate::rules::wording::excerpt;
+use crate::rules::{Diagnostic, slips};
+use crate::syntax::{
+    Item, Line, Span, closing_quote, field_name, is_speaker, lines, opens_example, real_comment,
+};
+
+/// How surely the later lines of a broken value belong to it. The error says why one does not.
+pub fn reading(draft: &Draft, item: &Item, field: Option<&Field>) -> Result<Reading, Diagnostic> {
+    let value = BrokenValue { draft, item, field };
+    let all = || lines(&draft.text, item.span());
+    let mut reading = Reading::Only;
+    for (above, line) in all().zip(all().skip(1)) {
+        if line.is_empty() || line.next() <= item.value_start() {
+            continue;
+        }
+        let is_example = draft.dialogue.contains(line.start()) || opens_example(line.text);
+        reading = reading.max(match (is_example, line.column > item.column) {
+            (true, true) => Reading::Only,
+            (true, false) => value.example_line(&line)?,
+            (false, true) => value.indented_line(&line)?,
+            (false, false) => value.unindented_line(&above, &line)?,
+        });
+    }
+    Ok(reading)
+}
+
+struct BrokenValue<'a> {
+    draft: &'a Draft<'a>,
+    item: &'a Item,
+    field: Option<&'a Field>,
+}
+
+impl BrokenValue<'_> {
+    fn source(&self) -> &str {
+        self.draft.slice(Span::new(self.item.value_start(), self.item.span().end))
+    }
+
+    fn first_line(&self) -> &str {
+        self.source().lines().next().unwrap_or_default().trim_end()
+    }
+
+    fn is_prose(&self) -> bool {
+        self.field.is_some_and(|field| field.holds == Holds::Prose)
+    }
+
+    /// Whether a block header or a pair of quotes shows that the author meant `line` as text.
+    fn is_marked_as_text(&self, line: &Line) -> bool {
+        quotes::is_header(self.first_line()) || self.quote_end() > Some(line.start())
+    }
+
+    /// Where the quote that opens the value closes.
+    fn quote_end(&self) -> Option<usize> {
+        let source = self.source();
+        source.strip_prefix(['"', '\''])?;
+        Some(self.item.value_start() + closing_quote(source)?)
+    }
+
+    /// An example belongs to prose, keeps its line breaks, and ends before the next key.
+    fn example_line(&self, line: &Line) -> Result<Reading, Diagnostic> {
+        let first = self.first_line();
+        let may_be_prose = first.contains(' ') || opens_example(first) || first.starts_with('|');
+        let takes_examples = self.is_prose() || (self.field.is_none() && may_be_prose);
+        let short_pair = key_of(line).filter(|_| line.text.split_whitespace().count() <= 4);
+        let (message, help) = if !takes_examples {
+            let subject = subject(self.draft, self.item);
+            let message = format!("this example stands below {subject}, which cannot hold it");
+            (message, "Move it directly below the description.")
+        } else if first.starts_with('>') {
+            let message = "this example would lose its line breaks in a `>` block";
+            (message.to_owned(), "Change the `>` to `|`.")
+        } else if let Some(key) = short_pair.filter(|key| !is_speaker(key)) {
+            let message = format!("`{key}` may be a key, or part of the example above");
+            (message, "Close the example above it, or indent the example.")
+        } else {
+            return Ok(Reading::Only);
+        };
+        Err(Diagnostic::new(line.content, message).help(help))
+    }
+
+    /// Its indentation ties it to the value, unless it has the shape of a key or a list item.
+    fn indented_line(&self, line: &Line) -> Result<Reading, Diagnostic> {
+        let is_text = self.is_prose() || self.is_marked_as_text(line);
+        let subject = || subject(self.draft, self.item);
+        // `owner: bob` is a field, where `keywords: soil, clay` is prose.
+        let is_pair = |key: &&str| {
+            key.starts_with(char::is_lowercase)
+                && line.text.split_whitespace().count() == 2
+                && !self.draft.kind.find(key).is_some_and(|field| field.in_prose)
+                && self.draft.field(key).is_none()
+        };
+        let (message, help) = if let Some(key) = key_of(line).filter(|key| !is_text || is_pair(key))
+        {
+            let message = format!("`{key}` is indented as if it were part of {}", subject());
+            (message, "Line it up with the keys that it belongs with.")
+        } else if !is_text && is_bullet(line) {
+            return Err(self.misplaced_item(line));
+        } else {
+            return Ok(Reading::Only);
+        };
+        Err(Diagnostic::new(line.content, message).help(help))
+    }
+
+    /// Nothing in the layout ties it to the value, so its words have to.
+    fn unindented_line(&self, above: &Line, line: &Line) -> Result<Reading, Diagnostic> {
+        let (draft, is_quoted) = (self.draft, self.quote_end() > Some(line.start()));
+        if is_quoted && key_of(line).is_some_and(|key| draft.kind.is_familiar(key)) {
+            return Err(quotes::unclosed(self.item.value_start()));
+        }
+        if self.starts_the_body(above, line) {
+            let message = format!("{} seems to run on into the body", subject(draft, self.item));
+            let help = "If the body starts here, put a closing `---` above it. Otherwise indent this text.";
+            return Err(Diagnostic::new(line.content, message).help(help));
+        }
+        if line.is_comment() || (!is_quoted && slips::starts_comment(line.text)) {
+            return Err(inner_comment(draft, self.item, line.content));
+        }
+        if is_bullet(line) && !self.is_prose() && !self.is_marked_as_text(line) {
+            return Err(self.misplaced_item(line));
+        }
+        if let Some(label) = label_of(line) {
+            return Err(key_or_text(line.content, label));
+        }
+        let own_reading = match field_at_start(draft, line) {
+            Some(field) if !field.is_compound() && is_sentence(line.text, 4) => {
+                Some(Reading::Chosen)
+            }
+            Some(_) => None,
+            None if is_quoted => Some(Reading::Only),
+            None if line.span().contains(Span::at(self.item.value_start())) && !self.is_prose() => {
+                return Ok(Reading::Chosen);
+            }
+            None => reading_of_words(above, line),
+        };
+        match (own_reading, self.takes_more_text(line)) {
+            (Some(own), Some(host)) => Ok(own.max(host)),
+            _ => Err(no_key(draft, line)),
+        }
+    }
+
+    /// `None` if the value is complete without `line`.
+    fn takes_more_text(&self, line: &Line) -> Option<Reading> {
+        let above = self.draft.slice(Span::new(self.item.value_start(), line.start())).trim_end();
+        let is_closed = self.quote_end() == Some(self.item.value_start() + above.len().max(1) - 1);
+        let is_structured =
+            |field: &Field| grammar::applies_to(self.draft, field) || field.holds.is_list();
+        if is_closed && !quotes::is_header(above.trim_matches(['"', '\''])) {
+            None
+        } else if self.is_prose() || self.quote_end() > Some(line.start()) {
+            Some(Reading::Only)
+        } else if self.field.is_some_and(is_structured) {
+            None
+        } else if self.first_line().contains(' ') || self.is_marked_as_text(line) {
+            Some(Reading::Chosen)
+        } else {
+            None
+        }
+    }
+
+    /// A heading, or a last paragraph that an empty line sets off, is Markdown above a rule.
+    fn starts_the_body(&self, above: &Line, line: &Line) -> bool {
+        let below = self.draft.slice(Span::new(self.item.span().end, self.draft.inner().end));
+        let is_set_off =
+            above.is_empty() || (!below.is_empty() && above.text.trim_end().ends_with(['.', '。']));
+        (line.is_comment() && above.is_empty())
+            || (is_set_off && line.column == 0 && !line.is_comment() && below.trim().is_empty())
+    }
+
+    fn misplaced_item(&self, line: &Line) -> Diagnostic {
+        let message =
+            format!("this list item does not fit under {}", subject(self.draft, self.item));
+        Diagnostic::new(line.content, message).help(
+            "Write each item as `- item`, all equally indented below a key with no other value.",
+        )
+    }
+}
+
+/// A sentence is plainly prose, and other words may be. A lone word is likely a half-typed key.
+fn reading_of_words(above: &Line, line: &Line) -> Option<Reading> {
+    let text = line.text.trim_end();
+    let is_lone_word =
+        text.is_ascii() && text.starts_with(char::is_alphanumeric) && !text.contains([' ', '/']);
+    let finishes_a_sentence =
+        slips::ends_sentence(text) && !slips::ends_sentence(above.text.trim_end());
+    if is_sentence(text, 3) {
+        Some(Reading::Only)
+    } else if text.contains(char::is_alphanumeric) && (!is_lone_word || finishes_a_sentence) {
+        Some(Reading::Chosen)
+    } else {
+        None
+    }
+}
+
+/// Whether it has at least this many words, or one fewer and a full stop, and they are no mere names.
+fn is_sentence(text: &str, fewest_words: usize) -> bool {
+    /// Chinese, Japanese and Thai have no spaces between their words.
+    const LETTERS_PER_WORD: usize = 2;
+    let is_caseless = |c: &char| c.is_alphabetic() && !c.is_lowercase() && !c.is_uppercase();
+    let caseless_words = text.chars().filter(is_caseless).count() / LETTERS_PER_WORD;
+    let words =
+        text.split_whitespace().count() + usize::from(slips::ends_sentence(text.trim_end()));
+    let has_common_word =
+        text.split_whitespace().skip(1).any(|word| word.starts_with(char::is_lowercase));
+    caseless_words >= fewest_words || (words >= fewest_words && has_common_word)
+}
+
+/// The field whose name the line starts with, nearly or in part.
+fn field_at_start<'a>(draft: &'a Draft, line: &Line) -> Option<&'a Field> {
+    let bare = line.text.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let word = bare.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c)).next()?;
+    let is_named = |field: &&Field| {
+        let is_half_typed =
+            word.contains(|c: char| !c.is_lowercase()) && field.name.starts_with(word);
+        let runs_on = field.controls() && word.starts_with(&field.name);
+        (field.controls() || draft.field(&field.name).is_none())
+            && (field.is_near(word) || is_half_typed || runs_on)
+    };
+    draft.kind.familiar().find(is_named)
+}
+
+/// The start of a line that looks like a key which our tree does not read: `&a owner: ` or `版本：`.
+fn label_of<'a>(line: &Line<'a>) -> Option<&'a str> {
+    if line.text.starts_with(['&', '!', '[']) {
+        return Some(line.text.split_once(": ")?.0);
+    }
+    let (label, _) = line.text.split_once([':', '：'])?;
+    let is_short_word = label.chars().all(char::is_alphabetic) && label.chars().count() <= 6;
+    if is_short_word && !label.is_ascii() { Some(label) } else { None }
+}
+
+/// The key of a line that YAML would read as a field.
+fn key_of<'a>(line: &Line<'a>) -> Option<&'a str> {
+    let key = field_name(line.text)?;
+    let rest = line.text[key.len()..].strip_prefix(':')?;
+    if rest.is_empty() || rest.starts_with(' ') { Some(key) } else { None }
+}
+
+fn is_bullet(line: &Line) -> bool {
+    line.is_dash() || line.text.starts_with("* ")
+}
+
+/// Why a line that has no key cannot stand where it does.
+pub fn no_key(draft: &Draft, line: &Line) -> Diagnostic {
+    let (message, help) = match field_at_start(draft, line).map(|field| &field.name) {
+        Some(name) if line.text.starts_with(name) => {
+            (format!("`{name}` has no colon after it"), format!("Write it as `{name}: value`."))
+        }
+        near => {
+            let key = near.map_or("a key".to_owned(), |name| format!("a key such as `{name}:`"));
+            let help = format!(
+                "Give it {key}, indent it if it continues the text above, or start it with `# ` to make it a comment."
+            );
+            (format!("{} is not a `key: value` line", excerpt(line.text)), help)
+        }
+    };
+    Diagnostic::new(line.content, message).help(help)
+}
+
+/// A comment, in YAML's syntax or another, must not become part of the unquoted text at `span`.
+pub fn has_no_comment(draft: &Draft, item: &Item, span: Span) -> Result<(), Diagnostic> {
+    let source = draft.slice(span);
+    if ['"', '\''].iter().any(|&quote| source.starts_with(quote) && source.ends_with(quote)) {
+        return Ok(());
+    }
+    for line in lines(&draft.text, span).filter(|line| !draft.dialogue.contains(line.start())) {
+        let is_foreign = line.start() > span.start && slips::starts_comment(line.text);
+        if let Some(at) = if is_foreign { Some(0) } else { real_comment(line.text) } {
+            let comment = Span::new(line.content.start + at, line.content.end);
+            return Err(inner_comment(draft, item, comment));
+        }
+    }
+    Ok(())
+}
+
+fn inner_comment(draft: &Draft, item: &Item, span: Span) -> Diagnostic {
+    let message = format!("a comment stands inside the value of {}", subject(draft, item));
+    Diagnostic::new(span, message).help(
+        "Move it above the key, starting with `# `. If it is text, put the value in a `|-` block.",
+    )
+}
