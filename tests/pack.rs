@@ -80,6 +80,136 @@ fn what_git_ignores_stays_out() {
     assert_eq!(names(&sandbox, "out/demo.zip"), ["SKILL.md", "kept.log", "own"]);
 }
 
+/// Lines of a `.gitignore`. Each item is tried on all of `NAMES`.
+#[cfg(target_os = "linux")]
+#[rustfmt::skip]
+const PATTERNS: &[&str] = &[
+    "token.txt", "TOKEN.*", "*.TXT", "*.txt\n!/token.txt", "/sub", "sub/", "SUB/deep", "token.txt/",
+    "sub/*", "sub/**", "**/deep", "sub/**/x", "**/x", "[b]", "[!b]", "sub/**x", "***/x", "/*/x",
+    "sub//x", "sub/\n!sub/x", "sub/*\n!sub/x", "\\#a", "#a", "\\!a", "\\$a", "$a", "a\\ ", "a ",
+    " a", "a\t", "a\\", "\\a", "a\\*", "a\\?", "{a,b}", "\\{a,b\\}", "[{]*", "[a]", "\\[a]", "[a",
+    "[!a]", "[^a]", "[]]", "[a\\]]", "[a-c]", "[A-C]", "[Bb]", "[a-]", "[[:digit:]]",
+    "[[:upper:]]", "[[:nothing:]]", "sub[/]x", "sub?x", "?", "??", "é", "É", "[é]", "a\r", "!", "/",
+];
+#[cfg(target_os = "linux")]
+#[rustfmt::skip]
+const NAMES: &[&str] = &[
+    "token.txt", "Token.TXT", "sub/token.txt", "sub/x", "sub/deep/x", "#a", "!a", "$a", "a", "a ",
+    " a", "a\t", "a*", "a?", "b", "B", "c", "{a,b}", "[a]", "[a", "]", "-", "7", "é",
+];
+
+#[cfg(target_os = "linux")]
+#[test]
+fn patterns_match_as_in_git() {
+    let sandbox = demo(&[]);
+    let mut paths = Vec::new();
+    for (number, pattern) in PATTERNS.iter().enumerate() {
+        sandbox.write(format!("demo/{number}/.gitignore"), pattern);
+        paths.push(format!("{number}/.gitignore"));
+        for name in NAMES {
+            sandbox.write(format!("demo/{number}/{name}"), "");
+            paths.push(format!("{number}/{name}"));
+        }
+    }
+    sandbox.write("paths", paths.join("\0"));
+    for ignores_case in [false, true] {
+        let script = format!(
+            "git init -q && git config core.ignoreCase {ignores_case} \
+            && cd demo && git check-ignore -z --stdin < ../paths"
+        );
+        let answer = sandbox.shell(&script).exits(0).stdout;
+        let ignored: Vec<&str> = answer.split('\0').collect();
+        let said = sandbox.run("--pack out demo").exits(0).stderr;
+        assert!(!said.contains("git may match"), "{said}");
+        let packed = names(&sandbox, "out/demo.zip");
+        let differs = |path: &&String| packed.contains(path) == ignored.contains(&path.as_str());
+        let wrong: Vec<&String> = paths.iter().filter(differs).collect();
+        assert!(wrong.is_empty(), "with core.ignoreCase {ignores_case}: {wrong:?}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pattern_that_git_matches_differently_gets_a_warning() {
+    let sandbox = demo(&[]);
+    sandbox.shell("git init -q && git config core.ignoreCase true").exits(0);
+    for pattern in ["s**/x", "[c-a]", "[B]", "[!B]", "\\B"] {
+        sandbox.write(".gitignore", pattern);
+        sandbox.run("--pack out").exits(0).says(".gitignore: git may match other files");
+    }
+}
+
+#[test]
+fn secrets_are_told_from_files_that_look_like_them() {
+    let secret = [
+        "#.env#",
+        ".env copy",
+        ".env.bak",
+        ".env.ts",
+        ".env2",
+        ".envrc~",
+        "prod.env.local",
+        "a/.NPMRC.old",
+        "a/.aws/config",
+        "a/.claude/settings.local.json",
+        ".docker/config.json",
+        "id_rsa",
+        "id_ed25519.bak",
+        "store.p12",
+        "tls.key",
+        "privkey.pem",
+    ];
+    let harmless = [
+        ".claude/settings.json",
+        "config.json",
+        "env.py",
+        "id_rsa.pub",
+        "my.envelope",
+        "process.env.d.ts",
+        "public.key",
+    ];
+    let sandbox = demo(&[&secret[..], &harmless].concat());
+    sandbox.run("--pack out").exits(0).prints("may contain credentials").says("a private key");
+    assert_eq!(names(&sandbox, "out/demo.zip")[1..], harmless);
+}
+
+#[test]
+fn a_private_key_is_found_by_its_content() {
+    let header = |kind: &str| format!("-----BEGIN {kind}-----");
+    let (key, certificate) = (header("PRIVATE KEY"), header("CERTIFICATE"));
+    let body = "A".repeat(64);
+    let sandbox = demo(&[]);
+    for (name, text) in [
+        ("deploy", header("OPENSSH PRIVATE KEY")),
+        ("mine.asc", header("PGP PRIVATE KEY BLOCK")),
+        ("marked.txt", format!("\u{feff}{}\r\n", header("RSA PRIVATE KEY"))),
+        ("putty.txt", "PuTTY-User-Key-File-3: ssh-ed25519".into()),
+        ("chain.crt", format!("{certificate}\n{body}\n{key}")),
+        ("account.json", format!(r#"{{"private_key": "{key}\n{body}"}}"#)),
+        ("secret.yaml", format!("key: |\n  {key}\n  {body}")),
+        ("ca-key.pem", certificate),
+        ("guide.md", format!("{key}\n{body}")),
+        ("scan.py", format!("HEADER = '{key}'")),
+    ] {
+        sandbox.write(format!("demo/{name}"), text);
+    }
+    let report = sandbox.run("--pack out --output-format json").exits(0).json();
+    let kept = ["SKILL.md", "ca-key.pem", "guide.md", "scan.py"];
+    assert_eq!(names(&sandbox, "out/demo.zip"), kept);
+    assert_eq!(report["skills"][0]["included"], serde_json::json!(kept));
+    assert_eq!(report["skills"][0]["files"], 4);
+    assert_eq!(report["skills"][0]["left_out"][0]["reason"], "private-key");
+}
+
+#[test]
+fn the_zips_of_other_skills_stay_out() {
+    let sandbox = demo(&["data.zip"]);
+    sandbox.write("bed/SKILL.md", TIDY.replace("demo", "bed"));
+    sandbox.run("--pack demo/old bed").exits(0);
+    sandbox.run("--pack demo").exits(0).prints("(the zip of a skill): bed.zip, old/bed.zip");
+    assert_eq!(names(&sandbox, "demo/demo.zip"), ["SKILL.md", "data.zip"]);
+}
+
 #[test]
 fn a_worktree_has_the_excludes_of_its_repository() {
     let sandbox = demo(&["local"]);

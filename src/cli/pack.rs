@@ -126,6 +126,7 @@ struct Skill {
     files: usize,
     bytes: u64,
     lost: Vec<String>,
+    included: Vec<String>,
     left_out: Vec<Value>,
 }
 
@@ -213,6 +214,7 @@ impl Report {
         for warning in &packed.warnings {
             self.about_files(&Trouble::warning(&file.path, warning));
         }
+        packed.git_warnings.iter().for_each(|warning| self.about_files(warning));
         let left_out = packed.left_out.iter();
         self.summary.packed += 1;
         self.skills.push(Skill {
@@ -220,7 +222,8 @@ impl Report {
             name: Some(upload.name.clone()),
             status: "packed",
             zip: Some(json::path(&packed.zip)),
-            files: packed.files,
+            files: packed.files.len(),
+            included: packed.files.clone(),
             bytes: packed.bytes,
             lost: upload.lost.clone(),
             left_out: left_out.map(|(path, why)| json!({ "path": path, "reason": why })).collect(),
@@ -257,7 +260,7 @@ impl Report {
 
 fn describe(file: &FoundFile, upload: &Upload, packed: &Packed) -> String {
     let (zip, source) = (terminal::path(&packed.zip), terminal::path(&file.path));
-    let mut lines = vec![format!("{zip}: {} from {source}", count(packed.files, "file"))];
+    let mut lines = vec![format!("{zip}: {} from {source}", count(packed.files.len(), "file"))];
     if let Some(first) = &packed.same_as {
         lines.push(format!("  the same zip as from {}", terminal::path(first)));
     }

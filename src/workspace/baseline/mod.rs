@@ -5,6 +5,7 @@ mod file;
 use std::collections::{BTreeMap, HashMap, btree_map};
 use std::path::{Path, PathBuf};
 
+use super::git::SparseCheckouts;
 use super::lint::Coverage;
 use super::{config, paths};
 use crate::engine::Finding;
@@ -109,10 +110,12 @@ impl Baselines {
     /// Drops the entries that the run looked for and did not find, and counts them.
     pub fn drop_stale(&mut self, coverage: &Coverage) -> usize {
         let mut stale = 0;
+        let mut sparse = SparseCheckouts::default();
         for (place, baseline) in &mut self.opened {
             baseline.unused.retain(|entry, times| {
                 let path = paths::absolute(&place.with_file_name(&entry.path));
-                let is_stale = coverage.includes(&path, &entry.rule, entry.severity);
+                let is_stale = coverage.includes(&path, &entry.rule, entry.severity)
+                    && !sparse.leave_out(&path);
                 stale += if is_stale { *times } else { 0 };
                 !is_stale
             });

@@ -1,11 +1,12 @@
 //! What a search leaves out: whatever a pattern names, unless git tracks it.
 
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::Patterns;
+use super::index::Index;
+use super::process::Failure;
 use crate::rules::Trouble;
 use crate::workspace::paths;
 
@@ -20,25 +21,27 @@ pub struct Ignores {
 
 struct Repository {
     top: PathBuf,
-    /// Asked for when the first pattern matches. `None` if git could not tell.
-    tracked: OnceCell<Option<BTreeSet<PathBuf>>>,
+    /// Asked for when the first pattern matches.
+    index: OnceCell<Result<Index, Failure>>,
 }
 
 impl Ignores {
     /// Those that `root` inherits. There are none if they hide `root` itself: it was asked for.
     pub fn above(root: &Path) -> Result<Self, Trouble> {
-        let (patterns, any_child) = (Patterns::above(root)?, root.join("any-child"));
+        // Unlike a zip, a search does no harm if it takes in too much, so it needs no warning.
+        let patterns = Patterns::above(root, &mut Vec::new())?;
+        let any_child = root.join("any-child");
         let mut inherited = Self { patterns, ..Self::at(paths::repository(root)) };
         let is_below_top = |folder: &&Path| !folder.join(".git").exists();
         let mut folders = paths::up_to_repository(&any_child).take_while(is_below_top);
         if folders.any(|folder| inherited.patterns.hide(folder, true)) {
-            inherited.patterns = Patterns::default();
+            inherited.patterns.clear();
         }
         Ok(inherited)
     }
 
     fn at(top: Option<&Path>) -> Self {
-        let new = |top: &Path| Repository { top: top.to_owned(), tracked: OnceCell::new() };
+        let new = |top: &Path| Repository { top: top.to_owned(), index: OnceCell::new() };
         Self { repository: top.map(new).map(Rc::new), ..Self::default() }
     }
 
@@ -58,32 +61,26 @@ impl Ignores {
             return Ok(Some(self.clone()));
         }
         let Some(repository) = &self.repository else { return Ok(None) };
-        Ok(repository.tracks(path)?.then(|| Self { is_in_ignored: true, ..self.clone() }))
+        if !repository.tracks(path, &self.patterns)? {
+            return Ok(None);
+        }
+        Ok(Some(Self { is_in_ignored: true, ..self.clone() }))
     }
 }
 
 impl Repository {
     /// Whether it tracks `path` or something below it. Git's failure is reported only once.
-    fn tracks(&self, path: &Path) -> Result<bool, Trouble> {
-        let is_first = self.tracked.get().is_none();
-        match self.tracked.get_or_init(|| self.list()) {
-            Some(all) => {
-                Ok(all.range(path.to_owned()..).next().is_some_and(|it| it.starts_with(path)))
-            }
-            None if is_first => Err(Trouble::error(
+    fn tracks(&self, path: &Path, patterns: &Patterns) -> Result<bool, Trouble> {
+        let is_first = self.index.get().is_none();
+        match self.index.get_or_init(|| Index::read(&self.top, patterns.settings.ignores_case)) {
+            Ok(index) => Ok(index.tracks(&patterns.git_name(path, &self.top))),
+            Err(failure) if is_first => Err(Trouble::error(
                 &self.top,
-                "`git ls-files` failed, so a tracked file that an ignore pattern names is not checked. Run it to see why, or add `--no-ignore`",
+                format!(
+                    "`git ls-files` {failure}, so tracked files that match an ignore pattern were skipped. Use `--no-ignore` to include them"
+                ),
             )),
-            None => Ok(false),
+            Err(_) => Ok(false),
         }
-    }
-
-    fn list(&self) -> Option<BTreeSet<PathBuf>> {
-        if !super::own_folder(&self.top).join("index").exists() {
-            return Some(BTreeSet::new());
-        }
-        let names = super::ask(&self.top, &["ls-files", "-z"])?;
-        let names = String::from_utf8_lossy(&names);
-        Some(names.split_terminator('\0').map(|name| self.top.join(name)).collect())
     }
 }

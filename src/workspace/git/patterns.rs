@@ -1,39 +1,73 @@
-//! The patterns of the ignore files that hold in a folder.
+//! The patterns of the ignore files that apply in a folder.
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
+use gix_ignore::glob::pattern::Case;
+use gix_ignore::glob::{Pattern, wildmatch};
+use unicode_normalization::UnicodeNormalization;
 
+use super::settings::Settings;
 use crate::rules::Trouble;
+use crate::rules::wording::excerpt;
 use crate::workspace::paths;
 
-/// Weakest first.
 #[derive(Clone, Default)]
-pub struct Patterns(Vec<Rc<Gitignore>>);
+pub struct Patterns {
+    /// Weakest first.
+    files: Vec<Rc<IgnoreFile>>,
+    pub(super) settings: Rc<Settings>,
+}
+
+struct IgnoreFile {
+    path: PathBuf,
+    folder: PathBuf,
+    /// Each with the byte that a match must end in, in lower case. That rules most of them out fast.
+    patterns: Vec<(Option<u8>, Pattern)>,
+}
 
 impl Patterns {
     /// Those that `folder` inherits. Outside a repository there are none.
-    pub fn above(folder: &Path) -> Result<Self, Trouble> {
+    pub fn above(folder: &Path, warnings: &mut Vec<Trouble>) -> Result<Self, Trouble> {
         let mut patterns = Self::default();
         if paths::repository(folder).is_some() {
             let folders: Vec<&Path> = paths::up_to_repository(folder).skip(1).collect();
-            folders.iter().rev().try_for_each(|above| patterns.enter(above))?;
+            folders.iter().rev().try_for_each(|above| patterns.enter(above, warnings))?;
         }
         Ok(patterns)
     }
 
-    /// Adds those that start to hold at `folder`.
-    pub fn enter(&mut self, folder: &Path) -> Result<(), Trouble> {
+    /// Adds those that start to apply at `folder`, with a warning for what could not be used.
+    pub fn enter(&mut self, folder: &Path, warnings: &mut Vec<Trouble>) -> Result<(), Trouble> {
         if folder.join(".git").exists() {
             self.add_repository(folder)?;
+            if let Some(failure) = self.settings.failure {
+                let message = format!(
+                    "`git config` {failure}, so files that git ignores through `core.excludesFile` or `core.ignoreCase` may be included"
+                );
+                warnings.push(Trouble::warning(&folder.join(".git"), message));
+            }
         }
-        self.add(folder, &folder.join(".gitignore"))
+        let gitignore = folder.join(".gitignore");
+        if gitignore.is_symlink() {
+            let message = "its patterns are not used, because git does not follow this link";
+            warnings.push(Trouble::warning(&gitignore, message));
+        } else {
+            self.add(folder, &gitignore)?;
+        }
+        let added = self.files.iter().filter(|file| file.folder == folder);
+        warnings.extend(added.filter_map(|file| file.ambiguity(self.settings.ignores_case)));
+        Ok(())
     }
 
     /// Adds the user's global file and the repository's private one.
     pub fn add_repository(&mut self, top: &Path) -> Result<(), Trouble> {
-        if let Some(file) = excludes_file(top).or_else(gitconfig_excludes_path) {
+        // A repository inherits no patterns, but a stray `.git` does not make one.
+        if super::own_folder(top).join("HEAD").exists() {
+            self.clear();
+        }
+        self.settings = Rc::new(Settings::read(top));
+        if let Some(file) = self.settings.excludes_file.clone() {
             self.add(top, &file)?;
         }
         self.add(top, &super::common_folder(top).join("info/exclude"))
@@ -43,26 +77,94 @@ impl Patterns {
         if !file.is_file() {
             return Ok(());
         }
-        let bytes = paths::read(file).map_err(|error| paths::unreadable(file, &error))?;
-        let mut builder = GitignoreBuilder::new(folder);
-        for line in String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').lines() {
-            // Like git, this passes over a line that is no valid pattern.
-            // To git, braces are plain characters.
-            let _ = builder.add_line(None, &line.replace('{', "[{]").replace('}', "[}]"));
-        }
-        let unusable = |error| Trouble::error(file, format!("cannot be used: {error}"));
-        self.0.push(Rc::new(builder.build().map_err(unusable)?));
+        let mut bytes = paths::read(file).map_err(|error| paths::unreadable(file, &error))?;
+        // As git does, so that a carriage return at the very end is no part of the last pattern.
+        bytes.push(b'\n');
+        let parsed = gix_ignore::parse(&bytes, false);
+        let patterns = parsed.map(|(pattern, ..)| (last_literal(&pattern), pattern)).collect();
+        self.files.push(Rc::new(IgnoreFile {
+            path: file.to_owned(),
+            folder: folder.to_owned(),
+            patterns,
+        }));
         Ok(())
     }
 
+    pub fn clear(&mut self) {
+        self.files.clear();
+    }
+
     pub fn hide(&self, path: &Path, is_dir: bool) -> bool {
-        let mut verdicts = self.0.iter().rev().map(|file| file.matched(path, is_dir));
-        verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+        let case = if self.settings.ignores_case { Case::Fold } else { Case::Sensitive };
+        let deciding = self
+            .files
+            .iter()
+            .rev()
+            .find_map(|file| file.last_match(&self.git_name(path, &file.folder), is_dir, case));
+        deciding.is_some_and(|pattern| !pattern.is_negative())
+    }
+
+    /// `path` from `folder`, as git spells it.
+    pub(super) fn git_name(&self, path: &Path, folder: &Path) -> Vec<u8> {
+        let name = paths::slashed_bytes(path.strip_prefix(folder).unwrap_or(path));
+        match str::from_utf8(&name) {
+            Ok(text) if self.settings.composes_names => text.nfc().collect::<String>().into_bytes(),
+            _ => name,
+        }
     }
 }
 
-/// `core.excludesFile` as the repository sees it, with its own settings and their includes.
-fn excludes_file(top: &Path) -> Option<PathBuf> {
-    let answer = super::ask(top, &["config", "--path", "core.excludesFile"])?;
-    Some(top.join(String::from_utf8(answer).ok()?.lines().next()?))
+impl IgnoreFile {
+    /// A warning for the first pattern that git may match differently.
+    fn ambiguity(&self, ignores_case: bool) -> Option<Trouble> {
+        let (pattern, advice) = self.patterns.iter().find_map(|(_, pattern)| {
+            if has_stars_after_text(pattern) {
+                Some((pattern, "Put a `/` before `**`, or write `*`"))
+            } else if ignores_case && folds_differently(&pattern.text) {
+                Some((pattern, "Write its letters in lower case, and its ranges from low to high"))
+            } else {
+                None
+            }
+        })?;
+        let pattern = excerpt(&pattern.to_string());
+        let message =
+            format!("git may match other files with {pattern} than skillfmt does. {advice}");
+        Some(Trouble::warning(&self.path, message))
+    }
+
+    fn last_match(&self, name: &[u8], is_dir: bool, case: Case) -> Option<&Pattern> {
+        let last = name.last()?.to_ascii_lowercase();
+        let base = memchr::memrchr(b'/', name).map(|slash| slash + 1);
+        let mode = wildmatch::Mode::NO_MATCH_SLASH_LITERAL;
+        let candidates = self.patterns.iter().filter(|(end, _)| end.is_none_or(|end| end == last));
+        candidates.map(|(_, pattern)| pattern).rfind(|pattern| {
+            pattern.matches_repo_relative_path(name.into(), base, Some(is_dir), case, mode)
+        })
+    }
+}
+
+/// Git's manual reads `a**/b` as `a*/b`, but git 2.47 lets it match `a/x/b` too.
+fn has_stars_after_text(pattern: &Pattern) -> bool {
+    let split = pattern.text.split_at_checked(pattern.first_wildcard_pos.unwrap_or(0));
+    let Some((before, rest)) = split else { return false };
+    before.last().is_some_and(|&byte| byte != b'/')
+        && rest.starts_with(b"**")
+        && rest.iter().find(|&&byte| byte != b'*') == Some(&b'/')
+}
+
+/// When git ignores case, `\B` and `[B]` match nothing there, and `[c-a]` matches only `c`.
+fn folds_differently(text: &[u8]) -> bool {
+    let is_odd = |set: &[u8]| {
+        let is_lone_capital =
+            |byte: &u8| byte.is_ascii_uppercase() && !set.contains(&byte.to_ascii_lowercase());
+        let is_reversed = |range: &[u8]| matches!(range, [low, b'-', high] if low > high);
+        set.windows(3).any(is_reversed) || (!set.contains(&b'-') && set.iter().any(is_lone_capital))
+    };
+    let opened = text.split(|&byte| byte == b'[').skip(1);
+    opened.filter_map(|rest| rest.split(|&byte| byte == b']').next()).any(is_odd)
+        || text.windows(2).any(|pair| matches!(pair, [b'\\', b'A'..=b'Z']))
+}
+
+fn last_literal(pattern: &Pattern) -> Option<u8> {
+    pattern.text.last().filter(|byte| !b"*?]".contains(byte)).map(u8::to_ascii_lowercase)
 }

@@ -1,10 +1,13 @@
 //! The bytes of a zip, which depend only on its entries, and writing them whole or not at all.
 
-use std::io::{self, Cursor, Write};
+use std::fs::File;
+use std::io::{self, BufReader, Cursor, Write};
 use std::path::Path;
 
 use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, DateTime, System, ZipWriter};
+use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
+
+use crate::rules::is_skill_file;
 
 pub struct Entry {
     /// Its path in the skill, with `/` between folders.
@@ -26,6 +29,13 @@ pub fn zip(folder: &str, entries: &[Entry]) -> io::Result<Vec<u8>> {
         zip.write_all(content)?;
     }
     Ok(zip.finish()?.into_inner())
+}
+
+/// Whether `file` is a zip with a `SKILL.md` at its top or one folder down.
+pub fn is_skill(file: &Path) -> bool {
+    let Ok(file) = File::open(file) else { return false };
+    let is_main = |name: &str| name.matches('/').count() <= 1 && is_skill_file(Path::new(name));
+    ZipArchive::new(BufReader::new(file)).is_ok_and(|zip| zip.file_names().any(is_main))
 }
 
 pub fn save(path: &Path, content: &[u8]) -> io::Result<()> {

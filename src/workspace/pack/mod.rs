@@ -2,9 +2,10 @@
 
 mod archive;
 mod omission;
+mod secrets;
 mod select;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -46,12 +47,15 @@ impl PackError {
 
 pub struct Packed {
     pub zip: PathBuf,
-    pub files: usize,
+    /// The paths in the skill, in the zip's order.
+    pub files: Vec<String>,
     /// Unpacked.
     pub bytes: u64,
     /// By their paths in the skill, sorted.
     pub left_out: Vec<(String, Omission)>,
     pub warnings: Vec<String>,
+    /// Where git's ignore rules could not be followed, unless an earlier skill of the run said so.
+    pub git_warnings: Vec<Trouble>,
     /// The skill of this run that already gave the same zip.
     pub same_as: Option<PathBuf>,
 }
@@ -62,6 +66,8 @@ pub struct Packer {
     real_folder: PathBuf,
     /// The skill that each name was written from.
     written: HashMap<String, PathBuf>,
+    /// The files of git that already got a warning.
+    warned: HashSet<PathBuf>,
 }
 
 impl Packer {
@@ -72,7 +78,12 @@ impl Packer {
         }
         fs::create_dir_all(folder)?;
         let real_folder = dunce::canonicalize(folder)?;
-        Ok(Self { folder: paths::absolute(folder), real_folder, written: HashMap::new() })
+        Ok(Self {
+            folder: paths::absolute(folder),
+            real_folder,
+            written: HashMap::new(),
+            warned: HashSet::new(),
+        })
     }
 
     pub fn pack(&mut self, file: &FoundFile, upload: &Upload) -> Result<Packed, PackError> {
@@ -88,12 +99,15 @@ impl Packer {
         let zip = self.folder.join(zip_name);
         let content = archive::zip(name, &entries).map_err(|error| unwritten(&zip, &error))?;
         let same_as = self.save(name, &file.path, &zip, &content)?;
+        let mut git_warnings = selection.warnings;
+        git_warnings.retain(|warning| self.warned.insert(warning.path.clone()));
         Ok(Packed {
             zip,
-            files: entries.len(),
+            files: entries.iter().map(|entry| entry.name.clone()).collect(),
             bytes: entries.iter().map(|entry| entry.content.len() as u64).sum(),
             left_out: selection.left_out.into_iter().collect(),
             warnings: warnings(&entries),
+            git_warnings,
             same_as,
         })
     }

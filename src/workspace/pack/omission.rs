@@ -1,7 +1,10 @@
 //! Why a path is not packed.
 
+use std::path::Path;
+
 use serde::Serialize;
 
+use super::{archive, secrets};
 use crate::workspace::write::RECOVERY_SUFFIX;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -9,9 +12,12 @@ use crate::workspace::write::RECOVERY_SUFFIX;
 pub enum Omission {
     VersionControl,
     Environment,
+    Credentials,
+    PrivateKey,
     Cache,
     Evals,
     Output,
+    SkillZip,
     Ignored,
     LinkOut,
     LinkToLeftOut,
@@ -42,19 +48,27 @@ const CACHES: &[&str] = &[
 ];
 
 impl Omission {
-    /// What the name of a file or a folder decides. Case does not count, since on many disks it does not.
-    pub fn by_name(name: &str, is_at_top: bool) -> Option<Self> {
-        match name.to_ascii_lowercase().as_str() {
+    /// What a path in the skill decides. It is in lower case, since many disks ignore case.
+    pub fn by_name(place: &str) -> Option<Self> {
+        match place.rsplit('/').next().unwrap_or(place) {
             ".git" | ".hg" | ".jj" | ".svn" => Some(Self::VersionControl),
-            ".env" | ".envrc" => Some(Self::Environment),
-            name if [".env.", ".env-", ".env_"].iter().any(|start| name.starts_with(start))
-                || name.ends_with(".env") =>
-            {
-                Some(Self::Environment)
-            }
+            name if secrets::is_environment(name) => Some(Self::Environment),
+            _ if secrets::is_credentials(place) => Some(Self::Credentials),
             name if is_cache(name) => Some(Self::Cache),
-            "evals" if is_at_top => Some(Self::Evals),
+            _ if place == "evals" => Some(Self::Evals),
             _ => None,
+        }
+    }
+
+    /// What the content of a regular file decides, together with its name.
+    pub fn by_content(file: &Path) -> Option<Self> {
+        let name = file.file_name()?.to_string_lossy().to_ascii_lowercase();
+        if secrets::is_private_key(&name, file) {
+            Some(Self::PrivateKey)
+        } else if (name.ends_with(".zip") || name.ends_with(".skill")) && archive::is_skill(file) {
+            Some(Self::SkillZip)
+        } else {
+            None
         }
     }
 
@@ -62,7 +76,8 @@ impl Omission {
     pub fn is_surprising(self) -> bool {
         matches!(
             self,
-            Self::LinkOut
+            Self::PrivateKey
+                | Self::LinkOut
                 | Self::LinkToLeftOut
                 | Self::LinkLoop
                 | Self::BrokenLink
@@ -74,9 +89,12 @@ impl Omission {
         match self {
             Self::VersionControl => "version control",
             Self::Environment => "may hold secrets",
+            Self::Credentials => "may contain credentials",
+            Self::PrivateKey => "a private key, or a file that contains one",
             Self::Cache => "cache or temporary file",
             Self::Evals => "the skill's tests",
             Self::Output => "the output of --pack",
+            Self::SkillZip => "the zip of a skill",
             Self::Ignored => "ignored by git",
             Self::LinkOut => "a link that leads out of the skill",
             Self::LinkToLeftOut => "a link to something that is left out",

@@ -9,8 +9,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{Omission, PackError, SKILL_FILE};
-use crate::rules::is_skill_file;
 use crate::rules::wording::{excerpt, listed};
+use crate::rules::{Trouble, is_skill_file};
 use crate::workspace::FoundFile;
 use crate::workspace::git::Patterns;
 
@@ -24,6 +24,8 @@ pub struct Selection {
     /// Each path in the skill, and the real file that has its content. The skill's file is not among them.
     pub files: BTreeMap<String, PathBuf>,
     pub left_out: BTreeMap<String, Omission>,
+    /// Where git's ignore rules could not be followed.
+    pub warnings: Vec<Trouble>,
 }
 
 /// `zip` is the link-free path of the output.
@@ -86,9 +88,10 @@ struct Visit {
 
 impl Survey<'_> {
     fn walk(&mut self) -> Result<(), PackError> {
-        let mut pending = vec![(self.root.clone(), Patterns::above(&self.root)?)];
+        let inherited = Patterns::above(&self.root, &mut self.selection.warnings)?;
+        let mut pending = vec![(self.root.clone(), inherited)];
         while let Some((folder, mut patterns)) = pending.pop() {
-            patterns.enter(&folder)?;
+            patterns.enter(&folder, &mut self.selection.warnings)?;
             let entries = list(&folder).map_err(|error| PackError::unreadable(&folder, &error))?;
             for (path, kind) in entries {
                 if let Some(omission) = self.omission(&path, kind, &patterns) {
@@ -107,8 +110,8 @@ impl Survey<'_> {
     }
 
     fn omission(&self, path: &Path, kind: FileType, patterns: &Patterns) -> Option<Omission> {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if let Some(omission) = Omission::by_name(&name, path.parent() == Some(&self.root)) {
+        let place = slashed(path.strip_prefix(&self.root).unwrap_or(path));
+        if let Some(omission) = Omission::by_name(&place.to_ascii_lowercase()) {
             Some(omission)
         } else if path == self.zip || Some(path) == self.zip.parent() {
             Some(Omission::Output)
@@ -116,7 +119,9 @@ impl Survey<'_> {
             Some(Omission::Ignored)
         } else if kind.is_dir() && path.join("pyvenv.cfg").is_file() {
             Some(Omission::Cache)
-        } else if kind.is_file() || kind.is_dir() || kind.is_symlink() {
+        } else if kind.is_file() {
+            Omission::by_content(path)
+        } else if kind.is_dir() || kind.is_symlink() {
             None
         } else {
             Some(Omission::NotAFile)
