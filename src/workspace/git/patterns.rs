@@ -22,9 +22,12 @@ pub struct Patterns {
 struct IgnoreFile {
     path: PathBuf,
     folder: PathBuf,
-    /// Each with the byte that a match must end in, in lower case. That rules most of them out fast.
-    patterns: Vec<(Option<u8>, Pattern)>,
+    /// Each with the bytes that a match must contain, which rules most of them out fast.
+    patterns: Vec<(ByteSet, Pattern)>,
 }
+
+/// One bit for each byte. Letter case and the highest bit do not count.
+type ByteSet = u128;
 
 impl Patterns {
     /// Those that `folder` inherits. Outside a repository there are none.
@@ -81,7 +84,7 @@ impl Patterns {
         // As git does, so that a carriage return at the very end is no part of the last pattern.
         bytes.push(b'\n');
         let parsed = gix_ignore::parse(&bytes, false);
-        let patterns = parsed.map(|(pattern, ..)| (last_literal(&pattern), pattern)).collect();
+        let patterns = parsed.map(|(pattern, ..)| (needed_bytes(&pattern), pattern)).collect();
         self.files.push(Rc::new(IgnoreFile {
             path: file.to_owned(),
             folder: folder.to_owned(),
@@ -133,13 +136,17 @@ impl IgnoreFile {
     }
 
     fn last_match(&self, name: &[u8], is_dir: bool, case: Case) -> Option<&Pattern> {
-        let last = name.last()?.to_ascii_lowercase();
+        let present = byte_set(name);
         let base = memchr::memrchr(b'/', name).map(|slash| slash + 1);
         let mode = wildmatch::Mode::NO_MATCH_SLASH_LITERAL;
-        let candidates = self.patterns.iter().filter(|(end, _)| end.is_none_or(|end| end == last));
-        candidates.map(|(_, pattern)| pattern).rfind(|pattern| {
-            pattern.matches_repo_relative_path(name.into(), base, Some(is_dir), case, mode)
-        })
+        for (needed, pattern) in self.patterns.iter().rev() {
+            if needed & !present == 0
+                && pattern.matches_repo_relative_path(name.into(), base, Some(is_dir), case, mode)
+            {
+                return Some(pattern);
+            }
+        }
+        None
     }
 }
 
@@ -165,6 +172,14 @@ fn folds_differently(text: &[u8]) -> bool {
         || text.windows(2).any(|pair| matches!(pair, [b'\\', b'A'..=b'Z']))
 }
 
-fn last_literal(pattern: &Pattern) -> Option<u8> {
-    pattern.text.last().filter(|byte| !b"*?]".contains(byte)).map(u8::to_ascii_lowercase)
+/// The plain bytes of a pattern, before its first `[` and after its last `]`.
+fn needed_bytes(pattern: &Pattern) -> ByteSet {
+    let before = pattern.text.split(|&byte| byte == b'[').next().unwrap_or_default();
+    let after = pattern.text.rsplit(|&byte| byte == b']').next().unwrap_or_default();
+    // `**/` may match nothing, so a slash is not needed either.
+    (byte_set(before) | byte_set(after)) & !byte_set(b"*?\\/")
+}
+
+fn byte_set(bytes: &[u8]) -> ByteSet {
+    bytes.iter().fold(0, |set, byte| set | 1 << (byte.to_ascii_lowercase() & 0x7f))
 }
