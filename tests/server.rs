@@ -226,3 +226,36 @@ fn an_override_gives_an_open_file_its_kind() {
     let mut client = Client::start_in(sandbox, "utf-8", "crew/pruner.md", &skill("name: pruner\n"));
     assert_eq!(client.codes(), ["missing-field"]);
 }
+
+#[test]
+fn a_quick_fix_makes_no_other_change_that_needs_review() {
+    let front = "name: demo\ndescription: Closes issue #12.\nallowed_tools: Bash\nuser_invocable: false\nwhen_to_use: In May. #todo\n";
+    let mut client = Client::start("utf-16", PATH, &skill(front));
+    client.diagnostics();
+    let (safe, renaming) = (client.actions(2, "quickfix"), client.actions(3, "quickfix"));
+    assert_eq!(
+        (&safe[0]["isPreferred"], &renaming[0]["isPreferred"]),
+        (&true.into(), &false.into())
+    );
+    let title = renaming[0]["title"].as_str().unwrap();
+    assert!(title.contains("`Bash` will run without asking"), "{title}");
+    client.apply_action(&renaming[0]);
+    assert_eq!(client.text, skill(&front.replace("allowed_tools", "allowed-tools")));
+    client.apply_action(&safe[0]);
+    assert!(client.text.contains("|-\n  Closes issue #12.\n"), "{}", client.text);
+    assert!(client.text.contains("when_to_use: In May. #todo\n"), "{}", client.text);
+}
+
+#[test]
+fn a_quick_fix_names_the_repair_that_it_cannot_do_without() {
+    let front = "name: demo\ndescription: Use when: sowing.\nlicense: MIT allowed-tools: Bash\n";
+    let mut client = Client::start("utf-16", PATH, &skill(front));
+    client.diagnostics();
+    let action = &client.actions(2, "quickfix")[0];
+    let title = action["title"].as_str().unwrap();
+    assert!(
+        title.contains("needs review") && title.contains("`allowed-tools` is joined"),
+        "{title}"
+    );
+    assert_eq!(action["isPreferred"], false);
+}

@@ -11,7 +11,7 @@ use super::report::json::{self, Located};
 use super::report::text::{self, Stream};
 use super::{Exit, Fatal, files, signals, terminal};
 use crate::catalog::Severity;
-use crate::engine::Finding;
+use crate::engine::{Change, Finding, PermissionChange};
 use crate::rules::wording::{count, first_few};
 use crate::rules::{Diagnostic, Trouble, is_skill_file};
 use crate::syntax::{Locator, Span};
@@ -126,6 +126,8 @@ struct Skill {
     files: usize,
     bytes: u64,
     lost: Vec<String>,
+    changes: Vec<Change>,
+    permissions: Vec<PermissionChange>,
     included: Vec<String>,
     left_out: Vec<Value>,
 }
@@ -214,6 +216,10 @@ impl Report {
         for warning in &packed.warnings {
             self.about_files(&Trouble::warning(&file.path, warning));
         }
+        for wider in upload.permissions.iter().filter(|change| change.widens) {
+            let message = format!("in the copy, {}", wider.message.trim_end_matches('.'));
+            self.about_files(&Trouble::warning(&file.path, message));
+        }
         packed.git_warnings.iter().for_each(|warning| self.about_files(warning));
         let left_out = packed.left_out.iter();
         self.summary.packed += 1;
@@ -226,6 +232,8 @@ impl Report {
             included: packed.files.clone(),
             bytes: packed.bytes,
             lost: upload.lost.clone(),
+            changes: upload.changes.clone(),
+            permissions: upload.permissions.clone(),
             left_out: left_out.map(|(path, why)| json!({ "path": path, "reason": why })).collect(),
         });
     }
@@ -264,9 +272,14 @@ fn describe(file: &FoundFile, upload: &Upload, packed: &Packed) -> String {
     if let Some(first) = &packed.same_as {
         lines.push(format!("  the same zip as from {}", terminal::path(first)));
     }
+    for Change { location, message, rule, .. } in &upload.changes {
+        lines.push(format!("  changed in the copy, line {}: {message} [{rule}]", location.line));
+    }
     if !upload.lost.is_empty() {
         lines.push(format!("  the copy loses `{}`", upload.lost.join("`, `")));
     }
+    let narrower = upload.permissions.iter().filter(|change| !change.widens);
+    lines.extend(narrower.map(|change| format!("  in the copy, {}", change.message)));
     let mut groups: BTreeMap<Omission, Vec<String>> = BTreeMap::new();
     for (path, omission) in packed.left_out.iter().filter(|(_, why)| !why.is_surprising()) {
         groups.entry(*omission).or_default().push(path.clone());
