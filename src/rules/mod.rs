@@ -8,6 +8,7 @@ mod diagnostic;
 mod disk;
 mod entry;
 mod installed;
+mod keywords;
 mod markdown;
 pub mod mend;
 pub mod migrate;

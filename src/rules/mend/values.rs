@@ -2,9 +2,9 @@
 
 use crate::catalog::{Action, Rule, boolean};
 use crate::rewrite::{Draft, ValueOp, mend};
-use crate::rules::Diagnostic;
 use crate::rules::check::portability;
 use crate::rules::wording::excerpt;
+use crate::rules::{Diagnostic, keywords};
 use crate::syntax::{Item, Marker, Path, Value};
 
 /// A top-level field that has no anchor or tag.
@@ -42,9 +42,9 @@ pub fn triggers(draft: &Draft, found: &mut Vec<Diagnostic>) {
     let Some((index, item, value)) = plain_field(draft, "triggers") else { return };
     let fault = Diagnostic::new(item.label(), "`triggers` is not a list of texts");
     match value {
-        // In quotes or brackets a comma may be part of a phrase.
-        Value::Text(text) if text.contains(['"', '(', '[']) || is_sentence(text) => {}
-        Value::Text(text) if mend::phrases(text).next().is_some() => {
+        // The quotes around a phrase would become part of its keyword.
+        Value::Text(text) if mend::phrases(text).any(keywords::is_quoted) => {}
+        Value::Text(text) if keywords::is_list(text) => {
             found.push(fault.fix(ValueOp::SplitPhrases(index)))
         }
         Value::List(items) if item.block().is_some() => {
@@ -58,15 +58,6 @@ pub fn triggers(draft: &Draft, found: &mut Vec<Diagnostic>) {
         }
         _ => {}
     }
-}
-
-/// `When asked to sow, water, or plant` is no list of keywords.
-fn is_sentence(text: &str) -> bool {
-    let links = |phrase: &str| {
-        let first = phrase.split(' ').next().unwrap_or_default().to_lowercase();
-        ["when", "whenever", "if", "use", "or", "and"].contains(&first.as_str())
-    };
-    text.trim_end().ends_with('.') || mend::phrases(text).any(links)
 }
 
 pub fn booleans(draft: &Draft, found: &mut Vec<Diagnostic>) {

@@ -6,7 +6,7 @@ use super::rename;
 use crate::catalog;
 use crate::catalog::{Action, Loader, Place, Rule, Target};
 use crate::rewrite::{Folded, Phrases, ValueOp, folded};
-use crate::rules::{Context, Diagnostic, installed};
+use crate::rules::{Context, Diagnostic, installed, keywords};
 use crate::syntax::{Span, Value, limits};
 
 /// A list that is typed inside the text. It goes first, or a field's phrases would be added to its
@@ -71,8 +71,9 @@ fn target(
     {
         return Err(too_long.to_owned());
     }
-    let Folded { phrases, text } =
-        folded(draft, source, field, template).ok_or("it is not a list of phrases")?;
+    let Folded { phrases, text } = folded(draft, source, field, template)
+        .filter(|_| !is_prose(file, source))
+        .ok_or("it is not a list of phrases")?;
     let is_inline = matches!(source, Phrases::Inline(_));
     let obstacle = if is_inline && typed_list(&text, keys).is_some() {
         "the text has a second such list"
@@ -92,6 +93,18 @@ fn target(
         return Ok(field);
     };
     Err(obstacle.to_owned())
+}
+
+/// Whether the field's commas belong to a sentence.
+fn is_prose(file: &Context, source: &Phrases) -> bool {
+    let Phrases::Field(index) = *source else { return false };
+    match file.draft.value_at(&[index]) {
+        Some(Value::Text(text)) => !keywords::is_list(text),
+        Some(Value::List(items)) => {
+            items.iter().skip(1).filter_map(Value::text).any(keywords::ends_a_sentence)
+        }
+        _ => false,
+    }
 }
 
 /// The first of `keys` that heads a list inside `text`.
