@@ -1,6 +1,6 @@
 //! `add-frontmatter` and `add-name`: what a skill lacks, taken from what it has.
 
-use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use crate::catalog::is_valid_name;
 use crate::rewrite::{Draft, FrameOp, ValueOp};
@@ -11,16 +11,29 @@ use crate::syntax::{Line, Outline, Span, field_name, lines};
 /// How far down a description or a trace of frontmatter is looked for.
 const TOP_LINES: usize = 40;
 const TOP_BYTES: usize = 64 * 1024;
+/// The headings of sections that say what the whole skill is for.
+const INTRODUCTIONS: [&str; 8] = [
+    "about",
+    "description",
+    "introduction",
+    "overview",
+    "purpose",
+    "summary",
+    "what it does",
+    "when to use",
+];
 
 pub fn frontmatter(draft: &Draft, found: &mut Vec<Diagnostic>) {
     if !matches!(draft.outline, Outline::Absent)
         || trace(draft).is_some()
         || draft.text.contains('\0')
         || link_target(draft).is_some()
+        // Standard input has no name to tell a script by.
+        || draft.text.starts_with("#!")
     {
         return;
     }
-    if let Some(paragraph) = first_paragraph(&draft.text) {
+    if let Some(paragraph) = opening_paragraph(&draft.text) {
         found.push(
             Diagnostic::new(Span::at(0), "the file has no frontmatter")
                 .of("no-frontmatter")
@@ -53,14 +66,39 @@ pub fn trace<'a>(draft: &'a Draft) -> Option<Line<'a>> {
     top.clone().next().filter(opens).or_else(|| top.find(is_field))
 }
 
+/// The first paragraph, if it is near the top and the body has not gone into details before it.
+fn opening_paragraph(text: &str) -> Option<Span> {
+    let paragraph = first_paragraph(text)?;
+    let above = text[..paragraph.start].trim_start_matches('\u{feff}');
+    (above.lines().count() < TOP_LINES && !has_details(above)).then_some(paragraph)
+}
+
+/// Whether there is a list, a table, code, or a heading other than the title or an introduction's.
+fn has_details(markdown: &str) -> bool {
+    let mut is_first_heading = true;
+    for (event, range) in Parser::new_ext(markdown, Options::ENABLE_TABLES).into_offset_iter() {
+        match event {
+            Event::Start(Tag::List(_) | Tag::Table(_) | Tag::CodeBlock(_)) => return true,
+            Event::Start(Tag::Heading { level, .. }) => {
+                let words = markdown[range].trim_matches(|c: char| !c.is_alphanumeric());
+                let is_title = is_first_heading && level == HeadingLevel::H1;
+                if !is_title && !INTRODUCTIONS.contains(&words.to_lowercase().as_str()) {
+                    return true;
+                }
+                is_first_heading = false;
+            }
+            _ => {}
+        }
+    }
+    false
+}
+
 /// The first paragraph that has words of its own, unlike a row of badges.
 pub fn first_paragraph(text: &str) -> Option<Span> {
     let start = text.len() - text.trim_start_matches('\u{feff}').len();
     let top = &text[start..text.floor_char_boundary(TOP_BYTES).max(start)];
     let (mut depth, mut paragraph) = (0, None);
-    for (event, range) in
-        Parser::new_ext(top, pulldown_cmark::Options::ENABLE_TABLES).into_offset_iter()
-    {
+    for (event, range) in Parser::new_ext(top, Options::ENABLE_TABLES).into_offset_iter() {
         match event {
             Event::Start(Tag::Strong | Tag::Emphasis)
             | Event::End(TagEnd::Strong | TagEnd::Emphasis) => {}
