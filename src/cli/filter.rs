@@ -41,7 +41,11 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
         return Ok(reporter.finish());
     }
     let formatted = &report.formatted;
-    terminal::out(if formatted.changes.is_empty() { &input } else { formatted.text.as_bytes() });
+    terminal::verbatim(if formatted.changes.is_empty() {
+        &input
+    } else {
+        formatted.text.as_bytes()
+    });
     // Some editors put standard error into the buffer, so routine changes pass in silence.
     let notable = formatted.changes.iter().filter(|change| {
         !change.permissions.is_empty() || (change.consequence.is_some() && !args.quiet)
@@ -57,7 +61,7 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
 
 fn echo(input: &[u8], wanted: bool) {
     if wanted {
-        terminal::out(input);
+        terminal::verbatim(input);
     }
 }
 

@@ -88,7 +88,8 @@ fn print_findings(report: &LintReport, tally: baseline::Tally, args: &LintArgs) 
         }
         LintFormat::Github => {
             let troubles = report.troubles.iter().map(github::trouble);
-            troubles.chain(shown.map(|(file, found)| github::finding(&file.path, found))).collect()
+            let findings = shown.map(|(file, found)| github::finding(&file.path, found));
+            return terminal::verbatim(troubles.chain(findings).collect::<String>());
         }
         LintFormat::Json => return print_json(report, tally),
         LintFormat::Sarif => return terminal::json(&sarif::log(report)),

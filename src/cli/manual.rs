@@ -12,7 +12,7 @@ use crate::workspace::paths;
 pub fn completions(shell: Shell) -> Exit {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "skillfmt", &mut script);
-    terminal::out(script);
+    terminal::verbatim(script);
     Exit::Done
 }
 
@@ -26,6 +26,6 @@ pub fn man(folder: Option<&Path>) -> Result<Exit, Fatal> {
     written.map_err(|error| {
         Fatal::Other(format!("cannot write the man pages: {}", paths::describe(&error)))
     })?;
-    terminal::out(page);
+    terminal::verbatim(page);
     Ok(Exit::Done)
 }

@@ -130,7 +130,7 @@ fn format(args: &FormatArgs) -> Result<Exit, Fatal> {
         let config = configs.for_path(place.unwrap_or(Path::new(".")))?;
         let config = place.and_then(|place| config.for_file(place)).unwrap_or(config);
         let source = config.path().map_or("the defaults".into(), Path::to_string_lossy);
-        terminal::out(format!("# From {}\n{}", terminal::clean(&source), config.to_toml()));
+        terminal::verbatim(format!("# From {}\n{}", terminal::clean(&source), config.to_toml()));
         Ok(Exit::Done)
     } else if let Some(folder) = &args.pack {
         pack::run(folder, args, &mut configs)

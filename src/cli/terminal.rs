@@ -1,4 +1,5 @@
-//! Printing that survives a closed pipe, and keeps a skill's text from steering the terminal.
+//! Printing that survives a closed pipe, and keeps a skill's text from steering the terminal
+//! or a CI runner.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
@@ -18,8 +19,14 @@ pub fn set_color(choice: ColorChoice) {
     }
 }
 
-/// A reader that has left, such as `head`, is no failure. A full disk is.
+/// Prints a report.
 pub fn out(bytes: impl AsRef<[u8]>) {
+    verbatim(without_commands(bytes.as_ref()));
+}
+
+/// Prints what a program must get exactly. A reader that has left, such as `head`, is no failure.
+/// A full disk is.
+pub fn verbatim(bytes: impl AsRef<[u8]>) {
     if bytes.as_ref().is_empty() {
         return;
     }
@@ -37,22 +44,56 @@ pub fn lost_output() -> Option<&'static String> {
 
 pub fn err(text: &str) {
     // There is nowhere left to report a failure of this.
-    let _ = io::stderr().write_all(text.as_bytes());
+    let _ = io::stderr().write_all(&without_commands(text.as_bytes()));
+}
+
+/// Whether GitHub's runner would take this line of a job's output for a command.
+pub fn is_command(line: &str) -> bool {
+    line.trim_start().starts_with("::")
+}
+
+/// `text` with a backslash before each `::` that starts a line.
+fn without_commands(text: &[u8]) -> Vec<u8> {
+    let mut safe = Vec::with_capacity(text.len());
+    for line in text.split_inclusive(|byte| matches!(byte, b'\n' | b'\r')) {
+        match memchr::memmem::find(line, b"::") {
+            Some(at) if is_command(&String::from_utf8_lossy(line)) => {
+                safe.extend([&line[..at], b"\\", &line[at..]].concat())
+            }
+            _ => safe.extend_from_slice(line),
+        }
+    }
+    safe
 }
 
 pub fn json(value: &impl serde::Serialize) {
     match serde_json::to_string_pretty(value) {
-        Ok(text) => out(text + "\n"),
+        Ok(text) => verbatim(escape_json(&text) + "\n"),
         Err(error) => drop(LOST_OUTPUT.set(error.to_string())),
     }
 }
 
-/// `text` with control characters and direction overrides spelled out.
+/// serde_json escapes only the controls below the space. The others can stand only inside strings.
+fn escape_json(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for c in json.chars() {
+        let is_direction_mark = matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}');
+        if c > '~' && (steers(c) || is_direction_mark) {
+            escaped += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
+}
+
+/// Whether it is a control character, a line or paragraph separator, or a direction override.
+fn steers(c: char) -> bool {
+    (c.is_control() && c != '\t') || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` with the characters that could steer a terminal spelled out.
 pub fn clean(text: &str) -> Cow<'_, str> {
-    let steers = |c: char| {
-        (c.is_control() && c != '\t')
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
     let is_plain = text.bytes().fold(true, |all, byte| all & (b' '..=b'~').contains(&byte));
     if is_plain || !text.contains(steers) {
         return Cow::Borrowed(text);
@@ -64,7 +105,13 @@ pub fn clean(text: &str) -> Cow<'_, str> {
 
 /// A path as messages show it.
 pub fn path(path: &Path) -> String {
-    clean(&paths::with_slashes(paths::shown(path))).into_owned()
+    clean(&paths::with_slashes(&shown_path(path))).into_owned()
+}
+
+/// From the working folder. `./` keeps a name like `::x` from being a command, and still opens it.
+pub fn shown_path(path: &Path) -> Cow<'_, Path> {
+    let path = paths::shown(path);
+    if is_command(&path.to_string_lossy()) { Path::new(".").join(path).into() } else { path.into() }
 }
 
 /// `word` as a shell needs it typed.

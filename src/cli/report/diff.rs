@@ -24,15 +24,63 @@ pub fn renaming(path: &Path, new_path: &Path, old: &str, new: &str) -> String {
 }
 
 pub fn unified(path: &Path, new_path: &Path, old: &str, new: &str) -> String {
-    let unchanged = unchanged_end(old, new);
+    let mut unchanged = unchanged_end(old, new);
+    let has_command = old[..old.len() - unchanged].lines().any(terminal::is_command);
+    if has_command {
+        // A hunk may have to grow past any number of them.
+        unchanged = 0;
+    }
     let (old, new) = (lines(&old[..old.len() - unchanged]), lines(&new[..new.len() - unchanged]));
-    let operations = line_diff::operations(&old, &new);
+    let mut operations = line_diff::operations(&old, &new);
+    if has_command {
+        operations = without_commands_in_context(&operations, &old);
+    }
     let mut diff = String::with_capacity(2048);
     diff.extend(["--- ", &file_name("a/", path), "\n+++ ", &file_name("b/", new_path), "\n"]);
     for hunk in similar::group_diff_ops(operations, CONTEXT) {
         write_hunk(&mut diff, &hunk, &old, &new);
     }
     diff
+}
+
+/// A context line starts with a space, which a CI runner trims. So one that it would take for a
+/// command is removed and added again, which changes nothing when the diff is applied.
+fn without_commands_in_context(operations: &[DiffOp], old: &[&str]) -> Vec<DiffOp> {
+    let mut result = Vec::new();
+    for (at, &operation) in operations.iter().enumerate() {
+        let DiffOp::Equal { old_index, new_index, len } = operation else {
+            result.push(operation);
+            continue;
+        };
+        let lines = &old[operation.old_range()];
+        let head = if at == 0 { 0 } else { reach(lines.iter()) };
+        let tail = if at + 1 == operations.len() { 0 } else { reach(lines[head..].iter().rev()) };
+        let replaced = |from: usize, len: usize| DiffOp::Replace {
+            old_index: old_index + from,
+            old_len: len,
+            new_index: new_index + from,
+            new_len: len,
+        };
+        let (old_index, new_index) = (old_index + head, new_index + head);
+        let kept = DiffOp::Equal { old_index, new_index, len: len - head - tail };
+        let parts = [replaced(0, head), kept, replaced(len - tail, tail)];
+        result.extend(parts.into_iter().filter(|part| !part.old_range().is_empty()));
+    }
+    result
+}
+
+/// How many of the lines next to a change must join it, for its context to have no command.
+fn reach<'a>(lines: impl Iterator<Item = &'a &'a str>) -> usize {
+    let mut joined = 0;
+    for (at, line) in lines.enumerate() {
+        if at >= joined + CONTEXT {
+            break;
+        }
+        if terminal::is_command(line) {
+            joined = at + 1;
+        }
+    }
+    joined
 }
 
 /// The length of the common end that no hunk needs. It is most of the body.

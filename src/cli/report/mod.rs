@@ -139,6 +139,14 @@ impl Emitter {
         rendered
     }
 
+    /// A diff must still apply, and an annotation is a command of our own.
+    fn print(self, stdout: &[u8]) {
+        match self.form {
+            Form::Text | Form::Github => terminal::verbatim(stdout),
+            Form::Concise | Form::Statistics | Form::Names | Form::Json => terminal::out(stdout),
+        }
+    }
+
     fn diff(self, report: &FileReport) -> String {
         let diff = if self.on_terminal { report.decoded_diff() } else { report.patch() };
         if self.on_terminal || console::colors_enabled() { diff::for_people(&diff) } else { diff }
@@ -147,7 +155,7 @@ impl Emitter {
     fn name(self, path: &Path) -> Vec<u8> {
         let mut name = match self.on_terminal {
             true => terminal::path(path).into_bytes(),
-            false => paths::slashed_bytes(paths::shown(path)),
+            false => paths::slashed_bytes(&terminal::shown_path(path)),
         };
         name.push(b'\n');
         name
@@ -201,7 +209,7 @@ impl<'a> Reporter<'a> {
                         rendered.stderr += &self.repeats.show(&path, &finding, || full);
                     }
                     rendered.stderr += &rendered.advice;
-                    terminal::out(&rendered.stdout);
+                    self.emitter.print(&rendered.stdout);
                     terminal::err(&rendered.stderr);
                     self.tally(rendered);
                 }
@@ -225,7 +233,7 @@ impl<'a> Reporter<'a> {
     /// Adds a file that [`Self::show`] has shown.
     pub fn count(&mut self, rendered: Rendered) {
         if self.emitter.form != Form::Text || !self.emitter.on_terminal {
-            terminal::out(&rendered.stdout);
+            self.emitter.print(&rendered.stdout);
         }
         self.tally(rendered);
     }
@@ -252,7 +260,7 @@ impl<'a> Reporter<'a> {
         self.summary.failed += usize::from(trouble.severity == Severity::Error);
         match self.emitter.form {
             Form::Json => self.json.add_trouble(trouble),
-            Form::Github => terminal::out(github::trouble(trouble)),
+            Form::Github => terminal::verbatim(github::trouble(trouble)),
             Form::Text | Form::Concise | Form::Statistics | Form::Names => {}
         }
     }
