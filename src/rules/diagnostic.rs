@@ -29,7 +29,7 @@ pub struct Diagnostic {
     pub extent: Extent,
     /// The fix, if there is one.
     pub operations: Vec<Operation>,
-    /// The loaders that its fix leaves worse off, and how to avoid that.
+    /// What its fix leaves worse off, and how to avoid that. Each sentence starts with a space.
     pub cost: String,
     /// The pass whose fix was made and verified.
     pub fixed_by: Option<Arc<Rule>>,

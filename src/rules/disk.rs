@@ -26,6 +26,9 @@ pub trait Disk: Sync {
     fn in_home(&self, usual: &str) -> Option<PathBuf>;
     /// The reverse: the path as it would be if no variable had moved its folder.
     fn as_usual(&self, path: &Path) -> PathBuf;
+    /// A sentence for each of Claude Code's settings that stops applying if the skill in this file,
+    /// which is called `old`, takes its folder's name.
+    fn settings_lost_with_name(&self, skill: &Path, old: &str) -> Vec<String>;
 
     fn exists(&self, path: &Path) -> bool {
         self.is_file(path) || self.is_dir(path)

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use walkdir::{DirEntry, WalkDir};
 
 use super::decode::decode;
+use super::lint::settings;
 use super::{Home, home, paths};
 use crate::rules::{Disk, Trouble};
 
@@ -72,6 +73,10 @@ impl Disk for RealDisk {
 
     fn as_usual(&self, path: &Path) -> PathBuf {
         home::as_usual(path).into_owned()
+    }
+
+    fn settings_lost_with_name(&self, skill: &Path, old: &str) -> Vec<String> {
+        settings::lost_with_name(skill, old)
     }
 
     fn project_folders(&self, file: &Path) -> Vec<PathBuf> {

@@ -58,6 +58,11 @@ fn holds_other_things(folder: &Path) -> bool {
         .any(|sign| folder.join(sign).exists())
 }
 
+pub fn is_markdown(path: &Path) -> bool {
+    let end = path.extension().unwrap_or_default();
+    ["md", "markdown", "mdx"].iter().any(|known| end.eq_ignore_ascii_case(known))
+}
+
 /// Whether it is a Markdown file, and no `README.md` or the like.
 pub fn is_content(path: &Path) -> bool {
     const NOTES: [&str; 7] =

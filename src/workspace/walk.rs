@@ -197,7 +197,7 @@ impl<'a> Search<'a> {
     /// Takes a file that a walk came upon, if it is of a kind that is wanted.
     fn met(&mut self, path: PathBuf, inode: u64, real: PathBuf, config: &Loaded, route: Route) {
         let own = config.as_ref().ok().and_then(|config| config.for_file(&path));
-        let declared = own.and_then(|config| config.declared_kind());
+        let declared = own.and_then(|config| config.declared_kind(&real));
         let declared = declared.filter(|_| kinds::is_content(&path));
         let may_guess = route.kind.is_some() && !self.ignores_unknown;
         let in_named_folder = || if may_guess { kinds::guess(&path) } else { None };

@@ -2,4 +2,5 @@
 
 pub mod metadata;
 pub mod names;
+mod old_name;
 pub mod values;

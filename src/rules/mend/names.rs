@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::old_name;
 use crate::catalog;
 use crate::catalog::is_valid_name;
 use crate::rewrite::{Operation, ValueOp};
@@ -23,7 +24,9 @@ pub fn name(file: &Context, found: &mut Vec<Diagnostic>) {
     if name != folder && is_usable && item.properties.is_empty() {
         let message =
             format!("the name is {}, but the folder is {}", excerpt(name), excerpt(&folder));
-        found.push(Diagnostic::new(item.label(), message).fix(ValueOp::SetName { folder }));
+        let cost = file.path.map(|path| old_name::cost(file.disk, path, name)).unwrap_or_default();
+        let change = Diagnostic::new(item.label(), message).fix(ValueOp::SetName { folder });
+        found.push(Diagnostic { cost, ..change });
     }
 }
 

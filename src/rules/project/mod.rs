@@ -4,7 +4,7 @@ pub mod budget;
 pub mod collision;
 pub mod dependencies;
 mod profile;
-mod references;
+pub(super) mod references;
 pub mod similarity;
 pub mod strays;
 pub mod team;

@@ -118,7 +118,23 @@ fn is_name(name: &str) -> bool {
         && !SLASHES.built_in.contains(name)
 }
 
-fn is_command(before: &str, name: &str, after: &str) -> bool {
+/// Whether the text has `/name` or `Skill("name")`, with or without a plugin's namespace. The name
+/// is known to be a skill's, so it needs none of the signs that tell a command from a path.
+pub fn calls_by_name(text: &str, name: &str) -> bool {
+    text.match_indices(name).any(|(at, _)| {
+        let (before, after) = (&text[..at], &text[at + name.len()..]);
+        let is_in_name = |c: char| c.is_alphanumeric() || c == '-';
+        let before = before.strip_suffix(':').map_or(before, |it| it.trim_end_matches(is_in_name));
+        let call = before.trim_end_matches(['"', '\'', ' ', '/']);
+        let is_call =
+            ["Skill(", "Skill(skill:", "Skill(skill="].iter().any(|it| call.ends_with(it));
+        (is_call && after.starts_with(['"', '\'', ')', ' ', ':']))
+            || before.strip_suffix('/').is_some_and(|before| stands_alone(before, after))
+    })
+}
+
+/// Whether the `/name` between these texts is a word of its own, and not part of a path.
+fn stands_alone(before: &str, after: &str) -> bool {
     let lead = before.strip_suffix('`').unwrap_or(before);
     let opens = lead.is_empty()
         || lead.ends_with(char::is_whitespace)
@@ -127,6 +143,11 @@ fn is_command(before: &str, name: &str, after: &str) -> bool {
     let closes = rest.is_empty()
         || rest.starts_with(char::is_whitespace)
         || rest.starts_with(['`', ')', '*', '"']);
+    opens && closes
+}
+
+fn is_command(before: &str, name: &str, after: &str) -> bool {
+    let lead = before.strip_suffix('`').unwrap_or(before);
     let word = |word: Option<&str>| {
         word.unwrap_or_default().trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase()
     };
@@ -135,8 +156,7 @@ fn is_command(before: &str, name: &str, after: &str) -> bool {
         word(after.trim_start_matches('`').split_whitespace().next()),
     ];
     let is_near = |list: &HashSet<String>| neighbours.iter().any(|word| list.contains(word));
-    opens
-        && closes
+    stands_alone(before, after)
         && !SLASHES.top_folders.contains(name)
         && !is_near(&SLASHES.path_words)
         && !SLASHES.path_leads.contains(&neighbours[0])

@@ -202,9 +202,9 @@ impl Config {
         known.get(&indices).cloned()
     }
 
-    /// The kind that an override gives.
-    pub(crate) fn declared_kind(&self) -> Option<&'static Kind> {
-        kinds::named(self.file.kind.as_ref()?.get_ref()).ok()
+    /// The kind that an override gives to the file `real`. It reaches only Markdown files.
+    pub(crate) fn declared_kind(&self, real: &Path) -> Option<&'static Kind> {
+        kinds::named(self.file.kind.as_ref()?.get_ref()).ok().filter(|_| kinds::is_markdown(real))
     }
 
     /// The kind of a named file or a link. With `only_proven`, a guess and `other` give `None`.
@@ -214,7 +214,7 @@ impl Config {
         real: &Path,
         only_proven: bool,
     ) -> Option<&'static Kind> {
-        let proven = kinds::of_link(path, real, self.declared_kind());
+        let proven = kinds::of_link(path, real, self.declared_kind(real));
         if only_proven {
             return proven;
         }

@@ -9,7 +9,7 @@ mod inventory;
 mod neighbours;
 mod policy;
 mod referring;
-mod settings;
+pub(super) mod settings;
 pub mod verdict;
 
 use std::collections::HashMap;
@@ -139,6 +139,7 @@ pub fn lint(paths: &[impl AsRef<Path>], options: &LintOptions) -> Result<LintRep
         collector.report_trouble(trouble, &inventory.policy);
     }
     let profiles = check_files(&mut inventory, options, &mut switches, &mut collector);
+    collector.troubles.extend(switches.troubles());
     let referring_files = referring::files(&inventory, &mut collector.troubles);
     let budgets = switches.here.budgets(inventory.policy.context_tokens);
     let mut project = Project {
@@ -249,7 +250,10 @@ fn check_file(
             },
         );
     }
-    if kind.is_skill() && !is_skill_file(&entry.real) && setup.config.declared_kind().is_none() {
+    if kind.is_skill()
+        && !is_skill_file(&entry.real)
+        && setup.config.declared_kind(&entry.real).is_none()
+    {
         // The formatter goes by the real file, and gives one of another name only the safe changes.
         found
             .iter_mut()

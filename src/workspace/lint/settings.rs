@@ -1,6 +1,7 @@
 //! The agents' own settings: which skills they turn off, and how much room descriptions get.
 
 use std::collections::HashMap;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -8,7 +9,9 @@ use toml_edit::DocumentMut;
 
 use crate::rules::project::budget::Budgets;
 use crate::rules::project::{Left, Profile, Switch};
-use crate::rules::{Disk, Plugin, Source};
+use crate::rules::wording::excerpt;
+use crate::rules::{Disk, Plugin, Source, Trouble};
+use crate::workspace::decode::decode;
 use crate::workspace::{Home, RealDisk, paths, plugins};
 
 /// Those of the working folder, and of each other project that has a skill in the run.
@@ -36,6 +39,91 @@ impl Switches {
         };
         settings.switch(skill)
     }
+
+    /// One warning for each file of settings that cannot be read.
+    pub fn troubles(&self) -> Vec<Trouble> {
+        let all = self.elsewhere.values().chain([&self.here]);
+        let mut troubles: Vec<_> = all.flat_map(|settings| settings.troubles.clone()).collect();
+        troubles.sort_by(|a, b| a.path.cmp(&b.path));
+        troubles.dedup_by(|a, b| a.path == b.path);
+        troubles
+    }
+}
+
+/// A sentence for each setting that stops applying if the skill in `file`, which is called `old`,
+/// takes its folder's name.
+pub fn lost_with_name(file: &Path, old: &str) -> Vec<String> {
+    let Some(folder) = file.parent() else { return Vec::new() };
+    let new = folder.file_name().unwrap_or_default().to_string_lossy();
+    let home = Home::current();
+    // A personal skill is under the settings of whichever project it is used in.
+    let is_personal = home.is_some_and(|home| file.starts_with(home.path(".claude")));
+    let here = paths::absolute(if is_personal { Path::new(".") } else { folder });
+    let settings = AgentSettings::read(&here, home);
+    let plugin = folder.parent().and_then(plugins::root_of).and_then(plugins::name);
+    let names = |name: &str| match &plugin {
+        Some(plugin) => vec![format!("{plugin}:{name}")],
+        None => vec![name.to_owned(), new.to_string()],
+    };
+    let mut lost = settings.lost_rules(&names(old), &names(&new));
+    if plugin.is_none() {
+        lost.extend(settings.lost_override(old, &new));
+    }
+    let is_claudes = |file: &&PathBuf| file.extension().is_some_and(|end| end == "json");
+    let unread = settings.troubles.iter().map(|trouble| &trouble.path).filter(is_claudes);
+    lost.extend(unread.map(|file| {
+        format!("{} cannot be read, so check it for the old name.", RealDisk.shown(file))
+    }));
+    lost
+}
+
+/// The settings in `file`. One that is missing or empty has none, and that is no fault.
+fn load<T: Default>(
+    file: &Path,
+    parse: fn(&str) -> Result<T, String>,
+    troubles: &mut Vec<Trouble>,
+) -> T {
+    let is_missing = |kind| matches!(kind, ErrorKind::NotFound | ErrorKind::NotADirectory);
+    let parsed = match paths::read(file) {
+        Ok(bytes) => match decode(&bytes).text.trim_start_matches('\u{feff}') {
+            text if text.trim().is_empty() => Ok(T::default()),
+            text => parse(text),
+        },
+        Err(error) if is_missing(error.kind()) && !file.is_symlink() => Ok(T::default()),
+        Err(error) => Err(paths::describe(&error)),
+    };
+    parsed.unwrap_or_else(|cause| {
+        let message =
+            format!("cannot be read, so its settings are not taken into account: {cause}");
+        troubles.push(Trouble::warning(file, message));
+        T::default()
+    })
+}
+
+fn parse_json(text: &str) -> Result<Value, String> {
+    match serde_json::from_str(text) {
+        Ok(object @ Value::Object(_)) => Ok(object),
+        Ok(_) => Err("it is not a JSON object".to_owned()),
+        Err(error) => Err(format!("it is not valid JSON at line {}", error.line())),
+    }
+}
+
+fn parse_toml(text: &str) -> Result<DocumentMut, String> {
+    text.parse().map_err(|error: toml_edit::TomlError| {
+        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+        format!("it is not valid TOML at line {}", before.split('\n').count())
+    })
+}
+
+/// Whether a rule of `permissions` is about a skill that answers to these names.
+fn covers(rule: &str, names: &[String]) -> bool {
+    let Some(pattern) = rule.strip_prefix("Skill(").and_then(|it| it.strip_suffix(')')) else {
+        return rule == "Skill";
+    };
+    let pattern = pattern.trim_start_matches('/');
+    let exact = pattern.strip_suffix(" *").or(pattern.strip_suffix(":*")).unwrap_or(pattern);
+    let starts = |name: &String| pattern.strip_suffix('*').is_some_and(|it| name.starts_with(it));
+    names.iter().any(|name| name == exact || starts(name))
 }
 
 pub struct AgentSettings {
@@ -45,6 +133,8 @@ pub struct AgentSettings {
     codex: DocumentMut,
     /// Whether the personal settings count, and with them this process's variables.
     is_personal: bool,
+    /// The files that are there and cannot be read.
+    troubles: Vec<Trouble>,
 }
 
 impl AgentSettings {
@@ -54,12 +144,12 @@ impl AgentSettings {
         };
         let personal = home.map(|home| home.path(".claude/settings.json"));
         let files = paths::project_roots(here).flat_map(own).chain(personal);
-        let codex = home.and_then(|home| RealDisk.read(&home.path(".codex/config.toml")).ok());
-        Self {
-            claude: files.map(|file| (file.clone(), plugins::read_json(&file))).collect(),
-            codex: codex.and_then(|text| text.parse().ok()).unwrap_or_default(),
-            is_personal: home.is_some(),
-        }
+        let mut troubles = Vec::new();
+        let claude =
+            files.map(|file| (file.clone(), load(&file, parse_json, &mut troubles))).collect();
+        let codex = home.map(|home| home.path(".codex/config.toml"));
+        let codex = codex.map(|file| load(&file, parse_toml, &mut troubles)).unwrap_or_default();
+        Self { claude, codex, is_personal: home.is_some(), troubles }
     }
 
     fn number(&self, pointer: &str) -> Option<f64> {
@@ -111,11 +201,25 @@ impl AgentSettings {
         Some(Switch { left: Left::Nothing, reason })
     }
 
-    fn overridden(&self, skill: &Profile) -> Option<Switch> {
-        let (file, value) = self.claude.iter().find_map(|(file, settings)| {
+    /// The strongest entry of `skillOverrides` for a skill, and its file.
+    fn override_of(&self, name: &str, folder: &str) -> Option<(&PathBuf, &str)> {
+        self.claude.iter().find_map(|(file, settings)| {
             let overrides = &settings["skillOverrides"];
-            Some((file, overrides[&skill.name].as_str().or(overrides[&skill.folder].as_str())?))
-        })?;
+            Some((file, overrides[name].as_str().or(overrides[folder].as_str())?))
+        })
+    }
+
+    fn lost_override(&self, old: &str, folder: &str) -> Option<String> {
+        let (file, value) = self.override_of(old, folder)?;
+        if self.override_of(folder, folder).is_some_and(|(_, kept)| kept == value) {
+            return None;
+        }
+        let (file, value) = (RealDisk.shown(file), excerpt(value));
+        Some(format!("`skillOverrides` in {file} says {value} for the old name only."))
+    }
+
+    fn overridden(&self, skill: &Profile) -> Option<Switch> {
+        let (file, value) = self.override_of(&skill.name, &skill.folder)?;
         let left = match value {
             "off" => Left::Nothing,
             "user-invocable-only" => Left::Command,
@@ -132,24 +236,28 @@ impl AgentSettings {
     fn denied(&self, skill: &Profile) -> Option<Switch> {
         let names = [skill.full_name(), skill.folder.clone()];
         let names = &names[..if skill.namespace.is_some() || skill.is_command() { 1 } else { 2 }];
-        let denies = |rule: &&str| {
-            let Some(pattern) = rule.strip_prefix("Skill(").and_then(|it| it.strip_suffix(')'))
-            else {
-                return *rule == "Skill";
-            };
-            let pattern = pattern.trim_start_matches('/');
-            let exact =
-                pattern.strip_suffix(" *").or(pattern.strip_suffix(":*")).unwrap_or(pattern);
-            let starts =
-                |name: &String| pattern.strip_suffix('*').is_some_and(|it| name.starts_with(it));
-            names.iter().any(|name| name == exact || starts(name))
-        };
+        let (file, rule) = self.rule_in("deny", names)?;
+        let reason = format!("`permissions.deny` in {} has `{rule}`", RealDisk.shown(file));
+        Some(Switch { left: Left::Command, reason })
+    }
+
+    /// The first rule in this list of `permissions` that covers one of the names, and its file.
+    fn rule_in(&self, list: &str, names: &[String]) -> Option<(&PathBuf, &str)> {
         self.claude.iter().find_map(|(file, settings)| {
-            let mut denied =
-                settings["permissions"]["deny"].as_array()?.iter().filter_map(Value::as_str);
-            let rule = denied.find(denies)?;
-            let reason = format!("`permissions.deny` in {} has `{rule}`", RealDisk.shown(file));
-            Some(Switch { left: Left::Command, reason })
+            let rules = settings["permissions"][list].as_array()?;
+            Some((file, rules.iter().filter_map(Value::as_str).find(|rule| covers(rule, names))?))
         })
+    }
+
+    /// The rules that cover the old names, unless one that is as strict covers the new ones.
+    fn lost_rules(&self, old: &[String], new: &[String]) -> Vec<String> {
+        let lists =
+            ["deny", "ask"].into_iter().take_while(|list| self.rule_in(list, new).is_none());
+        let sentence = |list| {
+            let (file, rule) = self.rule_in(list, old)?;
+            let (file, rule) = (RealDisk.shown(file), excerpt(rule));
+            Some(format!("{rule} in `permissions.{list}` of {file} does not match the new name."))
+        };
+        lists.filter_map(sentence).collect()
     }
 }
