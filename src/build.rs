@@ -1,5 +1,5 @@
-//! Turns `rules/*.toml` into JSON. One file takes about two milliseconds, and parsing TOML at every
-//! start would add one.
+//! Turns `rules/*.toml` into JSON, and their ids into the type `RuleId`. One file takes about two
+//! milliseconds, and parsing TOML at every start would add one.
 
 use std::error::Error;
 use std::path::Path;
@@ -8,6 +8,7 @@ use std::{env, fs};
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=rules");
     let out = env::var("OUT_DIR")?;
+    let mut ids = Vec::new();
     for entry in fs::read_dir("rules")? {
         let path = entry?.path();
         if let Some(name) =
@@ -15,8 +16,24 @@ fn main() -> Result<(), Box<dyn Error>> {
         {
             let table: serde_json::Value = toml_edit::de::from_str(&fs::read_to_string(&path)?)
                 .map_err(|error| format!("{}: {error}", path.display()))?;
+            let rules = table["rule"].as_array().into_iter().flatten();
+            ids.extend(rules.filter_map(|rule| Some(rule["id"].as_str()?.to_owned())));
             fs::write(Path::new(&out).join(name).with_extension("json"), table.to_string())?;
         }
     }
+    ids.sort();
+    let variants: String = ids.iter().map(|id| format!("{} = {id:?},\n", variant(id))).collect();
+    fs::write(Path::new(&out).join("rule_ids.rs"), format!("rule_ids! {{\n{variants}}}\n"))?;
     Ok(())
+}
+
+/// `invalid-yaml` becomes `InvalidYaml`.
+fn variant(id: &str) -> String {
+    let mut name = String::new();
+    for word in id.split('-') {
+        let mut letters = word.chars();
+        name.extend(letters.next().map(|first| first.to_ascii_uppercase()));
+        name.extend(letters);
+    }
+    name
 }

@@ -71,5 +71,6 @@ pub fn format<'a>(
     let config = own.as_deref().unwrap_or(config);
     let real = dunce::canonicalize(&path).unwrap_or_else(|_| path.clone());
     let kind = config.kind_of(&path, &real, false).unwrap_or(catalog::Kind::other());
-    workspace::format(text, Some(&path), kind, config, passes)
+    let job = engine::Job::new(Some(&path), kind, config.schedule(), &workspace::RealDisk);
+    workspace::format(text, config, &engine::Job { allowed: passes.allowed(), ..job })
 }

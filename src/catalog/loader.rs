@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::Rule;
+use super::{Rule, RuleId};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -31,16 +31,16 @@ pub struct Loader {
     pub reads: Vec<String>,
     /// The rules for whose fault it rejects a skill.
     #[serde(default)]
-    fails: Vec<String>,
+    fails: Vec<RuleId>,
     /// Those with which it loads a skill, and loses something.
     #[serde(default)]
-    degraded: Vec<String>,
+    degraded: Vec<RuleId>,
     /// Those with which it loads the body and sees no field, nor any fault of one.
     #[serde(default)]
-    blind: Vec<String>,
+    blind: Vec<RuleId>,
     /// Those that it is known not to mind. One that was run minds only what it lists.
     #[serde(default)]
-    works: Vec<String>,
+    works: Vec<RuleId>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -94,18 +94,18 @@ impl Loader {
         loaders().iter().find(|loader| loader.id == id)
     }
 
-    fn listed_effect(&self, rule: &str) -> Option<Effect> {
+    fn listed_effect(&self, rule: &RuleId) -> Option<Effect> {
         let lists = [
             (&self.fails, Effect::Fails),
             (&self.degraded, Effect::Degraded),
             (&self.blind, Effect::Degraded),
             (&self.works, Effect::Works),
         ];
-        lists.iter().find(|(ids, _)| ids.iter().any(|id| id == rule)).map(|(_, effect)| *effect)
+        lists.iter().find(|(ids, _)| ids.contains(rule)).map(|(_, effect)| *effect)
     }
 
     #[cfg(test)]
-    pub fn listed_rules(&self) -> impl Iterator<Item = &String> {
+    pub fn listed_rules(&self) -> impl Iterator<Item = &RuleId> {
         [&self.fails, &self.degraded, &self.blind, &self.works].into_iter().flatten()
     }
 
@@ -208,7 +208,7 @@ pub struct Effects(pub BTreeMap<String, Effect>);
 
 impl Effects {
     /// Adds what the loaders' tables say of a shipped rule.
-    pub(super) fn complete(&mut self, rule: &str) {
+    pub(super) fn complete(&mut self, rule: &RuleId) {
         for loader in loaders() {
             self.0.extend(loader.listed_effect(rule).map(|effect| (loader.id.clone(), effect)));
         }
@@ -217,6 +217,11 @@ impl Effects {
                 self.0.entry(loader.id.clone()).or_insert(Effect::Works);
             }
         }
+    }
+
+    /// Whether the fault is known to make a difference to some loader.
+    pub fn affect_any(&self) -> bool {
+        self.0.values().any(|effect| matches!(effect, Effect::Degraded | Effect::Fails))
     }
 
     /// Whether a loader of this role rejects a skill for the fault.

@@ -9,6 +9,7 @@ macro_rules! table {
 
 pub mod audit;
 mod field;
+mod id;
 mod kind;
 mod loader;
 mod pattern;
@@ -24,11 +25,12 @@ pub use field::{
     Field, Holds, Permission, boolean, is_kebab_case, is_valid_name, list_items, list_pieces,
     split_list,
 };
+pub use id::RuleId;
 pub use kind::{Frontmatter, Kind, Rewrites, kinds};
 pub use loader::{Basis, Effect, Effects, Loader, LoaderRole, Place, Readers, loaders};
 pub use pattern::{Globs, Match, Part, Regex};
-pub use policy::{FailOn, Policy, Severity, Target};
-pub use rule::{Action, Example, Rule};
+pub use policy::{FailOn, Policy, Purpose, Severity, Target};
+pub use rule::{Action, Example, Implementation, Rule};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -92,12 +94,18 @@ pub fn checks() -> &'static [Arc<Rule>] {
     &CHECKS
 }
 
-pub fn check(id: &str) -> Option<&'static Rule> {
-    checks().iter().find(|rule| rule.id == id).map(AsRef::as_ref)
+/// The ids that reports use for what is no fault in a file's text.
+pub fn report_ids() -> &'static [Arc<Rule>] {
+    static IDS: LazyLock<Vec<Arc<Rule>>> = LazyLock::new(|| catalogue("report", table!("reports")));
+    &IDS
+}
+
+pub fn check(id: &RuleId) -> Option<&'static Rule> {
+    checks().iter().find(|rule| rule.id == *id).map(AsRef::as_ref)
 }
 
 /// The `settings` of a shipped check, as the type that its file declares.
-pub fn settings<T: DeserializeOwned>(id: &str) -> T {
+pub fn settings<T: DeserializeOwned>(id: &RuleId) -> T {
     let settings = check(id).and_then(|rule| T::deserialize(&rule.settings).ok());
     settings.expect("the examples of each rule read its settings")
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Effect, Loader, LoaderRole, Rule};
+use super::{Effect, Loader, LoaderRole, Rule, RuleId};
 
 /// How much a finding matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -90,6 +90,27 @@ impl FailOn {
     }
 }
 
+/// Who asks for the findings. docs/lint.md says where their answers differ.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Purpose {
+    #[default]
+    Lint,
+    /// It also shows each note that the formatter fixes or reports.
+    Editor,
+    Hook,
+    Format,
+    /// The formatter without the changes that need review.
+    SafeFormat,
+    /// The formatter on the copy that `--pack` makes.
+    Upload,
+}
+
+impl Purpose {
+    pub fn is_formatter(self) -> bool {
+        matches!(self, Self::Format | Self::SafeFormat | Self::Upload)
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Policy {
     /// The checks to run, and the passes whose diagnostics are reported.
@@ -98,34 +119,40 @@ pub struct Policy {
     pub context_tokens: Option<usize>,
     /// Whether to report what the user has silenced too, as a verdict needs.
     pub exhaustive: bool,
-    /// Whether to show each note that the formatter fixes or reports, as an editor does.
-    pub shows_fixes: bool,
+    pub purpose: Purpose,
     pub target: Target,
+    /// The one that `--write` has without a flag.
+    pub formatters_target: Target,
     pub fail_on: FailOn,
-    pub severities: HashMap<String, Severity>,
+    pub severities: HashMap<RuleId, Severity>,
     /// The rules whose notes are shown.
-    pub asked_for: HashSet<String>,
+    pub asked_for: HashSet<RuleId>,
 }
 
 impl Policy {
-    pub fn rule(&self, id: &str) -> Option<&Arc<Rule>> {
-        self.rules.iter().find(|rule| rule.id == id)
+    pub fn rule(&self, id: &RuleId) -> Option<&Arc<Rule>> {
+        self.rules.iter().find(|rule| rule.id == *id)
     }
 
-    /// `at_most` is the check's doubt about one finding. The user's setting overrides it, and so
-    /// does a target for what its loaders refuse.
+    /// `at_most` is the highest severity that the check gives this one finding. The user's setting
+    /// overrides it, and so does a target for what its loaders reject.
     pub fn severity(&self, rule: &Rule, at_most: Severity) -> Severity {
         if let Some(severity) = self.severities.get(&rule.id) {
             return *severity;
         }
-        let refuses = |loader| rule.loaders.on(loader) == Some(Effect::Fails);
-        let is_certain = match self.target {
-            Target::Spec => refuses(Loader::SKILLS_REF) || refuses(Loader::UPLOAD),
-            Target::Portable => rule.stops_an_agent(),
-            Target::Any | Target::ClaudeCode => false,
-        };
-        let graded = rule.severity_for(self.target);
-        if is_certain { graded } else { graded.min(at_most) }
+        let rejects = |loader| rule.loaders.on(loader) == Some(Effect::Fails);
+        // The formatter's `spec` makes every change of `portable`, so it has that target too.
+        let is_portable = self.target == Target::Portable
+            || (self.target == Target::Spec && self.purpose.is_formatter());
+        if is_portable && rule.stops_an_agent() {
+            Severity::Error
+        } else if self.target == Target::Spec
+            && (rejects(Loader::SKILLS_REF) || rejects(Loader::UPLOAD))
+        {
+            rule.severity_for(self.target)
+        } else {
+            rule.severity_for(self.target).min(at_most)
+        }
     }
 
     pub fn shows(&self, rule: &Rule, severity: Severity) -> bool {
@@ -138,7 +165,7 @@ impl Policy {
     }
 
     /// The rule of this id, if it is on and could show a finding.
-    pub fn wanted(&self, id: &str, at_most: Severity) -> Option<&Arc<Rule>> {
+    pub fn wanted(&self, id: &RuleId, at_most: Severity) -> Option<&Arc<Rule>> {
         self.rule(id).filter(|rule| self.could_show(rule, at_most))
     }
 }

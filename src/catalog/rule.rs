@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::{Effects, FORMAT_GROUP, Match, Severity, Target};
+use super::{Effects, FORMAT_GROUP, Match, RuleId, Severity, Target};
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Rule {
-    pub id: String,
+    pub id: RuleId,
     #[serde(default)]
     pub aliases: Vec<String>,
     /// One line: what the pass does, or what the check finds.
@@ -27,7 +27,13 @@ pub struct Rule {
     #[serde(skip)]
     pub group: &'static str,
     /// The check under whose id `lint` reports what a pass changes, if not under the pass's own.
-    pub reports: Option<String>,
+    pub reports: Option<RuleId>,
+    /// The rules whose findings in a file are left out where this one is reported, as the same fault.
+    #[serde(default)]
+    pub supersedes: Vec<RuleId>,
+    /// Whether the hooks leave it out unless it is an error.
+    #[serde(default)]
+    pub quiet_in_hooks: bool,
     /// The least `--target` under which a pass runs.
     #[serde(default)]
     pub target: Target,
@@ -119,8 +125,25 @@ pub enum Action {
     },
     /// Implemented in Rust: found in the registry by the rule's id, or by `name`.
     Builtin {
-        name: Option<String>,
+        name: Option<RuleId>,
     },
+}
+
+/// What the registry finds a rule's code by.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Implementation {
+    Builtin(RuleId),
+    Rename,
+    Fold,
+    /// The step of a `fold` that runs once for each of its keys.
+    FoldField,
+    Move,
+    AsText,
+    Order,
+    ListStyle,
+    SortList,
+    /// A check that its table describes fully.
+    Declared,
 }
 
 fn quoted_triggers() -> String {
@@ -162,19 +185,20 @@ impl Rule {
         }
     }
 
-    /// Its name in the registry.
-    pub fn implementation(&self) -> &str {
+    pub fn implementation(&self) -> Implementation {
         use Action::*;
         match &self.action {
-            Builtin { name } => name.as_ref().unwrap_or(&self.id),
-            Rename { .. } | Respell { .. } => "rename",
-            Fold { .. } => "fold",
-            Move { .. } => "move",
-            AsText { .. } => "as-text",
-            Order { .. } => "order",
-            ListStyle {} => "list-style",
-            SortList { .. } => "sort-list",
-            Require { .. } | MaxLength { .. } | OneOf { .. } | Pattern { .. } => "declared",
+            Builtin { name } => Implementation::Builtin(name.as_ref().unwrap_or(&self.id).clone()),
+            Rename { .. } | Respell { .. } => Implementation::Rename,
+            Fold { .. } => Implementation::Fold,
+            Move { .. } => Implementation::Move,
+            AsText { .. } => Implementation::AsText,
+            Order { .. } => Implementation::Order,
+            ListStyle {} => Implementation::ListStyle,
+            SortList { .. } => Implementation::SortList,
+            Require { .. } | MaxLength { .. } | OneOf { .. } | Pattern { .. } => {
+                Implementation::Declared
+            }
         }
     }
 
@@ -185,6 +209,7 @@ impl Rule {
     }
 
     pub fn is_called(&self, name: &str) -> bool {
-        std::iter::once(&self.id).chain(&self.aliases).any(|own| own.eq_ignore_ascii_case(name))
+        self.id.eq_ignore_ascii_case(name)
+            || self.aliases.iter().any(|own| own.eq_ignore_ascii_case(name))
     }
 }

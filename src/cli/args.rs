@@ -332,6 +332,13 @@ impl FormatArgs {
         Flags { select, disable, kinds: self.kinds.clone(), target: self.target }
     }
 
+    /// Whether the report has the recommended description.
+    pub fn shows_cuts(&self) -> bool {
+        let is_full_text = !(self.quiet || self.files_with_diff || self.statistics);
+        self.output_format == OutputFormat::Json
+            || (self.output_format == OutputFormat::Text && is_full_text)
+    }
+
     pub fn passes(&self) -> Passes {
         if self.safe { Passes::Safe } else { Passes::All }
     }

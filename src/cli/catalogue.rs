@@ -31,7 +31,7 @@ pub fn list(form: TextOrJson) -> Result<Exit, Fatal> {
         let row = |rule: &Arc<Rule>| {
             vec![
                 rule.group.to_owned(),
-                rule.id.clone(),
+                rule.id.to_string(),
                 reference::level(rule).to_owned(),
                 rule.aliases.join(" "),
                 rule.message.clone(),
@@ -46,7 +46,7 @@ pub fn list(form: TextOrJson) -> Result<Exit, Fatal> {
 }
 
 pub fn explain(id: &str) -> Result<Exit, Fatal> {
-    let rules = all()?;
+    let rules = [&all()?, catalog::report_ids()].concat();
     let entry = |rule: &Arc<Rule>| {
         format!("{}\n\n{}", console::style(&rule.id).bold(), reference::entry(rule))
     };

@@ -10,14 +10,12 @@ use super::args::FormatArgs;
 use super::progress::Progress;
 use super::report::{FileReport, Reporter, text};
 use super::{Exit, Fatal, prompt, signals, terminal};
-use crate::catalog::{Rewrites, Severity};
-use crate::engine::{Finding, Formatted, Passes, Status};
+use crate::engine::{Encoding, Job, Passes};
 use crate::rules::Trouble;
-use crate::syntax::Locator;
 use crate::workspace;
 use crate::workspace::baseline::{Baselines, Sieve};
 use crate::workspace::config::Flags;
-use crate::workspace::decode::{Decoded, UTF16, decode};
+use crate::workspace::decode::{Decoded, decode};
 use crate::workspace::{Configs, Found, FoundFile, Home, Search, parallel, paths};
 
 /// Files are handled in batches, which bounds memory and keeps the output in order.
@@ -87,7 +85,7 @@ fn unattended(
                 return None;
             }
             Some(read(file).and_then(|bytes| {
-                let mut report = examine(&bytes, file, args.passes());
+                let mut report = examine(&bytes, file, args.passes(), args.shows_cuts());
                 if !args.no_baseline && !report.formatted.findings.is_empty() {
                     set_aside(file, &mut report, baselines)?;
                 }
@@ -122,21 +120,19 @@ pub fn read(file: &FoundFile) -> Result<Vec<u8>, Trouble> {
     paths::read(&file.real).map_err(|error| paths::unreadable(&file.real, &error))
 }
 
-pub fn examine<'a>(bytes: &'a [u8], file: &'a FoundFile, passes: Passes) -> FileReport<'a> {
-    let Decoded { text, is_utf16, fault } = decode(bytes);
-    let is_exempt = || file.config.excludes(&file.path) || file.kind.rewrites == Rewrites::None;
-    let mut formatted = match (fault, &text) {
-        (Some(_), _) if is_exempt() => Formatted::unchanged("", Status::Skipped, Vec::new()),
-        (Some(fault), _) => {
-            let finding = Finding::new(fault, Severity::Error, &mut Locator::new(&text));
-            Formatted::unchanged("", Status::Unreadable, vec![finding])
-        }
-        (None, Cow::Borrowed(text)) => file.format(text, passes),
-        (None, Cow::Owned(text)) => file.format(text, passes).into_owned(),
+pub fn examine<'a>(
+    bytes: &'a [u8],
+    file: &'a FoundFile,
+    passes: Passes,
+    suggests_cuts: bool,
+) -> FileReport<'a> {
+    let Decoded { text, encoding } = decode(bytes);
+    let job = Job { encoding: &encoding, suggests_cuts, ..file.job(passes) };
+    let formatted = match &text {
+        Cow::Borrowed(text) => workspace::format(text, &file.config, &job),
+        Cow::Owned(text) => workspace::format(text, &file.config, &job).into_owned(),
     };
-    if is_utf16 && let Some(first) = formatted.changes.first_mut() {
-        (first.message, first.finding) = (UTF16.to_owned(), "not-utf8".to_owned());
-    }
+    let is_utf16 = matches!(encoding, Encoding::Utf16);
     FileReport { path: &file.real, source: text, formatted, is_utf16, baselined: 0, written: None }
 }
 

@@ -34,7 +34,7 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
         return Ok(if only_reports { reporter.finish() } else { Exit::Done });
     };
     let file = FoundFile { real: file.path.clone(), ..file };
-    let report = files::examine(&input, &file, args.passes());
+    let report = files::examine(&input, &file, args.passes(), only_reports && args.shows_cuts());
     if only_reports {
         let mut reporter = Reporter::new(args);
         reporter.add_all([Ok(reporter.emitter().render(&report))]);

@@ -114,6 +114,6 @@ kinds = \"all\"
 
 fn is_restyled(file: &FoundFile) -> bool {
     let Ok(bytes) = files::read(file) else { return false };
-    let changes = files::examine(&bytes, file, Passes::All).formatted.changes;
+    let changes = files::examine(&bytes, file, Passes::All, false).formatted.changes;
     changes.iter().any(|change| change.group != PassGroup::Repair)
 }

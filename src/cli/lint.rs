@@ -10,7 +10,7 @@ use super::report::repeats::Repeats;
 use super::report::statistics::Statistics;
 use super::report::{concise, github, json, sarif, statistics, text};
 use super::{Exit, Fatal, baseline, terminal};
-use crate::catalog::Severity;
+use crate::catalog::{Severity, Target};
 use crate::engine::Finding;
 use crate::rules::is_skill_file;
 use crate::rules::wording::count;
@@ -197,5 +197,11 @@ pub fn fix_command(report: &LintReport) -> String {
         named.map(|file| format!(" {}", terminal::shell_word(&terminal::path(file)))).collect();
     let personal = if at_home.is_empty() { "" } else { " --personal" };
     let needs_kinds = named.is_empty() && !files.iter().all(|file| is_skill_file(file));
-    format!("skillfmt --write{}{personal}{named}", if needs_kinds { " --kinds all" } else { "" })
+    let fixes = findings(report).filter_map(|(_, finding)| finding.fixed_by.as_ref());
+    let target = fixes.filter_map(|fix| fix.missing_target).max_by_key(|it| *it == Target::Spec);
+    let target = target.map(|it| format!(" --target {}", it.as_str())).unwrap_or_default();
+    format!(
+        "skillfmt --write{target}{}{personal}{named}",
+        if needs_kinds { " --kinds all" } else { "" }
+    )
 }

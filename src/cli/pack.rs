@@ -10,19 +10,15 @@ use super::args::{FormatArgs, OutputFormat};
 use super::report::json::{self, Located};
 use super::report::text::{self, Stream};
 use super::{Exit, Fatal, files, signals, terminal};
-use crate::catalog::Severity;
+use crate::catalog::{RuleId, Severity};
 use crate::engine::{Change, Finding, PermissionChange};
 use crate::rules::wording::{count, first_few};
-use crate::rules::{Diagnostic, Trouble, is_skill_file};
-use crate::syntax::{Locator, Span};
+use crate::rules::{Trouble, is_skill_file};
 use crate::workspace::config::Flags;
-use crate::workspace::decode::{Decoded, decode};
+use crate::workspace::decode::decode;
 use crate::workspace::pack::{self, Omission, PackError, Packed, Packer};
 use crate::workspace::upload::{self, Upload};
 use crate::workspace::{Configs, Found, FoundFile, paths};
-
-/// The rule of a finding about a skill's files, as opposed to its text.
-const RULE: &str = "pack";
 
 pub fn run(folder: &Path, args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
     check_flags(args, configs)?;
@@ -81,14 +77,10 @@ fn pack_one(file: &FoundFile, packer: &mut Packer, report: &mut Report) -> Resul
         report.not_packed(file, None, PackError::Failed(trouble));
         pack::likely_names(file, "")
     })?;
-    let Decoded { text, fault, .. } = decode(&bytes);
-    let prepared = match fault {
-        Some(fault) => Err(vec![Finding::new(fault, Severity::Error, &mut Locator::new(&text))]),
-        None => upload::prepare(file, &text),
-    };
-    let upload = prepared.map_err(|findings| {
-        report.rejected(file, &text, &findings);
-        pack::likely_names(file, &text)
+    let decoded = decode(&bytes);
+    let upload = upload::prepare(file, &decoded).map_err(|findings| {
+        report.rejected(file, &decoded.text, &findings);
+        pack::likely_names(file, &decoded.text)
     })?;
     let packed = packer.pack(file, &upload).map_err(|error| {
         report.not_packed(file, Some(&upload.name), error);
@@ -174,8 +166,7 @@ impl Report {
         if self.shows(trouble.severity) {
             terminal::err(&text::trouble(trouble));
         }
-        let found = Diagnostic::new(Span::at(0), &trouble.message).of(RULE);
-        let finding = Finding::new(found, trouble.severity, &mut Locator::new(""));
+        let finding = Finding::about_path(RuleId::Pack, trouble.severity, &trouble.message);
         self.findings.push(Located::new(&trouble.path, &finding));
     }
 
@@ -215,6 +206,12 @@ impl Report {
         }
         for warning in &packed.warnings {
             self.about_files(&Trouble::warning(&file.path, warning));
+        }
+        for found in &upload.warnings {
+            if self.shows(found.severity) {
+                terminal::err(&super::report::concise::finding(&file.path, found));
+            }
+            self.findings.push(Located::new(&file.path, found));
         }
         for wider in upload.permissions.iter().filter(|change| change.widens) {
             let message = format!("in the copy, {}", wider.message.trim_end_matches('.'));

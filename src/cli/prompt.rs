@@ -52,7 +52,7 @@ pub fn run(files: &[FoundFile], args: &FormatArgs, reporter: &mut Reporter) -> R
 
 impl Session<'_, '_> {
     fn file(&mut self, target: &FoundFile, bytes: &[u8]) -> io::Result<()> {
-        let mut report = files::examine(bytes, target, self.args.passes());
+        let mut report = files::examine(bytes, target, self.args.passes(), true);
         if self.last != Answer::Quit {
             self.reporter.show(&report);
             self.settle(target, bytes, &mut report)?;
@@ -69,7 +69,7 @@ impl Session<'_, '_> {
     ) -> io::Result<()> {
         let has_changes = !report.formatted.changes.is_empty();
         if has_changes {
-            let safe = files::examine(bytes, target, Passes::Safe).formatted;
+            let safe = files::examine(bytes, target, Passes::Safe, false).formatted;
             let is_mixed = !safe.changes.is_empty()
                 && report.formatted.changes.iter().any(|change| change.safety == Safety::Review);
             if self.last != Answer::ApplyAll {

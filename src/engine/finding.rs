@@ -1,12 +1,13 @@
 //! A diagnostic as users and the library get it.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
-use crate::catalog::Severity;
+use crate::catalog::{Rule, RuleId, Severity, Target};
 use crate::rewrite::Safety;
-use crate::rules::project::Graded;
-use crate::rules::{Diagnostic, Extent};
-use crate::syntax::{Location, Locator};
+use crate::rules::{Diagnostic, Extent, Graded};
+use crate::syntax::{Location, Locator, Span};
 
 /// A problem, with its cause and its remedy.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -27,11 +28,15 @@ pub struct Finding {
     pub fixable: bool,
     /// The pass that does.
     #[serde(skip)]
-    pub(crate) fixed_by: Option<(String, Safety)>,
+    pub(crate) fixed_by: Option<Fix>,
+    /// `rule` as a type.
     #[serde(skip)]
-    pub(crate) also: Option<&'static str>,
+    pub(crate) id: RuleId,
     #[serde(skip)]
-    pub(crate) is_house_rule: bool,
+    pub(crate) also: Option<RuleId>,
+    /// The rules that loaders will find broken.
+    #[serde(skip)]
+    pub(crate) broken_rules: Vec<RuleId>,
     #[serde(skip)]
     pub(crate) extent: Extent,
     /// Whether it reaches the `fail-on` of its file.
@@ -39,40 +44,72 @@ pub struct Finding {
     pub(crate) fails_lint: bool,
 }
 
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Fix {
+    pub pass: RuleId,
+    pub safety: Safety,
+    /// The target that `--write` needs for it, if the settings do not have that.
+    pub missing_target: Option<Target>,
+}
+
 impl Finding {
-    pub(crate) fn new(found: Diagnostic, severity: Severity, locator: &mut Locator) -> Self {
-        let fixed_by = found.fixed_by.as_ref().map(|pass| (pass.id.clone(), found.safety()));
-        let Diagnostic { rule, also, span, message, help, is_house_rule, extent, .. } = found;
+    pub(crate) fn new(graded: Graded, locator: &mut Locator) -> Self {
+        let Graded { rule, severity, fails, diagnostic: found, missing_target, .. } = graded;
+        let fix = |pass: &Arc<Rule>| Fix {
+            pass: pass.id.clone(),
+            safety: found.safety(),
+            missing_target,
+        };
+        let (fixed_by, broken_rules) =
+            (found.fixed_by.as_ref().map(fix), found.broken_rules().cloned().collect());
+        let Diagnostic { also, span, message, help, extent, .. } = found;
         Self {
-            rule,
+            rule: rule.id.to_string(),
             severity,
             location: locator.locate(span),
             message,
             help,
             fixable: fixed_by.is_some(),
             fixed_by,
+            id: rule.id.clone(),
             also,
-            is_house_rule,
+            broken_rules,
             extent,
-            fails_lint: false,
+            fails_lint: fails,
         }
     }
 
     /// As `lint` has it: the help gives the consequence and then the remedy.
-    pub(crate) fn graded(graded: Graded, locator: &mut Locator) -> Self {
-        let Graded { rule, severity, fails, diagnostic, consequence } = graded;
-        let remedy = match diagnostic.help.as_str() {
-            _ if diagnostic.fixed_by.is_some() => "`skillfmt --write` fixes this.",
-            "" => &rule.help,
-            own => own,
+    pub(crate) fn explained(graded: Graded, locator: &mut Locator) -> Self {
+        let Graded { rule, diagnostic, consequence, missing_target, .. } = &graded;
+        let remedy = match missing_target {
+            Some(target) => format!("`skillfmt --write --target {}` fixes this.", target.as_str()),
+            None if diagnostic.fixed_by.is_some() => "`skillfmt --write` fixes this.".to_owned(),
+            None if diagnostic.help.is_empty() => rule.help.clone(),
+            None => diagnostic.help.clone(),
         };
         // That of a pass follows from its change, so it does not hold where it objects.
-        let is_relevant = (rule.is_check() || diagnostic.has_fix()) && !diagnostic.is_house_rule;
+        let is_relevant = (rule.is_check() || diagnostic.has_fix()) && diagnostic.affects_loaders;
         let consequence = consequence.unwrap_or(if is_relevant { &rule.consequence } else { "" });
         let help = format!("{consequence} {remedy}").trim().to_owned();
+        Self { help, ..Self::new(graded, locator) }
+    }
+
+    /// A finding about a path as a whole, which no setting grades.
+    pub(crate) fn about_path(id: RuleId, severity: Severity, message: impl Into<String>) -> Self {
         Self {
-            fails_lint: fails,
-            ..Self::new(diagnostic.of(&rule.id).help(help), severity, locator)
+            rule: id.to_string(),
+            severity,
+            location: Locator::new("").locate(Span::at(0)),
+            message: message.into(),
+            help: String::new(),
+            fixable: false,
+            fixed_by: None,
+            id,
+            also: None,
+            broken_rules: Vec::new(),
+            extent: Extent::Single,
+            fails_lint: false,
         }
     }
 }

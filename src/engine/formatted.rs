@@ -4,13 +4,15 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::driver::{Job, Outcome, run};
-use super::{Finding, PassGroup, PermissionChange, Permissions};
-use crate::catalog::Severity;
+use super::driver::{self, Run};
+use super::effects::Effects;
+use super::{Encoding, Finding, Job, PassGroup, PermissionChange};
+use crate::catalog;
+use crate::catalog::{Policy, Purpose, Rewrites, RuleId, Severity};
 use crate::rewrite::{Draft, Operation, Safety};
 use crate::rules::compress::Cut;
-use crate::rules::{Diagnostic, description, directives, silences};
-use crate::syntax::{Location, Locator};
+use crate::rules::{Diagnostic, Directives, description, grade, one_for_each_fault};
+use crate::syntax::{Location, Locator, Outline};
 
 /// Which passes to run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,6 +21,12 @@ pub enum Passes {
     All,
     /// Those that keep the author's text and its meaning, as `--safe` does.
     Safe,
+}
+
+impl Passes {
+    pub(crate) fn allowed(self) -> Safety {
+        if self == Self::All { Safety::Review } else { Safety::Safe }
+    }
 }
 
 /// How far formatting got.
@@ -121,78 +129,121 @@ impl<'a> Formatted<'a> {
 }
 
 pub fn format<'a>(text: &'a str, job: &Job) -> Formatted<'a> {
-    let Outcome { draft, original, status, diagnostics, .. } = run(text, job);
-    let is_fixable_with_review = status == Status::Unreadable
-        && job.allowed == Safety::Safe
-        && run(text, &Job { allowed: Safety::Review, ..*job }).status == Status::Readable;
-    let is_silenced = |found: &Diagnostic| {
-        found.at_most < Severity::Error
-            && directives(&draft).any(|one| silences(one, |id| id == found.rule))
+    let draft = Draft::new(text, job.kind);
+    let directives = Directives::of(&draft);
+    let unchanged = |status, faults| {
+        Formatted::unchanged(text, status, findings(text, job, &directives, faults))
     };
-    let mut locator = Locator::new(text);
-    let (mut changes, mut findings) = (Vec::new(), Vec::new());
-    let differences = original.map(|before| permission_changes(&before, &draft, &diagnostics));
-    let renames = diagnostics.iter().any(|made| made.operations == [Operation::RenameFile]);
-    let file_name = if renames { Some("SKILL.md") } else { None };
-    for (index, mut found) in diagnostics.into_iter().enumerate() {
-        if let Some(pass) = found.fixed_by.take() {
-            let mut consequence = pass.consequence.clone();
-            let own = differences.iter().flatten().filter(|(cause, _)| *cause == index);
-            let permissions: Vec<_> = own.map(|(_, change)| change.clone()).collect();
-            for change in &permissions {
-                consequence += &format!(" {}", change.message);
-            }
-            consequence += &found.cost;
-            changes.push(Change {
-                rule: pass.id.clone(),
-                repairs_syntax: found.hides_fields(),
-                safety: found.safety(),
-                location: locator.locate(found.span),
-                message: found.message,
-                consequence: if consequence.is_empty() {
-                    None
-                } else {
-                    Some(consequence.trim().to_owned())
-                },
-                finding: found.rule,
-                permissions,
-                group: PassGroup::of(&pass).unwrap_or(PassGroup::Style),
-            });
-        } else if !is_silenced(&found) {
-            if is_fixable_with_review {
-                found.help += " Or run `skillfmt --write` without `--safe`.";
-            }
-            let severity = found.at_most;
-            findings.push(Finding {
-                fixable: is_fixable_with_review,
-                ..Finding::new(found, severity, &mut locator)
-            });
-        }
+    if let Encoding::Invalid(fault) = job.encoding
+        && job.kind.rewrites != Rewrites::None
+    {
+        return unchanged(Status::Unreadable, vec![fault.as_ref().clone().needing_manual_fix()]);
     }
-    let has_cuts = status == Status::Readable && job.kind.names("description");
-    let cuts = if has_cuts { description::cuts(&draft, &job.schedule.options) } else { Vec::new() };
-    let suggestion = description::suggestion(&draft, &cuts);
-    Formatted { text: draft.doc.text, status, changes, findings, cuts, suggestion, file_name }
+    // Only a skill is given frontmatter.
+    let has_no_frontmatter = matches!(draft.outline, Outline::Absent) && !job.kind.is_skill();
+    if has_no_frontmatter || directives.skip_the_file() {
+        return unchanged(Status::Skipped, Vec::new());
+    }
+    let run = driver::run(draft, job);
+    match run.status() {
+        Status::Readable => formatted(text, run, job, &directives),
+        Status::Skipped => unchanged(Status::Skipped, Vec::new()),
+        status => with_hint_at_review(unchanged(status, run.diagnostics(job, Vec::new())), job),
+    }
 }
 
-/// Each difference in permissions, with the index of the change that causes it.
-fn permission_changes(
-    before: &Draft,
-    after: &Draft,
-    diagnostics: &[Diagnostic],
-) -> Vec<(usize, PermissionChange)> {
-    let fixes = || diagnostics.iter().enumerate().filter(|(_, made)| made.fixed_by.is_some());
-    let was_readable = !fixes().any(|(_, made)| made.hides_fields());
-    let old = if was_readable { Permissions::of(before) } else { Permissions::default() };
-    let with_cause = |change: PermissionChange| {
-        let place = before.field(change.field).map(|(_, item)| item.span());
-        let likeliest = fixes().min_by_key(|(_, made)| {
-            let is_in_field = place.is_some_and(|place| place.contains(made.span));
-            let is_style =
-                made.fixed_by.as_deref().and_then(PassGroup::of) == Some(PassGroup::Style);
-            (!made.creates(change.field), is_style, !is_in_field, !made.hides_fields())
+fn formatted<'a>(text: &'a str, run: Run<'a>, job: &Job, directives: &Directives) -> Formatted<'a> {
+    let diagnostics = run.diagnostics(job, Vec::new());
+    let effects = Effects::of(&run, job, &diagnostics);
+    let changes = changes(text, &diagnostics, &effects);
+    let renames = run.fixes().any(|made| made.operations == [Operation::RenameFile]);
+    let unfixed = diagnostics.into_iter().filter(|found| found.fixed_by.is_none());
+    let findings = findings(text, job, directives, unfixed.chain(effects.target_faults).collect());
+    let draft = run.revision.draft;
+    let has_cuts = job.suggests_cuts && job.kind.names("description");
+    let cuts = if has_cuts { description::cuts(&draft, &job.schedule.options) } else { Vec::new() };
+    Formatted {
+        status: Status::Readable,
+        changes,
+        findings,
+        suggestion: description::suggestion(&draft, &cuts),
+        cuts,
+        file_name: if renames { Some("SKILL.md") } else { None },
+        text: draft.doc.text,
+    }
+}
+
+fn changes(text: &str, diagnostics: &[Diagnostic], effects: &Effects) -> Vec<Change> {
+    let (mut changes, mut locator) = (Vec::new(), Locator::new(text));
+    // Reading the checks takes time, so only a conversion looks up what it supersedes.
+    let conversion = diagnostics.first().filter(|first| first.is(&RuleId::NotUtf8));
+    let superseded =
+        conversion.and_then(|_| catalog::check(&RuleId::NotUtf8)).map(|rule| &rule.supersedes);
+    for (index, made) in diagnostics.iter().enumerate() {
+        let (Some(pass), Some(id)) = (&made.fixed_by, &made.rule) else { continue };
+        if superseded.is_some_and(|ids| ids.contains(id)) {
+            continue;
+        }
+        let permissions: Vec<PermissionChange> =
+            caused_by(index, &effects.permissions).cloned().collect();
+        let mut consequence = pass.consequence.clone();
+        consequence.extend(permissions.iter().map(|change| format!(" {}", change.message)));
+        consequence
+            .extend(caused_by(index, &effects.costs).chain([&made.cost]).map(String::as_str));
+        changes.push(Change {
+            rule: pass.id.to_string(),
+            safety: made.safety(),
+            location: locator.locate(made.span),
+            message: made.message.clone(),
+            consequence: Some(consequence.trim().to_owned()).filter(|text| !text.is_empty()),
+            finding: id.to_string(),
+            permissions,
+            group: PassGroup::of(pass).unwrap_or(PassGroup::Style),
+            repairs_syntax: made.hides_fields(),
         });
-        Some((likeliest?.0, change))
+    }
+    changes
+}
+
+fn caused_by<T>(index: usize, effects: &[(usize, T)]) -> impl Iterator<Item = &T> {
+    effects.iter().filter(move |(cause, _)| *cause == index).map(|(_, effect)| effect)
+}
+
+/// `[lint]` has no say here, so the policy has every rule at its own severity.
+fn findings(
+    text: &str,
+    job: &Job,
+    directives: &Directives,
+    faults: Vec<Diagnostic>,
+) -> Vec<Finding> {
+    if faults.is_empty() {
+        return Vec::new();
+    }
+    let purpose = match job.may_review() {
+        _ if job.is_upload => Purpose::Upload,
+        true => Purpose::Format,
+        false => Purpose::SafeFormat,
     };
-    old.changes_to(&Permissions::of(after)).into_iter().filter_map(with_cause).collect()
+    let passes = job.schedule.steps.iter().map(|step| &step.rule);
+    let rules = passes.chain(catalog::checks()).cloned().collect();
+    let policy =
+        Policy { rules, purpose, target: job.schedule.options.target, ..Policy::default() };
+    let graded = faults.into_iter().filter_map(|fault| grade(&policy, directives, fault)).collect();
+    let mut locator = Locator::new(text);
+    one_for_each_fault(graded).into_iter().map(|one| Finding::new(one, &mut locator)).collect()
+}
+
+/// Tells the user of `--safe` if the other repairs would make the file readable.
+fn with_hint_at_review<'a>(mut result: Formatted<'a>, job: &Job) -> Formatted<'a> {
+    let with_review = Job { allowed: Safety::Review, ..*job };
+    if job.allowed == Safety::Safe
+        && driver::run(Draft::new(&*result.text, job.kind), &with_review).status()
+            == Status::Readable
+    {
+        for finding in &mut result.findings {
+            finding.help += " Or run `skillfmt --write` without `--safe`.";
+            finding.fixable = true;
+        }
+    }
+    result
 }

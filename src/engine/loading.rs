@@ -3,36 +3,30 @@
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
-use super::driver::Job;
+use super::Job;
 use super::registry::check_for;
 use crate::catalog;
-use crate::catalog::{Effect, Loader, LoaderRole, Policy, Rule, Severity, Target};
-use crate::rewrite::{Draft, Revision};
-use crate::rules::check::{Check, portability};
+use crate::catalog::{Effect, Loader, LoaderRole, Policy, Rule, RuleId, Target};
+use crate::rewrite::{Revision, Stage};
+use crate::rules::check::Check;
 use crate::rules::wording::and_list;
 use crate::rules::{Diagnostic, Entry, Role, SkillsFolder, Subject};
 use crate::syntax::Value;
 
-/// The checks that some loader minds.
-static MINDED: LazyLock<Vec<(Arc<Rule>, Check)>> = LazyLock::new(|| {
-    let rules = catalog::checks().iter().filter(|rule| !rule.loaders.0.is_empty());
-    rules.filter_map(|rule| Some((Arc::clone(rule), check_for(rule)?))).collect()
+/// The checks of one file whose faults, by the loader table, make a difference to some loader.
+static LOADER_CHECKS: LazyLock<Vec<(Arc<Rule>, Check)>> = LazyLock::new(|| {
+    POLICY.rules.iter().filter_map(|rule| Some((Arc::clone(rule), check_for(rule)?))).collect()
 });
 
-static POLICY: LazyLock<Arc<Policy>> =
-    LazyLock::new(|| Arc::new(Policy { rules: catalog::checks().to_vec(), ..Policy::default() }));
+static POLICY: LazyLock<Arc<Policy>> = LazyLock::new(|| {
+    let rules = catalog::checks().iter().filter(|rule| rule.loaders.affect_any());
+    Arc::new(Policy { rules: rules.cloned().collect(), ..Policy::default() })
+});
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum When {
-    /// Before the edits that are not yet verified.
-    BeforeEdits,
-    Now,
-}
-
-/// What the checks that loaders mind find in a readable skill.
-pub fn faults(revision: &Revision, job: &Job, when: When) -> Vec<Diagnostic> {
+/// What those checks find in a readable skill.
+pub fn faults(stage: Stage, job: &Job) -> Vec<Diagnostic> {
     // Standard input is taken to lie where its name says.
-    let name = revision.draft.value_of("name").and_then(Value::scalar).unwrap_or_default();
+    let name = stage.draft.value_of("name").and_then(Value::scalar).unwrap_or_default();
     let path = job.path.map_or_else(|| PathBuf::from(name).join("SKILL.md"), PathBuf::from);
     let entry = Entry {
         skills_folder: Arc::new(SkillsFolder::of_its_own(&path)),
@@ -42,24 +36,17 @@ pub fn faults(revision: &Revision, job: &Job, when: When) -> Vec<Diagnostic> {
         role: Role::Named,
         policy: Arc::clone(&POLICY),
     };
-    let subject = Subject::new(&entry, revision, true, &job.schedule.options, job.disk);
-    let subject = if when == When::Now { subject } else { subject.before_edits() };
+    let subject = Subject::new(&entry, stage, true, &job.schedule.options, job.disk);
     let mut faults = Vec::new();
-    for (rule, check) in MINDED.iter() {
-        faults.extend(check(&subject, rule).into_iter().flatten().map(|one| one.of(&rule.id)));
+    for (rule, check) in LOADER_CHECKS.iter() {
+        faults
+            .extend(check(&subject, rule).into_iter().flatten().map(|one| one.of(rule.id.clone())));
     }
     faults
 }
 
-fn rule(id: &str) -> Option<&'static Rule> {
-    POLICY.rule(id).map(AsRef::as_ref)
-}
-
 fn broken_rules<'a>(faults: impl Iterator<Item = &'a Diagnostic>) -> Vec<&'static Rule> {
-    let ids = faults
-        .filter(|fault| !fault.is_house_rule)
-        .flat_map(|fault| [Some(fault.rule.as_str()), fault.also]);
-    ids.flatten().filter_map(rule).collect()
+    faults.flat_map(Diagnostic::broken_rules).filter_map(catalog::check).collect()
 }
 
 /// A fault that leaves these loaders worse off than they were.
@@ -92,15 +79,17 @@ pub fn costs<'a>(
 /// Whether the unverified edits, which are of style alone, cost a loader.
 pub fn style_costs(revision: &Revision, job: &Job) -> bool {
     // Style changes no value, and of the spellings that a loader minds it can only add `---`.
-    let has_dashes = |draft: &Draft| draft.slice(draft.inner()).contains("---");
-    if !job.kind.is_skill() || revision.last_verified().is_none() || !has_dashes(&revision.draft) {
+    let has_dashes = || revision.draft.slice(revision.draft.inner()).contains("---");
+    let Some(verified) = revision.last_verified().filter(|_| job.kind.is_skill() && has_dashes())
+    else {
         return false;
-    }
-    let [before, after] = [When::BeforeEdits, When::Now].map(|when| faults(revision, job, when));
+    };
+    let [before, after] = [verified, revision.current()].map(|stage| faults(stage, job));
     // Line endings never decide the layout. And style adds no flow: what is left of it was
     // inside a value that `flow-to-block` spoke for.
-    let exempt = [portability::QUOTED_LAST_VALUE, "flow-style"];
-    let after = after.iter().filter(|fault| !exempt.contains(&fault.rule.as_str()));
+    let is_exempt =
+        |fault: &Diagnostic| fault.is(&RuleId::QuotedLastValue) || fault.is(&RuleId::FlowStyle);
+    let after = after.iter().filter(|fault| !is_exempt(fault));
     !costs(before.iter(), after).is_empty()
 }
 
@@ -121,23 +110,15 @@ impl Cost {
     }
 }
 
-/// How much a fault that is left matters to a target. `None` if it stops none of its loaders.
-pub fn severity(fault: &Diagnostic, target: Target) -> Option<Severity> {
-    let rule = rule(&fault.rule)?;
-    if rule.stops_an_agent() {
-        return Some(Severity::Error);
+/// The fault with its consequence and remedy, if it stops a loader of the target.
+pub fn for_target(fault: Diagnostic, target: Target) -> Option<Diagnostic> {
+    let rule = catalog::check(fault.rule.as_ref()?)?;
+    let stops_a_validator = target == Target::Spec && rule.loaders.stops(LoaderRole::Validator);
+    // skills-ref is also the parser of other programs, which ignore a key that it has no use for.
+    if !(rule.stops_an_agent() || stops_a_validator || rule.id == RuleId::FlowStyle) {
+        return None;
     }
-    if target == Target::Spec && rule.loaders.stops(LoaderRole::Validator) {
-        return Some(rule.severity_for(target));
-    }
-    // skills-ref is also the parser of other programs, which do not mind a key that it has no use for.
-    if rule.id == "flow-style" { Some(Severity::Warning) } else { None }
-}
-
-/// The fault with its rule's consequence and remedy as its help.
-pub fn explained(fault: Diagnostic) -> Diagnostic {
-    let Some(rule) = rule(&fault.rule) else { return fault };
     let remedy = if fault.help.is_empty() { &rule.help } else { &fault.help };
     let help = format!("{} {remedy}", rule.consequence);
-    fault.help(help)
+    Some(fault.help(help))
 }

@@ -102,6 +102,9 @@ fn entries(
         }
         _ => entries.extend(mend::as_text(value.bare())),
     }
+    if permission == Permission::Restricts && entries.contains("*") {
+        return None;
+    }
     // An empty list of the only tools is the strictest one.
     if entries.is_empty() && permission != Permission::Restricts { None } else { Some(entries) }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::catalog;
-use crate::catalog::{Action, Rule};
+use crate::catalog::{Action, Implementation, Rule, RuleId};
 use crate::rules::check::{
     Check, agent, body, declared, evidence, fields, hooks, invocation, listing, load, names,
     near_miss, portability, shell, structure,
@@ -45,127 +45,123 @@ pub enum Grade {
 
 type Find = fn(&Context, &Rule, &mut Vec<Diagnostic>);
 
-use {Grade::*, Phase::*};
+use {Grade::*, Implementation::*, Phase::*};
 
 /// Each runs once. The text is parsed again after each that changes it.
 #[rustfmt::skip]
-const PASSES: &[(&str, Phase, Grade, Find)] = &[
-    ("strip-prefix", Fences, Safe, |file, _, found| fence::strip_prefix(file.draft, found)),
-    ("guess-fence", Fences, Review, |file, _, found| fence::add(file.draft, found)),
-    ("repair-fence", Fences, Safe, |file, _, found| fence::mend(file.draft, found)),
-    ("guess-fence", Fences, Review, |file, _, found| fence::unwrap(file.draft, found)),
-    ("guess-fence", Fences, Review, |file, _, found| fence::move_title(file.draft, found)),
-    ("repair-fence", Fences, Safe, |file, _, found| fence::move_comments(file.draft, found)),
-    ("add-frontmatter", Fences, Review, |file, _, found| introduce::frontmatter(file.draft, found)),
-    ("rich-text", Repair, Review, |file, _, found| rich_text::unescape(file.draft, found)),
-    ("split-key", Repair, Review, |file, _, found| slips::restore(file.draft, false, found)),
-    ("restore-field", Repair, Review, |file, _, found| slips::restore(file.draft, true, found)),
-    ("repair-value", Repair, Safe, |file, _, found| blanks::mend_blanks(file.draft, found)),
-    ("close-bracket", Repair, Review, |file, _, found| brackets::close_brackets(file.draft, found)),
-    ("repair-value", Repair, Safe, |file, _, found| values::indent_values(file.draft, found)),
-    ("repair-value", Repair, Safe, |file, _, found| values::respell_values(file.draft, found)),
-    ("drop-duplicate", Repair, Safe, |file, _, found| duplicates::plan(file.draft, found)),
-    ("restore-text", Restore, Safe, |file, _, found| restore::plan(file.draft, found)),
-    ("rename", Migrate, Review, |file, rule, found| rename::plan(file.draft, rule, found)),
-    ("restore-text", Migrate, Safe, |file, _, found| restore::after_new_key(file, found)),
-    ("restore-text", Migrate, Safe, |file, _, found| pasted::object(file.draft, found)),
-    ("add-name", Migrate, Review, |file, _, found| introduce::name(file, found)),
-    ("restore-text", Migrate, Safe, |file, _, found| restore::after_new_key(file, found)),
-    ("fold", Migrate, Review, fold::inline_list),
-    (FOLD_FIELD, Migrate, Review, fold::field),
-    ("move", Migrate, Review, |file, rule, found| nest::plan(file.draft, rule, found)),
+const PASSES: &[(Implementation, Phase, Grade, Find)] = &[
+    (Builtin(RuleId::StripPrefix), Fences, Safe, |file, _, found| fence::strip_prefix(file.draft, found)),
+    (Builtin(RuleId::GuessFence), Fences, Review, |file, _, found| fence::add(file.draft, found)),
+    (Builtin(RuleId::RepairFence), Fences, Safe, |file, _, found| fence::mend(file.draft, found)),
+    (Builtin(RuleId::GuessFence), Fences, Review, |file, _, found| fence::unwrap(file.draft, found)),
+    (Builtin(RuleId::GuessFence), Fences, Review, |file, _, found| fence::move_title(file.draft, found)),
+    (Builtin(RuleId::RepairFence), Fences, Safe, |file, _, found| fence::move_comments(file.draft, found)),
+    (Builtin(RuleId::AddFrontmatter), Fences, Review, |file, _, found| introduce::frontmatter(file.draft, found)),
+    (Builtin(RuleId::RichText), Repair, Review, |file, _, found| rich_text::unescape(file.draft, found)),
+    (Builtin(RuleId::SplitKey), Repair, Review, |file, _, found| slips::restore(file.draft, false, found)),
+    (Builtin(RuleId::RestoreField), Repair, Review, |file, _, found| slips::restore(file.draft, true, found)),
+    (Builtin(RuleId::RepairValue), Repair, Safe, |file, _, found| blanks::mend_blanks(file.draft, found)),
+    (Builtin(RuleId::CloseBracket), Repair, Review, |file, _, found| brackets::close_brackets(file.draft, found)),
+    (Builtin(RuleId::RepairValue), Repair, Safe, |file, _, found| values::indent_values(file.draft, found)),
+    (Builtin(RuleId::RepairValue), Repair, Safe, |file, _, found| values::respell_values(file.draft, found)),
+    (Builtin(RuleId::DropDuplicate), Repair, Safe, |file, _, found| duplicates::plan(file.draft, found)),
+    (Builtin(RuleId::RestoreText), Restore, Safe, |file, _, found| restore::plan(file.draft, found)),
+    (Rename, Migrate, Review, |file, rule, found| rename::plan(file.draft, rule, found)),
+    (Builtin(RuleId::RestoreText), Migrate, Safe, |file, _, found| restore::after_new_key(file, found)),
+    (Builtin(RuleId::RestoreText), Migrate, Safe, |file, _, found| pasted::object(file.draft, found)),
+    (Builtin(RuleId::AddName), Migrate, Review, |file, _, found| introduce::name(file, found)),
+    (Builtin(RuleId::RestoreText), Migrate, Safe, |file, _, found| restore::after_new_key(file, found)),
+    (Fold, Migrate, Review, fold::inline_list),
+    (FoldField, Migrate, Review, fold::field),
+    (Move, Migrate, Review, |file, rule, found| nest::plan(file.draft, rule, found)),
     // The later ones rely on an even layout, and write one themselves.
-    ("layout", Style, Safe, |file, _, found| layout::plan(file.draft, found)),
-    ("block-scalar", Style, Safe, |file, _, found| prose::plan(file.draft, file.options, found)),
-    ("list-style", Style, Safe, |file, _, found| flow::plan(file.draft, file.options.flow_maps, found)),
-    ("sort-list", Style, Safe, |file, rule, found| order::list(file.draft, rule, found)),
-    ("order", Style, Safe, |file, rule, found| order::fields(file.draft, rule, found)),
-    ("portable-tools", Mend, Review, |file, _, found| mend::values::tools(file.draft, found)),
-    ("as-text", Mend, Review, |file, rule, found| mend::values::as_text(file.draft, rule, found)),
-    ("portable-triggers", Mend, Review, |file, _, found| mend::values::triggers(file.draft, found)),
-    ("portable-boolean", Mend, Review, |file, _, found| mend::values::booleans(file.draft, found)),
-    ("portable-quotes", Mend, Review, |file, _, found| mend::values::quotes(file.draft, found)),
-    ("portable-drop-empty", Mend, Review, |file, _, found| mend::values::drop_empty(file.draft, found)),
-    ("portable-name", Mend, Review, |file, _, found| mend::names::name(file, found)),
-    ("portable-file-name", Mend, Review, |file, _, found| mend::names::file_name(file, found)),
-    ("spec-metadata", Mend, Review, |file, rule, found| mend::metadata::as_text(file.draft, rule, found)),
-    ("spec-metadata", Mend, Review, |file, rule, found| mend::metadata::nest(file.draft, rule, found)),
+    (Builtin(RuleId::Layout), Style, Safe, |file, _, found| layout::plan(file.draft, found)),
+    (Builtin(RuleId::BlockScalar), Style, Safe, |file, _, found| prose::plan(file.draft, file.options, found)),
+    (ListStyle, Style, Safe, |file, _, found| flow::plan(file.draft, file.options.flow_maps, found)),
+    (SortList, Style, Safe, |file, rule, found| order::list(file.draft, rule, found)),
+    (Order, Style, Safe, |file, rule, found| order::fields(file.draft, rule, found)),
+    (Builtin(RuleId::PortableTools), Mend, Review, |file, _, found| mend::values::tools(file.draft, found)),
+    (AsText, Mend, Review, |file, rule, found| mend::values::as_text(file.draft, rule, found)),
+    (Builtin(RuleId::PortableTriggers), Mend, Review, |file, _, found| mend::values::triggers(file.draft, found)),
+    (Builtin(RuleId::PortableBoolean), Mend, Review, |file, _, found| mend::values::booleans(file.draft, found)),
+    (Builtin(RuleId::PortableQuotes), Mend, Review, |file, _, found| mend::values::quotes(file.draft, found)),
+    (Builtin(RuleId::PortableDropEmpty), Mend, Review, |file, _, found| mend::values::drop_empty(file.draft, found)),
+    (Builtin(RuleId::PortableName), Mend, Review, |file, _, found| mend::names::name(file, found)),
+    (Builtin(RuleId::PortableFileName), Mend, Review, |file, _, found| mend::names::file_name(file, found)),
+    (Builtin(RuleId::SpecMetadata), Mend, Review, |file, rule, found| mend::metadata::as_text(file.draft, rule, found)),
+    (Builtin(RuleId::SpecMetadata), Mend, Review, |file, rule, found| mend::metadata::nest(file.draft, rule, found)),
 ];
 
-/// Runs once for each key of a `fold`.
-const FOLD_FIELD: &str = "fold-field";
-
 /// A check that is not here is reported by a pass or by one of [`BETWEEN_FILES`].
-const CHECKS: &[(&str, Check)] = &[
-    ("declared", declared::check),
-    ("flow-style", load::flow_style),
-    ("dashes-in-frontmatter", load::dashes),
-    ("file-name-case", load::file_name),
-    ("misplaced-skill", load::misplaced),
-    ("listing-truncated", listing::cut_text),
-    ("triggers-truncated", listing::cut_triggers),
-    ("vague-description", listing::vague),
-    ("tag-in-description", listing::tag),
-    ("angle-bracket", listing::angle_bracket),
-    ("not-invocable", invocation::not_invocable),
-    ("manual-only", invocation::manual_only),
-    ("dead-paths", invocation::dead_paths),
-    ("needs-fork", invocation::needs_fork),
-    ("invalid-name", fields::invalid_name),
-    ("name-mismatch", fields::name_mismatch),
-    ("unknown-field", fields::unknown),
-    ("non-spec-field", fields::non_spec),
-    ("compatibility-not-text", fields::compatibility_type),
-    ("wrong-type", fields::wrong_type),
-    ("metadata-not-a-map", fields::metadata_type),
-    ("field-in-metadata", fields::field_in_metadata),
-    ("lossy-number", fields::lossy_number),
-    ("tools-not-text", portability::tools_not_text),
-    ("comma-in-tools", portability::comma_in_tools),
-    ("blank-in-tool", portability::blank_in_tool),
-    ("license-not-text", portability::license_not_text),
-    ("triggers-not-a-list", portability::triggers),
-    ("invalid-inputs", portability::inputs),
-    ("empty-metadata", portability::empty_metadata),
-    ("loose-boolean", portability::loose_boolean),
-    ("python-raises", portability::python_raises),
-    ("non-ascii-name", portability::non_ascii_name),
-    ("reserved-word", portability::reserved_word),
-    ("quoted-last-value", portability::quoted_last_value),
-    ("missing-field", agent::missing),
-    ("unknown-value", agent::unknown_value),
-    ("ignored-field", agent::ignored),
-    ("lookalike-name", names::lookalike),
-    ("overrides-bundled", names::overrides_bundled),
-    ("argument-placeholder", body::argument_placeholder),
-    ("accidental-command", body::accidental_command),
-    ("dead-link", body::dead_links),
-    ("no-instructions", body::no_instructions),
-    ("invisible-character", body::invisible_character),
-    ("hook-shape", hooks::shape),
-    ("misspelled-tool", near_miss::tools),
-    ("misspelled-model", near_miss::model),
-    ("glob-in-for", shell::glob_in_for),
-    ("test-and-tail", shell::test_and_tail),
-    ("abort-after-remove", shell::abort_after_remove),
-    ("broken-link", structure::broken_links),
-    ("nested-reference", structure::nested_references),
-    ("tag-in-value", structure::tags),
-    ("long-body", structure::long_body),
-    ("reference-without-heading", structure::headless_references),
-    ("unmentioned-count", structure::unmentioned_count),
-    ("phase-without-gate", structure::phases),
-    ("unconfirmed-destruction", structure::destructive),
-    ("missing-shared-file", structure::shared_files),
-    ("unmentioned-reference", structure::unmentioned_references),
-    ("effect-claim", evidence::effect_claims),
-    ("claim-without-reference", evidence::unreferenced_claims),
-    ("claim-without-method", evidence::claims_without_method),
-    ("evidence-path", evidence::bad_paths),
-    ("stale-evidence", evidence::stale),
-    ("empty-evidence-section", evidence::empty_sections),
-    ("placeholder-url", evidence::placeholder_urls),
-    ("ambiguous-evidence-path", evidence::wildcards),
+const CHECKS: &[(RuleId, Check)] = &[
+    (RuleId::FlowStyle, load::flow_style),
+    (RuleId::DashesInFrontmatter, load::dashes),
+    (RuleId::FileNameCase, load::file_name),
+    (RuleId::MisplacedSkill, load::misplaced),
+    (RuleId::ListingTruncated, listing::cut_text),
+    (RuleId::TriggersTruncated, listing::cut_triggers),
+    (RuleId::VagueDescription, listing::vague),
+    (RuleId::TagInDescription, listing::tag),
+    (RuleId::AngleBracket, listing::angle_bracket),
+    (RuleId::NotInvocable, invocation::not_invocable),
+    (RuleId::ManualOnly, invocation::manual_only),
+    (RuleId::DeadPaths, invocation::dead_paths),
+    (RuleId::NeedsFork, invocation::needs_fork),
+    (RuleId::InvalidName, fields::invalid_name),
+    (RuleId::NameMismatch, fields::name_mismatch),
+    (RuleId::UnknownField, fields::unknown),
+    (RuleId::NonSpecField, fields::non_spec),
+    (RuleId::CompatibilityNotText, fields::compatibility_type),
+    (RuleId::WrongType, fields::wrong_type),
+    (RuleId::MetadataNotAMap, fields::metadata_type),
+    (RuleId::FieldInMetadata, fields::field_in_metadata),
+    (RuleId::LossyNumber, fields::lossy_number),
+    (RuleId::ToolsNotText, portability::tools_not_text),
+    (RuleId::CommaInTools, portability::comma_in_tools),
+    (RuleId::BlankInTool, portability::blank_in_tool),
+    (RuleId::LicenseNotText, portability::license_not_text),
+    (RuleId::TriggersNotAList, portability::triggers),
+    (RuleId::InvalidInputs, portability::inputs),
+    (RuleId::EmptyMetadata, portability::empty_metadata),
+    (RuleId::LooseBoolean, portability::loose_boolean),
+    (RuleId::PythonRaises, portability::python_raises),
+    (RuleId::NonAsciiName, portability::non_ascii_name),
+    (RuleId::ReservedWord, portability::reserved_word),
+    (RuleId::QuotedLastValue, portability::quoted_last_value),
+    (RuleId::MissingField, agent::missing),
+    (RuleId::UnknownValue, agent::unknown_value),
+    (RuleId::IgnoredField, agent::ignored),
+    (RuleId::LookalikeName, names::lookalike),
+    (RuleId::OverridesBundled, names::overrides_bundled),
+    (RuleId::ArgumentPlaceholder, body::argument_placeholder),
+    (RuleId::AccidentalCommand, body::accidental_command),
+    (RuleId::DeadLink, body::dead_links),
+    (RuleId::NoInstructions, body::no_instructions),
+    (RuleId::InvisibleCharacter, body::invisible_character),
+    (RuleId::HookShape, hooks::shape),
+    (RuleId::MisspelledTool, near_miss::tools),
+    (RuleId::MisspelledModel, near_miss::model),
+    (RuleId::GlobInFor, shell::glob_in_for),
+    (RuleId::TestAndTail, shell::test_and_tail),
+    (RuleId::AbortAfterRemove, shell::abort_after_remove),
+    (RuleId::BrokenLink, structure::broken_links),
+    (RuleId::NestedReference, structure::nested_references),
+    (RuleId::TagInValue, structure::tags),
+    (RuleId::LongBody, structure::long_body),
+    (RuleId::ReferenceWithoutHeading, structure::headless_references),
+    (RuleId::UnmentionedCount, structure::unmentioned_count),
+    (RuleId::PhaseWithoutGate, structure::phases),
+    (RuleId::UnconfirmedDestruction, structure::destructive),
+    (RuleId::MissingSharedFile, structure::shared_files),
+    (RuleId::UnmentionedReference, structure::unmentioned_references),
+    (RuleId::EffectClaim, evidence::effect_claims),
+    (RuleId::ClaimWithoutReference, evidence::unreferenced_claims),
+    (RuleId::ClaimWithoutMethod, evidence::claims_without_method),
+    (RuleId::EvidencePath, evidence::bad_paths),
+    (RuleId::StaleEvidence, evidence::stale),
+    (RuleId::EmptyEvidenceSection, evidence::empty_sections),
+    (RuleId::PlaceholderUrl, evidence::placeholder_urls),
+    (RuleId::AmbiguousEvidencePath, evidence::wildcards),
 ];
 
 /// The first two mark the skills that the others then leave out.
@@ -181,18 +177,27 @@ pub const BETWEEN_FILES: &[fn(&mut Project, &mut Collector)] = &[
 ];
 
 pub fn check_for(rule: &Rule) -> Option<Check> {
-    CHECKS.iter().find(|(name, _)| *name == rule.implementation()).map(|(_, check)| *check)
+    match rule.implementation() {
+        Declared => Some(declared::check),
+        Builtin(wanted) => CHECKS.iter().find(|(id, _)| *id == wanted).map(|(_, check)| *check),
+        _ => None,
+    }
+}
+
+fn first_step(rule: &Rule) -> Option<(Phase, Grade)> {
+    let wanted = rule.implementation();
+    PASSES.iter().find(|(name, ..)| *name == wanted).map(|&(_, phase, grade, _)| (phase, grade))
 }
 
 /// `None` for a rule that changes nothing.
 pub fn grade_of(rule: &Rule) -> Option<Grade> {
-    let (_, _, grade, _) = PASSES.iter().find(|(name, ..)| *name == rule.implementation())?;
-    Some(if matches!(rule.action, Action::Respell { .. }) { Warning } else { *grade })
+    let (_, grade) = first_step(rule)?;
+    Some(if matches!(rule.action, Action::Respell { .. }) { Warning } else { grade })
 }
 
 /// The phase of a pass's first step.
 pub fn phase_of(rule: &Rule) -> Option<Phase> {
-    PASSES.iter().find(|(name, ..)| *name == rule.implementation()).map(|(_, phase, ..)| *phase)
+    Some(first_step(rule)?.0)
 }
 
 /// The passes that a user's `builtin` may name.
@@ -223,19 +228,20 @@ impl Schedule {
     /// The steps of these rules in running order. Within a step, rules keep their order.
     pub fn new(rules: &[Arc<Rule>], is_on: impl Fn(&Rule) -> bool, options: Options) -> Self {
         let mut steps = Vec::new();
-        for &(name, phase, grade, find) in PASSES {
+        for &(ref name, phase, grade, find) in PASSES {
             for rule in rules.iter().filter(|rule| options.target.includes(rule.target)) {
                 let runs = match name {
-                    FOLD_FIELD => one_for_each_key(rule),
-                    _ if name == rule.implementation() => vec![Arc::clone(rule)],
+                    FoldField => one_for_each_key(rule),
+                    _ if *name == rule.implementation() => vec![Arc::clone(rule)],
                     _ => continue,
                 };
                 let (grade, is_on) = (grade_of(rule).unwrap_or(grade), is_on(rule));
                 steps.extend(runs.into_iter().map(|rule| Step { rule, phase, grade, find, is_on }));
             }
         }
-        let suggests =
-            |rule: &&Arc<Rule>| rule.implementation() == "compress-description" && is_on(rule);
+        let suggests = |rule: &&Arc<Rule>| {
+            rule.implementation() == Builtin(RuleId::CompressDescription) && is_on(rule)
+        };
         let compression =
             rules.iter().find(suggests).map(|rule| Arc::new(Compression::new(Arc::clone(rule))));
         Self { steps, options: Options { compression, ..options } }

@@ -1,26 +1,33 @@
 //! Formatting, quick fixes and `source.fixAll`. Each is a verified run of the formatter.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use gen_lsp_types::{CodeAction, CodeActionKind, Range, TextEdit, WorkspaceEdit};
 
 use super::diagnostics;
 use super::open_file::OpenFile;
-use crate::engine;
-use crate::engine::{Change, Finding, Formatted, Job, Passes};
+use crate::catalog::RuleId;
+use crate::engine::{Change, Finding, Fix, Formatted, Job, Passes};
 use crate::rewrite::Safety;
 use crate::rules::wording::first_few;
 use crate::rules::{Disk, description};
 use crate::syntax::{Span, limits};
 use crate::workspace::config::ConfigError;
 use crate::workspace::{FoundFile, RealDisk};
+use crate::{engine, workspace};
 
 /// The edits, and what to tell the user if they alter what the file may do.
 pub fn formatting(file: &OpenFile) -> Result<(Vec<TextEdit>, Option<String>), ConfigError> {
-    let result = file.with_settings()?.format(&file.text, Passes::Safe);
+    let result = safe_changes(file, &file.with_settings()?);
     let effects = side_effects(&result, |_| true);
     let notice = format!("skillfmt repaired {}{effects}", RealDisk.shown(&file.path));
     Ok((file.edits_to(&result.text), Some(notice).filter(|_| !effects.is_empty())))
+}
+
+fn safe_changes<'a>(file: &'a OpenFile, settings: &FoundFile) -> Formatted<'a> {
+    let job = Job { suggests_cuts: false, ..settings.job(Passes::Safe) };
+    workspace::format(&file.text, &settings.config, &job)
 }
 
 pub fn offered(file: &OpenFile, range: Range, only: Option<Vec<String>>) -> Vec<CodeAction> {
@@ -35,7 +42,7 @@ pub fn offered(file: &OpenFile, range: Range, only: Option<Vec<String>>) -> Vec<
     if is_wanted(CodeActionKind::QuickFix) {
         actions = quick_fixes(file, &settings, range);
     }
-    let safe = settings.format(&file.text, Passes::Safe);
+    let safe = safe_changes(file, &settings);
     if is_wanted(CodeActionKind::SourceFixAll) && !safe.changes.is_empty() {
         let title = format!("skillfmt: apply all safe changes{}", side_effects(&safe, |_| true));
         actions.push(action(file, CodeActionKind::SourceFixAll, &title, &safe.text));
@@ -58,27 +65,25 @@ fn quick_fixes(file: &OpenFile, settings: &FoundFile, range: Range) -> Vec<CodeA
     };
     let mut actions: Vec<CodeAction> = Vec::new();
     // A pass makes all its safe changes at once, so those findings share one action.
-    let mut of_safe_pass: HashMap<&str, usize> = HashMap::new();
+    let mut of_safe_pass: HashMap<&RuleId, usize> = HashMap::new();
     for finding in file.findings.iter().filter(is_near) {
         let diagnostic = diagnostics::to_protocol(finding, file);
         let offer = match &finding.fixed_by {
             // An edit of the text cannot rename the file.
-            Some(_) if finding.rule == "file-name-case" => None,
-            Some((pass, Safety::Safe)) => {
-                if let Some(&index) = of_safe_pass.get(pass.as_str()) {
+            Some(_) if finding.id == RuleId::FileNameCase => None,
+            Some(Fix { pass, safety: Safety::Safe, .. }) => {
+                if let Some(&index) = of_safe_pass.get(pass) {
                     actions[index].diagnostics.get_or_insert_default().push(diagnostic);
                     continue;
                 }
                 let offer = fix(file, settings, pass, finding);
-                of_safe_pass.extend(offer.as_ref().map(|_| (pass.as_str(), actions.len())));
+                of_safe_pass.extend(offer.as_ref().map(|_| (pass, actions.len())));
                 offer
             }
-            Some((pass, _)) if actions.len() < MOST_TO_REVIEW => fix(file, settings, pass, finding),
-            None if matches!(
-                finding.rule.as_str(),
-                "description-too-long" | "tag-in-description"
-            ) =>
-            {
+            Some(Fix { pass, .. }) if actions.len() < MOST_TO_REVIEW => {
+                fix(file, settings, pass, finding)
+            }
+            None if matches!(finding.id, RuleId::DescriptionTooLong | RuleId::TagInDescription) => {
                 shortening(file, settings)
             }
             _ => None,
@@ -99,26 +104,24 @@ struct Offer {
 }
 
 /// Runs one pass, after the repairs without which no edit can be verified.
-fn run_pass<'a>(file: &'a OpenFile, settings: &FoundFile, pass: &str, at: Span) -> Formatted<'a> {
-    let config = settings.config.repairs_and(pass);
-    let job = Job {
-        path: Some(&file.path),
-        kind: settings.kind,
-        schedule: config.schedule(),
-        allowed: Safety::Review,
-        only_at: Some(at),
-        disk: &RealDisk,
-        lint: None,
-    };
+fn run_pass<'a>(
+    file: &'a OpenFile,
+    settings: &FoundFile,
+    pass: &RuleId,
+    at: Span,
+) -> Formatted<'a> {
+    let config =
+        settings.config.for_lint(None).unwrap_or(Arc::clone(&settings.config)).repairs_and(pass);
+    let job = Job { schedule: config.schedule(), only_at: Some(at), ..settings.job(Passes::All) };
     engine::format(&file.text, &job)
 }
 
-fn fix(file: &OpenFile, settings: &FoundFile, pass: &str, finding: &Finding) -> Option<Offer> {
+fn fix(file: &OpenFile, settings: &FoundFile, pass: &RuleId, finding: &Finding) -> Option<Offer> {
     let result = run_pass(file, settings, pass, finding.location.span);
     result.changes.first()?;
     let is_safe = result.changes.iter().all(|made| made.safety == Safety::Safe);
     let review = if is_safe { "" } else { " (needs review)" };
-    let is_other = |made: &&Change| made.rule != pass || made.location != finding.location;
+    let is_other = |made: &&Change| made.rule != pass.as_str() || made.location != finding.location;
     let effects = side_effects(&result, is_other);
     let title = format!("Fix{review}: {} [{pass}]{effects}", finding.message);
     Some(Offer { title, text: result.text.into_owned(), is_safe })
@@ -139,7 +142,7 @@ fn side_effects(result: &Formatted, is_other: impl Fn(&&Change) -> bool) -> Stri
 
 /// The recommended cuts, as one fix.
 fn shortening(file: &OpenFile, settings: &FoundFile) -> Option<Offer> {
-    let base = run_pass(file, settings, "restore-text", Span::at(0));
+    let base = run_pass(file, settings, &RuleId::RestoreText, Span::at(0));
     let length = limits::length(base.suggestion.as_deref()?);
     let text = description::with_cuts(&base.text, base.cuts.iter().filter(|cut| cut.recommended))?;
     let effects = side_effects(&base, |_| true);

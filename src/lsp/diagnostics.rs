@@ -3,26 +3,29 @@
 use gen_lsp_types::DiagnosticSeverity;
 
 use super::open_file::OpenFile;
-use crate::catalog::Severity;
+use crate::catalog::{Purpose, RuleId, Severity};
 use crate::engine::Finding;
-use crate::rules::Diagnostic;
-use crate::syntax::{Locator, Span};
 use crate::workspace::config::ConfigError;
 use crate::workspace::lint::{Kept, LintOptions};
 use crate::workspace::paths;
 
 pub fn of(file: &OpenFile, neighbours: &Kept) -> Vec<Finding> {
     linted(file, neighbours.clone()).unwrap_or_else(|error| {
-        let found =
-            Diagnostic::new(Span::at(0), format!("skillfmt cannot check this file: {error}"));
-        vec![Finding::new(found.of("not-handled"), Severity::Error, &mut Locator::new(""))]
+        let message = format!("skillfmt cannot check this file: {error}");
+        vec![Finding::about_path(RuleId::NotHandled, Severity::Error, message)]
     })
 }
 
 fn linted(file: &OpenFile, kept: Kept) -> Result<Vec<Finding>, ConfigError> {
     file.with_settings()?;
     let unsaved = Some((file.path.clone(), file.text.clone()));
-    let options = LintOptions { unsaved, kept, home: paths::home(), ..LintOptions::default() };
+    let options = LintOptions {
+        unsaved,
+        kept,
+        purpose: Purpose::Editor,
+        home: paths::home(),
+        ..LintOptions::default()
+    };
     Ok(crate::lint(&[&file.path], &options)?.findings_in(&file.path).to_vec())
 }
 

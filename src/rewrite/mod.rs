@@ -10,5 +10,5 @@ pub use draft::Draft;
 pub use edit::fold::{Folded, folded};
 pub use edit::mend;
 pub use operation::*;
-pub use revision::Revision;
+pub use revision::{Revision, Stage};
 pub use verify::Violation;

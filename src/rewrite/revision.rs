@@ -10,7 +10,29 @@ pub struct Revision<'a> {
     /// The input, once `draft` is no longer that.
     original: Option<Draft<'a>>,
     history: Vec<Vec<Shift>>,
+    /// The length of `history` when the repairs were done.
+    repair_count: Option<usize>,
+    /// The draft at that time, unless it is `draft` or `original`.
+    repaired: Option<Draft<'a>>,
     unverified: Option<Unverified<'a>>,
+}
+
+/// One of a revision's drafts, with the way back to the input.
+#[derive(Clone, Copy)]
+pub struct Stage<'a> {
+    pub original: &'a Draft<'a>,
+    pub draft: &'a Draft<'a>,
+    history: &'a [Vec<Shift>],
+}
+
+impl Stage<'_> {
+    /// Where a span of this draft was in the original.
+    pub fn in_original(&self, span: Span) -> Span {
+        self.history.iter().rev().fold(span, |span, shifts| {
+            let start = unshift(shifts, span.start, |old| old.start);
+            Span::new(start, unshift(shifts, span.end, |old| old.end).max(start))
+        })
+    }
 }
 
 /// The edits since the last verified draft.
@@ -29,7 +51,14 @@ struct Shift {
 
 impl<'a> Revision<'a> {
     pub fn new(draft: Draft<'a>) -> Self {
-        Self { draft, original: None, history: Vec::new(), unverified: None }
+        Self {
+            draft,
+            original: None,
+            history: Vec::new(),
+            repair_count: None,
+            repaired: None,
+            unverified: None,
+        }
     }
 
     pub fn original(&self) -> &Draft<'a> {
@@ -37,26 +66,33 @@ impl<'a> Revision<'a> {
         self.original.as_ref().or(unverified).unwrap_or(&self.draft)
     }
 
-    /// The draft that [`Self::undo`] goes back to, if there are edits to undo.
-    pub fn last_verified(&self) -> Option<&Draft<'a>> {
-        self.unverified.as_ref().map(|edits| &edits.before)
+    pub fn current(&self) -> Stage<'_> {
+        Stage { original: self.original(), draft: &self.draft, history: &self.history }
     }
 
-    pub fn into_original(self) -> Draft<'a> {
-        self.original.unwrap_or(self.draft)
-    }
-
-    /// The current draft, and the input if that is another.
-    pub fn into_drafts(self) -> (Draft<'a>, Option<Draft<'a>>) {
-        (self.draft, self.original)
-    }
-
-    /// Where a span of the current text was in the original.
-    pub fn in_original(&self, span: Span) -> Span {
-        self.history.iter().rev().fold(span, |span, shifts| {
-            let start = unshift(shifts, span.start, |old| old.start);
-            Span::new(start, unshift(shifts, span.end, |old| old.end).max(start))
+    /// What [`Self::undo`] goes back to, if there are edits to undo.
+    pub fn last_verified(&self) -> Option<Stage<'_>> {
+        let edits = self.unverified.as_ref()?;
+        Some(Stage {
+            draft: &edits.before,
+            history: &self.history[..edits.edits_before],
+            ..self.current()
         })
+    }
+
+    pub fn mark_as_repaired(&mut self) {
+        self.repair_count = Some(self.history.len());
+    }
+
+    /// The text as it was when [`Self::mark_as_repaired`] was called, or else as it is.
+    pub fn repaired(&self) -> Stage<'_> {
+        match self.repair_count {
+            Some(count) if count < self.history.len() => {
+                let draft = self.repaired.as_ref().unwrap_or(self.original());
+                Stage { draft, history: &self.history[..count], ..self.current() }
+            }
+            _ => self.current(),
+        }
     }
 
     /// Makes all the fixes or none, and tells of each whether it changed anything. The result
@@ -101,7 +137,11 @@ impl<'a> Revision<'a> {
         if outcome.is_err() {
             self.undo();
         } else if let Some(edits) = self.unverified.take() {
-            self.original.get_or_insert(edits.before);
+            if self.original.is_none() {
+                self.original = Some(edits.before);
+            } else if self.repair_count == Some(edits.edits_before) {
+                self.repaired = Some(edits.before);
+            }
         }
         outcome
     }

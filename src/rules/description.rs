@@ -3,7 +3,7 @@
 use super::compress::Cut;
 use super::repair::introduce::first_paragraph;
 use super::{Context, Diagnostic, Extent, Options, compress};
-use crate::catalog::{Kind, Severity};
+use crate::catalog::{Kind, RuleId, Severity};
 use crate::rewrite::{Draft, Revision, ValueOp};
 use crate::rules::wording::{first_few, shortened};
 use crate::syntax::{Document, Span, limits};
@@ -63,14 +63,15 @@ fn missing(draft: &Draft, span: Span) -> Option<Diagnostic> {
         Some(_) => return None,
     };
     let found = if first_paragraph(draft.slice(draft.body())).is_some() {
-        Diagnostic::new(span, message).of("missing-description")
+        Diagnostic::new(span, message).of(RuleId::MissingDescription)
     } else {
         let message = format!("{message}, and the body has no paragraph to stand in for it");
-        Diagnostic::new(span, message).of("nothing-to-list")
+        Diagnostic::new(span, message).of(RuleId::NothingToList)
     };
     Some(
         found
-            .help("Give `description` a sentence or two: what the skill does, and when to use it."),
+            .help("Give `description` a sentence or two: what the skill does, and when to use it.")
+            .needing_manual_fix(),
     )
 }
 
@@ -100,10 +101,10 @@ fn too_long(file: &Context, span: Span) -> Option<Diagnostic> {
             message += &format!("; these trigger phrases fall past {past}: {}", first_few(&shown));
         }
     }
-    let found = Diagnostic::new(span, message).of("description-too-long").help(help);
+    let found = Diagnostic::new(span, message).of(RuleId::DescriptionTooLong).help(help);
     Some(Diagnostic {
-        is_house_rule: length <= limits::DESCRIPTION,
-        ..found.extent(Extent::Amount(length))
+        affects_loaders: length > limits::DESCRIPTION,
+        ..found.extent(Extent::Amount(length)).needing_manual_fix()
     })
 }
 
@@ -120,7 +121,7 @@ fn example(file: &Context, span: Span) -> Option<Diagnostic> {
     let help = "Move it to the body. `skillfmt --write` offers to cut it.";
     Some(
         Diagnostic::new(span, message)
-            .of("tag-in-description")
+            .of(RuleId::TagInDescription)
             .help(help)
             .at_most(Severity::Warning),
     )

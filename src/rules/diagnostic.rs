@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::catalog::{Rule, Severity};
+use crate::catalog::{Rule, RuleId, Severity};
 use crate::rewrite::{Operation, RepairOp, Safety, ValueOp};
 use crate::syntax::Span;
 
@@ -12,20 +12,22 @@ pub type SourceFile = (PathBuf, Arc<str>);
 
 #[derive(Debug, Clone)]
 pub struct Diagnostic {
-    /// The id under which every command reports it. The engine fills in that of the rule that ran.
-    pub rule: String,
+    /// The id under which every command reports it. With none, it gets that of the rule that ran.
+    pub rule: Option<RuleId>,
     /// A second rule that the same fault breaks, and whose effects it therefore has too.
-    pub also: Option<&'static str>,
+    pub also: Option<RuleId>,
     pub span: Span,
     /// Another file than the one that was checked.
     pub file: Option<SourceFile>,
     pub message: String,
     /// With none of its own, it gets the rule's.
     pub help: String,
-    /// The rule's doubt about this one place.
+    /// The highest severity that this diagnostic may get.
     pub at_most: Severity,
-    /// Whether it breaks only a limit of the user's own, which no loader minds.
-    pub is_house_rule: bool,
+    /// False if loaders do not see this fault, as with a limit of the user's own.
+    pub affects_loaders: bool,
+    /// Whether the formatter cannot finish the file until a person has fixed this.
+    pub needs_manual_fix: bool,
     pub extent: Extent,
     /// The fix, if there is one.
     pub operations: Vec<Operation>,
@@ -48,14 +50,15 @@ pub enum Extent {
 impl Diagnostic {
     pub fn new(span: Span, message: impl Into<String>) -> Self {
         Self {
-            rule: String::new(),
+            rule: None,
             also: None,
             span,
             file: None,
             message: message.into(),
             help: String::new(),
             at_most: Severity::Error,
-            is_house_rule: false,
+            affects_loaders: true,
+            needs_manual_fix: false,
             extent: Extent::Single,
             operations: Vec::new(),
             cost: String::new(),
@@ -63,8 +66,26 @@ impl Diagnostic {
         }
     }
 
-    pub fn of(self, rule: &str) -> Self {
-        Self { rule: rule.to_owned(), ..self }
+    pub fn of(self, rule: RuleId) -> Self {
+        Self { rule: Some(rule), ..self }
+    }
+
+    pub fn is(&self, rule: &RuleId) -> bool {
+        self.rule.as_ref() == Some(rule)
+    }
+
+    pub fn needing_manual_fix(self) -> Self {
+        Self { needs_manual_fix: true, ..self }
+    }
+
+    /// Marks a fault that is not in the file, and would only appear after one of its fixes.
+    pub fn as_follow_up(self) -> Self {
+        Self { affects_loaders: false, ..self.at_most(Severity::Note) }
+    }
+
+    /// The rules that loaders will find broken.
+    pub fn broken_rules(&self) -> impl Iterator<Item = &RuleId> {
+        self.rule.iter().chain(&self.also).filter(|_| self.affects_loaders)
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {
@@ -100,15 +121,15 @@ impl Diagnostic {
     /// Whether it has a fix for a fault that keeps some loader from reading any field.
     pub fn hides_fields(&self) -> bool {
         let is_repair = |op: &Operation| matches!(op, Operation::Frame(_) | Operation::Repair(_));
-        self.operations.iter().any(is_repair) || self.rule == "duplicate-key"
+        self.operations.iter().any(is_repair) || self.is(&RuleId::DuplicateKey)
     }
 
-    /// Whether its fix gives the file a top-level field of this name.
-    pub fn creates(&self, field: &str) -> bool {
-        self.operations.iter().any(|operation| match operation {
+    /// The top-level field that its fix gives the file, if any.
+    pub fn created_field(&self) -> Option<&str> {
+        self.operations.iter().find_map(|operation| match operation {
             Operation::Repair(RepairOp::RestoreField { name, .. })
-            | Operation::Value(ValueOp::Rename { to: name, .. }) => name == field,
-            _ => false,
+            | Operation::Value(ValueOp::Rename { to: name, .. }) => Some(name.as_str()),
+            _ => None,
         })
     }
 

@@ -28,6 +28,12 @@ pub struct Entry {
     pub policy: Arc<Policy>,
 }
 
+impl Entry {
+    pub fn is_reported_on(&self) -> bool {
+        matches!(self.role, Role::Named | Role::Downloaded)
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Source {

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use super::markdown::Markdown;
 use super::{Disk, Entry, Options, SourceFile, is_skill_file};
 use crate::catalog::boolean;
-use crate::rewrite::{Draft, Revision};
-use crate::syntax::{Document, Span, Value};
+use crate::rewrite::{Draft, Stage};
+use crate::syntax::{Span, Value};
 
 /// A top-level field, with the place of its key in the file.
 pub struct FieldValue<'a> {
@@ -24,8 +24,7 @@ pub struct Subject<'a> {
     pub options: &'a Options,
     pub disk: &'a dyn Disk,
     /// The file with its faults repaired, so that one fault does not hide the rest.
-    repaired: &'a Draft<'a>,
-    revision: &'a Revision<'a>,
+    stage: Stage<'a>,
     has_fields: bool,
     markdown: OnceCell<Markdown<'a>>,
     files: OnceCell<Vec<String>>,
@@ -36,20 +35,19 @@ pub struct Subject<'a> {
 impl<'a> Subject<'a> {
     pub fn new(
         entry: &'a Entry,
-        revision: &'a Revision<'a>,
+        stage: Stage<'a>,
         has_fields: bool,
         options: &'a Options,
         disk: &'a dyn Disk,
     ) -> Self {
-        let (original, markdown, files) = (revision.original(), OnceCell::new(), OnceCell::new());
+        let (original, markdown, files) = (stage.original, OnceCell::new(), OnceCell::new());
         Self {
             entry,
             text: &original.text,
             original,
             options,
             disk,
-            repaired: &revision.draft,
-            revision,
+            stage,
             has_fields,
             markdown,
             files,
@@ -57,19 +55,14 @@ impl<'a> Subject<'a> {
         }
     }
 
-    /// The same file as it was before its unverified edits. The places in its findings are not exact.
-    pub fn before_edits(self) -> Self {
-        Self { repaired: self.revision.last_verified().unwrap_or(self.repaired), ..self }
-    }
-
     /// The repaired frontmatter, if it can be read.
     pub fn draft(&self) -> Option<&Draft<'a>> {
-        if self.has_fields { Some(self.repaired) } else { None }
+        if self.has_fields { Some(self.stage.draft) } else { None }
     }
 
     /// Where a span of [`Self::draft`] is in the file.
     pub fn in_file(&self, span: Span) -> Span {
-        self.revision.in_original(span)
+        self.stage.in_original(span)
     }
 
     pub fn fields(&self) -> impl Iterator<Item = FieldValue<'_>> {
@@ -84,7 +77,8 @@ impl<'a> Subject<'a> {
 
     /// The key or dash at `path`, or the nearest above it.
     pub fn span_at(&self, path: &[usize]) -> Span {
-        let item = (1..=path.len()).rev().find_map(|depth| self.repaired.root.item(&path[..depth]));
+        let item =
+            (1..=path.len()).rev().find_map(|depth| self.stage.draft.root.item(&path[..depth]));
         item.map_or(Span::at(0), |item| self.in_file(item.label()))
     }
 
@@ -101,7 +95,7 @@ impl<'a> Subject<'a> {
     }
 
     pub fn span_of(&self, key: &str) -> Span {
-        self.repaired.field(key).map_or(Span::at(0), |(index, _)| self.span_at(&[index]))
+        self.stage.draft.field(key).map_or(Span::at(0), |(index, _)| self.span_at(&[index]))
     }
 
     pub fn flag(&self, key: &str) -> Option<bool> {
@@ -180,20 +174,4 @@ impl<'a> Subject<'a> {
 pub enum Unresolved {
     Missing,
     Outside,
-}
-/// What follows `# skillfmt:` in each such comment of the frontmatter.
-pub fn directives<'a>(doc: &'a Document) -> impl Iterator<Item = &'a str> {
-    let comments =
-        if doc.slice(doc.inner()).contains("skillfmt:") { doc.comments() } else { Vec::new() };
-    let directive =
-        |comment| Some(doc.slice(comment)[1..].trim().strip_prefix("skillfmt:")?.trim());
-    comments.into_iter().filter_map(directive)
-}
-
-/// Whether `directive` is `disable=ID,...` with a name that `is_meant` accepts, or is `skip`.
-pub fn silences(directive: &str, is_meant: impl Fn(&str) -> bool) -> bool {
-    match directive.strip_prefix("disable") {
-        Some(names) => names.split(['=', ',', ' ']).any(is_meant),
-        None => directive == "skip",
-    }
 }

@@ -2,30 +2,34 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::UTF_8;
 
+use crate::catalog::RuleId;
+use crate::engine::Encoding;
 use crate::rules::Diagnostic;
 use crate::syntax::Span;
 
 pub struct Decoded<'a> {
     /// With its byte order mark, so that `strip-prefix` is the pass that converts UTF-16.
     pub text: Cow<'a, str>,
-    pub is_utf16: bool,
-    /// Why it is no text. `text` then has replacement characters, to show the line.
-    pub fault: Option<Diagnostic>,
+    pub encoding: Encoding,
 }
 
 pub fn decode(bytes: &[u8]) -> Decoded<'_> {
-    let encoding = Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding);
+    let encoding = encoding_rs::Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding);
     let (text, has_errors) = encoding.decode_without_bom_handling(bytes);
     // UTF-32 starts as UTF-16 does, and UTF-16 without its mark can pass for UTF-8.
     let is_text = !has_errors && !text.chars().take(2).any(|c| c == '\0');
-    let fault = if is_text { None } else { Some(fault(bytes)) };
-    Decoded { text, is_utf16: is_text && encoding != UTF_8, fault }
+    let encoding = match is_text {
+        true if encoding == UTF_8 => Encoding::Utf8,
+        true => Encoding::Utf16,
+        false => Encoding::Invalid(fault(bytes).into()),
+    };
+    Decoded { text, encoding }
 }
 
 fn fault(bytes: &[u8]) -> Diagnostic {
-    let valid = Encoding::utf8_valid_up_to(bytes);
+    let valid = encoding_rs::Encoding::utf8_valid_up_to(bytes);
     let found = match bytes.get(valid) {
         Some(byte) if !bytes.iter().take(8000).any(|&byte| byte == 0) => {
             let message = format!("the file is not UTF-8: byte 0x{byte:02X} starts no character");
@@ -37,10 +41,8 @@ fn fault(bytes: &[u8]) -> Diagnostic {
             let found =
                 Diagnostic::new(Span::at(0), message).help("If it is text, save it as UTF-8.");
             // A loader that does decode it finds no fence.
-            Diagnostic { also: Some("no-frontmatter"), ..found }
+            Diagnostic { also: Some(RuleId::NoFrontmatter), ..found }
         }
     };
-    found.of("not-utf8")
+    found.of(RuleId::NotUtf8)
 }
-
-pub const UTF16: &str = "the file is UTF-16, which loaders cannot read, and becomes UTF-8";

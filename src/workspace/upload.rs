@@ -3,11 +3,13 @@
 use std::path::Path;
 
 use super::FoundFile;
-use crate::catalog;
-use crate::catalog::{Kind, LoaderRole, Permission, Severity, Target, is_valid_name};
-use crate::engine::{Change, Finding, Formatted, Passes, PermissionChange, Permissions, Status};
-use crate::rewrite::{Draft, Operation, Revision, ValueOp};
-use crate::rules::Diagnostic;
+use super::decode::Decoded;
+use crate::catalog::{Kind, Permission, RuleId, Severity, Target, is_valid_name};
+use crate::engine;
+use crate::engine::{
+    Change, Finding, Formatted, Job, Passes, PermissionChange, Permissions, Status,
+};
+use crate::rewrite::{Draft, Operation, Revision, Safety, ValueOp};
 use crate::syntax::{Document, Locator, Span, Value};
 
 pub struct Upload {
@@ -19,13 +21,17 @@ pub struct Upload {
     pub changes: Vec<Change>,
     /// How what the copy may do differs from what the source may.
     pub permissions: Vec<PermissionChange>,
+    /// Fields that the author meant, and that are mistyped or misplaced in the source.
+    pub warnings: Vec<Finding>,
 }
 
 /// The error says why an upload would still be rejected, with places in `source`.
-pub fn prepare(file: &FoundFile, source: &str) -> Result<Upload, Vec<Finding>> {
+pub fn prepare(file: &FoundFile, decoded: &Decoded) -> Result<Upload, Vec<Finding>> {
     let config = file.config.with_target(Target::Spec).map_err(|error| refusal(&error.message))?;
     // With the skill's own settings first, which may move `triggers` into the description.
-    let own = super::format(source, Some(&file.path), Kind::skill(), &file.config, Passes::All);
+    let job = Job { kind: Kind::skill(), suggests_cuts: false, ..file.job(Passes::All) };
+    let source = decoded.text.as_ref();
+    let own = engine::format(source, &Job { encoding: &decoded.encoding, ..job });
     match own.status {
         Status::Readable => {}
         Status::Skipped => return Err(refusal("`# skillfmt: skip` forbids preparing it")),
@@ -37,35 +43,34 @@ pub fn prepare(file: &FoundFile, source: &str) -> Result<Upload, Vec<Finding>> {
     // The zip's folder is called as the skill is.
     let path = Path::new(&name).join("SKILL.md");
     let to_spec = |text: &str| {
-        let result = super::format(text, Some(&path), Kind::skill(), &config, Passes::All);
+        let job = Job { path: Some(&path), schedule: config.schedule(), is_upload: true, ..job };
+        let result = engine::format(text, &job);
         with_places_in(source, text, result.into_owned())
     };
     let mended = to_spec(&own.text);
-    let keeps_grants = may_keep_grants(file, source, &permissions_of(&mended.text));
+    let keeps_grants = may_keep_grants(&job, source, &permissions_of(&mended.text));
     let (stripped, removed) = without_other_fields(&mended.text, keeps_grants)
         .ok_or_else(|| refusal("its fields cannot be removed without changing others"))?;
     let Formatted { text, changes, findings, .. } = to_spec(&stripped);
-    let as_error = |finding| Finding { severity: Severity::Error, ..finding };
-    let errors: Vec<_> = findings.into_iter().filter(stops_upload).map(as_error).collect();
-    if !errors.is_empty() {
-        return Err(errors);
+    if !findings.is_empty() {
+        return Err(findings);
     }
-    let was_readable = !own.changes.iter().any(|change| change.repairs_syntax);
-    let before = if was_readable { permissions_of(source) } else { Permissions::default() };
     let lost = lost_from_source(removed.clone(), source, &own);
+    let permissions = permission_changes(source, &own, &text);
+    let is_unread =
+        |found: &Finding| matches!(found.id, RuleId::MisspelledField | RuleId::DeadField);
+    let warnings = own.findings.into_iter().filter(is_unread).collect();
     let mut changes = [own.changes, mended.changes, changes].concat();
     // A change to a field that is then removed is no change to the copy.
     changes.retain(|change| {
         change.repairs_syntax
             || !change.permissions.iter().any(|it| removed.iter().any(|key| key == it.field))
     });
-    let permissions = before.changes_to(&permissions_of(&text));
-    Ok(Upload { name, text: text.into_owned(), lost, changes, permissions })
+    Ok(Upload { name, text: text.into_owned(), lost, changes, permissions, warnings })
 }
 
 fn refusal(message: &str) -> Vec<Finding> {
-    let found = Diagnostic::new(Span::at(0), message).of("pack");
-    vec![Finding::new(found, Severity::Error, &mut Locator::new(""))]
+    vec![Finding::about_path(RuleId::Pack, Severity::Error, message)]
 }
 
 const GRANTS: &str = "allowed-tools";
@@ -74,17 +79,41 @@ fn permissions_of(text: &str) -> Permissions {
     Permissions::of(&Draft::new(text, Kind::skill()))
 }
 
+/// A limit that the author typed counts as lost even if it took a repair to read it.
+fn permission_changes(source: &str, own: &Formatted, copy: &str) -> Vec<PermissionChange> {
+    let was_readable = !own.changes.iter().any(|change| change.repairs_syntax);
+    let before = if was_readable { permissions_of(source) } else { Permissions::default() };
+    let after = permissions_of(copy);
+    let mut changes = before.changes_to(&after);
+    for lifted in permissions_of(&own.text).changes_to(&after) {
+        if lifted.widens && !changes.contains(&lifted) {
+            changes.push(lifted);
+        }
+    }
+    changes
+}
+
+/// Whether two rules may name the same tool, whatever their arguments. `*` ends a prefix.
+fn overlap(one: &str, other: &str) -> bool {
+    let name = |rule: &str| rule.split('(').next().unwrap_or(rule).to_owned();
+    let covers = |rule: &str, tool: &str| match rule.split_once('*') {
+        Some((prefix, _)) => tool.starts_with(prefix),
+        // The name of an MCP server stands for all its tools.
+        None => tool == rule || tool.starts_with(&format!("{rule}__")),
+    };
+    covers(&name(one), &name(other)) || covers(&name(other), &name(one))
+}
+
 /// A copy grants a tool only if the source does so beyond doubt, and takes no part of it back.
-fn may_keep_grants(file: &FoundFile, source: &str, copy: &Permissions) -> bool {
-    let safe = super::format(source, Some(&file.path), Kind::skill(), &file.config, Passes::Safe);
+fn may_keep_grants(job: &Job, source: &str, copy: &Permissions) -> bool {
+    let safe = engine::format(source, &Job { allowed: Safety::Safe, ..*job });
     // A file that only a review can repair, as one without its closing fence, may still have a sound field.
     let doc = Document::parse(safe.text.as_ref());
     let field = doc.field(GRANTS).map_or("", |(_, item)| doc.slice(item.span()));
     let own = permissions_of(&format!("---\n{field}---\n"));
-    let name = |tool: &str| tool.split('(').next().unwrap_or(tool).to_owned();
-    let denied: Vec<String> = copy.tools(Permission::Denies).map(|tool| name(tool)).collect();
     copy.tools(Permission::Grants).all(|tool| {
-        own.tools(Permission::Grants).any(|own| own == tool) && !denied.contains(&name(tool))
+        own.tools(Permission::Grants).any(|own| own == tool)
+            && !copy.tools(Permission::Denies).any(|denied| overlap(tool, denied))
     })
 }
 
@@ -131,15 +160,6 @@ fn without_other_fields(text: &str, keeps_grants: bool) -> Option<(String, Vec<S
     revision.edit([&removals[..]].into_iter()).ok()?;
     revision.verify().ok()?;
     Some((revision.draft.doc.text.into_owned(), lost))
-}
-
-fn stops_upload(finding: &Finding) -> bool {
-    let rule = catalog::check(&finding.rule);
-    if finding.is_house_rule {
-        return false;
-    }
-    finding.severity == Severity::Error
-        || rule.is_some_and(|rule| rule.loaders.stops(LoaderRole::Validator))
 }
 
 /// Moves each place in the result for `copy` to the field of the same name in `source`.

@@ -11,9 +11,9 @@ use super::configs::{Configs, Loaded};
 use super::git::Ignores;
 use super::twins::{Twins, entry_inode, inode};
 use super::write::{RECOVERY_SUFFIX, recovery_path};
-use super::{config, kinds, paths, plugins};
+use super::{RealDisk, config, kinds, paths, plugins};
 use crate::catalog::{Kind, Severity};
-use crate::engine::{Formatted, Passes};
+use crate::engine::{Formatted, Job, Passes};
 use crate::rules::{Trouble, is_install_folder, is_skill_file};
 use crate::workspace::config::{Config, ConfigError};
 
@@ -34,10 +34,17 @@ impl FoundFile {
         Self { path, real, kind: self.kind, config: Arc::clone(&self.config) }
     }
 
-    pub fn format<'a>(&self, text: &'a str, passes: Passes) -> Formatted<'a> {
+    pub fn job(&self, passes: Passes) -> Job<'_> {
         // Standard input with no name has no absolute path.
         let path = Some(self.path.as_path()).filter(|path| path.is_absolute());
-        super::format(text, path, self.kind, &self.config, passes)
+        Job {
+            allowed: passes.allowed(),
+            ..Job::new(path, self.kind, self.config.schedule(), &RealDisk)
+        }
+    }
+
+    pub fn format<'a>(&self, text: &'a str, passes: Passes) -> Formatted<'a> {
+        super::format(text, &self.config, &self.job(passes))
     }
 }
 

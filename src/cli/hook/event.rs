@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::catalog::{FailOn, Kind, Severity};
+use crate::catalog::{FailOn, Kind, Purpose};
 use crate::cli::{Exit, lint, terminal};
-use crate::engine::Finding;
 use crate::rules::Disk;
 use crate::rules::project::strays;
 use crate::workspace::lint::{LintOptions, LintReport, Wanted};
@@ -82,16 +81,11 @@ fn problems(skills: &[PathBuf], fail_on: FailOn, headline: &str) -> Option<Strin
     let options = LintOptions {
         fail_on: Some(fail_on),
         home: paths::home(),
+        purpose: Purpose::Hook,
         wanted: Wanted::Configured,
         ..LintOptions::default()
     };
-    let mut report = crate::lint(skills, &options).ok()?;
-    // Claude Code takes the folder's name. A target that needs a `name` makes this an error.
-    let is_idle =
-        |found: &Finding| found.rule == "missing-name" && found.severity < Severity::Error;
-    for file in &mut report.files {
-        file.findings.retain(|found| fail_on.is_reached_by(found.severity) && !is_idle(found));
-    }
+    let report = crate::lint(skills, &options).ok()?;
     lint::findings(&report).next()?;
     let is_fixable = lint::findings(&report).any(|(_, finding)| finding.fixable);
     let command = if is_fixable {

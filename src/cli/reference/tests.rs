@@ -83,7 +83,7 @@ fn fires(rule: &Rule, example: &Example) -> bool {
         std::os::unix::fs::symlink(target, project.join(path)).unwrap();
     }
     let options = LintOptions {
-        select: vec![rule.id.clone()],
+        select: vec![rule.id.to_string()],
         home: Some(home),
         kinds: vec!["all".into()],
         ..LintOptions::default()
@@ -142,7 +142,7 @@ fn each_pass_does_what_its_examples_show() {
         let shows =
             |changed| rule.examples.iter().any(|example| example.after.is_some() == changed);
         // No text shows a rename. A whole-project case has it.
-        let is_textless = grade.is_none() || rule.id == "portable-file-name";
+        let is_textless = grade.is_none() || rule.id == catalog::RuleId::PortableFileName;
         assert!(is_textless || (shows(true) && shows(false)), "{} lacks an example", rule.id);
         for example in &rule.examples {
             let whole = |text: &String| {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::FileReport;
-use crate::catalog::Severity;
+use crate::catalog::{RuleId, Severity};
 use crate::cli::terminal;
 use crate::engine::Finding;
 use crate::rules::Trouble;
@@ -29,7 +29,7 @@ pub fn finding(path: &Path, finding: &Finding) -> String {
 
 pub fn trouble(trouble: &Trouble) -> String {
     let Trouble { severity, path, message, .. } = trouble;
-    annotation(*severity, path, None, super::json::TROUBLE_RULE, &[message])
+    annotation(*severity, path, None, &RuleId::NotHandled, &[message])
 }
 
 fn annotation(

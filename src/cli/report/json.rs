@@ -5,16 +5,14 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::{FileReport, Summary};
+use crate::catalog::RuleId;
 use crate::cli::terminal;
 use crate::engine::{Change, Finding, Status};
+use crate::rules::Trouble;
 use crate::rules::compress::Cut;
-use crate::rules::{Diagnostic, Trouble};
-use crate::syntax::{Locator, Span};
 use crate::workspace::paths;
 
 pub const VERSION: u32 = 1;
-/// The rule of a finding about a path that could not be handled.
-pub const TROUBLE_RULE: &str = "not-handled";
 
 pub fn path(path: &Path) -> String {
     paths::with_slashes(paths::shown(path))
@@ -34,10 +32,9 @@ impl Located {
     }
 
     pub fn trouble(trouble: &Trouble) -> Self {
-        let remark = Diagnostic::new(Span::at(0), &trouble.message);
         Self::new(
             &trouble.path,
-            &Finding::new(remark.of(TROUBLE_RULE), trouble.severity, &mut Locator::new("")),
+            &Finding::about_path(RuleId::NotHandled, trouble.severity, &trouble.message),
         )
     }
 }

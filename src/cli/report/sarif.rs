@@ -37,7 +37,7 @@ pub fn log(report: &LintReport) -> Value {
 }
 
 fn descriptor(rule: &Rule) -> Value {
-    let summary = if rule.message.is_empty() { &rule.id } else { &rule.message };
+    let summary = if rule.message.is_empty() { rule.id.as_str() } else { &rule.message };
     json!({
         "id": rule.id,
         "shortDescription": { "text": summary },

@@ -3,6 +3,7 @@
 use std::process::Command;
 use std::{env, fs, io};
 
+use crate::engine::Encoding;
 use crate::workspace::decode::decode;
 
 pub struct Edited {
@@ -31,6 +32,6 @@ pub fn edit(text: &str) -> io::Result<Edited> {
     let saved = decode(&bytes);
     Ok(Edited {
         text: saved.text.trim_start_matches('\u{feff}').replace("\r\n", "\n").trim().to_owned(),
-        has_failed: !status.success() || saved.fault.is_some(),
+        has_failed: !status.success() || matches!(saved.encoding, Encoding::Invalid(_)),
     })
 }

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use serde_json::{Value, json};
 
 use super::{listed, row, source, survey};
+use crate::catalog::RuleId;
 use crate::cli::args::{Scope, Sort, TextOrJson};
 use crate::cli::report::json::Located;
 use crate::cli::report::{json, text};
@@ -23,8 +24,8 @@ pub fn run(scope: &Scope, sort: Sort, form: TextOrJson) -> Result<Exit, Fatal> {
         skills.sort_by_cached_key(|skill| Reverse(cost(skill)));
     }
     let usages = Agent::BOTH.map(|agent| usage(&report, agent, &skills));
-    let is_unloaded = |rule: &str| [strays::RULE, "dangling-link"].contains(&rule);
-    let unloaded = lint::findings(&report).filter(|(_, found)| is_unloaded(&found.rule));
+    let is_unloaded = |rule: &RuleId| [strays::RULE, RuleId::DanglingLink].contains(rule);
+    let unloaded = lint::findings(&report).filter(|(_, found)| is_unloaded(&found.id));
     if form == TextOrJson::Json {
         let with_cost = |skill: &&Profile| {
             let mut row = row(&report, skill);

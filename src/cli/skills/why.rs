@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::{listed, row, source, survey};
-use crate::catalog::{Basis, Effect, LoaderRole, Rule, Severity};
+use crate::catalog::{Basis, Effect, LoaderRole, Rule, RuleId, Severity};
 use crate::cli::args::{Scope, TextOrJson};
 use crate::cli::report::json::Located;
 use crate::cli::report::{json, text};
@@ -51,7 +51,7 @@ pub fn run(name: &str, scope: &Scope, form: TextOrJson) -> Result<Exit, Fatal> {
         );
     }
     let findings = || skills.iter().flat_map(|skill| report.findings_in(skill.path()));
-    Ok(if findings().any(|finding| finding.rule == "over-limit") {
+    Ok(if findings().any(|finding| finding.id == RuleId::OverLimit) {
         Exit::Failed
     } else if skills.is_empty() || findings().any(|finding| finding.severity == Severity::Error) {
         Exit::Pending
@@ -67,7 +67,7 @@ fn strays_called<'a>(report: &'a LintReport, name: &str) -> Vec<(&'a FileFinding
         own.and_then(Path::file_stem).is_some_and(|stem| stem == name)
             || Document::parse(&*file.text).value_of("name").and_then(Yaml::scalar) == Some(name)
     };
-    let is_stray = |found: &Finding| [strays::RULE, "dangling-link"].contains(&found.rule.as_str());
+    let is_stray = |found: &Finding| [strays::RULE, RuleId::DanglingLink].contains(&found.id);
     lint::findings(report).filter(|(file, found)| is_stray(found) && is_called(file)).collect()
 }
 
@@ -84,7 +84,7 @@ fn relevant<'a>(
 ) -> impl Iterator<Item = &'a Finding> + use<'a> {
     let matters = |rule: &Rule| !rule.loaders.0.is_empty() || rule.group == "listing";
     report.findings_in(skill.path()).iter().filter(move |finding| {
-        finding.severity > Severity::Note || report.rule(&finding.rule).is_some_and(matters)
+        finding.severity > Severity::Note || report.rule(&finding.id).is_some_and(matters)
     })
 }
 
@@ -163,6 +163,8 @@ fn verdict_text(found: &Verdict) -> String {
     };
     match found.rules.as_slice() {
         [] => word.to_string(),
-        rules => format!("{word} ({})", rules.join(", ")),
+        rules => {
+            format!("{word} ({})", rules.iter().map(RuleId::as_str).collect::<Vec<_>>().join(", "))
+        }
     }
 }

@@ -1,4 +1,5 @@
 use super::*;
+use crate::catalog::{Kind, Rule};
 use crate::rewrite::ValueOp;
 use crate::workspace::RealDisk;
 use crate::{Config, syntax::Span};
@@ -16,28 +17,21 @@ fn sabotage(file: &Context, rule: &Rule, found: &mut Vec<Diagnostic>) {
 fn restyled(victim: Option<&str>) -> (String, Vec<String>, Vec<String>) {
     let mut schedule = Config::default().schedule().clone();
     if let Some(victim) = victim {
-        let step = schedule.steps.iter_mut().find(|step| step.rule.id == "flow-to-block").unwrap();
+        let step =
+            schedule.steps.iter_mut().find(|step| step.rule.id == RuleId::FlowToBlock).unwrap();
         step.rule = Arc::new(Rule { help: victim.to_owned(), ..Rule::clone(&step.rule) });
         step.find = sabotage;
     }
-    let job = Job {
-        path: None,
-        kind: Kind::skill(),
-        schedule: &schedule,
-        only_at: None,
-        allowed: Safety::Safe,
-        disk: &RealDisk,
-        lint: None,
-    };
-    let outcome = run(UNEVEN, &job);
+    let job = Job { allowed: Safety::Safe, ..Job::new(None, Kind::skill(), &schedule, &RealDisk) };
+    let outcome = run(Draft::new(UNEVEN, job.kind), &job);
     let (mut changes, mut others) = (Vec::new(), Vec::new());
-    for found in outcome.diagnostics {
+    for (_, found) in outcome.log {
         match found.fixed_by {
             Some(pass) => changes.push(format!("{} {}", pass.id, found.span.of(UNEVEN))),
             None => others.push(found.message),
         }
     }
-    (outcome.draft.text.to_string(), changes, others)
+    (outcome.revision.draft.text.to_string(), changes, others)
 }
 
 #[test]

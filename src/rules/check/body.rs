@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::{found, found_if, structure};
 use crate::catalog;
-use crate::catalog::{Regex, Rule};
+use crate::catalog::{Regex, Rule, RuleId};
 use crate::rules::markdown::local_path;
 use crate::rules::wording::{count, excerpt};
 use crate::rules::{Diagnostic, Extent, Subject};
@@ -95,7 +95,7 @@ struct Links {
     stand_in: Regex,
 }
 
-static LINKS: LazyLock<Links> = LazyLock::new(|| catalog::settings("dead-link"));
+static LINKS: LazyLock<Links> = LazyLock::new(|| catalog::settings(&RuleId::DeadLink));
 
 pub fn dead_links(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let body = skill.body();
@@ -105,7 +105,7 @@ pub fn dead_links(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     if !targets.any(is_local) {
         return found(None);
     }
-    let has_own_rule = skill.entry.policy.rule("broken-link").is_some();
+    let has_own_rule = skill.entry.policy.rule(&RuleId::BrokenLink).is_some();
     let (mut seen, mut hits) = (HashSet::new(), Vec::new());
     for link in &skill.markdown().links {
         let Some(path) = local_path(link.target.split('?').next().unwrap_or_default()) else {

@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::{found, found_if};
 use crate::catalog;
-use crate::catalog::{Rule, is_kebab_case};
+use crate::catalog::{Rule, RuleId, is_kebab_case};
 use crate::rules::migrate::rename;
 use crate::rules::subject::FieldValue;
 use crate::rules::wording::{excerpt, listed};
@@ -65,7 +65,7 @@ struct Unknown {
     unread: HashSet<String>,
 }
 
-static UNKNOWN: LazyLock<Unknown> = LazyLock::new(|| catalog::settings("unknown-field"));
+static UNKNOWN: LazyLock<Unknown> = LazyLock::new(|| catalog::settings(&RuleId::UnknownField));
 
 pub fn unknown(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let draft = skill.draft()?;
@@ -92,7 +92,7 @@ struct WrongType {
     elsewhere: HashSet<String>,
 }
 
-static WRONG_TYPE: LazyLock<WrongType> = LazyLock::new(|| catalog::settings("wrong-type"));
+static WRONG_TYPE: LazyLock<WrongType> = LazyLock::new(|| catalog::settings(&RuleId::WrongType));
 
 pub fn wrong_type(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     skill.draft()?;

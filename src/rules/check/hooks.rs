@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::near_miss::{known_tools, meant};
 use crate::catalog;
-use crate::catalog::Rule;
+use crate::catalog::{Rule, RuleId};
 use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, Subject};
 use crate::syntax::Value;
@@ -19,7 +19,7 @@ struct Events {
     other_events: Vec<String>,
 }
 
-static EVENTS: LazyLock<Events> = LazyLock::new(|| catalog::settings("hook-shape"));
+static EVENTS: LazyLock<Events> = LazyLock::new(|| catalog::settings(&RuleId::HookShape));
 
 pub fn shape(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let (field, _) = file.draft()?.field("hooks")?;

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::{found, found_if};
 use crate::catalog;
-use crate::catalog::{Action, Regex, Rule};
+use crate::catalog::{Action, Regex, Rule, RuleId};
 use crate::rules::wording::{count, excerpt, listed};
 use crate::rules::{Diagnostic, Subject, compress, description};
 use crate::syntax::limits;
@@ -18,7 +18,7 @@ struct Listing {
     characters: usize,
 }
 
-static LISTING: LazyLock<Listing> = LazyLock::new(|| catalog::settings("listing-truncated"));
+static LISTING: LazyLock<Listing> = LazyLock::new(|| catalog::settings(&RuleId::ListingTruncated));
 
 /// The most that Claude Code lists of one skill.
 pub fn longest() -> usize {
@@ -74,7 +74,7 @@ pub fn offer(listing: &str) -> String {
 
 /// By the pattern of the rule `no-trigger`, so that the two agree.
 fn states_trigger(text: &str) -> bool {
-    let action = catalog::check("no-trigger").map(|rule| &rule.action);
+    let action = catalog::check(&RuleId::NoTrigger).map(|rule| &rule.action);
     matches!(action, Some(Action::Pattern { expect, .. }) if expect.iter().any(|one| one.regex.is_match(&offer(text))))
 }
 
@@ -85,7 +85,7 @@ struct Vague {
     common: HashSet<String>,
 }
 
-static VAGUE: LazyLock<Vague> = LazyLock::new(|| catalog::settings("vague-description"));
+static VAGUE: LazyLock<Vague> = LazyLock::new(|| catalog::settings(&RuleId::VagueDescription));
 
 /// The words that can tell one listing from another. Text without blanks counts in pairs of characters.
 pub fn distinctive_words(listing: &str) -> BTreeSet<String> {
@@ -121,7 +121,7 @@ struct Tags {
     tag: Regex,
 }
 
-static TAGS: LazyLock<Tags> = LazyLock::new(|| catalog::settings("tag-in-description"));
+static TAGS: LazyLock<Tags> = LazyLock::new(|| catalog::settings(&RuleId::TagInDescription));
 
 /// The formatter reports an `<example>` block, since it can cut one.
 pub fn tag(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
@@ -144,7 +144,7 @@ pub fn angle_bracket(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let text = skill.text_of("description")?;
     let Some(bracket) = text.matches(['<', '>']).next() else { return found(None) };
     let is_reported =
-        skill.entry.policy.rule("tag-in-description").is_some() && first_tag(text).is_some();
+        skill.entry.policy.rule(&RuleId::TagInDescription).is_some() && first_tag(text).is_some();
     found_if(!is_reported, || {
         Diagnostic::new(skill.span_of("description"), format!("the description holds `{bracket}`"))
     })

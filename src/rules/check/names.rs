@@ -9,7 +9,7 @@ use unicode_security::MixedScript;
 
 use super::found;
 use crate::catalog;
-use crate::catalog::Rule;
+use crate::catalog::{Rule, RuleId};
 use crate::rules::{Diagnostic, Source, Subject};
 
 pub fn is_invisible(c: char) -> bool {
@@ -55,7 +55,7 @@ struct Bundled {
     aliases: Vec<String>,
 }
 
-static BUNDLED: LazyLock<Bundled> = LazyLock::new(|| catalog::settings("overrides-bundled"));
+static BUNDLED: LazyLock<Bundled> = LazyLock::new(|| catalog::settings(&RuleId::OverridesBundled));
 
 pub fn is_bundled(name: &str) -> bool {
     BUNDLED.bundled.contains(name)

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::found;
 use crate::catalog;
-use crate::catalog::{Action, Rule, list_items};
+use crate::catalog::{Action, Rule, RuleId, list_items};
 use crate::rules::wording::{excerpt, first_few};
 use crate::rules::{Diagnostic, Subject};
 
@@ -41,7 +41,7 @@ fn undoubled(word: &str) -> Vec<char> {
 
 /// By the pass that renames `tools`, so that there is one list.
 pub fn known_tools() -> &'static [String] {
-    let pass = catalog::passes().iter().find(|rule| rule.id == "tools-to-allowed-tools");
+    let pass = catalog::passes().iter().find(|rule| rule.id == RuleId::ToolsToAllowedTools);
     match pass.map(|rule| &rule.action) {
         Some(Action::Rename { items, .. }) => items,
         _ => &[],
@@ -78,7 +78,7 @@ struct Models {
     names: Vec<String>,
 }
 
-static MODELS: LazyLock<Models> = LazyLock::new(|| catalog::settings("misspelled-model"));
+static MODELS: LazyLock<Models> = LazyLock::new(|| catalog::settings(&RuleId::MisspelledModel));
 
 pub fn model(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let typed = file.text_of("model")?.to_lowercase();

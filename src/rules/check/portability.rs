@@ -1,7 +1,7 @@
 //! Spellings that Claude Code takes and some other loader does not.
 
 use super::{found, found_if};
-use crate::catalog::{Rule, split_list};
+use crate::catalog::{Rule, RuleId, split_list};
 use crate::rewrite::Draft;
 use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, Subject};
@@ -140,7 +140,7 @@ pub fn non_ascii_name(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
 
 pub fn reserved_word(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     // The check of `audit` says the same, where it is on.
-    if skill.entry.policy.rule("reserved-name").is_some() {
+    if skill.entry.policy.rule(&RuleId::ReservedName).is_some() {
         return None;
     }
     let name = skill.text_of("name")?.to_lowercase();
@@ -148,8 +148,6 @@ pub fn reserved_word(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         Diagnostic::new(skill.span_of("name"), format!("the name holds the reserved word `{word}`"))
     }))
 }
-
-pub const QUOTED_LAST_VALUE: &str = "quoted-last-value";
 
 pub fn quoted_last_value(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let draft = skill.draft()?;

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::{found, found_if};
 use crate::catalog;
-use crate::catalog::{Regex, Rule};
+use crate::catalog::{Regex, Rule, RuleId};
 use crate::rules::markdown::{Markdown, local_path};
 use crate::rules::subject::FieldValue;
 use crate::rules::wording::{count, excerpt};
@@ -79,7 +79,7 @@ struct Tags {
     markup: Regex,
 }
 
-static TAGS: LazyLock<Tags> = LazyLock::new(|| catalog::settings("tag-in-value"));
+static TAGS: LazyLock<Tags> = LazyLock::new(|| catalog::settings(&RuleId::TagInValue));
 
 pub fn tags(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     fn texts(value: &Value) -> Vec<&str> {
@@ -108,7 +108,7 @@ struct Body {
     lines: usize,
 }
 
-static BODY: LazyLock<Body> = LazyLock::new(|| catalog::settings("long-body"));
+static BODY: LazyLock<Body> = LazyLock::new(|| catalog::settings(&RuleId::LongBody));
 
 pub fn long_body(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let limit = BODY.lines;
@@ -128,7 +128,7 @@ struct Headless {
 }
 
 static HEADLESS: LazyLock<Headless> =
-    LazyLock::new(|| catalog::settings("reference-without-heading"));
+    LazyLock::new(|| catalog::settings(&RuleId::ReferenceWithoutHeading));
 
 pub fn headless_references(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let (longest, top) = (HEADLESS.lines, HEADLESS.top);
@@ -178,7 +178,7 @@ struct Phases {
     gate: Regex,
 }
 
-static PHASES: LazyLock<Phases> = LazyLock::new(|| catalog::settings("phase-without-gate"));
+static PHASES: LazyLock<Phases> = LazyLock::new(|| catalog::settings(&RuleId::PhaseWithoutGate));
 
 pub fn phases(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let markdown = skill.markdown();
@@ -202,7 +202,7 @@ struct Destruction {
 }
 
 static DESTRUCTION: LazyLock<Destruction> =
-    LazyLock::new(|| catalog::settings("unconfirmed-destruction"));
+    LazyLock::new(|| catalog::settings(&RuleId::UnconfirmedDestruction));
 
 pub fn destructive(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let rows: Vec<_> = lines(skill.text, skill.markdown().body).collect();
@@ -232,7 +232,7 @@ struct Shared {
     file: Regex,
 }
 
-static SHARED: LazyLock<Shared> = LazyLock::new(|| catalog::settings("missing-shared-file"));
+static SHARED: LazyLock<Shared> = LazyLock::new(|| catalog::settings(&RuleId::MissingSharedFile));
 
 pub fn shared_files(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let (body, start) = (skill.body(), skill.original.body().start);

@@ -1,8 +1,12 @@
 use super::*;
+use crate::catalog::RuleId;
 
 fn settings() -> Settings {
     Settings::of(
-        crate::catalog::passes().iter().find(|rule| rule.id == "compress-description").unwrap(),
+        crate::catalog::passes()
+            .iter()
+            .find(|rule| rule.id == RuleId::CompressDescription)
+            .unwrap(),
     )
 }
 

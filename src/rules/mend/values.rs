@@ -1,6 +1,6 @@
 //! Values in the one type that every loader takes.
 
-use crate::catalog::{Action, Rule, boolean};
+use crate::catalog::{Action, Rule, RuleId, boolean};
 use crate::rewrite::{Draft, ValueOp, mend};
 use crate::rules::check::portability;
 use crate::rules::wording::excerpt;
@@ -22,7 +22,7 @@ pub fn tools(draft: &Draft, found: &mut Vec<Diagnostic>) {
     if value.is_collection() {
         found.push(fault("`allowed-tools` is a list, not one text"));
     } else if value.text().is_some_and(portability::has_separating_comma) {
-        found.push(fault("`allowed-tools` has commas between its tools").of("comma-in-tools"));
+        found.push(fault("`allowed-tools` has commas between its tools").of(RuleId::CommaInTools));
     }
 }
 
@@ -95,8 +95,8 @@ pub fn drop_empty(draft: &Draft, found: &mut Vec<Diagnostic>) {
         let Some(value) = draft.value_at(path) else { return };
         let key = draft.key(item);
         let null_fault = match (path, key) {
-            ([_], "metadata") if value.is_null() => Some("empty-metadata"),
-            ([_], "triggers") if value.is_null() => Some("triggers-not-a-list"),
+            ([_], "metadata") if value.is_null() => Some(RuleId::EmptyMetadata),
+            ([_], "triggers") if value.is_null() => Some(RuleId::TriggersNotAList),
             _ => None,
         };
         let before = &draft.text[..item.label().start];
@@ -114,7 +114,7 @@ pub fn drop_empty(draft: &Draft, found: &mut Vec<Diagnostic>) {
         {
             dropped.push(path.to_vec());
             let fault = Diagnostic::new(item.label(), format!("{} is empty", excerpt(key)));
-            let fault = fault.of(null_fault.unwrap_or("flow-style"));
+            let fault = fault.of(null_fault.unwrap_or(RuleId::FlowStyle));
             found.push(fault.fix(ValueOp::DropEmpty(path.to_vec())));
         }
     });

@@ -1,7 +1,7 @@
 //! The `rename` and `respell` actions.
 
 use crate::catalog;
-use crate::catalog::{Action, Rule, list_items};
+use crate::catalog::{Action, Rule, RuleId, list_items};
 use crate::rewrite::{Draft, Operation, ValueOp};
 use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, slips};
@@ -105,8 +105,8 @@ fn rename(
         None => format!("{from} becomes `{to}`"),
     };
     let also = match to {
-        "name" => Some("missing-name"),
-        "description" => Some("missing-description"),
+        "name" => Some(RuleId::MissingName),
+        "description" => Some(RuleId::MissingDescription),
         _ => None,
     };
     let found = Diagnostic::new(item.label(), message).help("Rename the key.");

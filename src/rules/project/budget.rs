@@ -9,13 +9,13 @@ use serde::Deserialize;
 
 use super::{Collector, Left, Profile, Project};
 use crate::catalog;
-use crate::catalog::Loader;
+use crate::catalog::{Loader, RuleId};
 use crate::rules::check::listing;
 use crate::rules::wording::{count, excerpt, thousands};
 use crate::rules::{Diagnostic, Extent, Role};
 use crate::syntax::limits;
 
-const RULE: &str = "listing-budget";
+const RULE: RuleId = RuleId::ListingBudget;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -28,7 +28,7 @@ struct Defaults {
     codex_share: f64,
 }
 
-static DEFAULTS: LazyLock<Defaults> = LazyLock::new(|| catalog::settings(RULE));
+static DEFAULTS: LazyLock<Defaults> = LazyLock::new(|| catalog::settings(&RULE));
 
 /// What the user has set.
 #[derive(Debug, Clone, Copy, Default)]

@@ -5,11 +5,12 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::{Collector, Profile, Project};
+use crate::catalog::RuleId;
 use crate::rules::check::names;
 use crate::rules::wording::{excerpt, listed};
 use crate::rules::{Diagnostic, Disk, Role, Source};
 
-pub const SHARED_PREFIX: &str = "shared-prefix";
+pub const SHARED_PREFIX: RuleId = RuleId::SharedPrefix;
 
 /// The skills of each folder, with the personal ones that Claude Code sees beside a project's.
 pub fn skills_folders(all: &[Profile]) -> Vec<Vec<&Profile>> {
@@ -87,14 +88,16 @@ pub fn mark_shadowed(project: &mut Project, collector: &mut Collector) {
         if file.is_command() {
             let message =
                 format!("this skill is used in place of the command {}", disk.shown(file.path()));
-            collector
-                .report(winner, Diagnostic::new(winner.name_span, message).of("shadowed-command"));
+            collector.report(
+                winner,
+                Diagnostic::new(winner.name_span, message).of(RuleId::ShadowedCommand),
+            );
         } else {
             let place = disk.shown(winner.path());
             let message = format!(
                 "the personal skill {place} has this folder's name, and is used in its place"
             );
-            collector.report(file, Diagnostic::new(file.name_span, message).of("shadowed"));
+            collector.report(file, Diagnostic::new(file.name_span, message).of(RuleId::Shadowed));
         }
     }
     duplicate_names(skills(), disk, collector);
@@ -139,7 +142,8 @@ fn duplicate_names<'a>(
             } else {
                 format!("the name {name} of {place} likely counts as the same")
             };
-            collector.report(skill, Diagnostic::new(skill.name_span, message).of("duplicate-name"));
+            collector
+                .report(skill, Diagnostic::new(skill.name_span, message).of(RuleId::DuplicateName));
         }
     }
 }

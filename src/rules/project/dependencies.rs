@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::references::Reference;
 use super::{Collector, Profile, Project, references};
+use crate::catalog::RuleId;
 use crate::rules::check::names;
 use crate::rules::wording::{did_you_mean, excerpt};
 use crate::rules::{Diagnostic, Source};
@@ -29,11 +30,11 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
             let found =
                 Diagnostic::new(*span, format!("`depends-on` names {}", names.absent(name)));
             let is_doubtful = is_published && names.nearest(name).is_empty();
-            collector.report(skill, found.of("missing-dependency").doubtful(is_doubtful));
+            collector.report(skill, found.of(RuleId::MissingDependency).doubtful(is_doubtful));
         }
         if let Some((cycle, (_, span))) = names.cycle(index).zip(skill.depends_on.first()) {
             let message = format!("the dependencies form a cycle: {}", cycle.join(" → "));
-            let found = Diagnostic::new(*span, message).of("dependency-cycle");
+            let found = Diagnostic::new(*span, message).of(RuleId::DependencyCycle);
             collector.report(skill, found.doubtful(is_published));
         }
         for (name, span) in &skill.preloads {
@@ -42,7 +43,7 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
                     && !names.exists(name, Some(skill))
                     && names.nearest(name).is_empty();
                 let found = Diagnostic::new(*span, format!("`skills` names {problem}"));
-                collector.report(skill, found.of("preloaded-skill").doubtful(is_doubtful));
+                collector.report(skill, found.of(RuleId::PreloadedSkill).doubtful(is_doubtful));
             }
         }
         for found in names.unresolved(&skill.references, Some(skill)) {
@@ -132,7 +133,7 @@ impl<'a> Names<'a> {
             at_most: one.at_most,
             ..Diagnostic::new(one.span, format!("this calls {}", self.absent(&one.name)))
         };
-        missing.map(|one| hit(one).of(one.rule)).collect()
+        missing.map(|one| hit(one).of(one.rule.clone())).collect()
     }
 
     /// The shortest chain of dependencies from a skill back to itself.

@@ -10,11 +10,11 @@ pub mod strays;
 pub mod team;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Diagnostic, Disk, Entry, Role, SourceFile, Trouble};
-use crate::catalog::{Policy, Rule, Severity};
+use super::{Diagnostic, Directives, Disk, Entry, Graded, Role, SourceFile, Trouble, grade};
+use crate::catalog::{Policy, RuleId, Severity};
 use crate::syntax::Span;
 
 pub use profile::{Left, Profile, Switch};
@@ -32,17 +32,6 @@ pub struct Project<'a> {
     pub disk: &'a dyn Disk,
 }
 
-/// A diagnostic that its file's policy shows.
-pub struct Graded {
-    pub rule: Arc<Rule>,
-    pub severity: Severity,
-    /// Whether that severity fails the run.
-    pub fails: bool,
-    pub diagnostic: Diagnostic,
-    /// What follows from the fault, for this kind of file.
-    pub consequence: Option<&'static str>,
-}
-
 #[derive(Default)]
 pub struct Collector {
     pub files: BTreeMap<PathBuf, (Arc<str>, Vec<Graded>)>,
@@ -54,10 +43,10 @@ impl Collector {
     /// Reports on a file, if its policy has the rule on and the file does not silence it.
     pub fn report(&mut self, profile: &Profile, diagnostic: Diagnostic) {
         let Entry { path, policy, role, kind, .. } = &profile.entry;
-        let Some(mut graded) = grade(policy, diagnostic) else { return };
+        let Some(mut graded) = grade(policy, &profile.directives, diagnostic) else { return };
         let is_minor = graded.severity < Severity::Error || profile.is_off();
         let is_foreign = *role == Role::Downloaded && !policy.exhaustive && is_minor;
-        if *role == Role::Context || is_foreign || profile.silences(&graded.rule) {
+        if *role == Role::Context || is_foreign {
             return;
         }
         if graded.rule.group == "load" && graded.rule.severity == Some(Severity::Error) {
@@ -68,7 +57,7 @@ impl Collector {
 
     /// The same for a file that has no profile.
     pub fn report_in(&mut self, file: &SourceFile, policy: &Policy, diagnostic: Diagnostic) {
-        if let Some(graded) = grade(policy, diagnostic) {
+        if let Some(graded) = grade(policy, &Directives::default(), diagnostic) {
             self.add(file.clone(), graded);
         }
     }
@@ -79,34 +68,11 @@ impl Collector {
             return self.troubles.push(trouble);
         }
         let found = Diagnostic::new(Span::at(0), trouble.message).at_most(trouble.severity);
-        self.report_in(&(trouble.path, "".into()), policy, found.of("dangling-link"));
-    }
-
-    /// Takes back what a rule has found in a file.
-    fn withdraw(&mut self, path: &Path, id: &str) {
-        if let Some((_, found)) = self.files.get_mut(path) {
-            found.retain(|graded| graded.rule.id != id);
-        }
+        self.report_in(&(trouble.path, "".into()), policy, found.of(RuleId::DanglingLink));
     }
 
     fn add(&mut self, own: SourceFile, graded: Graded) {
         let (path, text) = graded.diagnostic.file.clone().unwrap_or(own);
         self.files.entry(path).or_insert((text, Vec::new())).1.push(graded);
     }
-}
-
-/// A fault that breaks two rules is reported once, under the first that is on, at the worse level.
-fn grade(policy: &Policy, diagnostic: Diagnostic) -> Option<Graded> {
-    let also = diagnostic.also.and_then(|id| policy.rule(id));
-    let rule = policy.rule(&diagnostic.rule).or(also)?;
-    let of = |rule: &Arc<Rule>| policy.severity(rule, diagnostic.at_most);
-    let severity = also.map_or(of(rule), |also| of(rule).max(of(also)));
-    let is_formatters =
-        diagnostic.fixed_by.is_some() || (!rule.is_check() && !diagnostic.has_fix());
-    let is_shown = policy.shows(rule, severity) || (policy.shows_fixes && is_formatters);
-    if !is_shown {
-        return None;
-    }
-    let fails = policy.fail_on.is_reached_by(severity);
-    Some(Graded { rule: Arc::clone(rule), severity, fails, diagnostic, consequence: None })
 }

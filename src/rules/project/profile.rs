@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::references;
 use super::references::Reference;
 use crate::catalog::{Kind, Rule, list_items};
-use crate::rules::{Entry, Role, SkillsFolder, Subject, directives, silences};
+use crate::rules::{Directives, Entry, SkillsFolder, Subject};
 use crate::syntax::Span;
 
 #[derive(Debug, Clone)]
@@ -41,7 +41,7 @@ pub struct Profile {
     /// The skills that an agent preloads.
     pub(super) preloads: Vec<(String, Span)>,
     pub(super) references: Vec<Reference>,
-    directives: Vec<String>,
+    pub(super) directives: Directives,
 }
 
 /// How much of a skill a setting leaves.
@@ -71,13 +71,12 @@ impl Profile {
             _ if entry.kind.id == "command" => command_name(&entry.path),
             _ => entry.path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
         };
-        let directives: Vec<String> = if entry.policy.exhaustive {
-            Vec::new()
+        let directives = if entry.policy.exhaustive {
+            Directives::default()
         } else {
-            directives(subject.original).map(str::to_owned).collect()
+            Directives::of(subject.original)
         };
-        let is_checked = matches!(entry.role, Role::Named | Role::Downloaded)
-            && !directives.iter().any(|one| one == "skip");
+        let is_checked = entry.is_reported_on() && !directives.skip_the_file();
         let names_in = |key: &str| {
             let Some(field) = subject.field(key).filter(|_| entry.kind.find(key).is_some()) else {
                 return Vec::new();
@@ -160,13 +159,7 @@ impl Profile {
         self.entry.policy.rule(&rule.id).is_some()
             && !is_skipped
             && !is_unreached
-            && !self.silences(rule)
-    }
-
-    /// Whether `# skillfmt: disable=ID` or `# skillfmt: skip` turns the rule off here.
-    pub(super) fn silences(&self, rule: &Rule) -> bool {
-        let is_meant = |name: &str| rule.is_called(name) || rule.group == name;
-        self.directives.iter().any(|directive| silences(directive, is_meant))
+            && !self.directives.silence(rule)
     }
 }
 

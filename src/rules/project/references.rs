@@ -6,17 +6,17 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use crate::catalog;
-use crate::catalog::{Policy, Regex, Severity, is_kebab_case};
+use crate::catalog::{Policy, Regex, RuleId, Severity, is_kebab_case};
 use crate::rules::markdown::Markdown;
 use crate::rules::{SourceFile, Subject};
 use crate::syntax::Span;
 
-pub const CALL_RULE: &str = "missing-skill";
-pub const SLASH_RULE: &str = "missing-command";
+pub const CALL_RULE: RuleId = RuleId::MissingSkill;
+pub const SLASH_RULE: RuleId = RuleId::MissingCommand;
 
 #[derive(Debug, Clone)]
 pub struct Reference {
-    pub rule: &'static str,
+    pub rule: RuleId,
     pub name: String,
     pub span: Span,
     pub at_most: Severity,
@@ -35,7 +35,7 @@ struct Slashes {
     top_folders: HashSet<String>,
 }
 
-static SLASHES: LazyLock<Slashes> = LazyLock::new(|| catalog::settings("missing-command"));
+static SLASHES: LazyLock<Slashes> = LazyLock::new(|| catalog::settings(&RuleId::MissingCommand));
 
 /// What to look for in one text.
 struct Wanted {
@@ -49,7 +49,7 @@ impl Wanted {
     fn new(policy: &Policy, is_installed: bool) -> Self {
         let at_most = if is_installed { Severity::Warning } else { Severity::Note };
         let shown = |id| policy.wanted(id, at_most).is_some();
-        Self { calls: shown(CALL_RULE), slashes: shown(SLASH_RULE), at_most }
+        Self { calls: shown(&CALL_RULE), slashes: shown(&SLASH_RULE), at_most }
     }
 
     fn in_other_file(&self, file: SourceFile) -> Vec<Reference> {
@@ -104,7 +104,7 @@ impl Wanted {
     }
 }
 
-fn reference(rule: &'static str, name: &str, start: usize, at_most: Severity) -> Reference {
+fn reference(rule: RuleId, name: &str, start: usize, at_most: Severity) -> Reference {
     let span = Span::new(start, start + name.len());
     Reference { rule, name: name.to_owned(), span, at_most, file: None }
 }

@@ -6,12 +6,12 @@
 use std::collections::HashMap;
 
 use super::{Collector, Profile, Project};
-use crate::catalog::Severity;
+use crate::catalog::{RuleId, Severity};
 use crate::rules::Diagnostic;
 use crate::rules::check::listing;
 use crate::rules::wording::{excerpt, listed};
 
-pub const RULE: &str = "similar-description";
+pub const RULE: RuleId = RuleId::SimilarDescription;
 /// How many of a skill's rarest shared words are looked up.
 const PROBES: usize = 12;
 /// How many neighbours are taken from the list of one word's users.
@@ -36,7 +36,7 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
 
 fn among(skills_folder: &[&Profile], collector: &mut Collector) {
     let is_wanted = |skill: &Profile| {
-        skill.is_checked && skill.entry.policy.wanted(RULE, Severity::Error).is_some()
+        skill.is_checked && skill.entry.policy.wanted(&RULE, Severity::Error).is_some()
     };
     if !skills_folder.iter().any(|skill| is_wanted(skill)) {
         return;

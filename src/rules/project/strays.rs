@@ -5,11 +5,11 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::{Collector, Project};
-use crate::catalog::Place;
+use crate::catalog::{Place, RuleId};
 use crate::rules::{Diagnostic, Disk, SourceFile, is_install_folder, is_skill_file};
 use crate::syntax::{Document, Span};
 
-pub const RULE: &str = "not-a-skill-file";
+pub const RULE: RuleId = RuleId::NotASkillFile;
 /// The loaders of these folders take any Markdown file in them.
 const FLAT: [&str; 3] = [".pi/skills", ".pi/agent/skills", ".openhands/skills"];
 
@@ -18,7 +18,7 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
     let known: BTreeSet<_> =
         project.profiles.iter().filter_map(|it| it.path().parent()).map(Path::as_os_str).collect();
     for (searched, policy) in project.searched.iter().filter(|(path, _)| seen.insert(path)) {
-        if policy.rule(RULE).is_none() {
+        if policy.rule(&RULE).is_none() {
             continue;
         }
         for (file, found) in strays(searched, &known, disk) {

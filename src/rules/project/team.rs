@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::{Collector, Project};
-use crate::catalog::Policy;
+use crate::catalog::{Policy, RuleId};
 use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, Disk, SourceFile};
 use crate::syntax::{Document, Span, lines};
 
-const MANIFEST: &str = "manifest-mismatch";
-const CHANNEL: &str = "broken-channel";
-const FRONTMATTER: &str = "member-frontmatter";
-const CHILDREN: &str = "child-summary";
+const MANIFEST: RuleId = RuleId::ManifestMismatch;
+const CHANNEL: RuleId = RuleId::BrokenChannel;
+const FRONTMATTER: RuleId = RuleId::MemberFrontmatter;
+const CHILDREN: RuleId = RuleId::ChildSummary;
 
 pub fn check(project: &mut Project, collector: &mut Collector) {
     let mut seen = BTreeSet::new();
@@ -34,7 +34,7 @@ struct Team<'a> {
 }
 
 impl Team<'_> {
-    fn report(&mut self, id: &str, file: &SourceFile, span: Span, message: String) {
+    fn report(&mut self, id: RuleId, file: &SourceFile, span: Span, message: String) {
         self.collector.report_in(file, self.policy, Diagnostic::new(span, message).of(id));
     }
 
@@ -166,8 +166,8 @@ impl Team<'_> {
             .for_each(|child| self.fields(&child, CHILDREN, &["knowledge-base-summary"]));
     }
 
-    fn fields(&mut self, path: &Path, id: &str, keys: &[&str]) {
-        let Some(file) = self.policy.rule(id).and_then(|_| self.open(path)) else { return };
+    fn fields(&mut self, path: &Path, id: RuleId, keys: &[&str]) {
+        let Some(file) = self.policy.rule(&id).and_then(|_| self.open(path)) else { return };
         let draft = Document::parse(&*file.1);
         // The tree finds a key even beside a value that is not YAML, which is another rule's finding.
         let is_set = |key: &str| match draft.values() {
@@ -177,11 +177,7 @@ impl Team<'_> {
                 .is_some_and(|(_, item)| item.leaf().is_some() || item.block().is_some()),
         };
         for key in keys.iter().filter(|key| !is_set(key)) {
-            self.report(id, &file, Span::at(0), format!("the frontmatter has no `{key}`"));
-            // One fault gets one finding, under the id that teams already rely on.
-            if id == FRONTMATTER {
-                self.collector.withdraw(path, "missing-field");
-            }
+            self.report(id.clone(), &file, Span::at(0), format!("the frontmatter has no `{key}`"));
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::keys;
 use super::nesting::{mixed_in_text, mixed_indentation};
+use crate::catalog::RuleId;
 use crate::rewrite::{Draft, Operation, Reading, RepairOp};
 use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, slips};
@@ -36,7 +37,10 @@ pub fn examine_blanks(draft: &Draft) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
         };
         let operations = odd.iter().map(|&span| respace(draft, span)).collect();
         let message = format!("{kind} stands where YAML needs plain spaces");
-        found.push(Diagnostic { operations, ..Diagnostic::new(first, message).of("invalid-yaml") });
+        found.push(Diagnostic {
+            operations,
+            ..Diagnostic::new(first, message).of(RuleId::InvalidYaml)
+        });
     }
     draft.root.walk(&mut |path, item| {
         if let Some((colon, problem)) = mistyped_colon(draft, item) {
@@ -47,7 +51,7 @@ pub fn examine_blanks(draft: &Draft) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
             let reading = if is_key { Reading::Only } else { Reading::Chosen };
             found.push(
                 Diagnostic::new(colon, message)
-                    .of("invalid-yaml")
+                    .of(RuleId::InvalidYaml)
                     .fix(RepairOp::Colon(path.to_vec(), reading)),
             );
         }
@@ -55,7 +59,7 @@ pub fn examine_blanks(draft: &Draft) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
             let op = RepairOp::Blanks { span: Span::at(at), width: 1 };
             found.push(
                 Diagnostic::new(Span::new(at, at + 1), "this comment has no blank before it")
-                    .of("invalid-yaml")
+                    .of(RuleId::InvalidYaml)
                     .fix(op),
             );
         }

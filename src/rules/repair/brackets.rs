@@ -1,9 +1,10 @@
 //! `close-bracket`: a flow collection whose missing brackets can only go at its end.
 
 use super::{collections, subject};
+use crate::catalog::RuleId;
 use crate::rewrite::{Draft, RepairOp};
 use crate::rules::{Diagnostic, slips};
-use crate::syntax::{Flaw, closing_quote, yaml};
+use crate::syntax::{Flaw, Span, closing_quote, yaml};
 
 /// Each comma costs one reading of the value, so a longer one is left to a person.
 const LONGEST: usize = 2048;
@@ -25,13 +26,17 @@ pub fn close_brackets(draft: &Draft, found: &mut Vec<Diagnostic>) {
             let value = yaml::read(&format!("{source}{closers}"));
             holds.zip(value.ok()).is_some_and(|(holds, value)| holds.mismatch(&value).is_some())
         };
+        // The bracket may stand at the end of a later field, where a line was pasted into the list.
+        let rest = draft.slice(Span::new(node.span.end, draft.inner().end));
+        let closes_later = rest.matches([']', '}']).count() > rest.matches(['[', '{']).count();
         if let Some(closers) = only_ending(source)
+            && !closes_later
             && !is_wrong_type(&closers)
         {
             let message =
                 format!("the value of {} lacks its last `{closers}`", subject(draft, item));
             let op = RepairOp::CloseBrackets(path.to_vec(), closers);
-            found.push(Diagnostic::new(node.span, message).of("invalid-yaml").fix(op));
+            found.push(Diagnostic::new(node.span, message).of(RuleId::InvalidYaml).fix(op));
         }
     });
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::catalog::RuleId;
 use crate::rewrite::{Draft, ValueOp};
 use crate::rules::Diagnostic;
 use crate::rules::wording::excerpt;
@@ -74,7 +75,7 @@ pub fn plan(draft: &Draft, found: &mut Vec<Diagnostic>) {
             let message = format!("{} is repeated with the same value", excerpt(duplicate.key));
             found.push(
                 Diagnostic::new(item.label(), message)
-                    .of("duplicate-key")
+                    .of(RuleId::DuplicateKey)
                     .fix(ValueOp::DropDuplicate(duplicate.path)),
             );
         }

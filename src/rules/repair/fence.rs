@@ -1,5 +1,6 @@
 //! `strip-prefix`, `repair-fence` and `guess-fence`.
 
+use crate::catalog::RuleId;
 use crate::rewrite::{Draft, FrameOp, Side};
 use crate::rules::Diagnostic;
 use crate::syntax::{
@@ -17,10 +18,13 @@ fn fences(frame: &Frame) -> [(Side, &'static str, Fence); 2] {
 pub fn strip_prefix(draft: &Draft, found: &mut Vec<Diagnostic>) {
     for &(kind, span) in unsound_frame(draft).into_iter().flat_map(|frame| &frame.preface) {
         let (fault, message) = match kind {
-            Preface::Bom => {
-                ("byte-order-mark", "an invisible byte order mark stands before the opening `---`")
+            Preface::Bom => (
+                RuleId::ByteOrderMark,
+                "an invisible byte order mark stands before the opening `---`",
+            ),
+            Preface::Blank => {
+                (RuleId::TextAboveFence, "a blank line stands above the opening `---`")
             }
-            Preface::Blank => ("text-above-fence", "a blank line stands above the opening `---`"),
             _ => return,
         };
         found.push(Diagnostic::new(span, message).of(fault).fix(FrameOp::Strip(span)));
@@ -34,7 +38,11 @@ pub fn add(draft: &Draft, found: &mut Vec<Diagnostic>) {
     for (side, name, fence) in
         fences(frame).into_iter().filter(|(.., fence)| fence.state == FenceState::Missing)
     {
-        let fault = if side == Side::Opening { "text-above-fence" } else { "unclosed-frontmatter" };
+        let fault = if side == Side::Opening {
+            RuleId::TextAboveFence
+        } else {
+            RuleId::UnclosedFrontmatter
+        };
         found.push(
             Diagnostic::new(fence.span, format!("the {name} `---` is missing"))
                 .of(fault)
@@ -54,9 +62,9 @@ pub fn mend(draft: &Draft, found: &mut Vec<Diagnostic>) {
     for (side, name, fence) in unsound_frame(draft).into_iter().flat_map(fences) {
         let (fault, problem) = match fence.state {
             FenceState::Sound | FenceState::Missing => continue,
-            FenceState::Padded => ("blank-after-fence", "has blanks after it"),
-            FenceState::Misspelled => ("broken-fence", "is not exactly `---` at the margin"),
-            FenceState::Glued => ("broken-fence", "is not on a line of its own"),
+            FenceState::Padded => (RuleId::BlankAfterFence, "has blanks after it"),
+            FenceState::Misspelled => (RuleId::BrokenFence, "is not exactly `---` at the margin"),
+            FenceState::Glued => (RuleId::BrokenFence, "is not on a line of its own"),
         };
         found.push(
             Diagnostic::new(fence.span, format!("the {name} fence {problem}"))
@@ -67,7 +75,7 @@ pub fn mend(draft: &Draft, found: &mut Vec<Diagnostic>) {
 }
 
 fn above_fence(span: Span, message: &str, fix: FrameOp) -> Diagnostic {
-    Diagnostic::new(span, message).of("text-above-fence").fix(fix)
+    Diagnostic::new(span, message).of(RuleId::TextAboveFence).fix(fix)
 }
 
 pub fn unwrap(draft: &Draft, found: &mut Vec<Diagnostic>) {

@@ -27,6 +27,22 @@ pub fn syntax(draft: &Draft) -> Option<Diagnostic> {
     })
 }
 
+/// A `/*` or `<!--` that YAML reads as the start of a key. The fields below it seem to be off, and are not.
+pub fn open_comment(draft: &Draft) -> Option<Diagnostic> {
+    let opens = |item: &&Item| {
+        let text = draft.slice(item.span());
+        [("/*", "*/"), ("<!--", "-->")].iter().any(|(open, close)| {
+            text.starts_with(open)
+                && !text.contains(close)
+                && draft.slice(draft.inner()).contains(close)
+        })
+    };
+    let item = draft.root.items.iter().find(opens)?;
+    let message =
+        "this does not start a comment in YAML, so the fields below it are not turned off";
+    Some(Diagnostic::new(item.label(), message).help("Start each line of the comment with `# `."))
+}
+
 /// An example that opens in one field and seems to go on in another, which moving either would join.
 fn torn_example(draft: &Draft) -> Option<Diagnostic> {
     if !draft.slice(draft.inner()).contains('<') {

@@ -6,19 +6,16 @@ use crate::catalog::{Field, Holds, boolean, list_pieces};
 use crate::rewrite::{Draft, Revision};
 use crate::rules::Diagnostic;
 use crate::rules::wording::excerpt;
-use crate::syntax::Value;
+use crate::syntax::{Item, Value};
 
 /// The fields that the repairs have changed, and whose new value does not parse.
 pub fn violations(revision: &Revision) -> Vec<Diagnostic> {
     let (before, after) = (revision.original(), &revision.draft);
     let mut found = Vec::new();
     for (index, item) in after.root.items.iter().enumerate() {
-        let (key, typed) = (after.key(item), after.slice(item.span()));
-        let is_unchanged = before.field(key).is_some_and(|(_, old)| {
-            old.first_error().is_none() && before.slice(old.span()) == typed
-        });
+        let key = after.key(item);
         if let (Some(field), Some(value)) = (known_field(after, key), after.value_at(&[index]))
-            && !is_unchanged
+            && !is_as_typed(before, after, item, field)
             && let Err((culprit, help)) = parse(field, value)
         {
             let message = format!("`{key}` does not take {}", excerpt(culprit));
@@ -26,6 +23,17 @@ pub fn violations(revision: &Revision) -> Vec<Diagnostic> {
         }
     }
     found
+}
+
+/// Whether no repair has interpreted the value. For a permission, even the spaces around it count.
+fn is_as_typed(before: &Draft, after: &Draft, item: &Item, field: &Field) -> bool {
+    let source = |draft: &Draft, item: &Item| {
+        if field.controls() { item.span() } else { draft.typed_text(item).0 }
+    };
+    before.field(after.key(item)).is_some_and(|(_, old)| {
+        old.first_error().is_none()
+            && before.slice(source(before, old)) == after.slice(source(after, item))
+    })
 }
 
 /// In any spelling, since a later pass may correct that.
@@ -81,13 +89,26 @@ fn first_misfit<'a>(field: &Field, text: &'a str) -> Option<&'a str> {
 
 /// Tools are names, each with an optional `(...)`, between commas or spaces.
 fn first_that_is_no_tool(text: &str) -> Option<&str> {
-    // Some hosts have lower-case tools, but between spaces such a word is likely prose: `not Bash`.
-    let has_only_commas = list_pieces(text).count() <= text.matches(',').count() + 1;
-    list_pieces(text).find(|piece| {
-        let name = tool_name(piece).unwrap_or_default();
-        let is_word = name == *piece && name.chars().all(|c| c.is_lowercase() || c == '-');
-        name.is_empty() || (is_word && !has_only_commas)
-    })
+    // Spaces between some tools only, or a lower-case word among names, are signs of prose: `not Bash`.
+    let (count, commas) = (
+        list_pieces(text).count(),
+        list_pieces(text).filter(|piece| is_before_comma(text, piece)).count(),
+    );
+    let is_word = |piece: &str| piece.chars().all(|c| c.is_lowercase() || c == '-');
+    let is_mixed = !list_pieces(text).all(is_word);
+    let mut pieces = list_pieces(text).enumerate();
+    let misfit = pieces.find(|(index, piece)| {
+        let is_before_space = index + 1 < count && !is_before_comma(text, piece);
+        let is_odd_word = is_word(piece) && is_mixed && commas + 1 < count;
+        tool_name(piece).is_none() || is_odd_word || (is_before_space && commas > 0)
+    });
+    Some(misfit?.1)
+}
+
+/// `piece` is a slice of `text`.
+fn is_before_comma(text: &str, piece: &str) -> bool {
+    let end = piece.as_ptr().addr() - text.as_ptr().addr() + piece.len();
+    text[end..].trim_start().starts_with(',')
 }
 
 fn tool_name(tool: &str) -> Option<&str> {
@@ -99,7 +120,7 @@ fn tool_name(tool: &str) -> Option<&str> {
     let is_edge = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '*';
     let is_name = name.starts_with(is_edge)
         && name.ends_with(is_edge)
-        && name.chars().all(|c| is_edge(c) || "-./".contains(c));
+        && name.chars().all(|c| is_edge(c) || "-./:".contains(c));
     if is_name { Some(name) } else { None }
 }
 

@@ -2,7 +2,7 @@
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
-use crate::catalog::is_valid_name;
+use crate::catalog::{RuleId, is_valid_name};
 use crate::rewrite::{Draft, FrameOp, ValueOp};
 use crate::rules::wording::excerpt;
 use crate::rules::{Context, Diagnostic};
@@ -36,7 +36,7 @@ pub fn frontmatter(draft: &Draft, found: &mut Vec<Diagnostic>) {
     if let Some(paragraph) = opening_paragraph(&draft.text) {
         found.push(
             Diagnostic::new(Span::at(0), "the file has no frontmatter")
-                .of("no-frontmatter")
+                .of(RuleId::NoFrontmatter)
                 .fix(FrameOp::Introduce { paragraph }),
         );
     }
@@ -130,7 +130,7 @@ pub fn name(file: &Context, found: &mut Vec<Diagnostic>) {
     let span = item.map_or(Span::at(0), |item| item.label());
     let missing = |message: String| {
         let help = "Add `name:` with lower-case words joined by hyphens.";
-        Diagnostic::new(span, message).of("missing-name").help(help)
+        Diagnostic::new(span, message).of(RuleId::MissingName).help(help)
     };
     found.push(match file.folder_name() {
         _ if item.is_some_and(|item| !item.properties.is_empty()) => {

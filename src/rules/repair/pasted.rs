@@ -1,6 +1,6 @@
 //! Valid YAML that probably does not say what its author meant. It might be meant, so it only gets a warning.
 
-use crate::catalog::Holds;
+use crate::catalog::{Holds, RuleId};
 use crate::rewrite::Draft;
 use crate::rules::Diagnostic;
 use crate::syntax::{Item, Line, Marker, Node, NodeKind, lines};
@@ -23,7 +23,7 @@ pub fn object(draft: &Draft, found: &mut Vec<Diagnostic>) {
                 format!("YAML takes `#` for a comment and drops the rest of `{}`", tools.name);
             found.push(
                 Diagnostic::new(node.span, message)
-                    .of("misread-text")
+                    .of(RuleId::MisreadText)
                     .help("Put the value in quotes."),
             );
         }

@@ -127,13 +127,14 @@ impl BrokenValue<'_> {
             return Err(key_or_text(line.content, label));
         }
         let own_reading = match field_at_start(draft, line) {
-            Some(field) if !field.is_compound() && is_sentence(line.text, 4) => {
-                Some(Reading::Chosen)
-            }
+            Some(field) if may_be_a_word(field, above, line) => Some(Reading::Chosen),
             Some(_) => None,
             None if is_quoted => Some(Reading::Only),
             None if line.span().contains(Span::at(self.item.value_start())) && !self.is_prose() => {
                 return Ok(Reading::Chosen);
+            }
+            None if self.is_marked_as_text(line) => {
+                Some(reading_of_words(above, line).unwrap_or(Reading::Chosen))
             }
             None => reading_of_words(above, line),
         };
@@ -180,16 +181,29 @@ impl BrokenValue<'_> {
     }
 }
 
+/// Whether the name of a field at the start of `line` may be an ordinary word of a sentence.
+fn may_be_a_word(field: &Field, above: &Line, line: &Line) -> bool {
+    let goes_on = !slips::ends_sentence(above.text.trim_end());
+    let names_a_tool = line
+        .text
+        .split_whitespace()
+        .nth(1)
+        .is_some_and(|word| word.starts_with(char::is_uppercase));
+    !field.is_compound()
+        && is_sentence(line.text, 4)
+        && (!field.controls() || (goes_on && !names_a_tool))
+}
+
 /// A sentence is plainly prose, and other words may be. A lone word is likely a half-typed key.
 fn reading_of_words(above: &Line, line: &Line) -> Option<Reading> {
     let text = line.text.trim_end();
     let is_lone_word =
         text.is_ascii() && text.starts_with(char::is_alphanumeric) && !text.contains([' ', '/']);
-    let finishes_a_sentence =
-        slips::ends_sentence(text) && !slips::ends_sentence(above.text.trim_end());
+    let is_unlike_a_key = slips::ends_sentence(text) || text.starts_with(char::is_uppercase);
+    let may_end_the_text = is_unlike_a_key && !slips::ends_sentence(above.text.trim_end());
     if is_sentence(text, 3) {
         Some(Reading::Only)
-    } else if text.contains(char::is_alphanumeric) && (!is_lone_word || finishes_a_sentence) {
+    } else if text.contains(char::is_alphanumeric) && (!is_lone_word || may_end_the_text) {
         Some(Reading::Chosen)
     } else {
         None
@@ -209,16 +223,24 @@ fn is_sentence(text: &str, fewest_words: usize) -> bool {
     caseless_words >= fewest_words || (words >= fewest_words && has_common_word)
 }
 
-/// The field whose name the line starts with, nearly or in part.
+/// The field whose name the line starts with: nearly, in part, or with spaces between its words.
 fn field_at_start<'a>(draft: &'a Draft, line: &Line) -> Option<&'a Field> {
+    /// In the name of a field.
+    const MOST_WORDS: usize = 3;
     let bare = line.text.trim_start_matches(|c: char| !c.is_alphanumeric());
     let word = bare.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c)).next()?;
+    let spaces = bare.match_indices(' ').map(|(at, _)| at).chain([bare.len()]);
+    let phrases: Vec<&str> = spaces.take(MOST_WORDS).map(|end| &bare[..end]).collect();
     let is_named = |field: &&Field| {
         let is_half_typed =
             word.contains(|c: char| !c.is_lowercase()) && field.name.starts_with(word);
         let runs_on = field.controls() && word.starts_with(&field.name);
+        // "When to use" is a usual start of a sentence.
+        let is_spaced = field.is_compound()
+            && field.holds != Holds::Prose
+            && phrases.iter().any(|it| field.is_near(it));
         (field.controls() || draft.field(&field.name).is_none())
-            && (field.is_near(word) || is_half_typed || runs_on)
+            && (field.is_near(word) || is_half_typed || runs_on || is_spaced)
     };
     draft.kind.familiar().find(is_named)
 }

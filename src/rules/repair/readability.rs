@@ -1,6 +1,7 @@
 //! Whether loaders can read the frontmatter now, and if not, why in the author's terms.
 
 use super::{blanks, duplicates, fence, foreign, introduce, rich_text, values};
+use crate::catalog::RuleId;
 use crate::rewrite::{Draft, Safety};
 use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, slips};
@@ -38,7 +39,7 @@ pub fn readability(draft: &Draft) -> Readability {
         && draft.values().is_ok()
         && let Some(second) = fence::second_frontmatter(draft)
     {
-        return single(second.of("broken-fence"));
+        return single(second.of(RuleId::BrokenFence));
     }
     let mut problems = broken_syntax(draft);
     if problems.is_empty() {
@@ -49,28 +50,35 @@ pub fn readability(draft: &Draft) -> Readability {
 
 /// Why no pass may change what stands between the fences.
 pub fn untouchable(draft: &Draft) -> Option<Diagnostic> {
-    let body = fence::swallowed_body(draft).map(|found| found.of("unclosed-frontmatter"));
-    body.or_else(|| Some(foreign::syntax(draft)?.of("invalid-yaml")))
+    let body = fence::swallowed_body(draft).map(|found| found.of(RuleId::UnclosedFrontmatter));
+    let as_valid = |found: Diagnostic| Diagnostic { affects_loaders: false, ..found };
+    let comment = || {
+        let found = foreign::open_comment(draft)?;
+        Some(if draft.values().is_ok() { as_valid(found) } else { found })
+    };
+    body.or_else(|| {
+        Some(foreign::syntax(draft).map(as_valid).or_else(comment)?.of(RuleId::InvalidYaml))
+    })
 }
 
 fn absent(draft: &Draft) -> Diagnostic {
     if draft.text.contains('\0') {
         return Diagnostic::new(Span::at(0), "the file is binary")
             .help("If it is text, save it as UTF-8.")
-            .of("not-utf8");
+            .of(RuleId::NotUtf8);
     }
     if let Some(target) = introduce::link_target(draft) {
         let message = format!("this is a link to {} that was checked out as text", excerpt(target));
         let help = "Run `git config core.symlinks true` and check it out again, or put a copy of the file here.";
         return Diagnostic::new(Span::new(0, target.len()), message)
             .help(help)
-            .of("no-frontmatter");
+            .of(RuleId::NoFrontmatter);
     }
     let Some(line) = introduce::trace(draft) else {
         let help = "Start it with `---`, then `name:` and `description:` lines, then `---`.";
         return Diagnostic::new(Span::at(0), "the file has no frontmatter")
             .help(help)
-            .of("no-frontmatter");
+            .of(RuleId::NoFrontmatter);
     };
     let top = &draft.text[..draft.text.floor_char_boundary(4096)];
     let is_flattened =
@@ -85,7 +93,7 @@ fn absent(draft: &Draft) -> Diagnostic {
             FENCE_HELP,
         )
     };
-    Diagnostic::new(line.content, message).help(help).of("broken-fence")
+    Diagnostic::new(line.content, message).help(help).of(RuleId::BrokenFence)
 }
 
 const FENCE_HELP: &str =
@@ -100,7 +108,7 @@ fn unclosed(draft: &Draft, open: Span) -> Diagnostic {
         let message = "the frontmatter is never closed, and it is unclear where it ends";
         Diagnostic::new(open, message)
             .help("Put a `---` line after the last field.")
-            .of("unclosed-frontmatter")
+            .of(RuleId::UnclosedFrontmatter)
     })
 }
 
@@ -126,7 +134,7 @@ fn over_limit(draft: &Draft) -> Option<Diagnostic> {
         Diagnostic::new(Span::at(too_deep?.span.start), message)
             .help("Close any open brackets, or flatten the value.")
     };
-    Some(remark.of("over-limit"))
+    Some(remark.of(RuleId::OverLimit))
 }
 
 fn merge_conflict(draft: &Draft, within: Span) -> Option<Diagnostic> {
@@ -134,7 +142,11 @@ fn merge_conflict(draft: &Draft, within: Span) -> Option<Diagnostic> {
     let marker = lines(&draft.text, within)
         .find(|line| line.is_conflict_marker() && line.text.starts_with('<'))?;
     let help = "Keep one side, and remove the `<<<<<<<`, `=======` and `>>>>>>>` lines.";
-    Some(Diagnostic::new(marker.content, "unresolved merge conflict").help(help).of("invalid-yaml"))
+    Some(
+        Diagnostic::new(marker.content, "unresolved merge conflict")
+            .help(help)
+            .of(RuleId::InvalidYaml),
+    )
 }
 
 fn unsound_frame(draft: &Draft, frame: &Frame) -> Option<Diagnostic> {
@@ -142,7 +154,8 @@ fn unsound_frame(draft: &Draft, frame: &Frame) -> Option<Diagnostic> {
         fence::buried_field(draft).filter(|_| !frame.is_sound() || draft.root.items.is_empty())
     {
         let message = "a Markdown formatter turned the first field into a heading";
-        let fault = if frame.is_sound() { "invalid-yaml" } else { "unclosed-frontmatter" };
+        let fault =
+            if frame.is_sound() { RuleId::InvalidYaml } else { RuleId::UnclosedFrontmatter };
         return Some(Diagnostic::new(line.content, message).help(FENCE_HELP).of(fault));
     }
     let first_below = || lines(&draft.text, frame.body).find(|line| !line.is_empty());
@@ -153,7 +166,7 @@ fn unsound_frame(draft: &Draft, frame: &Frame) -> Option<Diagnostic> {
     {
         let message = "this second `---` ends the frontmatter before its fields";
         return Some(
-            Diagnostic::new(frame.close.span, message).help(FENCE_HELP).of("broken-fence"),
+            Diagnostic::new(frame.close.span, message).help(FENCE_HELP).of(RuleId::BrokenFence),
         );
     }
     if frame.is_sound() {
@@ -177,7 +190,7 @@ fn unsound_frame(draft: &Draft, frame: &Frame) -> Option<Diagnostic> {
     let message = "the frontmatter is inside a code fence whose end is unclear";
     Some(
         Diagnostic::new(opener, message)
-            .of("text-above-fence")
+            .of(RuleId::TextAboveFence)
             .help("Remove this line and the line that closes it."),
     )
 }
@@ -258,7 +271,7 @@ fn repeated_keys(draft: &Draft) -> Vec<Diagnostic> {
         let how = if duplicate.is_equal { "" } else { " with a different value" };
         let message = format!("{} is set a second time{how}", excerpt(duplicate.key));
         Diagnostic::new(duplicate.span(draft), message)
-            .of("duplicate-key")
+            .of(RuleId::DuplicateKey)
             .help("Keep the one that you mean and remove the other.")
     };
     duplicates.iter().map(remark).collect()

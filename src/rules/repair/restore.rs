@@ -2,6 +2,7 @@
 
 use super::lists::{holds_list, is_split_item};
 use super::{collections, subject};
+use crate::catalog::RuleId;
 use crate::rewrite::{Draft, Reading, ValueOp};
 use crate::rules::{Context, Diagnostic, slips};
 use crate::syntax::{Collection, Content, FlowEntry, Item, Marker, NodeKind, Span, Value};
@@ -20,11 +21,11 @@ pub fn after_new_key(file: &Context, found: &mut Vec<Diagnostic>) {
 pub fn plan(draft: &Draft, found: &mut Vec<Diagnostic>) {
     let mut restore = |path: &[usize], reading, span, message: String| {
         let is_flow = draft.slice(span).starts_with(['[', '{']);
-        let also = if is_flow { Some("flow-style") } else { None };
+        let also = if is_flow { Some(RuleId::FlowStyle) } else { None };
         found.push(Diagnostic {
             also,
             ..Diagnostic::new(span, message)
-                .of("misread-text")
+                .of(RuleId::MisreadText)
                 .fix(ValueOp::RestoreText(path.to_vec(), reading))
         });
     };

@@ -1,5 +1,6 @@
 //! `rich-text`: frontmatter that went through an editor for formatted Markdown.
 
+use crate::catalog::RuleId;
 use crate::rewrite::{Draft, RepairOp};
 use crate::rules::Diagnostic;
 use crate::syntax::{Span, field_name, lines};
@@ -27,7 +28,7 @@ pub fn unescape(draft: &Draft, found: &mut Vec<Diagnostic>) {
     }
     spans.sort();
     let operations = spans.into_iter().map(|span| RepairOp::Unescape(span).into()).collect();
-    found.push(Diagnostic { operations, ..Diagnostic::new(span, MESSAGE).of("invalid-yaml") });
+    found.push(Diagnostic { operations, ..Diagnostic::new(span, MESSAGE).of(RuleId::InvalidYaml) });
 }
 
 /// Those in the indentation of lines that start with one, or directly after a key. In an indented line it may be text.

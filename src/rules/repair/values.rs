@@ -1,7 +1,7 @@
 //! For each error node: the recovery that applies, or the reason that none does.
 
 use super::{collections, grammar, keys, lists, prose, quotes, subject};
-use crate::catalog::{Field, Holds};
+use crate::catalog::{Field, Holds, RuleId};
 use crate::rewrite::{Draft, Reading, Recovery, RepairOp};
 use crate::rules::style::flow;
 use crate::rules::wording::excerpt;
@@ -48,7 +48,7 @@ impl Survey<'_> {
                 .help("Retype the key."));
             }
             let message = format!("the key {} needs quotes", excerpt(draft.slice(key.span)));
-            self.propose(RepairOp::QuoteKey(path.clone()), key.span, message, "invalid-yaml");
+            self.propose(RepairOp::QuoteKey(path.clone()), key.span, message, RuleId::InvalidYaml);
         }
         let field = draft.kind.respelled(draft.key(item)).filter(|_| path.len() == 1);
         let is_text = field.is_some_and(|field| field.holds.is_text())
@@ -59,7 +59,7 @@ impl Survey<'_> {
         {
             let message = format!("{} is a list that YAML cannot read", subject(draft, item));
             let span = draft.typed_text(item).0;
-            self.propose(RepairOp::Relist(path[0], items), span, message, "invalid-yaml");
+            self.propose(RepairOp::Relist(path[0], items), span, message, RuleId::InvalidYaml);
             return Ok(());
         }
         match (item.block(), item.leaf().map(|leaf| &leaf.node)) {
@@ -127,7 +127,7 @@ impl Survey<'_> {
         is_only_text(draft, item, &path, field)?;
         let (recovery, reading) = reading(draft, item, field, recovery);
         let (span, cause) = cause(draft, span, flaw);
-        let fault = if flaw == Flaw::Colon { "unquoted-colon" } else { "invalid-yaml" };
+        let fault = if flaw == Flaw::Colon { RuleId::UnquotedColon } else { RuleId::InvalidYaml };
         self.propose(
             RepairOp::Respell(path, recovery, reading.max(joining)),
             span,
@@ -147,7 +147,7 @@ impl Survey<'_> {
                 RepairOp::Respell(path, recovery(draft, node.span)?, Reading::Only),
                 node.span,
                 message,
-                "invalid-yaml",
+                RuleId::InvalidYaml,
             );
         } else if let Some(inner) = node.flow().filter(|_| node.first_error().is_some()) {
             let broken = |node: &&Node| node.first_error().is_some();
@@ -166,7 +166,7 @@ impl Survey<'_> {
         Ok(())
     }
 
-    fn propose(&mut self, op: RepairOp, span: Span, message: String, rule: &str) {
+    fn propose(&mut self, op: RepairOp, span: Span, message: String, rule: RuleId) {
         self.proposals.push(Diagnostic::new(span, message).of(rule).fix(op));
     }
 }
@@ -321,7 +321,7 @@ pub fn indent_values(draft: &Draft, found: &mut Vec<Diagnostic>) {
                 format!("the later lines of {} are not indented under it", subject(draft, item));
             found.push(
                 Diagnostic::new(item.label(), message)
-                    .of("invalid-yaml")
+                    .of(RuleId::InvalidYaml)
                     .fix(RepairOp::Indent(path.to_vec(), reading)),
             );
         }

@@ -4,7 +4,7 @@ use super::fit::Fit;
 use super::mention::Spelling;
 use super::weigh::Certainty;
 use super::{Slip, find, fit, mention};
-use crate::catalog::{Field, Holds};
+use crate::catalog::{Field, Holds, RuleId};
 use crate::rewrite::Draft;
 use crate::rules::Diagnostic;
 use crate::rules::migrate::rename;
@@ -21,7 +21,7 @@ pub fn dead_fields(draft: &Draft) -> Vec<Diagnostic> {
             found.push(near);
         }
     }
-    found.extend(below_fence(draft).into_iter().map(|below| below.of("dead-field")));
+    found.extend(below_fence(draft).into_iter().map(|below| below.of(RuleId::DeadField)));
     found
 }
 
@@ -47,14 +47,14 @@ fn near_miss(draft: &Draft, index: usize) -> Option<Diagnostic> {
     let value = if item.block().is_some() { "" } else { typed };
     let fits = field.is_compound() || fit::of(field, value, below.as_ref()) >= Fit::Close;
     if !fits
-        || (draft.kind.names("rename-field") || draft.kind.is_skill())
+        || (draft.kind.names(&RuleId::RenameField) || draft.kind.is_skill())
             && rename::is_misspelled(draft, index)
     {
         return None;
     }
     let message = format!("{} has no effect; did you mean `{}`?", excerpt(key), field.name);
     let help = format!("Rename the key to `{}` if it should take effect.", field.name);
-    Some(Diagnostic::new(item.label(), message).of("misspelled-field").help(help))
+    Some(Diagnostic::new(item.label(), message).of(RuleId::MisspelledField).help(help))
 }
 
 fn dead(draft: &Draft, slip: &Slip) -> Option<Diagnostic> {
@@ -64,6 +64,20 @@ fn dead(draft: &Draft, slip: &Slip) -> Option<Diagnostic> {
     let is_sure = (is_compound && (mention.has_colon || mention.fit >= Fit::Close))
         || mention.fit == Fit::Certain;
     let top = hosts.first().map_or("", |top| draft.key(top));
+    let has_live_value = slip.below.is_some_and(|below| below.start() == line.next());
+    if slip.line.is_comment()
+        && mention.field.controls()
+        && slip.has_value_below()
+        && has_live_value
+        && !top.is_empty()
+    {
+        let message = format!(
+            "`{name}` is commented out, so the lines below it now belong to {}",
+            excerpt(top)
+        );
+        let help = "Comment those lines out too, or remove the `#`.";
+        return Some(Diagnostic::new(mention.key, message).help(help).of(RuleId::DeadField));
+    }
     let place = if slip.is_in_comment(draft) {
         // A comment that starts with the field turns it off on purpose.
         let comment = draft.slice(Span::new(line.start(), mention.key.start)).split_once('#')?.1;
@@ -101,7 +115,8 @@ fn dead(draft: &Draft, slip: &Slip) -> Option<Diagnostic> {
     } else {
         format!("inside the value of {}", excerpt(top))
     };
-    let fault = if place == "under `metadata`" { "field-in-metadata" } else { "dead-field" };
+    let fault =
+        if place == "under `metadata`" { RuleId::FieldInMetadata } else { RuleId::DeadField };
     Some(misplaced(mention.key, name, &place).of(fault))
 }
 

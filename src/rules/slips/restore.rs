@@ -3,6 +3,7 @@
 use super::mention::Spelling;
 use super::weigh::Certainty;
 use super::{Slip, find};
+use crate::catalog::RuleId;
 use crate::rewrite::{Draft, RepairOp};
 use crate::rules::Diagnostic;
 use crate::rules::wording::excerpt;
@@ -19,7 +20,9 @@ pub fn restore(draft: &Draft, at_line_start: bool, found: &mut Vec<Diagnostic>) 
         {
             let op = RepairOp::RestoreField { typed: slip.mention.typed, name: slip.name().into() };
             found.push(
-                Diagnostic::new(slip.mention.key, cause(draft, slip)).of("invalid-yaml").fix(op),
+                Diagnostic::new(slip.mention.key, cause(draft, slip))
+                    .of(RuleId::InvalidYaml)
+                    .fix(op),
             );
         }
     }

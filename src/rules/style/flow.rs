@@ -1,5 +1,6 @@
 //! `flow-to-block`.
 
+use crate::catalog::RuleId;
 use crate::rewrite::{Draft, ValueOp};
 use crate::rules::repair::collections;
 use crate::rules::wording::excerpt;
@@ -16,14 +17,16 @@ pub fn plan(draft: &Draft, flow_maps: FlowMaps, found: &mut Vec<Diagnostic>) {
             return;
         }
         if let Some(split) = split_in_parentheses(draft, item, flow) {
-            return found
-                .push(Diagnostic { also: Some("flow-style"), ..split.of("split-list-item") });
+            return found.push(Diagnostic {
+                also: Some(RuleId::FlowStyle),
+                ..split.of(RuleId::SplitListItem)
+            });
         }
         let message =
             format!("{} is in flow style, which skills-ref refuses", subject(draft, item));
         found.push(
             Diagnostic::new(item.label(), message)
-                .of("flow-style")
+                .of(RuleId::FlowStyle)
                 .fix(ValueOp::ToBlock { path: path.to_vec(), maps }),
         );
     });

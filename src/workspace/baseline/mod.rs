@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use super::git::SparseCheckouts;
 use super::lint::Coverage;
 use super::{config, paths};
+use crate::catalog::RuleId;
 use crate::engine::Finding;
 use crate::rules::Trouble;
 use file::Entry;
@@ -114,8 +115,9 @@ impl Baselines {
         for (place, baseline) in &mut self.opened {
             baseline.unused.retain(|entry, times| {
                 let path = paths::absolute(&place.with_file_name(&entry.path));
-                let is_stale = coverage.includes(&path, &entry.rule, entry.severity)
-                    && !sparse.leave_out(&path);
+                let is_stale =
+                    coverage.includes(&path, &RuleId::parse(&entry.rule), entry.severity)
+                        && !sparse.leave_out(&path);
                 stale += if is_stale { *times } else { 0 };
                 !is_stale
             });

@@ -184,7 +184,7 @@ impl File {
             let Action::Rename { from, to, .. } = &rule.action else { continue };
             consumed.push((from, &rule.id));
             if let Some((_, earlier)) = consumed.iter().find(|(key, _)| key == to) {
-                let own = self.rules.iter().find(|own| own.get_ref().id == *earlier);
+                let own = self.rules.iter().find(|own| own.get_ref().id.as_str() == *earlier);
                 let message = format!(
                     "`{earlier}` renames `{to}`, which `{}` produces; reorder or disable one of them",
                     rule.id
@@ -207,8 +207,10 @@ impl File {
         let mut document = DocumentMut::new();
         document["exclude"] = value(self.exclude.iter().map(Spanned::get_ref).collect::<Array>());
         document["kinds"] = value(kinds.iter().map(|kind| &kind.id).collect::<Array>());
-        document["select"] = value(selection.selected.iter().collect::<Array>());
-        document["disable"] = value(selection.disabled.iter().collect::<Array>());
+        document["select"] =
+            value(selection.selected.iter().map(|id| id.as_str()).collect::<Array>());
+        document["disable"] =
+            value(selection.disabled.iter().map(|id| id.as_str()).collect::<Array>());
         document["field-order"] = value(order.iter().collect::<Array>());
         document["description-style"] = value(lower(&self.description_style.unwrap_or_default()));
         document["wrap-width"] =

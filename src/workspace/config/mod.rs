@@ -14,8 +14,8 @@ use serde_spanned::Spanned;
 use super::decode::decode;
 use super::{kinds, paths};
 use crate::catalog;
-use crate::catalog::{Action, Globs, Kind, Rule, Target};
-use crate::engine::{Phase, Schedule};
+use crate::catalog::{Action, Globs, Kind, Rule, RuleId, Target};
+use crate::engine::{Encoding, Phase, Schedule};
 use crate::rules::{FlowMaps, Options};
 use file::{File, Mistake};
 use selection::Selection;
@@ -90,9 +90,11 @@ impl Config {
             .map_err(|error| ConfigError::new(paths::describe(&error)).in_file(path))?;
         // It may be UTF-16, which is what `>` writes in Windows PowerShell.
         let decoded = decode(&bytes);
-        let config = match decoded.fault {
-            Some(fault) => Err(ConfigError::at(&decoded.text, fault.span, fault.message)),
-            None => Self::from_toml(&decoded.text),
+        let config = match decoded.encoding {
+            Encoding::Invalid(fault) => {
+                Err(ConfigError::at(&decoded.text, fault.span, fault.message))
+            }
+            _ => Self::from_toml(&decoded.text),
         };
         Ok(Self {
             path: Some(paths::absolute(path)),
@@ -116,6 +118,20 @@ impl Config {
 
     pub(crate) fn with_target(&self, target: Target) -> Result<Self, ConfigError> {
         self.clone().with_flags(Flags { target: Some(target), ..self.flags.clone() })
+    }
+
+    /// The settings under which `lint` runs the passes. Its target is the flag's, or else that of
+    /// `[lint]`, or else the formatter's.
+    pub(crate) fn for_lint(
+        self: &Arc<Self>,
+        flag: Option<Target>,
+    ) -> Result<Arc<Self>, ConfigError> {
+        match flag.or(self.lint().target) {
+            Some(target) if target != self.schedule.options.target => {
+                Ok(Arc::new(self.with_target(target)?))
+            }
+            _ => Ok(Arc::clone(self)),
+        }
     }
 
     pub(crate) fn with_flags(self, flags: Flags) -> Result<Self, ConfigError> {
@@ -230,9 +246,9 @@ impl Config {
     }
 
     /// The same settings with only the repairs, and one other pass.
-    pub(crate) fn repairs_and(&self, id: &str) -> Self {
+    pub(crate) fn repairs_and(&self, id: &RuleId) -> Self {
         let mut config = self.clone();
-        config.schedule.steps.retain(|step| step.phase <= Phase::Repair || step.rule.id == id);
+        config.schedule.steps.retain(|step| step.phase <= Phase::Repair || step.rule.id == *id);
         config
     }
 

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::file::Names;
-use crate::catalog::{Action, Effects, Example, Loader, Rule, Severity, Target};
+use crate::catalog::{Action, Effects, Example, Loader, Rule, RuleId, Severity, Target};
 use crate::rules::wording::did_you_mean;
 use crate::workspace::kinds;
 use crate::{catalog, engine};
@@ -11,7 +11,7 @@ use crate::{catalog, engine};
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct OwnRule {
-    pub id: String,
+    pub id: RuleId,
     action: Action,
     /// Without this, it is for skills and for named files of no known kind.
     pub kinds: Option<Names>,
@@ -55,6 +55,8 @@ impl OwnRule {
         let rule = Rule {
             group: catalog::OWN_GROUP,
             reports: None,
+            supersedes: Vec::new(),
+            quiet_in_hooks: false,
             target: Target::Any,
             kinds: kinds.map(|kinds| kinds.iter().map(|kind| kind.id.clone()).collect()),
             settings: self.settings.into(),
@@ -83,7 +85,7 @@ fn check_action(action: &Action) -> Result<(), String> {
     let problem = match action {
         Action::Builtin { name: None } => "a `builtin` needs the `name` of a pass",
         Action::Builtin { name: Some(name) }
-            if !engine::pass_names().any(|known| known == name) =>
+            if !engine::pass_names().any(|known| known == name.as_str()) =>
         {
             return Err(format!(
                 "no built-in pass is called `{name}`{}",

@@ -6,15 +6,15 @@ use serde_spanned::Spanned;
 
 use super::file::{File, Mistake};
 use super::{ConfigError, Flags};
-use crate::catalog::Rule;
+use crate::catalog::{Rule, RuleId};
 use crate::engine::PassGroup;
 use crate::rules::wording::did_you_mean;
 
 #[derive(Debug, Clone)]
 pub struct Selection {
     /// The ids of the passes. With none, all are selected.
-    pub selected: Vec<String>,
-    pub disabled: Vec<String>,
+    pub selected: Vec<RuleId>,
+    pub disabled: Vec<RuleId>,
 }
 
 impl Selection {
@@ -39,7 +39,7 @@ impl Selection {
         let (configured, flagged) = (in_file(&file.select)?, in_flag(&flags.select)?);
         let mut disabled = in_file(&file.disable)?;
         // A pass that is asked for by its own id runs, whatever the file says.
-        disabled.retain(|id| !flags.select.contains(id));
+        disabled.retain(|id| !flags.select.iter().any(|name| name == id.as_str()));
         disabled.extend(in_flag(&flags.disable)?);
         Ok(Self { selected: if flagged.is_empty() { configured } else { flagged }, disabled })
     }
@@ -54,14 +54,14 @@ impl Selection {
 }
 
 /// An id goes before a group, so a user's rule may be called `style`.
-fn ids(rules: &[Arc<Rule>], name: &str) -> Result<Vec<String>, String> {
+fn ids(rules: &[Arc<Rule>], name: &str) -> Result<Vec<RuleId>, String> {
     if let Some(rule) = rules.iter().find(|rule| rule.is_called(name)) {
         return Ok(vec![rule.id.clone()]);
     }
     let is_member = |rule: &&Arc<Rule>| {
         PassGroup::of(rule).is_some_and(|group| name == "all" || group.name() == name)
     };
-    let members: Vec<String> = rules.iter().filter(is_member).map(|rule| rule.id.clone()).collect();
+    let members: Vec<RuleId> = rules.iter().filter(is_member).map(|rule| rule.id.clone()).collect();
     if !members.is_empty() {
         return Ok(members);
     }

@@ -6,11 +6,10 @@ use serde::Serialize;
 
 use super::{LintOptions, LintReport, lint};
 use crate::catalog;
-use crate::catalog::{Rule, Severity, audit};
+use crate::catalog::{Rule, RuleId, Severity, audit};
 use crate::engine::Finding;
 use crate::rules::project::Profile;
-use crate::rules::{Diagnostic, Disk, is_skill_file};
-use crate::syntax::{Locator, Span};
+use crate::rules::{Disk, is_skill_file};
 use crate::workspace::config::ConfigError;
 use crate::workspace::{RealDisk, paths};
 
@@ -107,7 +106,9 @@ fn of_skill(report: &LintReport, skill: &Profile) -> Audit {
         let all =
             files.iter().flat_map(|file| file.findings.iter().map(|finding| (&file.path, finding)));
         let own = all.filter(|(_, finding)| {
-            rules.iter().any(|rule| rule.id == finding.rule || finding.also == Some(&rule.id))
+            rules
+                .iter()
+                .any(|rule| rule.id == finding.id || finding.also.as_ref() == Some(&rule.id))
         });
         let findings: Vec<_> = own
             .map(|(path, finding)| {
@@ -139,12 +140,13 @@ fn of_empty_folder(folder: &Path) -> Audit {
         |(category, check)| Checked { check, category, outcome: Grade::Skip, findings: Vec::new() };
     let mut checks: Vec<Checked> = checks().map(skipped).collect();
     if let Some(first) = checks.first_mut() {
-        let remark = Diagnostic::new(Span::at(0), "the folder has no SKILL.md")
-            .help("Create it, with a `name` and a `description`.");
-        first.findings.push((
-            path.clone(),
-            Finding::new(remark.of("file-name-case"), Severity::Error, &mut Locator::new("")),
-        ));
+        let finding = Finding::about_path(
+            RuleId::FileNameCase,
+            Severity::Error,
+            "the folder has no SKILL.md",
+        );
+        let help = "Create it, with a `name` and a `description`.".to_owned();
+        first.findings.push((path.clone(), Finding { help, ..finding }));
         first.outcome = Grade::Fail;
     }
     let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::catalog;
-use crate::catalog::{Policy, Severity};
+use crate::catalog::{Policy, RuleId, Severity};
 
 #[derive(Debug, Clone, Default)]
 pub struct Coverage {
@@ -21,12 +21,12 @@ pub struct Coverage {
 
 impl Coverage {
     /// Whether such a finding would have been reported, if it were there.
-    pub fn includes(&self, path: &Path, id: &str, severity: Severity) -> bool {
+    pub fn includes(&self, path: &Path, id: &RuleId, severity: Severity) -> bool {
         let shows =
             |policy: &Arc<Policy>| policy.rule(id).map(|rule| policy.could_show(rule, severity));
         let verdicts: Vec<bool> = self.policies.iter().filter_map(shows).collect();
         let mut shipped = catalog::checks().iter().chain(catalog::passes());
-        let is_rule_gone = verdicts.is_empty() && !shipped.any(|rule| rule.id == id);
+        let is_rule_gone = verdicts.is_empty() && !shipped.any(|rule| rule.id == *id);
         self.named.iter().any(|named| path.starts_with(named))
             && !self.passed.contains(path)
             && (verdicts.contains(&true) || is_rule_gone || !path.exists())

@@ -228,8 +228,8 @@ impl<'a> Inventory<'a> {
 
     fn needs_all(&self) -> bool {
         let compares_all = |setup: &Setup| {
-            let is_wanted = |id| setup.policy.wanted(id, Severity::Error).is_some();
-            is_wanted(similarity::RULE) || is_wanted(collision::SHARED_PREFIX)
+            let is_wanted = |id: &_| setup.policy.wanted(id, Severity::Error).is_some();
+            is_wanted(&similarity::RULE) || is_wanted(&collision::SHARED_PREFIX)
         };
         self.options.exhaustive || !self.roots.is_empty() || self.setups.iter().any(compares_all)
     }

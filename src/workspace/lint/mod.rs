@@ -16,15 +16,15 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::decode::{UTF16, decode};
+use super::decode::decode;
 use super::{Home, RealDisk, parallel, paths};
-use crate::catalog::{FailOn, Kind, Rule, Severity, Target};
-use crate::engine::{Finding, Job, Linting};
+use crate::catalog::{FailOn, Kind, Purpose, Rule, RuleId, Severity, Target};
+use crate::engine::{Finding, Job};
 use crate::rewrite::Safety;
 use crate::rules::project::budget::Budgets;
-use crate::rules::project::{Collector, Graded, Profile, Project};
-use crate::rules::{Diagnostic, Entry, Role, Trouble, is_skill_file};
-use crate::syntax::{Locator, Span};
+use crate::rules::project::{Collector, Profile, Project};
+use crate::rules::{Diagnostic, Entry, Graded, Role, Trouble, is_skill_file, one_for_each_fault};
+use crate::syntax::Locator;
 use crate::workspace::config::ConfigError;
 use crate::{engine, workspace};
 pub use coverage::Coverage;
@@ -60,6 +60,7 @@ pub struct LintOptions {
     pub ignore_unknown: bool,
     /// The size of the model's context in tokens, from which the budgets for all descriptions follow.
     pub context_tokens: Option<usize>,
+    pub(crate) purpose: Purpose,
     pub(crate) wanted: Wanted,
     /// What an earlier run has found out about the neighbours.
     pub(crate) kept: Kept,
@@ -219,60 +220,25 @@ fn check_file(
         },
     };
     let (decoded, setup) = (decode(&bytes), inventory.setup(&entry.policy).ok_or(None)?);
-    let lint = Some(Linting { entry, checks: &setup.checks });
-    let (schedule, kind) = (setup.config.schedule(), entry.kind);
-    let job = Job {
-        path: Some(&entry.path),
-        kind,
-        schedule,
-        allowed: Safety::Review,
-        only_at: None,
-        disk: &RealDisk,
-        lint,
-    };
-    let outcome = engine::run(&decoded.text, &job);
-    let (profile, mut found) = (outcome.profile.ok_or(None)?, outcome.diagnostics);
-    if !profile.is_checked {
-        return Ok((profile, Vec::new()));
-    }
-    if let Some(fault) = decoded.fault {
-        found.retain(|one| one.rule != fault.rule);
-        found.iter_mut().for_each(|one| one.fixed_by = None);
-        found.insert(0, fault);
-    } else if decoded.is_utf16 {
-        let mark =
-            found.iter().position(|one| one.rule == "byte-order-mark").map(|at| found.remove(at));
-        found.insert(
-            0,
-            Diagnostic {
-                fixed_by: mark.and_then(|mark| mark.fixed_by),
-                ..Diagnostic::new(Span::at(0), UTF16).of("not-utf8")
-            },
-        );
-    }
-    if kind.is_skill()
+    // The formatter goes by the real file, and gives one of another name only the safe changes.
+    let has_another_name = entry.kind.is_skill()
         && !is_skill_file(&entry.real)
-        && setup.config.declared_kind(&entry.real).is_none()
-    {
-        // The formatter goes by the real file, and gives one of another name only the safe changes.
-        found
-            .iter_mut()
-            .filter(|one| one.safety() == Safety::Review)
-            .for_each(|one| one.fixed_by = None);
-    }
-    Ok((profile, found))
+        && setup.config.declared_kind(&entry.real).is_none();
+    let job = Job {
+        encoding: &decoded.encoding,
+        allowed: if has_another_name { Safety::Safe } else { Safety::Review },
+        depth: setup.depth,
+        ..Job::new(Some(&entry.path), entry.kind, setup.targeted.schedule(), &RealDisk)
+    };
+    Ok(engine::lint(&decoded.text, &job, entry, &setup.checks))
 }
 
 fn file_findings(path: PathBuf, text: Arc<str>, mut found: Vec<Graded>) -> FileFindings {
     found.sort_by_key(|one| (one.diagnostic.span.start, std::cmp::Reverse(one.severity)));
     let mut locator = Locator::new(&text);
-    let mut findings: Vec<Finding> =
-        found.into_iter().map(|one| Finding::graded(one, &mut locator)).collect();
-    findings.dedup_by(|later, earlier| {
-        (&later.rule, &later.message, later.location.span.start)
-            == (&earlier.rule, &earlier.message, earlier.location.span.start)
-    });
-    FileFindings { path, findings, text }
+    let findings =
+        one_for_each_fault(found).into_iter().map(|one| Finding::explained(one, &mut locator));
+    FileFindings { path, findings: findings.collect(), text }
 }
 
 pub fn any_fails(files: &[FileFindings]) -> bool {
@@ -286,8 +252,8 @@ impl LintReport {
             .map_or(&[], |index| &self.files[index].findings)
     }
 
-    pub(crate) fn rule(&self, id: &str) -> Option<&Rule> {
-        self.rules.iter().find(|rule| rule.id == id).map(AsRef::as_ref)
+    pub(crate) fn rule(&self, id: &RuleId) -> Option<&Rule> {
+        self.rules.iter().find(|rule| rule.id == *id).map(AsRef::as_ref)
     }
 
     /// Whether something kept the run from checking all that it was asked to.
@@ -296,7 +262,7 @@ impl LintReport {
             .files
             .iter()
             .flat_map(|file| &file.findings)
-            .any(|finding| finding.rule == "over-limit");
+            .any(|finding| finding.id == RuleId::OverLimit);
         over_limit || self.troubles.iter().any(|trouble| trouble.severity == Severity::Error)
     }
 }

@@ -7,10 +7,12 @@ use std::sync::Arc;
 use serde_spanned::Spanned;
 
 use super::LintOptions;
-use crate::catalog::{FailOn, Policy, Rule, Severity};
+use crate::catalog::{FailOn, Policy, Purpose, Rule, RuleId, Severity, Target};
+use crate::engine::{Depth, Phase, Schedule};
 use crate::rules::check::Check;
 use crate::rules::project::similarity;
 use crate::rules::wording::did_you_mean;
+use crate::rules::{DescriptionStyle, Options};
 use crate::workspace::config::{Config, ConfigError};
 use crate::{catalog, engine};
 
@@ -19,7 +21,10 @@ const DEFAULT_OVERLAP: f64 = 0.5;
 /// What one configuration makes of a run.
 pub struct Setup {
     pub config: Arc<Config>,
+    /// The same with the target of this run.
+    pub targeted: Arc<Config>,
     pub policy: Arc<Policy>,
+    pub depth: Depth,
     /// Those of the policy's rules that look at one file alone.
     pub checks: Vec<(Arc<Rule>, Check)>,
 }
@@ -31,12 +36,12 @@ struct Names<'a> {
 }
 
 impl Names<'_> {
-    fn ids(&self, name: &str) -> Result<Vec<String>, String> {
+    fn ids(&self, name: &str) -> Result<Vec<RuleId>, String> {
         let matching = self
             .all
             .iter()
             .filter(|rule| name == "all" || rule.group == name || rule.is_called(name));
-        let ids: Vec<String> = matching.map(|rule| rule.id.clone()).collect();
+        let ids: Vec<RuleId> = matching.map(|rule| rule.id.clone()).collect();
         if ids.is_empty() && name != catalog::OWN_GROUP {
             let known = self.all.iter().flat_map(|rule| [rule.id.as_str(), rule.group]);
             return Err(format!(
@@ -47,7 +52,7 @@ impl Names<'_> {
         Ok(ids)
     }
 
-    fn in_flags(&self, names: &[String]) -> Result<HashSet<String>, ConfigError> {
+    fn in_flags(&self, names: &[String]) -> Result<HashSet<RuleId>, ConfigError> {
         let ids: Result<Vec<_>, _> =
             names.iter().map(|name| self.ids(name).map_err(ConfigError::new)).collect();
         Ok(ids?.into_iter().flatten().collect())
@@ -56,7 +61,7 @@ impl Names<'_> {
     fn in_file<'n>(
         &self,
         names: impl IntoIterator<Item = &'n Spanned<String>>,
-    ) -> Result<HashSet<String>, ConfigError> {
+    ) -> Result<HashSet<RuleId>, ConfigError> {
         let find = |name: &Spanned<String>| {
             self.ids(name.get_ref()).map_err(|message| self.config.error(name.span(), message))
         };
@@ -70,7 +75,7 @@ impl Names<'_> {
     }
 
     /// A rule's own entry wins over its group's.
-    fn severities(&self) -> Result<HashMap<String, Severity>, ConfigError> {
+    fn severities(&self) -> Result<HashMap<RuleId, Severity>, ConfigError> {
         let entries = self
             .config
             .lint()
@@ -88,6 +93,7 @@ impl Names<'_> {
 
 impl Setup {
     pub fn new(config: Arc<Config>, options: &LintOptions) -> Result<Self, ConfigError> {
+        let targeted = config.for_lint(options.target)?;
         let names = Names { config: &config, all: all_rules(&config) };
         let settings = config.lint();
         let (flagged, configured) =
@@ -95,7 +101,8 @@ impl Setup {
         let mut disabled = names.in_flags(&options.disable)?;
         disabled
             .extend(names.in_file(&settings.disable)?.into_iter().filter(|_| !options.exhaustive));
-        disabled.retain(|id| !options.select.contains(id) || options.disable.contains(id));
+        let has = |names: &[String], id: &RuleId| names.iter().any(|name| name == id.as_str());
+        disabled.retain(|id| !has(&options.select, id) || has(&options.disable, id));
         let selected = if options.select.is_empty() { configured } else { flagged };
         let severities = names.severities()?;
         let selects = !options.select.is_empty() || !settings.select.is_empty();
@@ -108,17 +115,18 @@ impl Setup {
         let fail_on = options.fail_on.or(settings.fail_on).unwrap_or_default();
         let all_notes = options.notes || settings.notes == Some(true) || fail_on == FailOn::Note;
         let is_tuned = options.overlap.is_some() || settings.overlap.is_some();
-        let is_asked_for = |id: &String| {
-            all_notes || selected.contains(id) || (is_tuned && id == similarity::RULE)
+        let is_asked_for = |id: &RuleId| {
+            all_notes || selected.contains(id) || (is_tuned && *id == similarity::RULE)
         };
         let policy = Policy {
             rules: names.all.iter().filter(is_on).cloned().collect(),
             asked_for: names.all.iter().map(|rule| rule.id.clone()).filter(is_asked_for).collect(),
             context_tokens: options.context_tokens.or(settings.context_tokens.map(NonZero::get)),
+            formatters_target: config.schedule().options.target,
             overlap: overlap(&config, options)?,
-            target: options.target.or(settings.target).unwrap_or(config.schedule().options.target),
+            target: targeted.schedule().options.target,
             exhaustive: options.exhaustive,
-            shows_fixes: options.unsaved.is_some(),
+            purpose: options.purpose,
             fail_on,
             severities,
         };
@@ -127,7 +135,23 @@ impl Setup {
         let checks = worthwhile
             .filter_map(|rule| Some((Arc::clone(rule), engine::check_for(rule)?)))
             .collect();
-        Ok(Self { config, policy: Arc::new(policy), checks })
+        let depth = depth(&policy, targeted.schedule());
+        Ok(Self { config, targeted, policy: Arc::new(policy), checks, depth })
+    }
+}
+
+/// Editing for style is much of the work, and by default its notes are hidden.
+fn depth(policy: &Policy, schedule: &Schedule) -> Depth {
+    let Options { target, description_style, wrap_width, .. } = schedule.options;
+    let mut style_steps = schedule.steps.iter().filter(|step| step.phase == Phase::Style);
+    let is_shown = policy.purpose == Purpose::Editor
+        || policy.wanted(&RuleId::FlowStyle, Severity::Error).is_some()
+        || style_steps.any(|step| policy.wanted(&step.rule.id, Severity::Note).is_some());
+    let may_change_length = description_style != DescriptionStyle::Keep || wrap_width > 0;
+    if is_shown || may_change_length || target.includes(Target::Portable) {
+        Depth::All
+    } else {
+        Depth::WithoutStyle
     }
 }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::LintReport;
 use crate::catalog;
-use crate::catalog::{Basis, Effect, Loader, Place, Rule};
+use crate::catalog::{Basis, Effect, Loader, Place, Rule, RuleId};
 use crate::rules::Source;
 use crate::rules::project::budget::Agent;
 use crate::rules::project::{Left, Profile, Switch};
@@ -18,7 +18,7 @@ pub struct Verdict {
     pub loader: &'static str,
     pub verdict: Effect,
     /// The ids of the rules that decide it.
-    pub rules: Vec<String>,
+    pub rules: Vec<RuleId>,
     pub basis: Basis,
 }
 
@@ -33,20 +33,16 @@ fn broken_rules<'a>(
     report: &'a LintReport,
     skill: &Profile,
 ) -> impl Iterator<Item = &'a Rule> + use<'a> {
-    let ids = report
-        .findings_in(skill.path())
-        .iter()
-        .filter(|finding| !finding.is_house_rule)
-        .flat_map(|finding| [Some(finding.rule.as_str()), finding.also]);
-    ids.flatten().filter_map(|id| report.rule(id))
+    let ids = report.findings_in(skill.path()).iter().flat_map(|finding| &finding.broken_rules);
+    ids.filter_map(|id| report.rule(id))
 }
 
 /// These stand in for a rule's id, since lying in another agent's folder is no fault.
-const NOT_FOR_CLAUDE: &str = "not-in-claude-skills";
-const TURNED_OFF: &str = "turned-off";
-const TOO_DEEP: &str = "too-deep";
+const NOT_FOR_CLAUDE: RuleId = RuleId::NotInClaudeSkills;
+const TURNED_OFF: RuleId = RuleId::TurnedOff;
+const TOO_DEEP: RuleId = RuleId::TooDeep;
 const CLAUDE_FOLDER: &str = ".claude/skills";
-const NOT_IN_ITS_FOLDERS: &str = "not-in-its-folders";
+const NOT_IN_ITS_FOLDERS: RuleId = RuleId::NotInItsFolders;
 
 impl Verdict {
     pub fn is_elsewhere(&self) -> bool {
@@ -100,15 +96,10 @@ pub fn of_loaders(report: &LintReport, skill: &Profile) -> Vec<(&'static Loader,
                 Loader::CLAUDE_CODE => NOT_FOR_CLAUDE,
                 _ => NOT_IN_ITS_FOLDERS,
             };
-            return Verdict {
-                loader: id,
-                verdict: Effect::Fails,
-                rules: vec![reason.to_owned()],
-                basis,
-            };
+            return Verdict { loader: id, verdict: Effect::Fails, rules: vec![reason], basis };
         }
         if id == Loader::CLAUDE_CODE && skill.is_off() {
-            let rules = vec![TURNED_OFF.to_owned()];
+            let rules = vec![TURNED_OFF];
             return Verdict { loader: id, verdict: Effect::Fails, rules, basis };
         }
         let (verdict, deciding) = loader.judge(&broken);
@@ -134,7 +125,7 @@ fn unreachable(report: &LintReport, skill: &Profile) -> Option<Invocation> {
     if let Some(Switch { left: Left::Nothing, reason }) = &skill.switch {
         return Some(invocation(false, reason));
     }
-    let is_misnamed = broken_rules(report, skill).any(|rule| rule.id == "file-name-case");
+    let is_misnamed = broken_rules(report, skill).any(|rule| rule.id == RuleId::FileNameCase);
     let hidden = hidden_from_claude(report, skill);
     let reason = match &skill.shadowed_by {
         Some(_) => "another of its name is used in its place",
@@ -142,7 +133,7 @@ fn unreachable(report: &LintReport, skill: &Profile) -> Option<Invocation> {
         None if hidden.is_some_and(|at| at.folder == CLAUDE_FOLDER && at.depth != 1) => {
             "Claude Code looks only one folder deep, for .claude/skills/NAME/SKILL.md"
         }
-        None if broken_rules(report, skill).any(|rule| rule.id == "misplaced-skill") => {
+        None if broken_rules(report, skill).any(|rule| rule.id == RuleId::MisplacedSkill) => {
             "Claude Code loads no skill from this place"
         }
         None => return None,
@@ -160,7 +151,7 @@ fn elsewhere(report: &LintReport, skill: &Profile) -> Option<Invocation> {
 }
 
 fn by_model(report: &LintReport, skill: &Profile) -> Invocation {
-    let breaks = |id: &str| broken_rules(report, skill).any(|rule| rule.id == id);
+    let breaks = |id: RuleId| broken_rules(report, skill).any(|rule| rule.id == id);
     unreachable(report, skill).unwrap_or_else(|| match load_failure(report, skill) {
         Some(rule) => invocation(false, format!("its description is not read ({})", rule.id)),
         None if !skill.model_may_invoke => invocation(false, "`disable-model-invocation` is true"),
@@ -168,12 +159,14 @@ fn by_model(report: &LintReport, skill: &Profile) -> Invocation {
             Left::Name => invocation(true, format!("but only by its name: {reason}")),
             Left::Command | Left::Nothing => invocation(false, reason),
         },
-        None if breaks("nothing-to-list") => invocation(false, "there is no text to choose it by"),
+        None if breaks(RuleId::NothingToList) => {
+            invocation(false, "there is no text to choose it by")
+        }
         None if let Some(catch) = elsewhere(report, skill) => catch,
-        None if breaks("triggers-truncated") => {
+        None if breaks(RuleId::TriggersTruncated) => {
             invocation(true, "but it never sees when to: that part is cut")
         }
-        None if breaks("dead-paths") => {
+        None if breaks(RuleId::DeadPaths) => {
             invocation(true, "only for files that match `paths`, and a glob there matches none")
         }
         None if skill.has_paths => {

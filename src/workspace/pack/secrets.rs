@@ -44,6 +44,15 @@ const CREDENTIALS: &[&str] = &[
     "application_default_credentials.json",
     "credentials.json",
     "credentials.tfrc.json",
+    "client_secret.json",
+    "client_secrets.json",
+    "secrets.json",
+    "secrets.yaml",
+    "secrets.yml",
+    "service-account.json",
+    "service_account.json",
+    "terraform.tfstate",
+    "token.json",
 ];
 const KEY_NAMES: &[&str] =
     &["id_dsa", "id_ecdsa", "id_ecdsa_sk", "id_ed25519", "id_ed25519_sk", "id_rsa", "secring.gpg"];

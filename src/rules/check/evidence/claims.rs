@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use crate::catalog;
-use crate::catalog::Regex;
+use crate::catalog::{Regex, RuleId};
 use crate::rules::Subject;
 use crate::rules::markdown::{Passage, within};
 use crate::syntax::Span;
@@ -27,7 +27,7 @@ struct Patterns {
     hedge: Regex,
 }
 
-static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| catalog::settings("effect-claim"));
+static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| catalog::settings(&RuleId::EffectClaim));
 
 pub fn claims(skill: &Subject) -> Option<Vec<Claim>> {
     Some(skill.markdown().passages.iter().flat_map(|passage| in_passage(skill, passage)).collect())

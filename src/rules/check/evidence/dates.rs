@@ -9,7 +9,7 @@ use jiff::tz::Offset;
 use serde::Deserialize;
 
 use crate::catalog;
-use crate::catalog::Regex;
+use crate::catalog::{Regex, RuleId};
 use crate::rules::Subject;
 use crate::syntax::Document;
 
@@ -24,7 +24,7 @@ struct Dates {
     labelled_date: Regex,
 }
 
-static DATES: LazyLock<Dates> = LazyLock::new(|| catalog::settings("stale-evidence"));
+static DATES: LazyLock<Dates> = LazyLock::new(|| catalog::settings(&RuleId::StaleEvidence));
 
 /// An ISO date, or the UTC date of an ISO time.
 pub fn parse(text: &str) -> Option<Date> {

@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use crate::catalog;
-use crate::catalog::{Regex, Rule};
+use crate::catalog::{Regex, Rule, RuleId};
 use crate::rules::markdown::{Heading, within};
 use crate::rules::subject::Unresolved;
 use crate::rules::wording::excerpt;
@@ -58,7 +58,7 @@ struct Method {
     phrase: Regex,
 }
 
-static METHOD: LazyLock<Method> = LazyLock::new(|| catalog::settings("claim-without-method"));
+static METHOD: LazyLock<Method> = LazyLock::new(|| catalog::settings(&RuleId::ClaimWithoutMethod));
 
 fn has_method(skill: &Subject, context: Span) -> bool {
     let markdown = skill.markdown();
@@ -129,7 +129,8 @@ struct Section {
     placeholder: Regex,
 }
 
-static SECTION: LazyLock<Section> = LazyLock::new(|| catalog::settings("empty-evidence-section"));
+static SECTION: LazyLock<Section> =
+    LazyLock::new(|| catalog::settings(&RuleId::EmptyEvidenceSection));
 
 pub fn empty_sections(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let content =
@@ -151,7 +152,7 @@ struct Urls {
     template: Regex,
 }
 
-static URLS: LazyLock<Urls> = LazyLock::new(|| catalog::settings("placeholder-url"));
+static URLS: LazyLock<Urls> = LazyLock::new(|| catalog::settings(&RuleId::PlaceholderUrl));
 
 pub fn placeholder_urls(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let problems = [

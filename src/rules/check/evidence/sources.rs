@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::claims::claims;
 use crate::catalog;
-use crate::catalog::Regex;
+use crate::catalog::{Regex, RuleId};
 use crate::rules::markdown::{Heading, local_path};
 use crate::rules::{Subject, markdown};
 use crate::syntax::Span;
@@ -29,7 +29,7 @@ struct Patterns {
     path: Regex,
 }
 
-static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| catalog::settings("evidence-path"));
+static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| catalog::settings(&RuleId::EvidencePath));
 
 /// Every link and URL of the prose. A path outside a link counts only beside a claim or in an
 /// evidence section, since elsewhere it is mostly a file of the user's project.

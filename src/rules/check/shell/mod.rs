@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use crate::catalog;
-use crate::catalog::{Regex, Rule};
+use crate::catalog::{Regex, Rule, RuleId};
 use crate::rules::markdown::CodeBlock;
 use crate::rules::{Diagnostic, Subject};
 use crate::syntax::{Span, lines};
@@ -25,7 +25,7 @@ struct Blocks {
     suspect: Regex,
 }
 
-static BLOCKS: LazyLock<Blocks> = LazyLock::new(|| catalog::settings("glob-in-for"));
+static BLOCKS: LazyLock<Blocks> = LazyLock::new(|| catalog::settings(&RuleId::GlobInFor));
 
 pub fn glob_in_for(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let message = "an unmatched glob in this `for` list is fatal in zsh";

@@ -1,0 +1,131 @@
+//! What a run has to say about its input, for the formatter and `lint` alike.
+
+use super::driver::{Ending, Run, context};
+use super::{Depth, Encoding, Job, Phase, Status};
+use crate::catalog::{RuleId, Severity};
+use crate::rules::{Diagnostic, description, slips};
+use crate::syntax::Span;
+
+impl Run<'_> {
+    pub fn status(&self) -> Status {
+        match &self.ending {
+            Ending::Exempt => Status::Skipped,
+            Ending::Done | Ending::Untouchable(_) => Status::Readable,
+            Ending::Unreadable(problems) if problems.iter().any(|it| it.is(&RuleId::OverLimit)) => {
+                Status::OverLimit
+            }
+            Ending::Unreadable(_) => Status::Unreadable,
+        }
+    }
+
+    /// Whether the input has fields, as opposed to made-up frontmatter or none that can be read.
+    pub fn has_fields(&self) -> bool {
+        self.status() == Status::Readable && self.revision.original().outline.frame().is_some()
+    }
+
+    /// The fixes and the faults that remain, in the order in which they were found. `checked` is what
+    /// the checks of `lint` found.
+    pub fn diagnostics(&self, job: &Job, checked: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let mut all: Vec<Diagnostic> = self.encoding_fault(job).into_iter().collect();
+        if let Ending::Unreadable(problems) = &self.ending {
+            all.extend(problems.iter().cloned().map(Diagnostic::needing_manual_fix));
+            all.extend(checked);
+            return all;
+        }
+        all.extend(checked.into_iter().filter(|found| !self.is_fixed_for_a_target(found)));
+        for (phase, found) in &self.log {
+            if self.is_follow_up(*phase, found) {
+                all.push(found.clone().as_follow_up());
+            } else if found.has_fix() || *phase == Phase::Mend || !self.is_fixed_for_a_target(found)
+            {
+                all.push(found.clone());
+            }
+        }
+        all.extend(self.remaining_faults(job));
+        all
+    }
+
+    /// In a file that stays unreadable, the other faults that could have been repaired.
+    pub fn unapplied_repairs(&self) -> impl Iterator<Item = Diagnostic> {
+        let problems = match &self.ending {
+            Ending::Unreadable(problems) => Some(problems),
+            _ => None,
+        };
+        let fields = &self.revision.original().root;
+        let field_at = |at: Span| fields.items_at(at.start).first().map(|item| item.span());
+        // A repair that led to a problem in its own field is the same fault.
+        let is_apart = move |fix: &&Diagnostic| {
+            let own = field_at(fix.span);
+            let is_same = |problem: &Diagnostic| {
+                fix.is(&RuleId::UnquotedColon) && own.is_some() && field_at(problem.span) == own
+            };
+            problems.is_some_and(|problems| !problems.iter().any(is_same))
+        };
+        self.fixes().filter(is_apart).map(|fix| Diagnostic { fixed_by: None, ..fix.clone() })
+    }
+
+    pub fn fixes(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.log.iter().map(|(_, found)| found).filter(|found| found.has_fix())
+    }
+
+    fn encoding_fault(&self, job: &Job) -> Option<Diagnostic> {
+        match job.encoding {
+            Encoding::Utf8 => None,
+            Encoding::Invalid(fault) => Some(fault.as_ref().clone().needing_manual_fix()),
+            Encoding::Utf16 => {
+                let message = "the file is UTF-16, which loaders cannot read, and becomes UTF-8";
+                let found = Diagnostic::new(Span::at(0), message).of(RuleId::NotUtf8);
+                // Whichever change comes first is written as UTF-8.
+                Some(match self.fixes().next().filter(|_| self.status() == Status::Readable) {
+                    Some(first) => Diagnostic {
+                        fixed_by: first.fixed_by.clone(),
+                        operations: first.operations.clone(),
+                        ..found
+                    },
+                    None => found,
+                })
+            }
+        }
+    }
+
+    /// A target's fix speaks for the check or the step that found the same fault.
+    fn is_fixed_for_a_target(&self, found: &Diagnostic) -> bool {
+        let first = self.log.iter().position(|(phase, _)| *phase == Phase::Mend);
+        let mut later = self.log[first.unwrap_or(self.log.len())..].iter();
+        later.any(|(_, fix)| fix.has_fix() && fix.rule == found.rule && fix.span == found.span)
+    }
+
+    /// Whether it is about made-up frontmatter, or about a field that only a renaming has made.
+    fn is_follow_up(&self, phase: Phase, found: &Diagnostic) -> bool {
+        let is_renamed =
+            || self.fixes().any(|fix| fix.span == found.span && fix.created_field().is_some());
+        (phase >= Phase::Migrate && !self.has_fields()) || (phase == Phase::Mend && is_renamed())
+    }
+
+    /// What no pass can fix.
+    fn remaining_faults(&self, job: &Job) -> Vec<Diagnostic> {
+        let mut faults = Vec::new();
+        match &self.ending {
+            _ if job.depth == Depth::Repairs => return faults,
+            Ending::Exempt | Ending::Unreadable(_) => return faults,
+            Ending::Untouchable(reason) => {
+                faults.push(reason.as_ref().clone().at_most(Severity::Warning))
+            }
+            Ending::Done => {
+                let repaired = self.revision.repaired();
+                for dead in slips::dead_fields(repaired.draft) {
+                    let span = repaired.in_original(dead.span);
+                    faults.push(Diagnostic { span, ..dead.at_most(Severity::Warning) });
+                }
+            }
+        }
+        if job.kind.names("description") {
+            faults.extend(description::faults(&context(&self.revision, job)));
+        }
+        if self.has_fields() {
+            faults
+        } else {
+            faults.into_iter().map(Diagnostic::as_follow_up).collect()
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! What the changes of a run lead to: what the file may do now, and who loads it.
+
+use super::driver::Run;
+use super::{Job, PassGroup, PermissionChange, Permissions, Phase, loading};
+use crate::catalog::{RuleId, Target};
+use crate::rewrite::{Operation, Safety};
+use crate::rules::Diagnostic;
+
+/// Each effect of a change has the index of the diagnostic whose fix causes it.
+#[derive(Default)]
+pub struct Effects {
+    pub permissions: Vec<(usize, PermissionChange)>,
+    /// A sentence on the loaders that a change leaves worse off.
+    pub costs: Vec<(usize, String)>,
+    /// What still stops a loader of the target.
+    pub target_faults: Vec<Diagnostic>,
+}
+
+impl Effects {
+    pub fn of(run: &Run, job: &Job, diagnostics: &[Diagnostic]) -> Self {
+        let mut effects =
+            Self { permissions: permission_changes(run, diagnostics), ..Self::default() };
+        if job.kind.is_skill() {
+            effects.ask_loaders(run, job, diagnostics);
+        }
+        effects
+    }
+
+    fn ask_loaders(&mut self, run: &Run, job: &Job, diagnostics: &[Diagnostic]) {
+        let target = job.schedule.options.target;
+        let has_target = target.includes(Target::Portable);
+        // Style can affect a loader only by putting a quoted value last, before a CRLF.
+        let is_crlf = run.revision.draft.eol_at(0) == "\r\n";
+        let is_rewritten = run.log.iter().any(|(phase, made)| {
+            made.has_fix() && *phase >= Phase::Migrate && (*phase != Phase::Style || is_crlf)
+        });
+        if !(has_target || is_rewritten || run.fixes().any(Diagnostic::hides_fields)) {
+            return;
+        }
+        let mut remaining = loading::faults(run.revision.current(), job);
+        let before = if is_rewritten {
+            loading::faults(run.revision.repaired(), job)
+        } else {
+            remaining.clone()
+        };
+        if run.fixes().any(|made| made.operations == [Operation::RenameFile]) {
+            remaining.retain(|fault| !fault.is(&RuleId::FileNameCase));
+        }
+        let after = remaining.iter().chain(diagnostics.iter().filter(|found| !found.has_fix()));
+        for cost in loading::costs(before.iter().chain(diagnostics), after.clone()) {
+            if let Some(fault) = after.clone().find(|fault| fault.is(&cost.rule.id))
+                && let Some(cause) = cause_of_fault(fault, diagnostics)
+            {
+                self.costs.push((cause, cost.sentence(fault, target)));
+            }
+        }
+        if has_target {
+            self.target_faults = remaining
+                .into_iter()
+                .filter_map(|fault| loading::for_target(fault, target))
+                .collect();
+        }
+    }
+}
+
+fn changes(diagnostics: &[Diagnostic]) -> impl Iterator<Item = (usize, &Diagnostic)> {
+    diagnostics.iter().enumerate().filter(|(_, made)| made.fixed_by.is_some())
+}
+
+/// The last change to the fault's field, or else a repair that lets loaders see it.
+fn cause_of_fault(fault: &Diagnostic, diagnostics: &[Diagnostic]) -> Option<usize> {
+    let likeliest = changes(diagnostics).max_by_key(|(_, made)| {
+        let is_style = !made.hides_fields() && made.safety() == Safety::Safe;
+        (!is_style, made.span == fault.span, made.hides_fields())
+    });
+    Some(likeliest?.0)
+}
+
+fn permission_changes(run: &Run, diagnostics: &[Diagnostic]) -> Vec<(usize, PermissionChange)> {
+    if changes(diagnostics).next().is_none() {
+        return Vec::new();
+    }
+    let input = run.revision.original();
+    let was_readable = !changes(diagnostics).any(|(_, made)| made.hides_fields());
+    let before = if was_readable { Permissions::of(input) } else { Permissions::default() };
+    let with_cause = |change: PermissionChange| {
+        let place = input.field(change.field).map(|(_, item)| item.span());
+        let likeliest = changes(diagnostics).min_by_key(|(_, made)| {
+            let is_in_field = place.is_some_and(|place| place.contains(made.span));
+            let is_style =
+                made.fixed_by.as_deref().and_then(PassGroup::of) == Some(PassGroup::Style);
+            (
+                made.created_field() != Some(change.field),
+                is_style,
+                !is_in_field,
+                !made.hides_fields(),
+            )
+        });
+        Some((likeliest?.0, change))
+    };
+    let differences = before.changes_to(&Permissions::of(&run.revision.draft));
+    differences.into_iter().filter_map(with_cause).collect()
+}

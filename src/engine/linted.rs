@@ -1,0 +1,41 @@
+//! A run as `lint` needs it: the formatter's diagnostics, and those of the checks.
+
+use std::sync::Arc;
+
+use super::{Depth, Encoding, Job, driver};
+use crate::catalog::Rule;
+use crate::rewrite::{Draft, Safety};
+use crate::rules::check::Check;
+use crate::rules::project::Profile;
+use crate::rules::{Diagnostic, Entry, Subject};
+
+/// `job.allowed` says which fixes `--write` would make in this file. All of them are reported.
+pub fn lint(
+    text: &str,
+    job: &Job,
+    entry: &Entry,
+    checks: &[(Arc<Rule>, Check)],
+) -> (Profile, Vec<Diagnostic>) {
+    let depth = if entry.is_reported_on() { job.depth } else { Depth::Repairs };
+    let every_pass = Job { allowed: Safety::Review, runs_disabled_passes: true, depth, ..*job };
+    let run = driver::run(Draft::new(text, job.kind), &every_pass);
+    let options = &job.schedule.options;
+    let subject = Subject::new(entry, run.revision.repaired(), run.has_fields(), options, job.disk);
+    let mut profile = Profile::of(&subject);
+    if !profile.is_checked {
+        return (profile, Vec::new());
+    }
+    let mut checked: Vec<Diagnostic> = run.unapplied_repairs().collect();
+    for (rule, check) in checks.iter().filter(|(rule, _)| entry.kind.has_rule(rule)) {
+        match check(&subject, rule) {
+            Some(found) => checked.extend(found.into_iter().map(|one| one.of(rule.id.clone()))),
+            None => profile.skipped_rules.push(Arc::clone(rule)),
+        }
+    }
+    let is_text = !matches!(job.encoding, Encoding::Invalid(_));
+    let as_written = |found: Diagnostic| {
+        let is_made = is_text && (job.allowed == Safety::Review || found.safety() == Safety::Safe);
+        Diagnostic { fixed_by: found.fixed_by.filter(|_| is_made), ..found }
+    };
+    (profile, run.diagnostics(&every_pass, checked).into_iter().map(as_written).collect())
+}
