@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use super::hook::HookCommand;
 use crate::catalog::{FailOn, Target};
 use crate::engine::Passes;
 use crate::workspace::config::Flags;
+use crate::workspace::lint::LintOptions;
+use crate::workspace::paths;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -335,4 +336,51 @@ impl FormatArgs {
     pub fn passes(&self) -> Passes {
         if self.safe { Passes::Safe } else { Passes::All }
     }
+}
+
+impl Scope {
+    pub fn options(&self) -> LintOptions {
+        let home = paths::home().filter(|_| !self.no_personal);
+        LintOptions {
+            home,
+            config: self.config.clone(),
+            no_ignore: self.no_ignore,
+            context_tokens: self.context_tokens.map(Into::into),
+            ..LintOptions::default()
+        }
+    }
+}
+
+#[derive(Debug, Subcommand)]
+pub enum HookCommand {
+    /// Add the hooks to the project's .claude/settings.json
+    Install {
+        #[command(flatten)]
+        place: Place,
+        /// Print the resulting settings, and write nothing
+        #[arg(long)]
+        print: bool,
+    },
+    /// Say where the hooks are installed
+    Status(Place),
+    /// Remove the hooks, and nothing else
+    Uninstall(Place),
+    /// What the hooks call. Reads the event from standard input
+    Run {
+        /// The least severity to report [default: warning after a write, error at a session's start]
+        #[arg(long, value_name = "SEVERITY")]
+        fail_on: Option<FailOn>,
+    },
+}
+
+// Which settings file. clap would show a doc comment here as each command's title.
+#[derive(Debug, Clone, Copy, Args)]
+#[group(multiple = false)]
+pub struct Place {
+    /// ~/.claude/settings.json, or the one in CLAUDE_CONFIG_DIR, for every project
+    #[arg(long)]
+    pub user: bool,
+    /// .claude/settings.local.json, which is not committed
+    #[arg(long)]
+    pub local: bool,
 }

@@ -6,9 +6,10 @@ use console::style;
 use serde_json::{Value, json};
 
 use super::args::{AuditArgs, TextOrJson};
+use super::exit::{Exit, Fatal};
 use super::report::json::Located;
-use super::report::{json, text};
-use super::{Exit, Fatal, lint, terminal};
+use super::report::{json, linted, text};
+use super::terminal;
 use crate::rules::wording::count;
 use crate::workspace::lint::audit::{Audit, Checked, Grade, Health};
 use crate::workspace::lint::{LintOptions, audit};
@@ -26,16 +27,16 @@ pub fn run(args: &AuditArgs) -> Result<Exit, Fatal> {
         ..LintOptions::default()
     };
     let (audits, report) = audit::run(&args.paths, options)?;
-    lint::print_troubles(&report, false);
+    linted::print_troubles(&report, false);
     let failed = audits.iter().filter(|audit| audit.health() != Health::Healthy).count();
     match (args.output.output_format, audits.as_slice()) {
         (TextOrJson::Json, _) => {
             let (skills, summary) = (
                 audits.iter().map(as_json).collect::<Value>(),
-                json!({ "files": audits.len(), "with_failures": failed, "failed": lint::failures(&report) }),
+                json!({ "files": audits.len(), "with_failures": failed, "failed": linted::failures(&report) }),
             );
             terminal::json(
-                &json!({ "version": json::VERSION, "skills": skills, "findings": lint::troubles(&report), "summary": summary }),
+                &json!({ "version": json::VERSION, "skills": skills, "findings": linted::troubles(&report), "summary": summary }),
             );
         }
         (TextOrJson::Text, []) => terminal::err(
@@ -50,7 +51,7 @@ pub fn run(args: &AuditArgs) -> Result<Exit, Fatal> {
             ));
         }
     }
-    Ok(lint::exit(&report, failed > 0))
+    Ok(linted::exit(&report, failed > 0))
 }
 
 fn verdict(audit: &Audit) -> &'static str {

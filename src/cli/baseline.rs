@@ -4,17 +4,12 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::args::LintArgs;
-use super::{Fatal, files, terminal};
-use crate::rules::wording::count;
+use super::exit::Fatal;
+use super::report::baselined::{Tally, entries};
+use super::{files, terminal};
 use crate::workspace;
 use crate::workspace::baseline::{Baseline, Baselines, Sieve, own_path};
 use crate::workspace::lint::{LintReport, any_fails};
-
-#[derive(Default, Clone, Copy)]
-pub struct Tally {
-    pub hidden: usize,
-    pub stale: usize,
-}
 
 /// Takes the findings that a baseline holds out of `report`, and writes what the flags ask for.
 pub fn apply(report: &mut LintReport, args: &LintArgs) -> Result<Tally, Fatal> {
@@ -85,24 +80,4 @@ fn save(place: &Path, baseline: &Baseline) -> Result<(), Box<dyn std::error::Err
         None => workspace::create(place, text.as_bytes())?,
     }
     Ok(())
-}
-
-fn entries(number: usize, sort: &str) -> String {
-    format!("{number} {sort}{}", if number == 1 { "entry" } else { "entries" })
-}
-
-impl Tally {
-    /// A line for after the summary, or nothing.
-    pub fn sentence(self) -> String {
-        let mut parts = Vec::new();
-        if self.hidden > 0 {
-            let hidden = count(self.hidden, "finding");
-            parts.push(format!("The baseline hides {hidden}, which `--no-baseline` shows."));
-        }
-        if self.stale > 0 {
-            let stale = entries(self.stale, "stale ");
-            parts.push(format!("`skillfmt lint --prune-baseline` drops {stale}."));
-        }
-        if parts.is_empty() { String::new() } else { parts.join(" ") + "\n" }
-    }
 }

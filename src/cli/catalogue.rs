@@ -5,8 +5,9 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::args::TextOrJson;
+use super::exit::{Exit, Fatal};
 use super::report::{json, text};
-use super::{Exit, Fatal, reference, terminal};
+use super::{reference, terminal};
 use crate::catalog;
 use crate::catalog::Rule;
 use crate::engine::PassGroup;

@@ -3,8 +3,9 @@
 use std::io::{self, Read};
 
 use super::args::{FormatArgs, OutputFormat};
+use super::exit::{Exit, Fatal};
 use super::report::{Reporter, text};
-use super::{Exit, Fatal, files, terminal};
+use super::{files, terminal};
 use crate::engine::Status;
 use crate::syntax::limits;
 use crate::workspace::{Configs, Found, FoundFile, paths};

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use super::exit::{Exit, Fatal};
 use super::report::MANY_RESTYLED;
-use super::{Exit, Fatal, files, terminal};
+use super::{files, terminal};
 use crate::engine::{PassGroup, Passes};
 use crate::rules::wording::{and_list, count};
 use crate::workspace;

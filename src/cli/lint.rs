@@ -1,34 +1,20 @@
 //! `skillfmt lint`.
 
-use std::path::Path;
-
 use serde_json::json;
 
-use super::args::{LintArgs, LintFormat, Scope};
+use super::args::{LintArgs, LintFormat};
+use super::exit::{Exit, Fatal};
+use super::report::baselined::Tally;
 use super::report::json::Located;
+use super::report::linted::{exit, failures, findings, fix_command, print_troubles, troubles};
 use super::report::repeats::Repeats;
 use super::report::statistics::Statistics;
 use super::report::{concise, github, json, sarif, statistics, text};
-use super::{Exit, Fatal, baseline, terminal};
+use super::{baseline, terminal};
 use crate::catalog::Severity;
 use crate::engine::Finding;
-use crate::rules::is_skill_file;
 use crate::rules::wording::count;
 use crate::workspace::lint::{LintOptions, LintReport, lint};
-use crate::workspace::{Home, paths};
-
-impl Scope {
-    pub fn options(&self) -> LintOptions {
-        let home = paths::home().filter(|_| !self.no_personal);
-        LintOptions {
-            home,
-            config: self.config.clone(),
-            no_ignore: self.no_ignore,
-            context_tokens: self.context_tokens.map(Into::into),
-            ..LintOptions::default()
-        }
-    }
-}
 
 pub fn run(args: &LintArgs) -> Result<Exit, Fatal> {
     let LintArgs { target, fail_on, overlap, notes, ignore_unknown, .. } = *args;
@@ -61,7 +47,7 @@ pub fn run(args: &LintArgs) -> Result<Exit, Fatal> {
     Ok(exit(&report, report.failed))
 }
 
-fn print_findings(report: &LintReport, tally: baseline::Tally, args: &LintArgs) {
+fn print_findings(report: &LintReport, tally: Tally, args: &LintArgs) {
     let is_shown = |finding: &Finding| {
         !args.quiet || finding.severity == Severity::Error || finding.fails_lint
     };
@@ -97,40 +83,11 @@ fn print_findings(report: &LintReport, tally: baseline::Tally, args: &LintArgs) 
     terminal::out(text);
 }
 
-pub fn print_troubles(report: &LintReport, only_errors: bool) {
-    let shown = report
-        .troubles
-        .iter()
-        .filter(|trouble| !only_errors || trouble.severity == Severity::Error);
-    terminal::err(&shown.map(text::trouble).collect::<String>());
-}
-
-pub fn exit(report: &LintReport, failed: bool) -> Exit {
-    match (report.is_incomplete(), failed) {
-        (true, _) => Exit::Failed,
-        (false, true) => Exit::Pending,
-        (false, false) => Exit::Done,
-    }
-}
-
-pub fn findings(report: &LintReport) -> impl Iterator<Item = (&crate::FileFindings, &Finding)> {
-    report.files.iter().flat_map(|file| file.findings.iter().map(move |finding| (file, finding)))
-}
-
 fn tally(report: &LintReport, counts: impl Fn(&Finding) -> bool) -> usize {
     findings(report).filter(|(_, finding)| counts(finding)).count()
 }
 
-/// The paths that could not be handled, as every command's JSON has them.
-pub fn troubles(report: &LintReport) -> Vec<Located> {
-    report.troubles.iter().map(Located::trouble).collect()
-}
-
-pub fn failures(report: &LintReport) -> usize {
-    report.troubles.iter().filter(|trouble| trouble.severity == Severity::Error).count()
-}
-
-fn print_json(report: &LintReport, baseline: baseline::Tally) {
+fn print_json(report: &LintReport, baseline: Tally) {
     let all: Vec<Located> = troubles(report)
         .into_iter()
         .chain(findings(report).map(|(file, finding)| Located::new(&file.path, finding)))
@@ -149,7 +106,7 @@ fn print_json(report: &LintReport, baseline: baseline::Tally) {
     terminal::json(&json!({ "version": json::VERSION, "findings": all, "summary": summary }));
 }
 
-fn summary(report: &LintReport, baseline: baseline::Tally) -> String {
+fn summary(report: &LintReport, baseline: Tally) -> String {
     if report.checked + failures(report) + baseline.hidden == 0 && report.files.is_empty() {
         return "No SKILL.md was checked.\n".to_owned();
     }
@@ -175,27 +132,4 @@ fn summary(report: &LintReport, baseline: baseline::Tally) -> String {
     let none = if baseline.hidden > 0 { "no new findings" } else { "no findings" };
     let found = if parts.is_empty() { none.to_owned() } else { parts.join(", ") };
     format!("Checked {}: {found}.{next}\n", count(report.checked, "file"))
-}
-
-/// A `--write` that reaches the fixable files, also those in the home folder or behind a link.
-pub fn fix_command(report: &LintReport) -> String {
-    const MOST_PATHS: usize = 3;
-    let fixable =
-        report.files.iter().filter(|file| file.findings.iter().any(|finding| finding.fixable));
-    let files: Vec<&Path> = fixable.map(|file| file.path.as_path()).collect();
-    let is_elsewhere = |file: &&Path| {
-        dunce::canonicalize(file).is_ok_and(|real| paths::shown(&real).is_absolute())
-    };
-    let personal: Vec<_> = Home::current().map(Home::personal_folders).unwrap_or_default();
-    let (at_home, others): (Vec<&Path>, Vec<&Path>) =
-        files.iter().partition(|file| personal.iter().any(|folder| file.starts_with(folder)));
-    let named = others
-        .iter()
-        .take(MOST_PATHS)
-        .filter(|_| others.len() <= MOST_PATHS || others.iter().any(is_elsewhere));
-    let named: String =
-        named.map(|file| format!(" {}", terminal::shell_word(&terminal::path(file)))).collect();
-    let personal = if at_home.is_empty() { "" } else { " --personal" };
-    let needs_kinds = named.is_empty() && !files.iter().all(|file| is_skill_file(file));
-    format!("skillfmt --write{}{personal}{named}", if needs_kinds { " --kinds all" } else { "" })
 }

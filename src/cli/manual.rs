@@ -6,7 +6,8 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::args::Cli;
-use super::{Exit, Fatal, terminal};
+use super::exit::{Exit, Fatal};
+use super::terminal;
 use crate::workspace::paths;
 
 pub fn completions(shell: Shell) -> Exit {

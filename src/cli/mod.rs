@@ -1,11 +1,13 @@
-//! The command line.
+//! The command line. A command imports helpers, and never another command or this file.
 
 mod args;
 mod audit;
 mod baseline;
 mod catalogue;
+mod exit;
 mod files;
 mod filter;
+mod format;
 mod guesses;
 mod hook;
 mod init;
@@ -26,36 +28,9 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::rules::Trouble;
 use crate::workspace::Configs;
-use crate::workspace::config::ConfigError;
 use args::{Cli, Command, FormatArgs};
-
-/// The exit status. The highest that any file earns is the run's.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Exit {
-    #[default]
-    Done = 0,
-    /// A change is pending, or a file needs a person.
-    Pending = 1,
-    /// skillfmt could not do its job.
-    Failed = 2,
-}
-
-/// Why a command could not start or go on.
-#[derive(Debug, thiserror::Error)]
-enum Fatal {
-    #[error(transparent)]
-    Config(#[from] ConfigError),
-    #[error("{0}")]
-    Other(String),
-}
-
-impl From<Trouble> for Fatal {
-    fn from(trouble: Trouble) -> Self {
-        Self::Other(format!("{}: {}", terminal::path(&trouble.path), trouble.message))
-    }
-}
+use exit::{Exit, Fatal};
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
@@ -137,6 +112,6 @@ fn format(args: &FormatArgs) -> Result<Exit, Fatal> {
     } else if args.reads_stdin() {
         filter::run(args, &mut configs)
     } else {
-        files::run(args, &mut configs)
+        format::run(args, &mut configs)
     }
 }

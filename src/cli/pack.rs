@@ -7,9 +7,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::args::{FormatArgs, OutputFormat};
+use super::exit::{Exit, Fatal};
 use super::report::json::{self, Located};
 use super::report::text::{self, Stream};
-use super::{Exit, Fatal, files, signals, terminal};
+use super::{files, signals, terminal};
 use crate::catalog::Severity;
 use crate::engine::{Change, Finding, PermissionChange};
 use crate::rules::wording::{count, first_few};

@@ -6,8 +6,9 @@ use console::Term;
 use dialoguer::Select;
 
 use super::args::FormatArgs;
+use super::exit::Fatal;
 use super::report::{FileReport, Reporter};
-use super::{Fatal, files, shorten, signals, terminal};
+use super::{files, shorten, signals, terminal};
 use crate::engine::Passes;
 use crate::rewrite::Safety;
 use crate::workspace::FoundFile;

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use signal_hook::{consts, flag};
 
-use super::Exit;
+use super::exit::Exit;
 
 /// SIGINT comes last, since a prompt raises it for any signal that interrupts its read.
 #[cfg(unix)]

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::catalog::{FailOn, Kind, Severity};
-use crate::cli::{Exit, lint, terminal};
+use crate::cli::exit::Exit;
+use crate::cli::report::linted;
+use crate::cli::terminal;
 use crate::engine::Finding;
 use crate::rules::Disk;
 use crate::rules::project::strays;
@@ -92,10 +94,10 @@ fn problems(skills: &[PathBuf], fail_on: FailOn, headline: &str) -> Option<Strin
     for file in &mut report.files {
         file.findings.retain(|found| fail_on.is_reached_by(found.severity) && !is_idle(found));
     }
-    lint::findings(&report).next()?;
-    let is_fixable = lint::findings(&report).any(|(_, finding)| finding.fixable);
+    linted::findings(&report).next()?;
+    let is_fixable = linted::findings(&report).any(|(_, finding)| finding.fixable);
     let command = if is_fixable {
-        format!("The safe fixes: `{} --yes --safe`.\n", lint::fix_command(&report))
+        format!("The safe fixes: `{} --yes --safe`.\n", linted::fix_command(&report))
     } else {
         String::new()
     };
@@ -104,7 +106,7 @@ fn problems(skills: &[PathBuf], fail_on: FailOn, headline: &str) -> Option<Strin
 
 fn listed(report: &LintReport) -> String {
     let mut text = String::new();
-    for (file, finding) in lint::findings(report) {
+    for (file, finding) in linted::findings(report) {
         let (place, severity) = (terminal::path(&file.path), finding.severity.as_str());
         let entry = format!(
             "{place}:{}: {severity}[{}]: {}\n  {}\n",

@@ -6,47 +6,12 @@ mod settings;
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, Subcommand};
-
+use super::args::{HookCommand, Place};
+use super::exit::{Exit, Fatal};
 use super::report::text;
-use super::{Exit, Fatal, terminal};
-use crate::catalog::FailOn;
+use super::terminal;
 use crate::workspace::{Home, paths};
 use settings::Settings;
-
-#[derive(Debug, Subcommand)]
-pub enum HookCommand {
-    /// Add the hooks to the project's .claude/settings.json
-    Install {
-        #[command(flatten)]
-        place: Place,
-        /// Print the resulting settings, and write nothing
-        #[arg(long)]
-        print: bool,
-    },
-    /// Say where the hooks are installed
-    Status(Place),
-    /// Remove the hooks, and nothing else
-    Uninstall(Place),
-    /// What the hooks call. Reads the event from standard input
-    Run {
-        /// The least severity to report [default: warning after a write, error at a session's start]
-        #[arg(long, value_name = "SEVERITY")]
-        fail_on: Option<FailOn>,
-    },
-}
-
-// Which settings file. clap would show a doc comment here as each command's title.
-#[derive(Debug, Clone, Copy, Args)]
-#[group(multiple = false)]
-pub struct Place {
-    /// ~/.claude/settings.json, or the one in CLAUDE_CONFIG_DIR, for every project
-    #[arg(long)]
-    user: bool,
-    /// .claude/settings.local.json, which is not committed
-    #[arg(long)]
-    local: bool,
-}
 
 impl Place {
     fn file(self) -> Result<PathBuf, Fatal> {

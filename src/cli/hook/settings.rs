@@ -9,7 +9,8 @@ use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode
 use jsonc_parser::json;
 
 use super::json;
-use crate::cli::{Fatal, files, terminal};
+use crate::cli::exit::Fatal;
+use crate::cli::{files, terminal};
 use crate::workspace;
 use crate::workspace::paths;
 

@@ -1,9 +1,11 @@
 //! Reporting on formatted files. One small emitter for each output form.
 
+pub mod baselined;
 pub mod concise;
 mod diff;
 pub mod github;
 pub mod json;
+pub mod linted;
 pub mod repeats;
 pub mod sarif;
 pub mod statistics;
@@ -15,7 +17,8 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use super::args::{FormatArgs, OutputFormat};
-use super::{Exit, signals, terminal};
+use super::exit::Exit;
+use super::{signals, terminal};
 use crate::catalog::Severity;
 use crate::engine::{Finding, Formatted, PassGroup, Status};
 use crate::rules::Trouble;

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
+use super::baselined::Tally;
 use crate::cli::args::FormatArgs;
-use crate::cli::baseline::Tally;
-use crate::cli::{Exit, terminal};
+use crate::cli::exit::Exit;
+use crate::cli::terminal;
 use crate::rules::wording::count;
 
 /// More files than this to restyle bury the repairs in a review.

@@ -9,7 +9,8 @@ use console::style;
 
 use super::FileReport;
 use crate::catalog::{Kind, Severity};
-use crate::cli::{Fatal, terminal};
+use crate::cli::exit::Fatal;
+use crate::cli::terminal;
 use crate::engine::Formatted;
 use crate::engine::{Change, Finding};
 use crate::rewrite::Safety;
@@ -213,7 +214,7 @@ pub fn config_error(error: &ConfigError) -> String {
     }
 }
 
-pub(in crate::cli) fn fatal(fatal: &Fatal) -> String {
+pub fn fatal(fatal: &Fatal) -> String {
     match fatal {
         Fatal::Config(error) => config_error(error),
         Fatal::Other(message) => {

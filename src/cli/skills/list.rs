@@ -6,9 +6,10 @@ use serde_json::{Value, json};
 
 use super::{listed, row, source, survey};
 use crate::cli::args::{Scope, Sort, TextOrJson};
+use crate::cli::exit::{Exit, Fatal};
 use crate::cli::report::json::Located;
-use crate::cli::report::{json, text};
-use crate::cli::{Exit, Fatal, lint, terminal};
+use crate::cli::report::{json, linted, text};
+use crate::cli::terminal;
 use crate::rules::project::budget::{Agent, Usage};
 use crate::rules::project::{Profile, strays};
 use crate::rules::wording::{count, thousands};
@@ -24,14 +25,14 @@ pub fn run(scope: &Scope, sort: Sort, form: TextOrJson) -> Result<Exit, Fatal> {
     }
     let usages = Agent::BOTH.map(|agent| usage(&report, agent, &skills));
     let is_unloaded = |rule: &str| [strays::RULE, "dangling-link"].contains(&rule);
-    let unloaded = lint::findings(&report).filter(|(_, found)| is_unloaded(&found.rule));
+    let unloaded = linted::findings(&report).filter(|(_, found)| is_unloaded(&found.rule));
     if form == TextOrJson::Json {
         let with_cost = |skill: &&Profile| {
             let mut row = row(&report, skill);
             row["cost"] = json!(cost(skill));
             row
         };
-        let mut findings = lint::troubles(&report);
+        let mut findings = linted::troubles(&report);
         findings.extend(unloaded.map(|(file, found)| Located::new(&file.path, found)));
         terminal::json(&json!({
             "version": json::VERSION,
@@ -39,7 +40,7 @@ pub fn run(scope: &Scope, sort: Sort, form: TextOrJson) -> Result<Exit, Fatal> {
             "budgets": usages.iter().map(budget_json).collect::<Value>(),
             "findings": findings,
         }));
-        return Ok(lint::exit(&report, false));
+        return Ok(linted::exit(&report, false));
     }
     for (file, found) in unloaded {
         terminal::err(&text::finding(&file.path, &file.text, found, text::Stream::Stderr));
@@ -50,7 +51,7 @@ pub fn run(scope: &Scope, sort: Sort, form: TextOrJson) -> Result<Exit, Fatal> {
         terminal::out(table(&report, &skills, sort) + "\n");
         terminal::out(usages.iter().map(budget_line).collect::<String>());
     }
-    Ok(lint::exit(&report, false))
+    Ok(linted::exit(&report, false))
 }
 
 fn table(report: &LintReport, skills: &[&Profile], sort: Sort) -> String {

@@ -6,8 +6,8 @@ pub mod why;
 use serde_json::{Value, json};
 
 use super::args::Scope;
-use super::report::json;
-use super::{Fatal, lint};
+use super::exit::Fatal;
+use super::report::{json, linted};
 use crate::rules::project::Profile;
 use crate::syntax::limits;
 use crate::workspace::lint::verdict::Verdict;
@@ -21,7 +21,7 @@ fn survey(scope: &Scope) -> Result<LintReport, Fatal> {
     let options =
         LintOptions { select, exhaustive: true, wanted: Wanted::Skills, ..scope.options() };
     let report = crate::lint(&scope.paths, &options)?;
-    lint::print_troubles(&report, false);
+    linted::print_troubles(&report, false);
     Ok(report)
 }
 

@@ -8,9 +8,10 @@ use serde_json::{Value, json};
 use super::{listed, row, source, survey};
 use crate::catalog::{Basis, Effect, LoaderRole, Rule, Severity};
 use crate::cli::args::{Scope, TextOrJson};
+use crate::cli::exit::{Exit, Fatal};
 use crate::cli::report::json::Located;
-use crate::cli::report::{json, text};
-use crate::cli::{Exit, Fatal, lint, terminal};
+use crate::cli::report::{json, linted, text};
+use crate::cli::terminal;
 use crate::engine::Finding;
 use crate::rules::is_skill_file;
 use crate::rules::project::{Profile, strays};
@@ -38,7 +39,7 @@ pub fn run(name: &str, scope: &Scope, form: TextOrJson) -> Result<Exit, Fatal> {
         return Err(Fatal::Other(format!("no readable skill is called `{name}`{hint}")));
     }
     if form == TextOrJson::Json {
-        let mut findings = lint::troubles(&report);
+        let mut findings = linted::troubles(&report);
         findings.extend(strays.iter().map(|(file, found)| Located::new(&file.path, found)));
         let skills: Vec<Value> = skills.iter().map(|skill| as_json(&report, skill)).collect();
         terminal::json(
@@ -68,7 +69,7 @@ fn strays_called<'a>(report: &'a LintReport, name: &str) -> Vec<(&'a FileFinding
             || Document::parse(&*file.text).value_of("name").and_then(Yaml::scalar) == Some(name)
     };
     let is_stray = |found: &Finding| [strays::RULE, "dangling-link"].contains(&found.rule.as_str());
-    lint::findings(report).filter(|(file, found)| is_stray(found) && is_called(file)).collect()
+    linted::findings(report).filter(|(file, found)| is_stray(found) && is_called(file)).collect()
 }
 
 fn stray_text(file: &FileFindings, found: &Finding) -> String {

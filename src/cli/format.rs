@@ -1,0 +1,100 @@
+//! `--check` and `--write` on files and folders.
+
+use std::io::IsTerminal;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use super::args::FormatArgs;
+use super::exit::{Exit, Fatal};
+use super::progress::Progress;
+use super::report::{FileReport, Reporter, text};
+use super::{files, prompt, signals, terminal};
+use crate::rules::Trouble;
+use crate::workspace;
+use crate::workspace::baseline::{Baselines, Sieve};
+use crate::workspace::config::Flags;
+use crate::workspace::{Configs, FoundFile, parallel, paths};
+
+/// Files are handled in batches, which bounds memory and keeps the output in order.
+const BATCH: usize = 512;
+
+pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
+    let asks = args.write && !args.yes;
+    if asks && !(std::io::stdin().is_terminal() && std::io::stderr().is_terminal()) {
+        return Err(Fatal::Other("--write asks before each change, but there is no terminal. Add --yes to write without asking".into()));
+    }
+    let first = args.paths.first().map_or(Path::new("."), |path| path);
+    // A mistake in a flag concerns every file, so nothing is started.
+    if (args.config.is_some() || args.flags() != Flags::default())
+        && let Err(error) = configs.for_path(first)
+    {
+        return Err(error.into());
+    }
+    if asks {
+        signals::always_defer_interrupt();
+    } else if args.write {
+        signals::defer_interrupt();
+    }
+    let found = files::search(args, configs);
+    let mut baselines = Baselines::default();
+    // A damaged baseline is an error also while no file has a finding.
+    if !args.no_baseline {
+        baselines.open(&paths::absolute(first))?;
+    }
+    let mut reporter = Reporter::new(args);
+    reporter.begin(&found);
+    if asks {
+        prompt::run(&found.files, args, &mut reporter)?;
+    } else {
+        unattended(&found.files, args, &Mutex::new(baselines), &mut reporter);
+    }
+    if !args.quiet && !signals::interrupted() {
+        terminal::err(&text::passed_broken(&workspace::broken(&found.passed)));
+    }
+    Ok(reporter.finish())
+}
+
+fn unattended(
+    files: &[FoundFile],
+    args: &FormatArgs,
+    baselines: &Mutex<Baselines>,
+    reporter: &mut Reporter,
+) {
+    let mut progress = Progress::new(files.len(), args.quiet);
+    let emitter = reporter.emitter();
+    for batch in files.chunks(BATCH) {
+        let results = parallel::map(batch, |file| {
+            if signals::interrupted() {
+                return None;
+            }
+            Some(files::read(file).and_then(|bytes| {
+                let mut report = files::examine(&bytes, file, args.passes());
+                if !args.no_baseline && !report.formatted.findings.is_empty() {
+                    set_aside(file, &mut report, baselines)?;
+                }
+                if args.write {
+                    files::write(file, &bytes, &mut report);
+                }
+                Ok(emitter.render(&report))
+            }))
+        });
+        progress.advance(batch.len(), || reporter.add_all(results.into_iter().flatten()));
+    }
+}
+
+/// Takes out the findings that a baseline holds. It never hides a change.
+fn set_aside(
+    file: &FoundFile,
+    report: &mut FileReport,
+    baselines: &Mutex<Baselines>,
+) -> Result<(), Trouble> {
+    let mut baselines = baselines.lock().unwrap_or_else(PoisonError::into_inner);
+    let formatted = &mut report.formatted;
+    let paths = (file.path.as_path(), file.real.as_path());
+    report.baselined =
+        baselines.sift(paths, &report.source, &mut formatted.findings, Sieve::Format)?;
+    if report.baselined > 0 && !formatted.needs_person() {
+        (formatted.cuts, formatted.suggestion) = (Vec::new(), None);
+    }
+    Ok(())
+}
