@@ -14,6 +14,7 @@ mod loader;
 mod pattern;
 mod policy;
 mod rule;
+mod settings;
 
 use std::sync::{Arc, LazyLock};
 
@@ -29,6 +30,9 @@ pub use loader::{Basis, Effect, Effects, Loader, LoaderRole, Place, Readers, loa
 pub use pattern::{Globs, Match, Part, Regex};
 pub use policy::{FailOn, Policy, Severity, Target};
 pub use rule::{Action, Example, Rule};
+#[cfg(test)]
+pub use settings::tests::were_settings_read;
+pub use settings::{pass_settings, settings};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -94,10 +98,4 @@ pub fn checks() -> &'static [Arc<Rule>] {
 
 pub fn check(id: &str) -> Option<&'static Rule> {
     checks().iter().find(|rule| rule.id == id).map(AsRef::as_ref)
-}
-
-/// The `settings` of a shipped check, as the type that its file declares.
-pub fn settings<T: DeserializeOwned>(id: &str) -> T {
-    let settings = check(id).and_then(|rule| T::deserialize(&rule.settings).ok());
-    settings.expect("the examples of each rule read its settings")
 }

@@ -56,7 +56,12 @@ pub struct Regex {
 
 impl From<String> for Regex {
     fn from(source: String) -> Self {
-        Self { source, compiled: OnceLock::new() }
+        let regex = Self { source, compiled: OnceLock::new() };
+        // So a wrong pattern in any table fails the test that reads the table.
+        if cfg!(test) {
+            assert_eq!(regex.error(), None, "in {}", regex.source);
+        }
+        regex
     }
 }
 

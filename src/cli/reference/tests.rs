@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::catalog::{Example, Regex, Rule, Severity};
+use crate::catalog::{Example, Rule, Severity};
 use crate::engine::{Change, Passes};
 use crate::rewrite::Safety;
 use crate::workspace::config::Config;
@@ -108,15 +108,24 @@ fn each_check_fires_and_stays_silent_as_its_examples_show() {
     assert_eq!(wrong, [""; 0]);
 }
 
+/// In a unit test, reading a table compiles its patterns and checks that each setting is used.
 #[test]
-fn every_pattern_compiles() {
-    for rule in catalog::checks() {
-        assert_eq!(rule.regex_error(), None, "{}", rule.id);
-        for source in
-            rule.settings.as_object().into_iter().flatten().filter_map(|(_, value)| value.as_str())
-        {
-            assert_eq!(Regex::from(source.to_owned()).error(), None, "{}", rule.id);
+fn the_examples_of_each_rule_read_its_settings() {
+    // For the advice on a long description, which has no example because it changes no text.
+    let front = Some("description: «Sorts seeds. ×90»\n".to_owned());
+    let too_long = Example { front, ..Example::default() };
+    let rules = catalog::passes().iter().chain(catalog::checks());
+    for rule in rules.filter(|rule| !rule.settings.is_null()) {
+        for example in rule.examples.iter().chain([&too_long]) {
+            if rule.is_check() {
+                fires(rule, example);
+            } else {
+                let config = Config::from_toml(&example.config).unwrap();
+                let text = expanded(&skill_text(example));
+                crate::format(&text, "/nowhere/demo/SKILL.md", &config, Passes::All);
+            }
         }
+        assert!(catalog::were_settings_read(rule), "no example of {} reads its settings", rule.id);
     }
 }
 

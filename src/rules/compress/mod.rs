@@ -17,6 +17,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
+use crate::catalog;
 use crate::catalog::{Regex, Rule};
 use crate::syntax::limits;
 use choose::Choice;
@@ -88,7 +89,7 @@ impl Compression {
 
 impl Settings {
     fn of(rule: &Rule) -> Self {
-        Self::deserialize(&rule.settings).unwrap_or_default()
+        catalog::pass_settings(rule)
     }
 }
 

@@ -20,7 +20,7 @@ struct Settings {
 
 /// Whether some program acts on this key, or would if it were spelled rightly.
 fn is_live(draft: &Draft, rule: &Rule, key: &str) -> bool {
-    let settings = Settings::deserialize(&rule.settings).unwrap_or_default();
+    let settings: Settings = catalog::pass_settings(rule);
     let mut read = catalog::loaders().iter().flat_map(|loader| &loader.reads).chain(&settings.live);
     let known = draft.kind.respelled(key).filter(|field| field.is_compound() || field.name == key);
     known.is_some_and(|field| draft.kind.find(&field.name).is_some())

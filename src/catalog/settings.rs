@@ -1,0 +1,66 @@
+//! A rule's `settings`, as the type that the rule's file declares.
+
+use serde::de::DeserializeOwned;
+
+use super::{OWN_GROUP, Rule};
+
+/// Those of a shipped check.
+pub fn settings<T: DeserializeOwned>(id: &str) -> T {
+    shipped(super::check(id).expect("the tests read the settings of every rule"))
+}
+
+/// Those of a built-in pass. A user's rule can name one too, and need not have any.
+pub fn pass_settings<T: DeserializeOwned + Default>(rule: &Rule) -> T {
+    match rule.group {
+        OWN_GROUP => T::deserialize(&rule.settings).unwrap_or_default(),
+        _ => shipped(rule),
+    }
+}
+
+fn shipped<T: DeserializeOwned>(rule: &Rule) -> T {
+    #[cfg(test)]
+    tests::assert_each_key_is_read::<T>(rule);
+    T::deserialize(&rule.settings).expect("the tests read the settings of every rule")
+}
+
+#[cfg(test)]
+pub mod tests {
+    use std::sync::Mutex;
+
+    use serde_json::{Value, json};
+
+    use super::{DeserializeOwned, Rule};
+
+    static READ: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
+    pub fn were_settings_read(rule: &Rule) -> bool {
+        READ.lock().unwrap().contains(&rule.id)
+    }
+
+    /// A key is read if a value of the wrong type makes the table fail.
+    pub fn assert_each_key_is_read<T: DeserializeOwned>(rule: &Rule) {
+        if were_settings_read(rule) {
+            return;
+        }
+        if let Err(error) = T::deserialize(&rule.settings) {
+            panic!("the settings of {}: {error}", rule.id);
+        }
+        for key in keys(&rule.settings, "") {
+            let mut spoiled = rule.settings.clone();
+            *spoiled.pointer_mut(&key).unwrap() = json!([[[[null]]]]);
+            assert!(T::deserialize(&spoiled).is_err(), "{} does not read {key}", rule.id);
+        }
+        READ.lock().unwrap().push(rule.id.clone());
+    }
+
+    /// As JSON pointers, with the keys of inner tables.
+    fn keys(table: &Value, above: &str) -> Vec<String> {
+        let mut all = Vec::new();
+        for (key, value) in table.as_object().into_iter().flatten() {
+            let own = format!("{above}/{}", key.replace('~', "~0").replace('/', "~1"));
+            all.extend(keys(value, &own));
+            all.push(own);
+        }
+        all
+    }
+}
