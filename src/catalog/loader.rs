@@ -21,7 +21,20 @@ pub struct Loader {
     /// Its folders in the home folder.
     #[serde(default)]
     pub personal: Vec<String>,
-    /// The folders there that it lets the user move, innermost first.
+    /// The one of its folders that makes a project's skills count as installed. Several loaders may
+    /// read it, but only one names it.
+    main_folder: Option<String>,
+    /// Those of its folders in which it takes any Markdown file for a skill.
+    #[serde(default)]
+    pub flat: Vec<String>,
+    /// Its folders of plugins and of other kinds of file, in the home folder.
+    #[serde(default)]
+    pub other_personal: Vec<String>,
+    /// The folders that it keeps for itself, which no search enters.
+    #[serde(default)]
+    pub storage: Vec<String>,
+    pub budget: Option<Budget>,
+    /// The folders in the home folder that it lets the user move, innermost first.
     #[serde(default)]
     pub moves: Vec<Movable>,
     /// How many folders deep a skill may lie in them, if that is known and limited.
@@ -41,6 +54,20 @@ pub struct Loader {
     /// Those that it is known not to mind. One that was run minds only what it lists.
     #[serde(default)]
     works: Vec<String>,
+}
+
+/// The room that an agent gives to all descriptions together.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Budget {
+    /// The part of the model's context.
+    pub share: f64,
+    /// The characters that it allows if the size of the context is not known.
+    pub fallback: Option<usize>,
+    /// The characters that it lists of one description, if not those of `listing-truncated`.
+    pub longest: Option<usize>,
+    /// What happens above the budget, as the end of a sentence.
+    pub consequence: String,
 }
 
 #[derive(Debug, Deserialize)]
@@ -92,6 +119,15 @@ impl Loader {
 
     pub fn named(id: &str) -> Option<&'static Self> {
         loaders().iter().find(|loader| loader.id == id)
+    }
+
+    pub fn main_folders() -> impl Iterator<Item = &'static str> {
+        loaders().iter().filter_map(|loader| loader.main_folder.as_deref())
+    }
+
+    pub fn claude_folder() -> &'static str {
+        let folder = Self::named(Self::CLAUDE_CODE).and_then(|it| it.main_folder.as_deref());
+        folder.expect("a test reads it")
     }
 
     fn listed_effect(&self, rule: &str) -> Option<Effect> {
@@ -164,6 +200,11 @@ static FOLDERS: LazyLock<BTreeSet<&String>> = LazyLock::new(|| {
 });
 
 impl Place {
+    /// Whether a loader takes any Markdown file here for a skill.
+    pub fn is_flat(&self) -> bool {
+        loaders().iter().flat_map(|loader| &loader.flat).any(|flat| flat == self.folder)
+    }
+
     /// `None` for a skill that is being published, and may meet any loader.
     pub fn of(skill: &Path, home: Option<&Path>) -> Option<Self> {
         let is_for_skills =

@@ -26,7 +26,7 @@ pub use field::{
     split_list,
 };
 pub use kind::{Frontmatter, Kind, Rewrites, kinds};
-pub use loader::{Basis, Effect, Effects, Loader, LoaderRole, Place, Readers, loaders};
+pub use loader::{Basis, Budget, Effect, Effects, Loader, LoaderRole, Place, Readers, loaders};
 pub use pattern::{Globs, Match, Part, Regex};
 pub use policy::{FailOn, Policy, Severity, Target};
 pub use rule::{Action, Example, Rule};

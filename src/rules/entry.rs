@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::catalog::{Kind, Place, Policy};
+use crate::catalog::{Kind, Loader, Place, Policy};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -97,5 +97,5 @@ impl SkillsFolder {
 }
 
 pub fn is_install_folder(folder: &Path) -> bool {
-    folder.ends_with(".claude/skills") || folder.ends_with(".agents/skills")
+    Loader::main_folders().any(|main| folder.ends_with(main))
 }

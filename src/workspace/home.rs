@@ -94,8 +94,8 @@ impl Home {
 
     /// The same, with the folders of plugins and of the other kinds of file.
     pub fn personal_folders(&self) -> Vec<PathBuf> {
-        let beside = [PLUGINS, ".claude/agents", ".claude/commands", ".claude/rules"];
-        let beside = beside.iter().map(|folder| self.path(folder)).filter(|folder| folder.is_dir());
+        let beside = catalog::loaders().iter().flat_map(|loader| &loader.other_personal);
+        let beside = beside.map(|folder| self.path(folder)).filter(|folder| folder.is_dir());
         self.skills_folders().into_iter().chain(beside).collect()
     }
 

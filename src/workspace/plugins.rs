@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::{RealDisk, home, paths};
+use crate::catalog;
 use crate::rules::Disk;
 
 /// A JSON file. One that cannot be read says nothing, as to the program that owns it.
@@ -66,17 +67,11 @@ pub fn is_ballast(skill: &Path) -> bool {
 
 /// Whether it is an agent's own storage: nothing in it is the user's to check or to change.
 pub fn is_storage(folder: &Path) -> bool {
-    const FOLDERS: [&str; 4] = [
-        ".claude/skills/.trash",
-        ".claude/plugins/marketplaces",
-        ".claude/plugins/data",
-        ".codex/skills/.system",
-    ];
     let Some(name) = folder.file_name().and_then(|name| name.to_str()) else { return false };
-    let is_this = |own: &&str| own.ends_with(name) && home::as_usual(folder).ends_with(own);
+    let is_this = |own: &String| own.ends_with(name) && home::as_usual(folder).ends_with(own);
     let is_download = name.starts_with("temp_")
         && folder.parent().is_some_and(|it| home::as_usual(it).ends_with("plugins/cache"));
-    FOLDERS.iter().any(is_this)
+    catalog::loaders().iter().flat_map(|loader| &loader.storage).any(is_this)
         || is_download
         || cached_id(folder).is_some_and(|id| !is_in_use(folder, &id))
 }

@@ -179,7 +179,16 @@ fn each_pass_does_what_its_examples_show() {
 
 #[test]
 fn the_tables_name_only_what_exists() {
+    assert_eq!(catalog::Loader::claude_folder(), ".claude/skills");
+    for folder in catalog::Loader::main_folders() {
+        let is_read = |loader: &catalog::Loader| loader.project.iter().any(|own| own == folder);
+        assert!(catalog::loaders().iter().any(is_read), "no loader reads {folder}");
+    }
     for loader in catalog::loaders() {
+        for folder in &loader.flat {
+            let is_own = loader.project.contains(folder) || loader.personal.contains(folder);
+            assert!(is_own, "{}: {folder}", loader.id);
+        }
         for id in loader.listed_rules() {
             assert!(catalog::check(id).is_some(), "{}: {id}", loader.id);
         }

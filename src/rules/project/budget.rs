@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::{Collector, Left, Profile, Project};
 use crate::catalog;
-use crate::catalog::Loader;
+use crate::catalog::{Budget, Loader};
 use crate::rules::check::listing;
 use crate::rules::wording::{count, excerpt, thousands};
 use crate::rules::{Diagnostic, Extent, Role};
@@ -20,12 +20,9 @@ const RULE: &str = "listing-budget";
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Defaults {
-    /// With which both shares come to the agents' fallback, or near it.
+    /// The size of the context, for an agent whose budget has no `fallback`.
     context_tokens: usize,
-    fallback: usize,
     characters_a_token: usize,
-    claude_share: f64,
-    codex_share: f64,
 }
 
 static DEFAULTS: LazyLock<Defaults> = LazyLock::new(|| catalog::settings(RULE));
@@ -78,11 +75,13 @@ impl Agent {
         Loader::named(self.id()).map_or("", |loader| &loader.name)
     }
 
+    fn budget(self) -> &'static Budget {
+        let budget = Loader::named(self.id()).and_then(|loader| loader.budget.as_ref());
+        budget.expect("the examples of the rule read both budgets")
+    }
+
     pub fn consequence(self) -> &'static str {
-        match self {
-            Self::ClaudeCode => "the least-used skills lose their descriptions",
-            Self::Codex => "every description is cut from its end",
-        }
+        &self.budget().consequence
     }
 
     /// Whether it finds the file where it lies.
@@ -100,22 +99,21 @@ impl Budgets {
             let tokens = self.context_tokens.unwrap_or(DEFAULTS.context_tokens);
             (tokens as f64 * share * DEFAULTS.characters_a_token as f64).round() as usize
         };
-        match agent {
-            Agent::ClaudeCode => self
-                .claude_characters
-                .unwrap_or(of_context(self.claude_fraction.unwrap_or(DEFAULTS.claude_share))),
-            Agent::Codex => match (self.codex_tokens, self.context_tokens) {
-                (Some(tokens), _) => tokens.saturating_mul(DEFAULTS.characters_a_token),
-                (None, Some(_)) => of_context(DEFAULTS.codex_share),
-                (None, None) => DEFAULTS.fallback,
-            },
-        }
+        let users_own = match agent {
+            Agent::ClaudeCode => self.claude_characters.or(self.claude_fraction.map(of_context)),
+            Agent::Codex => {
+                self.codex_tokens.map(|it| it.saturating_mul(DEFAULTS.characters_a_token))
+            }
+        };
+        let fallback = agent.budget().fallback.filter(|_| self.context_tokens.is_none());
+        users_own.or(fallback).unwrap_or(of_context(agent.budget().share))
     }
 
     /// What the file takes of the agent's listing. It is 0 for one that is not listed.
     pub fn cost(&self, agent: Agent, file: &Profile) -> usize {
+        let longest = agent.budget().longest.unwrap_or_else(listing::longest);
         if agent == Agent::Codex {
-            let description: String = file.description.chars().take(limits::DESCRIPTION).collect();
+            let description: String = file.description.chars().take(longest).collect();
             let line =
                 format!("- {}: {description} (file: {})\n", file.name, file.path().display());
             return if file.kind().is_skill() { line.len() } else { 0 };
@@ -125,7 +123,7 @@ impl Budgets {
             && !file.has_paths
             && file.shadowed_by.is_none();
         let name = limits::length(&file.full_name());
-        let longest = self.claude_longest.unwrap_or(listing::longest());
+        let longest = self.claude_longest.unwrap_or(longest);
         match file.switch.as_ref().map(|switch| switch.left) {
             None if is_listed => name + limits::length(&file.listing).min(longest),
             Some(Left::Name) if is_listed => name,

@@ -10,8 +10,6 @@ use crate::rules::{Diagnostic, Disk, SourceFile, is_install_folder, is_skill_fil
 use crate::syntax::{Document, Span};
 
 pub const RULE: &str = "not-a-skill-file";
-/// The loaders of these folders take any Markdown file in them.
-const FLAT: [&str; 3] = [".pi/skills", ".pi/agent/skills", ".openhands/skills"];
 
 pub fn check(project: &mut Project, collector: &mut Collector) {
     let (disk, mut seen) = (project.disk, BTreeSet::new());
@@ -45,7 +43,7 @@ fn strays(
     let place = Place::of(&disk.as_usual(folder).join("any/SKILL.md"), None);
     // Inside a skill, such files are its topics.
     let is_topics = folder.ancestors().skip(1).take(2).any(|it| known.contains(it.as_os_str()));
-    if is_topics || place.is_some_and(|it| FLAT.contains(&it.folder)) {
+    if is_topics || place.is_some_and(|it| it.is_flat()) {
         return Vec::new();
     }
     let is_loaded = place.is_some_and(|place| place.depth == 1)

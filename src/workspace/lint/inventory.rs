@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::neighbours::{self, Index, Neighbour};
 use super::policy::Setup;
 use super::{Coverage, LintOptions, Wanted};
-use crate::catalog::{Kind, Policy, Rule, Severity};
+use crate::catalog::{Kind, Loader, Policy, Rule, Severity};
 use crate::rules::project::{Profile, collision, similarity, strays};
 use crate::rules::{Entry, Role, SkillsFolder, Source, Trouble, is_skill_file};
 use crate::workspace::config::{Config, ConfigError, Flags};
@@ -94,8 +94,8 @@ impl<'a> Inventory<'a> {
 
     /// The folders that the agents started here read.
     fn installed(&self, here: &Path) -> Vec<PathBuf> {
-        let of_project = |root: &Path| [root.join(".claude/skills"), root.join(".agents/skills")];
-        let projects = paths::project_roots(here).flat_map(of_project).filter(|it| it.is_dir());
+        let projects =
+            paths::project_roots(here).flat_map(main_folders_in).filter(|it| it.is_dir());
         projects.chain(self.home.iter().flat_map(Home::personal_folders)).collect()
     }
 
@@ -238,10 +238,10 @@ impl<'a> Inventory<'a> {
         let projects = self.skills_folders.values().filter(|it| it.source == Source::Project);
         let projects: Vec<&Path> = projects.filter_map(|it| it.root.as_deref()).collect();
         let roots = projects.into_iter().chain([here]).flat_map(paths::project_roots);
-        let agents = roots.flat_map(|root| [root.join(".claude"), root.join(".agents")]);
+        let at_home = self.home.iter().map(|home| home.path(Loader::claude_folder()));
         // A folder of commands needs none of skills beside it.
-        let agents = agents.chain(self.home.iter().map(|home| home.path(".claude")));
-        let folders = agents.filter(|agent| agent.is_dir()).map(|agent| agent.join("skills"));
+        let has_parent = |folder: &PathBuf| folder.parent().is_some_and(Path::is_dir);
+        let folders = roots.flat_map(main_folders_in).chain(at_home).filter(has_parent);
         let personal = self.home.iter().flat_map(Home::skills_folders);
         for folder in folders.chain(personal).collect::<Vec<_>>() {
             self.skills_folder(&folder);
@@ -307,6 +307,10 @@ impl<'a> Inventory<'a> {
             }
         }
     }
+}
+
+fn main_folders_in(root: &Path) -> impl Iterator<Item = PathBuf> {
+    Loader::main_folders().map(|folder| root.join(folder))
 }
 
 fn search(

@@ -45,7 +45,6 @@ fn broken_rules<'a>(
 const NOT_FOR_CLAUDE: &str = "not-in-claude-skills";
 const TURNED_OFF: &str = "turned-off";
 const TOO_DEEP: &str = "too-deep";
-const CLAUDE_FOLDER: &str = ".claude/skills";
 const NOT_IN_ITS_FOLDERS: &str = "not-in-its-folders";
 
 impl Verdict {
@@ -139,7 +138,7 @@ fn unreachable(report: &LintReport, skill: &Profile) -> Option<Invocation> {
     let reason = match &skill.shadowed_by {
         Some(_) => "another of its name is used in its place",
         None if is_misnamed => "the file is not called SKILL.md",
-        None if hidden.is_some_and(|at| at.folder == CLAUDE_FOLDER && at.depth != 1) => {
+        None if hidden.is_some_and(|at| at.folder == Loader::claude_folder() && at.depth != 1) => {
             "Claude Code looks only one folder deep, for .claude/skills/NAME/SKILL.md"
         }
         None if broken_rules(report, skill).any(|rule| rule.id == "misplaced-skill") => {
@@ -153,7 +152,9 @@ fn unreachable(report: &LintReport, skill: &Profile) -> Option<Invocation> {
 /// The catch for a skill that only other agents find.
 fn elsewhere(report: &LintReport, skill: &Profile) -> Option<Invocation> {
     let why = match hidden_from_claude(report, skill)?.folder {
-        CLAUDE_FOLDER => "which `CLAUDE_CONFIG_DIR` sends to another folder".to_owned(),
+        folder if folder == Loader::claude_folder() => {
+            "which `CLAUDE_CONFIG_DIR` sends to another folder".to_owned()
+        }
         folder => format!("which does not read {folder}"),
     };
     Some(invocation(true, format!("but not in Claude Code, {why}")))
