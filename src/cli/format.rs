@@ -27,6 +27,7 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
     // A mistake in a flag concerns every file, so nothing is started.
     if (args.config.is_some() || args.flags() != Flags::default())
         && let Err(error) = configs.for_path(first)
+        && (args.config.is_some() || error.path.is_none())
     {
         return Err(error.into());
     }

@@ -10,7 +10,7 @@ use crate::cli::terminal;
 use crate::engine::Finding;
 use crate::rules::is_skill_file;
 use crate::workspace::lint::LintReport;
-use crate::workspace::{Home, paths};
+use crate::workspace::{Home, config, paths};
 
 pub fn print_troubles(report: &LintReport, only_errors: bool) {
     let shown = report
@@ -62,4 +62,10 @@ pub fn fix_command(report: &LintReport) -> String {
     let personal = if at_home.is_empty() { "" } else { " --personal" };
     let needs_kinds = named.is_empty() && !files.iter().all(|file| is_skill_file(file));
     format!("skillfmt --write{}{personal}{named}", if needs_kinds { " --kinds all" } else { "" })
+}
+
+/// Whether a broken `skillfmt.toml` kept some files from being checked.
+pub fn has_broken_settings(report: &LintReport) -> bool {
+    let mut errors = report.troubles.iter().filter(|it| it.severity == Severity::Error);
+    errors.any(|trouble| trouble.path.ends_with(config::FILE_NAME))
 }

@@ -52,7 +52,8 @@ pub fn run(name: &str, scope: &Scope, form: TextOrJson) -> Result<Exit, Fatal> {
         );
     }
     let findings = || skills.iter().flat_map(|skill| report.findings_in(skill.path()));
-    Ok(if findings().any(|finding| finding.rule == "over-limit") {
+    let is_over_limit = findings().any(|finding| finding.rule == "over-limit");
+    Ok(if is_over_limit || linted::has_broken_settings(&report) {
         Exit::Failed
     } else if skills.is_empty() || findings().any(|finding| finding.severity == Severity::Error) {
         Exit::Pending

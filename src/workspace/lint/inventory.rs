@@ -27,7 +27,7 @@ pub struct Inventory<'a> {
     pub passed: Vec<FoundFile>,
     pub troubles: Vec<Trouble>,
     pub home: Option<Home>,
-    /// The policy of the first path, which also holds for what has none of its own.
+    /// The policy of the first path that has one. It also holds for what has none of its own.
     pub policy: Arc<Policy>,
     /// The neighbours that are read only on demand, and which of them were.
     index: Option<(Arc<Index>, HashSet<usize>)>,
@@ -57,13 +57,15 @@ impl<'a> Inventory<'a> {
             Flags { kinds: options.kinds.clone(), ..Flags::default() },
         );
         let here = paths::absolute(paths.first().unwrap_or(&Path::new(".")));
-        let policy = inventory.policy(configs.for_path(&here)?)?;
-        inventory.policy = Arc::clone(&policy);
         let named = if paths.is_empty() { &[Path::new(".")] } else { paths };
+        let policy = inventory.first_policy(named, &mut configs)?;
+        inventory.policy = Arc::clone(&policy);
         for folder in
             named.iter().filter(|path| path.is_dir()).map(|folder| paths::absolute(folder))
         {
-            let policy = inventory.policy(configs.for_path(&folder)?)?;
+            let Some(policy) = inventory.usable_policy(configs.for_path(&folder))? else {
+                continue;
+            };
             let claude = folder
                 .ancestors()
                 .take(if folder.ends_with("agents") { 2 } else { 1 })
@@ -129,6 +131,42 @@ impl<'a> Inventory<'a> {
         self.setups.iter().find(|setup| Arc::ptr_eq(&setup.policy, policy))
     }
 
+    /// The run fails as a whole only if the settings of every named path are broken.
+    fn first_policy(
+        &mut self,
+        named: &[&Path],
+        configs: &mut Configs,
+    ) -> Result<Arc<Policy>, ConfigError> {
+        let mut first_error = None;
+        for path in named {
+            match configs.for_path(path).and_then(|config| self.policy(config)) {
+                Ok(policy) => return Ok(policy),
+                Err(error) => first_error = first_error.or(Some(error)),
+            }
+        }
+        first_error.map_or(Ok(Arc::default()), Err)
+    }
+
+    /// `None` for the files below a broken `skillfmt.toml`, which are left out.
+    fn usable_policy(
+        &mut self,
+        config: Result<Arc<Config>, ConfigError>,
+    ) -> Result<Option<Arc<Policy>>, ConfigError> {
+        match config.and_then(|config| self.policy(config)) {
+            Ok(policy) => Ok(Some(policy)),
+            Err(error) => self.note_broken(error).map(|()| None),
+        }
+    }
+
+    /// Reports a broken `skillfmt.toml` once. A mistake in a flag ends the run.
+    fn note_broken(&mut self, error: ConfigError) -> Result<(), ConfigError> {
+        let Some(path) = &error.path else { return Err(error) };
+        if !self.troubles.iter().any(|known| known.path == *path) {
+            self.troubles.push(Trouble::from(&error));
+        }
+        Ok(())
+    }
+
     fn policy(&mut self, config: Arc<Config>) -> Result<Arc<Policy>, ConfigError> {
         if let Some(known) =
             self.setups.iter().rev().find(|setup| Arc::ptr_eq(&setup.config, &config))
@@ -162,14 +200,15 @@ impl<'a> Inventory<'a> {
     }
 
     fn add_named(&mut self, found: Found, whole_home: bool) -> Result<(), ConfigError> {
-        self.troubles = found.troubles;
+        found.config_errors.into_iter().try_for_each(|error| self.note_broken(error))?;
+        self.troubles.extend(found.troubles);
         let plugins = self.home.as_ref().map(Home::plugins).filter(|_| whole_home);
         let is_downloaded =
             |path: &Path| plugins.as_ref().is_some_and(|plugins| path.starts_with(plugins));
         self.passed = found.passed.into_iter().filter(|file| !is_downloaded(&file.path)).collect();
         for (path, config) in found.team_roots.into_iter().filter(|(path, _)| !is_downloaded(path))
         {
-            let policy = self.policy(config)?;
+            let Some(policy) = self.usable_policy(Ok(config))? else { continue };
             let list =
                 if path.ends_with("skills") { &mut self.searched } else { &mut self.team_roots };
             list.push((path, policy));
@@ -180,7 +219,7 @@ impl<'a> Inventory<'a> {
                 Wanted::Configured => config.searches(kind),
                 Wanted::Skills => false,
             };
-            let policy = self.policy(config)?;
+            let Some(policy) = self.usable_policy(Ok(config))? else { continue };
             // Loaders take a link that is called SKILL.md for a skill, whatever it leads to.
             let is_skill = kind.is_skill()
                 || (is_skill_file(&path) && (kind == Kind::other() || path.is_symlink()));
@@ -330,9 +369,5 @@ fn search(
         search = search.ignoring_unknown(options.ignore_unknown && !path.ends_with("team.json"));
         search.add(path, false);
     }
-    let mut found = search.finish();
-    match found.config_errors.pop() {
-        Some(error) => Err(error),
-        None => Ok(found),
-    }
+    Ok(search.finish())
 }
