@@ -109,6 +109,7 @@ pub fn describe(error: &io::Error) -> String {
 }
 
 static WORKING: LazyLock<Option<PathBuf>> = LazyLock::new(|| std::env::current_dir().ok());
+static TOP: LazyLock<Option<&Path>> = LazyLock::new(|| repository(WORKING.as_deref()?));
 
 /// `path` from the working folder, if it lies inside it.
 pub fn shown(path: &Path) -> &Path {
@@ -118,9 +119,13 @@ pub fn shown(path: &Path) -> &Path {
 /// `path` as a code host knows it: from the root of the repository that the run is in, or else of
 /// one below the working folder.
 pub fn from_repository(path: &Path) -> &Path {
-    static TOP: LazyLock<Option<&Path>> = LazyLock::new(|| repository(WORKING.as_deref()?));
     let below = || repository(path).filter(|top| shown(top).is_relative());
     TOP.or_else(below).and_then(|top| inside(top, path)).unwrap_or_else(|| shown(path))
+}
+
+/// `path` from the root of the repository that the run is in, or else from the working folder.
+pub fn for_patch(path: &Path) -> &Path {
+    TOP.and_then(|top| inside(top, path)).unwrap_or_else(|| shown(path))
 }
 
 fn inside<'a>(folder: &Path, path: &'a Path) -> Option<&'a Path> {

@@ -15,15 +15,30 @@ const CONTEXT: usize = 3;
 
 /// With git's header for a file that moves from `path` to `new_path`.
 pub fn renaming(path: &Path, new_path: &Path, old: &str, new: &str) -> String {
-    let name = |prefix, path| file_name(prefix, path).trim_end_matches('\t').to_owned();
-    let (a, b, from, to) =
-        (name("a/", path), name("b/", new_path), name("", path), name("", new_path));
-    let header = format!("diff --git {a} {b}\nrename from {from}\nrename to {to}\n");
+    let (from, to) = (header_name("", path), header_name("", new_path));
+    let header = format!("{}rename from {from}\nrename to {to}\n", git_header(path, new_path));
     // Without hunks, an empty line keeps git from reading the next file's names as this one's.
-    header + &if old == new { "\n".to_owned() } else { unified(path, new_path, old, new) }
+    header + &if old == new { "\n".to_owned() } else { hunks(path, new_path, old, new) }
 }
 
-pub fn unified(path: &Path, new_path: &Path, old: &str, new: &str) -> String {
+/// In a subfolder, `git apply` reads paths from the repository's root only below git's header. It
+/// also skips such a file in silence if it is outside that folder, so that one gets no header.
+pub fn unified(path: &Path, old: &str, new: &str) -> String {
+    let from_here = paths::shown(path);
+    let needs_header = from_here.is_relative() && from_here != paths::for_patch(path);
+    let header = if needs_header { git_header(path, path) } else { String::new() };
+    header + &hunks(path, path, old, new)
+}
+
+fn git_header(path: &Path, new_path: &Path) -> String {
+    format!("diff --git {} {}\n", header_name("a/", path), header_name("b/", new_path))
+}
+
+fn header_name(prefix: &str, path: &Path) -> String {
+    file_name(prefix, path).trim_end_matches('\t').to_owned()
+}
+
+fn hunks(path: &Path, new_path: &Path, old: &str, new: &str) -> String {
     let mut unchanged = unchanged_end(old, new);
     let has_command = old[..old.len() - unchanged].lines().any(terminal::is_command);
     if has_command {
@@ -129,7 +144,7 @@ fn write_hunk(diff: &mut String, hunk: &[DiffOp], old: &[&str], new: &[&str]) {
 
 /// The path as git writes it: in quotes if it has odd bytes, and before a tab if it has blanks.
 fn file_name(prefix: &str, path: &Path) -> String {
-    let path = paths::shown(path);
+    let path = paths::for_patch(path);
     let bytes = paths::slashed_bytes(path.strip_prefix("/").unwrap_or(path));
     match str::from_utf8(&bytes) {
         Ok(name) if !name.contains(|c: char| c.is_control() || c == '"' || c == '\\') => {

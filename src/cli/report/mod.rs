@@ -60,7 +60,7 @@ impl FileReport<'_> {
         match self.formatted.file_name {
             Some(name) => diff::renaming(self.path, &self.path.with_file_name(name), old, new),
             None if self.formatted.changes.is_empty() => String::new(),
-            None => diff::unified(self.path, self.path, old, new),
+            None => diff::unified(self.path, old, new),
         }
     }
 }
