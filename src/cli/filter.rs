@@ -8,6 +8,7 @@ use super::report::{Reporter, text};
 use super::{files, terminal};
 use crate::engine::Status;
 use crate::syntax::limits;
+use crate::workspace::config::idle_passes;
 use crate::workspace::{Configs, Found, FoundFile, paths};
 
 pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
@@ -36,8 +37,10 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
     };
     let file = FoundFile { real: file.path.clone(), ..file };
     let report = files::examine(&input, &file, args.passes());
+    let troubles = idle_passes([file.config.format_request(&file.path)].into_iter());
     if only_reports {
         let mut reporter = Reporter::new(args);
+        reporter.begin(&Found { troubles, ..Found::default() });
         reporter.add_all([Ok(reporter.emitter().render(&report))]);
         return Ok(reporter.finish());
     }
@@ -47,6 +50,9 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
     } else {
         formatted.text.as_bytes()
     });
+    if !args.quiet {
+        terminal::err(&troubles.iter().map(text::trouble).collect::<String>());
+    }
     // Some editors put standard error into the buffer, so routine changes pass in silence.
     let notable = formatted.changes.iter().filter(|change| {
         !change.permissions.is_empty() || (change.consequence.is_some() && !args.quiet)

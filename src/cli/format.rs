@@ -12,7 +12,7 @@ use super::{files, prompt, signals, terminal};
 use crate::rules::Trouble;
 use crate::workspace;
 use crate::workspace::baseline::{Baselines, Sieve};
-use crate::workspace::config::Flags;
+use crate::workspace::config::{Flags, idle_passes};
 use crate::workspace::{Configs, FoundFile, parallel, paths};
 
 /// Files are handled in batches, which bounds memory and keeps the output in order.
@@ -36,7 +36,9 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
     } else if args.write {
         signals::defer_interrupt();
     }
-    let found = files::search(args, configs);
+    let mut found = files::search(args, configs);
+    let requests = found.files.iter().map(|file| file.config.format_request(&file.path));
+    found.troubles.extend(idle_passes(requests));
     let mut baselines = Baselines::default();
     // A damaged baseline is an error also while no file has a finding.
     if !args.no_baseline {

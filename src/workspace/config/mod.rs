@@ -2,6 +2,7 @@
 
 mod error;
 mod file;
+mod idle;
 mod own_rule;
 mod selection;
 
@@ -22,6 +23,7 @@ use selection::Selection;
 
 pub use error::ConfigError;
 pub use file::LintSettings;
+pub use idle::idle_passes;
 
 pub const FILE_NAME: &str = "skillfmt.toml";
 

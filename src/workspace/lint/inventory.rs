@@ -11,7 +11,7 @@ use super::{Coverage, LintOptions, Wanted};
 use crate::catalog::{Kind, Loader, Policy, Rule, Severity};
 use crate::rules::project::{Profile, collision, similarity, strays};
 use crate::rules::{Entry, Role, SkillsFolder, Source, Trouble, is_skill_file};
-use crate::workspace::config::{Config, ConfigError, Flags};
+use crate::workspace::config::{Config, ConfigError, Flags, idle_passes};
 use crate::workspace::{Configs, Found, FoundFile, Home, RealDisk, Search, kinds, paths, sources};
 
 pub struct Inventory<'a> {
@@ -81,6 +81,7 @@ impl<'a> Inventory<'a> {
         let installed = if paths.is_empty() { inventory.installed(&here) } else { Vec::new() };
         let found = search(named, &installed, options, &mut configs)?;
         inventory.add_named(found, paths.is_empty())?;
+        inventory.troubles.extend(inventory.idle_passes());
         if paths.is_empty() {
             let projects = paths::project_roots(&here).map(|root| root.join(".claude"));
             let claude = projects.chain(inventory.home.iter().map(|home| home.path(".claude")));
@@ -99,6 +100,14 @@ impl<'a> Inventory<'a> {
         let projects =
             paths::project_roots(here).flat_map(main_folders_in).filter(|it| it.is_dir());
         projects.chain(self.home.iter().flat_map(Home::personal_folders)).collect()
+    }
+
+    fn idle_passes(&self) -> Vec<Trouble> {
+        // The other commands select rules for their own ends.
+        let entries = self.entries.iter().filter(|_| self.options.wanted == Wanted::Named);
+        idle_passes(entries.filter_map(|Entry { path, policy, .. }| {
+            Some(self.setup(policy)?.config.lint_request(path, policy.target, &self.options.select))
+        }))
     }
 
     pub fn rules(&self) -> Vec<Arc<Rule>> {
