@@ -217,3 +217,23 @@ fn what_a_failed_editor_saved_is_kept_but_not_the_default() {
     terminal.exits(0);
     assert_eq!(sandbox.read("a/SKILL.md"), skill("name: a\ndescription: Sows.\n"));
 }
+
+#[test]
+fn a_signal_ends_the_run_and_the_open_editor() {
+    for (signal, status, trap) in
+        [("TERM", 143, ""), ("HUP", 129, ""), ("TERM", 143, "trap '' TERM")]
+    {
+        let (sandbox, mut terminal) = start_shortening(&format!(
+            r#"{trap}
+            echo Sows. > "$1"; touch "$1.swp"; echo "$1" > edited; echo $$ > pid
+            kill -{signal} $PPID; exec sleep 60"#
+        ));
+        let before = sandbox.read("a/SKILL.md");
+        terminal.press(&[DOWN, DOWN, ENTER]);
+        terminal.exits(status);
+        assert_eq!(sandbox.read("a/SKILL.md"), before);
+        let edited = sandbox.read("edited");
+        assert!(!std::path::Path::new(edited.trim()).parent().unwrap().exists());
+        sandbox.shell("kill -0 $(cat pid)").exits(1);
+    }
+}

@@ -49,6 +49,11 @@ pub fn interrupted() -> bool {
     received().is_some()
 }
 
+/// Whether a signal other than Ctrl-C has come. That key may be meant for an open editor.
+pub fn terminated() -> bool {
+    received().is_some_and(|signal| signal != consts::SIGINT)
+}
+
 /// An interrupted run exits as a shell reports the signal.
 pub fn exit_code(exit: Exit) -> u8 {
     received().map_or(exit as u8, |signal| 128 + signal as u8)

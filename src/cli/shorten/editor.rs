@@ -1,9 +1,13 @@
 //! A text through the person's editor.
 
-use std::process::Command;
-use std::{env, fs, io};
+use std::process::{Child, Command, ExitStatus};
+use std::time::{Duration, Instant};
+use std::{env, fs, io, thread};
 
+use crate::cli::signals;
 use crate::workspace::decode::decode;
+
+const POLL: Duration = Duration::from_millis(20);
 
 pub struct Edited {
     pub text: String,
@@ -23,14 +27,41 @@ pub fn edit(text: &str) -> io::Result<Edited> {
     let words = shell_words::split(&line).map_err(io::Error::other)?;
     let (program, arguments) = words.split_first().ok_or(io::ErrorKind::NotFound)?;
     let program = which::which(program).unwrap_or(program.into());
-    let file =
-        tempfile::Builder::new().prefix("description-").suffix(".txt").tempfile()?.into_temp_path();
+    // A folder, so that the editor's swap file is removed too.
+    let folder = tempfile::Builder::new().prefix("skillfmt-").tempdir()?;
+    let file = folder.path().join("description.txt");
     fs::write(&file, format!("{text}\n"))?;
-    let status = Command::new(program).args(arguments).arg(&file).status()?;
+    let status = wait_for(Command::new(program).args(arguments).arg(&file).spawn()?)?;
     let bytes = fs::read(&file)?;
     let saved = decode(&bytes);
     Ok(Edited {
         text: saved.text.trim_start_matches('\u{feff}').replace("\r\n", "\n").trim().to_owned(),
         has_failed: !status.success() || saved.fault.is_some(),
     })
+}
+
+/// `Child::wait` would go on waiting after a signal.
+fn wait_for(mut editor: Child) -> io::Result<ExitStatus> {
+    while !signals::terminated() {
+        if let Some(status) = editor.try_wait()? {
+            return Ok(status);
+        }
+        thread::sleep(POLL);
+    }
+    end(editor)
+}
+
+/// The editor first gets a moment to restore the terminal.
+fn end(mut editor: Child) -> io::Result<ExitStatus> {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Pid, Signal, kill_process};
+        let _ = kill_process(Pid::from_child(&editor), Signal::TERM);
+    }
+    let deadline = Instant::now() + Duration::from_secs(1);
+    while editor.try_wait()?.is_none() && Instant::now() < deadline {
+        thread::sleep(POLL);
+    }
+    editor.kill()?;
+    editor.wait()
 }

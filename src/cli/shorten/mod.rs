@@ -9,7 +9,7 @@ use std::io;
 use dialoguer::Select;
 
 use super::report::FileReport;
-use super::{files, terminal};
+use super::{files, signals, terminal};
 use crate::engine::Passes;
 use crate::rules::compress::{self, Cut};
 use crate::rules::description;
@@ -68,7 +68,7 @@ pub fn run(target: &FoundFile, report: &mut FileReport) -> io::Result<()> {
 impl Proposal<'_> {
     /// Asks until the person has a description to write, and gives `file` with it.
     fn settle(&mut self, file: &str) -> io::Result<Option<String>> {
-        loop {
+        while !signals::terminated() {
             terminal::err(&self.shown());
             match self.ask()? {
                 Answer::Keep => return Ok(None),
@@ -88,6 +88,7 @@ impl Proposal<'_> {
                 }
             }
         }
+        Ok(None)
     }
 
     fn chosen(&self) -> impl Iterator<Item = &Cut> {
