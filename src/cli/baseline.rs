@@ -55,9 +55,12 @@ pub fn apply(report: &mut LintReport, args: &LintArgs) -> Result<Tally, Fatal> {
 
 fn save_all(baselines: &Baselines, dropped: usize, quiet: bool) -> Result<(), Fatal> {
     let mut news = String::new();
-    for (place, baseline) in baselines.iter() {
+    // If one of them cannot be written, none is.
+    let texts = baselines.iter().map(|(place, baseline)| baseline.text(place));
+    let texts: Vec<String> = texts.collect::<Result<_, _>>()?;
+    for ((place, baseline), text) in baselines.iter().zip(texts) {
         let shown = terminal::path(place);
-        save(place, baseline).map_err(|error| Fatal::Other(format!("{shown}: {error}")))?;
+        save(place, baseline, &text).map_err(|error| Fatal::Other(format!("{shown}: {error}")))?;
         news += &format!("{shown} holds {}.\n", entries(baseline.entries().len(), ""));
     }
     if news.is_empty() {
@@ -69,8 +72,7 @@ fn save_all(baselines: &Baselines, dropped: usize, quiet: bool) -> Result<(), Fa
     Ok(())
 }
 
-fn save(place: &Path, baseline: &Baseline) -> Result<(), Box<dyn std::error::Error>> {
-    let text = baseline.text()?;
+fn save(place: &Path, baseline: &Baseline, text: &str) -> Result<(), Box<dyn std::error::Error>> {
     match &baseline.bytes {
         Some(old) if old == text.as_bytes() => {}
         Some(old) => {

@@ -8,7 +8,7 @@ use crate::catalog::Severity;
 use crate::engine::Finding;
 use crate::rules::wording::shortened;
 use crate::rules::{Extent, Trouble};
-use crate::syntax::Span;
+use crate::syntax::{Span, limits};
 use crate::workspace::decode::decode;
 use crate::workspace::paths;
 
@@ -90,11 +90,16 @@ struct Versioned {
 /// A file's bytes and its entries.
 pub fn read(path: &Path) -> Result<(Vec<u8>, Vec<Entry>), Trouble> {
     let bytes = paths::read(path).map_err(|error| paths::unreadable(path, &error))?;
+    let entries = parse(path, &bytes)?;
+    Ok((bytes, entries))
+}
+
+fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Entry>, Trouble> {
     let damaged = |error: serde_json::Error| {
         let remedy = "Restore it, or delete it and run `skillfmt lint --update-baseline`";
         Trouble::error(path, format!("this baseline is damaged: {error}. {remedy}"))
     };
-    let decoded = decode(&bytes);
+    let decoded = decode(bytes);
     let text = decoded.text.trim_start_matches('\u{feff}');
     let Versioned { version } = serde_json::from_str(text).map_err(damaged)?;
     if version != VERSION {
@@ -104,10 +109,19 @@ pub fn read(path: &Path) -> Result<(Vec<u8>, Vec<Entry>), Trouble> {
         return Err(Trouble::error(path, message));
     }
     let content: Content = serde_json::from_str(text).map_err(damaged)?;
-    Ok((bytes, content.findings))
+    Ok(content.findings)
 }
 
-pub fn text(mut findings: Vec<Entry>) -> serde_json::Result<String> {
+/// The text for the file at `path`, unless [`read`] would refuse it.
+pub fn text(path: &Path, mut findings: Vec<Entry>) -> Result<String, Trouble> {
+    let not_written = |why: String| Trouble::error(path, format!("not written: {why}"));
     findings.sort();
-    Ok(serde_json::to_string_pretty(&Content { version: VERSION, findings })? + "\n")
+    let text = serde_json::to_string_pretty(&Content { version: VERSION, findings });
+    let text = text.map_err(|error| not_written(error.to_string()))? + "\n";
+    if text.len() > limits::FILE_BYTES {
+        let remedy = "Disable the rules with the most findings, which `--statistics` shows";
+        return Err(not_written(format!("{}. {remedy}", paths::too_large())));
+    }
+    parse(path, text.as_bytes()).map_err(|_| not_written("it could not be read again".into()))?;
+    Ok(text)
 }

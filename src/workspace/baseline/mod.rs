@@ -152,8 +152,8 @@ impl Baseline {
         unused.chain(&self.used).cloned().collect()
     }
 
-    pub fn text(&self) -> serde_json::Result<String> {
-        file::text(self.entries())
+    pub fn text(&self, place: &Path) -> Result<String, Trouble> {
+        file::text(place, self.entries())
     }
 }
 
