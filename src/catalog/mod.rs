@@ -15,6 +15,7 @@ mod loader;
 mod pattern;
 mod policy;
 mod rule;
+mod settings;
 
 use std::sync::{Arc, LazyLock};
 
@@ -27,10 +28,13 @@ pub use field::{
 };
 pub use id::RuleId;
 pub use kind::{Frontmatter, Kind, Rewrites, kinds};
-pub use loader::{Basis, Effect, Effects, Loader, LoaderRole, Place, Readers, loaders};
+pub use loader::{Basis, Budget, Effect, Effects, Loader, LoaderRole, Place, Readers, loaders};
 pub use pattern::{Globs, Match, Part, Regex};
 pub use policy::{FailOn, Policy, Purpose, Severity, Target};
 pub use rule::{Action, Example, Implementation, Rule};
+#[cfg(test)]
+pub use settings::tests::were_settings_read;
+pub use settings::{pass_settings, settings};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -102,10 +106,4 @@ pub fn report_ids() -> &'static [Arc<Rule>] {
 
 pub fn check(id: &RuleId) -> Option<&'static Rule> {
     checks().iter().find(|rule| rule.id == *id).map(AsRef::as_ref)
-}
-
-/// The `settings` of a shipped check, as the type that its file declares.
-pub fn settings<T: DeserializeOwned>(id: &RuleId) -> T {
-    let settings = check(id).and_then(|rule| T::deserialize(&rule.settings).ok());
-    settings.expect("the examples of each rule read its settings")
 }

@@ -4,17 +4,12 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::args::LintArgs;
-use super::{Fatal, files, terminal};
-use crate::rules::wording::count;
+use super::exit::Fatal;
+use super::report::baselined::{Tally, entries};
+use super::{files, terminal};
 use crate::workspace;
 use crate::workspace::baseline::{Baseline, Baselines, Sieve, own_path};
 use crate::workspace::lint::{LintReport, any_fails};
-
-#[derive(Default, Clone, Copy)]
-pub struct Tally {
-    pub hidden: usize,
-    pub stale: usize,
-}
 
 /// Takes the findings that a baseline holds out of `report`, and writes what the flags ask for.
 pub fn apply(report: &mut LintReport, args: &LintArgs) -> Result<Tally, Fatal> {
@@ -60,9 +55,12 @@ pub fn apply(report: &mut LintReport, args: &LintArgs) -> Result<Tally, Fatal> {
 
 fn save_all(baselines: &Baselines, dropped: usize, quiet: bool) -> Result<(), Fatal> {
     let mut news = String::new();
-    for (place, baseline) in baselines.iter() {
+    // If one of them cannot be written, none is.
+    let texts = baselines.iter().map(|(place, baseline)| baseline.text(place));
+    let texts: Vec<String> = texts.collect::<Result<_, _>>()?;
+    for ((place, baseline), text) in baselines.iter().zip(texts) {
         let shown = terminal::path(place);
-        save(place, baseline).map_err(|error| Fatal::Other(format!("{shown}: {error}")))?;
+        save(place, baseline, &text).map_err(|error| Fatal::Other(format!("{shown}: {error}")))?;
         news += &format!("{shown} holds {}.\n", entries(baseline.entries().len(), ""));
     }
     if news.is_empty() {
@@ -74,8 +72,7 @@ fn save_all(baselines: &Baselines, dropped: usize, quiet: bool) -> Result<(), Fa
     Ok(())
 }
 
-fn save(place: &Path, baseline: &Baseline) -> Result<(), Box<dyn std::error::Error>> {
-    let text = baseline.text()?;
+fn save(place: &Path, baseline: &Baseline, text: &str) -> Result<(), Box<dyn std::error::Error>> {
     match &baseline.bytes {
         Some(old) if old == text.as_bytes() => {}
         Some(old) => {
@@ -85,24 +82,4 @@ fn save(place: &Path, baseline: &Baseline) -> Result<(), Box<dyn std::error::Err
         None => workspace::create(place, text.as_bytes())?,
     }
     Ok(())
-}
-
-fn entries(number: usize, sort: &str) -> String {
-    format!("{number} {sort}{}", if number == 1 { "entry" } else { "entries" })
-}
-
-impl Tally {
-    /// A line for after the summary, or nothing.
-    pub fn sentence(self) -> String {
-        let mut parts = Vec::new();
-        if self.hidden > 0 {
-            let hidden = count(self.hidden, "finding");
-            parts.push(format!("The baseline hides {hidden}, which `--no-baseline` shows."));
-        }
-        if self.stale > 0 {
-            let stale = entries(self.stale, "stale ");
-            parts.push(format!("`skillfmt lint --prune-baseline` drops {stale}."));
-        }
-        if parts.is_empty() { String::new() } else { parts.join(" ") + "\n" }
-    }
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use signal_hook::{consts, flag};
 
-use super::Exit;
+use super::exit::Exit;
 
 /// SIGINT comes last, since a prompt raises it for any signal that interrupts its read.
 #[cfg(unix)]
@@ -47,6 +47,11 @@ fn received() -> Option<c_int> {
 
 pub fn interrupted() -> bool {
     received().is_some()
+}
+
+/// Whether a signal other than Ctrl-C has come. That key may be meant for an open editor.
+pub fn terminated() -> bool {
+    received().is_some_and(|signal| signal != consts::SIGINT)
 }
 
 /// An interrupted run exits as a shell reports the signal.

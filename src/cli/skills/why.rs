@@ -8,9 +8,10 @@ use serde_json::{Value, json};
 use super::{listed, row, source, survey};
 use crate::catalog::{Basis, Effect, LoaderRole, Rule, RuleId, Severity};
 use crate::cli::args::{Scope, TextOrJson};
+use crate::cli::exit::{Exit, Fatal};
 use crate::cli::report::json::Located;
-use crate::cli::report::{json, text};
-use crate::cli::{Exit, Fatal, lint, terminal};
+use crate::cli::report::{json, linted, text};
+use crate::cli::terminal;
 use crate::engine::Finding;
 use crate::rules::is_skill_file;
 use crate::rules::project::{Profile, strays};
@@ -38,7 +39,7 @@ pub fn run(name: &str, scope: &Scope, form: TextOrJson) -> Result<Exit, Fatal> {
         return Err(Fatal::Other(format!("no readable skill is called `{name}`{hint}")));
     }
     if form == TextOrJson::Json {
-        let mut findings = lint::troubles(&report);
+        let mut findings = linted::troubles(&report);
         findings.extend(strays.iter().map(|(file, found)| Located::new(&file.path, found)));
         let skills: Vec<Value> = skills.iter().map(|skill| as_json(&report, skill)).collect();
         terminal::json(
@@ -51,7 +52,8 @@ pub fn run(name: &str, scope: &Scope, form: TextOrJson) -> Result<Exit, Fatal> {
         );
     }
     let findings = || skills.iter().flat_map(|skill| report.findings_in(skill.path()));
-    Ok(if findings().any(|finding| finding.id == RuleId::OverLimit) {
+    let is_over_limit = findings().any(|finding| finding.id == RuleId::OverLimit);
+    Ok(if is_over_limit || linted::has_broken_settings(&report) {
         Exit::Failed
     } else if skills.is_empty() || findings().any(|finding| finding.severity == Severity::Error) {
         Exit::Pending
@@ -68,7 +70,7 @@ fn strays_called<'a>(report: &'a LintReport, name: &str) -> Vec<(&'a FileFinding
             || Document::parse(&*file.text).value_of("name").and_then(Yaml::scalar) == Some(name)
     };
     let is_stray = |found: &Finding| [strays::RULE, RuleId::DanglingLink].contains(&found.id);
-    lint::findings(report).filter(|(file, found)| is_stray(found) && is_called(file)).collect()
+    linted::findings(report).filter(|(file, found)| is_stray(found) && is_called(file)).collect()
 }
 
 fn stray_text(file: &FileFindings, found: &Finding) -> String {

@@ -37,16 +37,9 @@ fn broken_rules<'a>(
     ids.filter_map(|id| report.rule(id))
 }
 
-/// These stand in for a rule's id, since lying in another agent's folder is no fault.
-const NOT_FOR_CLAUDE: RuleId = RuleId::NotInClaudeSkills;
-const TURNED_OFF: RuleId = RuleId::TurnedOff;
-const TOO_DEEP: RuleId = RuleId::TooDeep;
-const CLAUDE_FOLDER: &str = ".claude/skills";
-const NOT_IN_ITS_FOLDERS: RuleId = RuleId::NotInItsFolders;
-
 impl Verdict {
     pub fn is_elsewhere(&self) -> bool {
-        self.rules == [NOT_IN_ITS_FOLDERS]
+        self.rules == [RuleId::NotInItsFolders]
     }
 }
 
@@ -92,14 +85,14 @@ pub fn of_loaders(report: &LintReport, skill: &Profile) -> Vec<(&'static Loader,
         if is_placed && !places.iter().any(|place| loader.looks_in(place)) {
             let is_in_folder = |place: &Place| loader.looks_in(&Place { depth: 1, ..*place });
             let reason = match id {
-                _ if places.iter().any(is_in_folder) => TOO_DEEP,
-                Loader::CLAUDE_CODE => NOT_FOR_CLAUDE,
-                _ => NOT_IN_ITS_FOLDERS,
+                _ if places.iter().any(is_in_folder) => RuleId::TooDeep,
+                Loader::CLAUDE_CODE => RuleId::NotInClaudeSkills,
+                _ => RuleId::NotInItsFolders,
             };
             return Verdict { loader: id, verdict: Effect::Fails, rules: vec![reason], basis };
         }
         if id == Loader::CLAUDE_CODE && skill.is_off() {
-            let rules = vec![TURNED_OFF];
+            let rules = vec![RuleId::TurnedOff];
             return Verdict { loader: id, verdict: Effect::Fails, rules, basis };
         }
         let (verdict, deciding) = loader.judge(&broken);
@@ -130,7 +123,7 @@ fn unreachable(report: &LintReport, skill: &Profile) -> Option<Invocation> {
     let reason = match &skill.shadowed_by {
         Some(_) => "another of its name is used in its place",
         None if is_misnamed => "the file is not called SKILL.md",
-        None if hidden.is_some_and(|at| at.folder == CLAUDE_FOLDER && at.depth != 1) => {
+        None if hidden.is_some_and(|at| at.folder == Loader::claude_folder() && at.depth != 1) => {
             "Claude Code looks only one folder deep, for .claude/skills/NAME/SKILL.md"
         }
         None if broken_rules(report, skill).any(|rule| rule.id == RuleId::MisplacedSkill) => {
@@ -144,7 +137,9 @@ fn unreachable(report: &LintReport, skill: &Profile) -> Option<Invocation> {
 /// The catch for a skill that only other agents find.
 fn elsewhere(report: &LintReport, skill: &Profile) -> Option<Invocation> {
     let why = match hidden_from_claude(report, skill)?.folder {
-        CLAUDE_FOLDER => "which `CLAUDE_CONFIG_DIR` sends to another folder".to_owned(),
+        folder if folder == Loader::claude_folder() => {
+            "which `CLAUDE_CONFIG_DIR` sends to another folder".to_owned()
+        }
         folder => format!("which does not read {folder}"),
     };
     Some(invocation(true, format!("but not in Claude Code, {why}")))
