@@ -131,11 +131,19 @@ impl Field {
 
     /// Whether `typed` is this name or a typing mistake away from it, in any case and punctuation.
     pub fn is_near(&self, typed: &str) -> bool {
-        let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
-        let (typed, name) = (letters(typed), letters(&self.name));
+        fn letters(text: &str) -> impl Iterator<Item = u8> {
+            text.bytes().filter(|it| it.is_ascii_alphanumeric()).map(|it| it.to_ascii_lowercase())
+        }
         let tolerance = if self.is_compound() { 2 } else { 1 };
-        typed.len().abs_diff(name.len()) <= tolerance
-            && strsim::osa_distance(&typed, &name) <= tolerance
+        // One mistake adds at most one letter to the alphabet of a word, and removes at most one.
+        // This rules out most words without the slow comparison.
+        let alphabet = |text| letters(text).fold(0_u128, |set, letter| set | 1 << letter);
+        if (alphabet(typed) ^ alphabet(&self.name)).count_ones() > 2 * tolerance {
+            return false;
+        }
+        let [typed, name] =
+            [typed, &self.name].map(|text| letters(text).map(char::from).collect::<String>());
+        strsim::osa_distance(&typed, &name) <= tolerance as usize
     }
 
     /// Whether its name has several words, as no word of a sentence has.

@@ -66,6 +66,10 @@ pub fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> Result<Exit, Fatal> {
+    // The server runs on, and a hook changes the working folder.
+    if !matches!(cli.command, Some(Command::Server { .. } | Command::Hook(_))) {
+        crate::workspace::memory::start_remembering();
+    }
     match cli.command {
         None => format(&cli.format),
         Some(_) if cli.format != FormatArgs::default() => Err(Fatal::Other(

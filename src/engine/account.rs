@@ -1,5 +1,7 @@
 //! What a run has to say about its input, for the formatter and `lint` alike.
 
+use std::collections::BTreeSet;
+
 use super::driver::{Ending, Run, context};
 use super::{Depth, Encoding, Job, Phase, Status};
 use crate::catalog::{RuleId, Severity};
@@ -32,14 +34,23 @@ impl Run<'_> {
             all.extend(checked);
             return all;
         }
-        all.extend(checked.into_iter().filter(|found| !self.is_fixed_for_a_target(found)));
-        for (phase, found) in &self.log {
-            if self.is_follow_up(*phase, found) {
-                all.push(found.clone().as_follow_up());
-            } else if found.has_fix() || *phase == Phase::Mend || !self.is_fixed_for_a_target(found)
-            {
-                all.push(found.clone());
-            }
+        let (fixed_for_target, renamed) = (self.faults_fixed_for_target(), self.renamed_keys());
+        // A target's fix speaks for the check or the step that found the same fault.
+        let stands = |found: &Diagnostic| {
+            found.has_fix() || !fixed_for_target.contains(&(&found.rule, found.span))
+        };
+        all.extend(checked.into_iter().filter(stands));
+        for (phase, found) in
+            self.log.iter().filter(|(phase, found)| *phase == Phase::Mend || stands(found))
+        {
+            let is_in_made_up_text = *phase >= Phase::Migrate && !self.has_fields();
+            let is_in_renamed_field = *phase == Phase::Mend && renamed.contains(&found.span);
+            let found = found.clone();
+            all.push(if is_in_made_up_text || is_in_renamed_field {
+                found.as_follow_up()
+            } else {
+                found
+            });
         }
         all.extend(self.remaining_faults(job));
         all
@@ -88,18 +99,14 @@ impl Run<'_> {
         }
     }
 
-    /// A target's fix speaks for the check or the step that found the same fault.
-    fn is_fixed_for_a_target(&self, found: &Diagnostic) -> bool {
-        let first = self.log.iter().position(|(phase, _)| *phase == Phase::Mend);
-        let mut later = self.log[first.unwrap_or(self.log.len())..].iter();
-        later.any(|(_, fix)| fix.has_fix() && fix.rule == found.rule && fix.span == found.span)
+    fn faults_fixed_for_target(&self) -> BTreeSet<(&Option<RuleId>, Span)> {
+        let fixes =
+            self.log.iter().filter(|(phase, found)| *phase == Phase::Mend && found.has_fix());
+        fixes.map(|(_, fix)| (&fix.rule, fix.span)).collect()
     }
 
-    /// Whether it is about made-up frontmatter, or about a field that only a renaming has made.
-    fn is_follow_up(&self, phase: Phase, found: &Diagnostic) -> bool {
-        let is_renamed =
-            || self.fixes().any(|fix| fix.span == found.span && fix.created_field().is_some());
-        (phase >= Phase::Migrate && !self.has_fields()) || (phase == Phase::Mend && is_renamed())
+    fn renamed_keys(&self) -> BTreeSet<Span> {
+        self.fixes().filter(|fix| fix.created_field().is_some()).map(|fix| fix.span).collect()
     }
 
     /// What no pass can fix.

@@ -19,7 +19,7 @@ impl Disk for RealDisk {
     }
 
     fn is_dir(&self, path: &Path) -> bool {
-        path.is_dir()
+        super::memory::file_type(path).is_some_and(|sort| sort.is_dir())
     }
 
     fn is_link(&self, path: &Path) -> bool {

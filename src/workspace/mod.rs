@@ -10,6 +10,7 @@ mod git;
 pub mod home;
 pub mod kinds;
 pub mod lint;
+pub mod memory;
 #[cfg(feature = "cli")]
 pub mod pack;
 pub mod parallel;

@@ -26,16 +26,18 @@ pub fn absolute(path: &Path) -> PathBuf {
     resolved
 }
 
+fn is_repository(folder: &Path) -> bool {
+    super::memory::file_type(&folder.join(".git")).is_some()
+}
+
 /// `path` and the folders above it, ending with the repository's root if there is one.
 pub fn up_to_repository(path: &Path) -> impl Iterator<Item = &Path> {
-    std::iter::successors(Some(path), |folder| {
-        folder.parent().filter(|_| !folder.join(".git").exists())
-    })
+    std::iter::successors(Some(path), |folder| folder.parent().filter(|_| !is_repository(folder)))
 }
 
 /// The root of the repository that holds `path`.
 pub fn repository(path: &Path) -> Option<&Path> {
-    path.ancestors().find(|folder| folder.join(".git").exists())
+    path.ancestors().find(|folder| is_repository(folder))
 }
 
 /// The folders whose `.claude` counts at `path`. Outside a repository the way up passes the home
@@ -81,9 +83,14 @@ pub fn read_up_to(path: &Path, most: u64) -> io::Result<Option<Vec<u8>>> {
     if metadata.len() > most {
         return Ok(None);
     }
-    // It may grow while it is read.
-    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-    file.take(most + 1).read_to_end(&mut bytes)?;
+    // One call usually reads it all. The spare byte shows if the file has grown since.
+    let length = metadata.len() as usize;
+    let mut bytes = vec![0; length + 1];
+    let read = (&file).read(&mut bytes).unwrap_or(0);
+    bytes.truncate(read);
+    if read != length || length == 0 {
+        file.take(most + 1).read_to_end(&mut bytes)?;
+    }
     Ok(if bytes.len() as u64 > most { None } else { Some(bytes) })
 }
 

@@ -1,6 +1,7 @@
 //! The values that readable frontmatter must have after its operations.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::{Checked, Retyped, Violation, mend, require, typed};
@@ -177,7 +178,7 @@ fn nest(root: &mut Vec<(Value, Value)>, fields: &[(usize, String)], into: &str) 
     let mut moved = Vec::new();
     for (field, key) in fields.iter().rev() {
         require(*field < root.len(), Violation::Operation)?;
-        moved.insert(0, (key, root.remove(*field).1));
+        moved.push((key, root.remove(*field).1));
     }
     if !root.iter().any(is_target) {
         root.insert(first.min(root.len()), (Value::Text(into.into()), Value::Map(Vec::new())));
@@ -186,8 +187,10 @@ fn nest(root: &mut Vec<(Value, Value)>, fields: &[(usize, String)], into: &str) 
     if map.is_null() {
         *map = Value::Map(Vec::new());
     }
-    for (key, value) in moved {
-        require(map.get(key).is_none(), Violation::Operation)?;
+    let mut keys: HashSet<String> =
+        map.entries().iter().filter_map(|(key, _)| Some(key.scalar()?.to_owned())).collect();
+    for (key, value) in moved.into_iter().rev() {
+        require(keys.insert(key.clone()), Violation::Operation)?;
         entries(map)?.push((Value::Text(key.into()), value));
     }
     Ok(())

@@ -19,8 +19,7 @@ struct Settings {
 }
 
 /// Whether some program acts on this key, or would if it were spelled rightly.
-fn is_live(draft: &Draft, rule: &Rule, key: &str) -> bool {
-    let settings: Settings = catalog::pass_settings(rule);
+fn is_live(draft: &Draft, settings: &Settings, key: &str) -> bool {
     let mut read = catalog::loaders().iter().flat_map(|loader| &loader.reads).chain(&settings.live);
     let known = draft.kind.respelled(key).filter(|field| field.is_compound() || field.name == key);
     known.is_some_and(|field| draft.kind.find(&field.name).is_some())
@@ -33,8 +32,10 @@ fn inert<'a>(draft: &'a Draft, rule: &Rule) -> Vec<(usize, &'a str, Option<Strin
     let entries = draft.values().map_or(&[][..], Value::entries);
     let keys =
         entries.iter().enumerate().filter_map(|(index, (key, _))| Some((index, key.scalar()?)));
-    let inert = keys.filter(|(_, key)| !is_live(draft, rule, key));
-    inert.map(|(index, key)| (index, key, nest::obstacle(draft, INTO, key))).collect()
+    let (settings, destination) =
+        (catalog::pass_settings(rule), nest::Destination::of(draft, INTO));
+    let inert = keys.filter(|(_, key)| !is_live(draft, &settings, key));
+    inert.map(|(index, key)| (index, key, destination.obstacle(key))).collect()
 }
 
 /// A number, a date or a boolean, or a list whose items commas can tell apart.

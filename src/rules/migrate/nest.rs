@@ -1,5 +1,7 @@
 //! The `move` action: a top-level field goes into a map.
 
+use std::collections::HashSet;
+
 use super::rename;
 use crate::catalog::{Action, Rule};
 use crate::rewrite::{Draft, ValueOp};
@@ -12,7 +14,7 @@ pub fn plan(draft: &Draft, rule: &Rule, found: &mut Vec<Diagnostic>) {
         return;
     };
     let twin = rename::twin_obstacle(draft, from).map(str::to_owned);
-    found.push(match twin.or_else(|| obstacle(draft, into, key)) {
+    found.push(match twin.or_else(|| Destination::of(draft, into).obstacle(key)) {
         Some(reason) => {
             Diagnostic::new(item.label(), format!("`{from}` is not moved to `{to}`: {reason}"))
                 .help("Move it yourself, or remove it.")
@@ -22,19 +24,40 @@ pub fn plan(draft: &Draft, rule: &Rule, found: &mut Vec<Diagnostic>) {
     });
 }
 
-pub fn obstacle(draft: &Draft, into: &str, key: &str) -> Option<String> {
+/// The map that fields are moved into.
+pub struct Destination<'a> {
+    /// Why no field can go there.
+    problem: Option<String>,
+    keys: HashSet<&'a str>,
+}
+
+impl<'a> Destination<'a> {
+    pub fn of(draft: &'a Draft, name: &str) -> Self {
+        let entries = draft.value_of(name).map_or(&[][..], Value::entries);
+        Self {
+            problem: problem(draft, name),
+            keys: entries.iter().filter_map(|(key, _)| key.scalar()).collect(),
+        }
+    }
+
+    pub fn obstacle(&self, key: &str) -> Option<String> {
+        if self.keys.contains(key) {
+            Some("that key is already there".to_owned())
+        } else {
+            self.problem.clone()
+        }
+    }
+}
+
+fn problem(draft: &Draft, into: &str) -> Option<String> {
     if draft.has_anchors() {
         return Some("the frontmatter has anchors".to_owned());
     }
     let (index, target) = draft.field(into)?;
-    let map = draft.value_at(&[index])?;
-    if map.get(key).is_some() {
-        return Some("that key is already there".to_owned());
-    }
     match &target.value {
         Content::Empty(_) if target.properties.is_empty() => None,
         Content::Nested { block, .. } if block.kind == Collection::Map => None,
-        _ if matches!(map, Value::Map(_)) => {
+        _ if matches!(draft.value_at(&[index])?, Value::Map(_)) => {
             Some(format!("`{into}` is in flow style. Set `flow-maps = \"block\"`"))
         }
         _ => Some(format!("`{into}` is not a map")),

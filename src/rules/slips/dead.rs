@@ -1,5 +1,7 @@
 //! The slips that leave the YAML valid. What is valid might be meant, so they only get a warning.
 
+use std::collections::BTreeSet;
+
 use super::fit::Fit;
 use super::mention::Spelling;
 use super::weigh::Certainty;
@@ -16,11 +18,11 @@ pub fn dead_fields(draft: &Draft) -> Vec<Diagnostic> {
     let is_lost = |slip: &&Slip| draft.field(slip.name()).is_none() && !slip.mention.is_inert;
     let mut found: Vec<_> =
         find(draft).iter().filter(is_lost).filter_map(|slip| dead(draft, slip)).collect();
-    for near in (0..draft.root.items.len()).filter_map(|index| near_miss(draft, index)) {
-        if !found.iter().any(|dead| near.span.contains(dead.span)) {
-            found.push(near);
-        }
-    }
+    let named: BTreeSet<Span> = found.iter().map(|dead| dead.span).collect();
+    let is_named =
+        |key: Span| named.range(Span::at(key.start)..).next().is_some_and(|it| key.contains(*it));
+    let near_misses = (0..draft.root.items.len()).filter_map(|index| near_miss(draft, index));
+    found.extend(near_misses.filter(|near| !is_named(near.span)));
     found.extend(below_fence(draft).into_iter().map(|below| below.of(RuleId::DeadField)));
     found
 }

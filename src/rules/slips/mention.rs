@@ -165,9 +165,11 @@ fn near_miss(kind: &'static Kind, text: &str) -> Option<(&'static Field, usize)>
         return None;
     }
     let is_near = |field: &&Field| {
+        // Most words are far from every name, and these comparisons tell that quickly.
         field.controls()
-            && field.is_compound()
             && word.len().abs_diff(field.name.len()) < 5
+            && word.bytes().take(3).any(|letter| field.name.as_bytes()[0] == letter.to_ascii_lowercase())
+            && field.is_compound()
             && field.is_near(word)
     };
     Some((kind.fields.iter().find(is_near)?, text.len() - word.len()))
