@@ -39,6 +39,8 @@ pub struct Finding {
     pub(crate) broken_rules: Vec<RuleId>,
     #[serde(skip)]
     pub(crate) extent: Extent,
+    #[serde(skip)]
+    pub(crate) about: Vec<String>,
     /// Whether it reaches the `fail-on` of its file.
     #[serde(skip)]
     pub(crate) fails_lint: bool,
@@ -62,7 +64,7 @@ impl Finding {
         };
         let (fixed_by, broken_rules) =
             (found.fixed_by.as_ref().map(fix), found.broken_rules().cloned().collect());
-        let Diagnostic { also, span, message, help, extent, .. } = found;
+        let Diagnostic { also, span, message, help, extent, about, .. } = found;
         Self {
             rule: rule.id.to_string(),
             severity,
@@ -75,6 +77,7 @@ impl Finding {
             also,
             broken_rules,
             extent,
+            about,
             fails_lint: fails,
         }
     }
@@ -109,6 +112,7 @@ impl Finding {
             also: None,
             broken_rules: Vec::new(),
             extent: Extent::Single,
+            about: Vec::new(),
             fails_lint: false,
         }
     }

@@ -29,6 +29,9 @@ pub struct Diagnostic {
     /// Whether the formatter cannot finish the file until a person has fixed this.
     pub needs_manual_fix: bool,
     pub extent: Extent,
+    /// The names that tell it from other faults of its rule on its line, for a baseline. To match
+    /// the entries of the first releases, a released rule gives only names that it quoted there.
+    pub about: Vec<String>,
     /// The fix, if there is one.
     pub operations: Vec<Operation>,
     /// What its fix leaves worse off, and how to avoid that. Each sentence starts with a space.
@@ -60,6 +63,7 @@ impl Diagnostic {
             affects_loaders: true,
             needs_manual_fix: false,
             extent: Extent::Single,
+            about: Vec::new(),
             operations: Vec::new(),
             cost: String::new(),
             fixed_by: None,
@@ -108,6 +112,10 @@ impl Diagnostic {
 
     pub fn extent(self, extent: Extent) -> Self {
         Self { extent, ..self }
+    }
+
+    pub fn about(self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        Self { about: names.into_iter().map(|name| name.as_ref().to_owned()).collect(), ..self }
     }
 
     pub fn in_file(self, file: SourceFile) -> Self {

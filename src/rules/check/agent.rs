@@ -14,7 +14,7 @@ pub fn missing(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let at_most = if missing.len() == required.len() { Severity::Warning } else { Severity::Error };
     let report = |field: &&Field| {
         let message = format!("the {} has no `{}`", kind.noun, field.name);
-        Diagnostic::new(file.span_of(&field.name), message).at_most(at_most)
+        Diagnostic::new(file.span_of(&field.name), message).at_most(at_most).about([&field.name])
     };
     Some(missing.into_iter().map(report).collect())
 }

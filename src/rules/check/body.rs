@@ -81,7 +81,11 @@ pub fn accidental_command(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> 
             let command = skill.text[at + 2..].split('`').next().unwrap_or_default();
             let message = format!("this `!` makes a shell command of {}", excerpt(command));
             let is_elsewhere = !skill.entry.skills_folder.may_meet_claude();
-            hits.push(Diagnostic::new(Span::new(at, at + 2), message).doubtful(is_elsewhere));
+            hits.push(
+                Diagnostic::new(Span::new(at, at + 2), message)
+                    .about([command])
+                    .doubtful(is_elsewhere),
+            );
         }
     }
     Some(hits)

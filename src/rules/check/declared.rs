@@ -42,7 +42,7 @@ pub fn one_of(skill: &Subject, field: &str, values: &[String]) -> Option<Vec<Dia
     found_if(!values.iter().any(|known| known == value), || {
         let message =
             format!("`{field}` is {}, which is not one of: {}", excerpt(value), values.join(", "));
-        Diagnostic::new(skill.span_of(field), message)
+        Diagnostic::new(skill.span_of(field), message).about([value])
     })
 }
 
@@ -65,7 +65,9 @@ fn pattern(
     };
     let forbidden = forbid.iter().flat_map(|one| matches(skill, one));
     let mut hits: Vec<Diagnostic> = forbidden
-        .map(|(span, text)| Diagnostic::new(span, format!("{message}: {}", excerpt(&text))))
+        .map(|(span, text)| {
+            Diagnostic::new(span, format!("{message}: {}", excerpt(&text))).about([text])
+        })
         .collect();
     if let Some(first) =
         expect.first().filter(|_| expect.iter().all(|one| matches(skill, one).is_empty()))

@@ -56,7 +56,11 @@ fn keys(
     skill.draft()?;
     let (spans, keys): (Vec<Span>, Vec<&str>) =
         skill.fields().filter(is_odd).map(|field| (field.span, field.key)).unzip();
-    found(spans.first().map(|span| Diagnostic::new(*span, format!("{what} {}", listed(&keys)))))
+    found(
+        spans
+            .first()
+            .map(|span| Diagnostic::new(*span, format!("{what} {}", listed(&keys))).about(&keys)),
+    )
 }
 
 #[derive(Deserialize)]
@@ -127,7 +131,11 @@ pub fn field_in_metadata(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     for (inner, (key, _)) in skill.field("metadata")?.value.entries().iter().enumerate() {
         let Some(field) = key.scalar().and_then(|key| skill.entry.kind.find(key)) else { continue };
         let message = format!("`{}` has no effect under `metadata`", field.name);
-        hits.push(Diagnostic::new(skill.span_at(&[index, inner]), message).doubtful(true));
+        hits.push(
+            Diagnostic::new(skill.span_at(&[index, inner]), message)
+                .about([&field.name])
+                .doubtful(true),
+        );
     }
     Some(hits)
 }

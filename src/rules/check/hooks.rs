@@ -9,7 +9,7 @@ use crate::catalog;
 use crate::catalog::{Rule, RuleId};
 use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, Subject};
-use crate::syntax::Value;
+use crate::syntax::{Span, Value};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -38,7 +38,7 @@ pub fn shape(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         } else if let Value::List(groups) = groups.bare() {
             for (place, group) in groups.iter().enumerate() {
                 let span = file.span_at(&[field, index, place]);
-                hits.extend(fault(event, group).map(|message| Diagnostic::new(span, message)));
+                hits.extend(fault(span, event, group));
             }
         } else if !matches!(groups, Value::Alias(_)) {
             hits.push(Diagnostic::new(span, format!("`{event}` must hold a list of groups")));
@@ -47,27 +47,28 @@ pub fn shape(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     Some(hits)
 }
 
-fn fault(event: &str, group: &Value) -> Option<String> {
+fn fault(span: Span, event: &str, group: &Value) -> Option<Diagnostic> {
     if group.has_anchors() {
         return None;
     }
     let Some(Value::List(handlers)) = group.get("hooks").map(Value::bare) else {
-        return Some(format!("this group of `{event}` has no list of `hooks`"));
+        let message = format!("this group of `{event}` has no list of `hooks`");
+        return Some(Diagnostic::new(span, message).about(["hooks"]));
     };
     let mut keys = group.entries().iter().filter_map(|(key, _)| key.scalar());
     if let Some(key) = keys.find(|key| meant(key, &["matcher".to_owned()]).is_some()) {
-        return Some(format!(
-            "this group has {} for `matcher`, so it matches everything",
-            excerpt(key)
-        ));
+        let message =
+            format!("this group has {} for `matcher`, so it matches everything", excerpt(key));
+        return Some(Diagnostic::new(span, message).about([key]));
     }
-    let of_matcher = group.get("matcher").and_then(|matcher| matcher_fault(event, matcher));
-    of_matcher.or_else(|| handlers.iter().find_map(handler_fault))
+    let of_matcher = group.get("matcher").and_then(|matcher| matcher_fault(span, event, matcher));
+    of_matcher.or_else(|| handlers.iter().find_map(|handler| handler_fault(span, handler)))
 }
 
-fn matcher_fault(event: &str, matcher: &Value) -> Option<String> {
+fn matcher_fault(span: Span, event: &str, matcher: &Value) -> Option<Diagnostic> {
     let Some(text) = matcher.scalar() else {
-        return Some("`matcher` must be one text, such as `Edit|Write`".to_owned());
+        let message = "`matcher` must be one text, such as `Edit|Write`";
+        return Some(Diagnostic::new(span, message).about(["matcher"]));
     };
     if !EVENTS.tool_events.iter().any(|own| own == event) {
         return None;
@@ -75,33 +76,32 @@ fn matcher_fault(event: &str, matcher: &Value) -> Option<String> {
     if (text.starts_with('*') && text != "*")
         || text.matches('(').count() != text.matches(')').count()
     {
-        return Some(format!(
-            "the matcher {} is no regular expression for a tool's name",
-            excerpt(text)
-        ));
+        let message =
+            format!("the matcher {} is no regular expression for a tool's name", excerpt(text));
+        return Some(Diagnostic::new(span, message).about([text]));
     }
     let is_tool = |word: &str| known_tools().iter().any(|own| own == word);
     if text.trim().contains(' ') && text.split_whitespace().all(is_tool) {
-        return Some("the matcher has blanks between its tools, in place of `|`".to_owned());
+        let message = "the matcher has blanks between its tools, in place of `|`";
+        return Some(Diagnostic::new(span, message).about(["|"]));
     }
-    text.split(['|', ',']).map(str::trim).find_map(|part| match part.split_once('(') {
-        // `Task(Get|List)` is a regular expression, and was split at its bar.
-        Some((tool, rest))
-            if is_tool(tool) && (rest.contains([' ', ':', '*']) || rest.ends_with(')')) =>
-        {
-            Some(format!(
-                "{} is a permission rule, and a matcher sees only the tool's name",
-                excerpt(part)
-            ))
-        }
-        _ if !part.chars().all(|c| c.is_alphanumeric() || c == '_') => None,
-        _ => {
-            Some(format!("the matcher has {} for `{}`", excerpt(part), meant(part, known_tools())?))
-        }
+    text.split(['|', ',']).map(str::trim).find_map(|part| {
+        let shown = excerpt(part);
+        let message = match part.split_once('(') {
+            // `Task(Get|List)` is a regular expression, and was split at its bar.
+            Some((tool, rest))
+                if is_tool(tool) && (rest.contains([' ', ':', '*']) || rest.ends_with(')')) =>
+            {
+                format!("{shown} is a permission rule, and a matcher sees only the tool's name")
+            }
+            _ if !part.chars().all(|c| c.is_alphanumeric() || c == '_') => return None,
+            _ => format!("the matcher has {shown} for `{}`", meant(part, known_tools())?),
+        };
+        Some(Diagnostic::new(span, message).about([part]))
     })
 }
 
-fn handler_fault(handler: &Value) -> Option<String> {
+fn handler_fault(span: Span, handler: &Value) -> Option<Diagnostic> {
     let needed = match handler.get("type").and_then(Value::scalar) {
         None => "type",
         Some("command") => "command",
@@ -109,13 +109,13 @@ fn handler_fault(handler: &Value) -> Option<String> {
         Some("http") => "url",
         Some(other) => {
             let types = ["command", "prompt", "agent", "http"].map(String::from);
-            return Some(format!(
-                "a hook has the type {} for `{}`",
-                excerpt(other),
-                meant(other, &types)?
-            ));
+            let message =
+                format!("a hook has the type {} for `{}`", excerpt(other), meant(other, &types)?);
+            return Some(Diagnostic::new(span, message).about([other]));
         }
     };
-    let is_set = handler.get(needed).is_some_and(|value| !value.is_blank());
-    if is_set { None } else { Some(format!("a hook of this group has no `{needed}`")) }
+    if handler.get(needed).is_some_and(|value| !value.is_blank()) {
+        return None;
+    }
+    Some(Diagnostic::new(span, format!("a hook of this group has no `{needed}`")).about([needed]))
 }

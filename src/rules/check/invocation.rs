@@ -37,7 +37,10 @@ pub fn dead_paths(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
             }
             Err(error) => format!("is not a valid glob: {error}"),
         };
-        Some(Diagnostic::new(field.span, format!("{} in `paths` {problem}", excerpt(pattern))))
+        Some(
+            Diagnostic::new(field.span, format!("{} in `paths` {problem}", excerpt(pattern)))
+                .about([pattern]),
+        )
     };
     Some(
         list_items(field.value)?

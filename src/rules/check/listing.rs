@@ -147,5 +147,6 @@ pub fn angle_bracket(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         skill.entry.policy.rule(&RuleId::TagInDescription).is_some() && first_tag(text).is_some();
     found_if(!is_reported, || {
         Diagnostic::new(skill.span_of("description"), format!("the description holds `{bracket}`"))
+            .about([bracket.to_string()])
     })
 }

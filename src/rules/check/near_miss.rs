@@ -62,11 +62,12 @@ pub fn tools(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         slips.dedup();
         let is_foreign = |name: &str| !is_for_claude && !name.starts_with(char::is_uppercase);
         let is_doubtful = slips.iter().all(|(name, _)| is_foreign(name));
+        let typed: Vec<&str> = slips.iter().map(|(name, _)| *name).collect();
         let slips = slips.iter().map(|(name, tool)| format!("{} for `{tool}`", excerpt(name)));
         let slips: Vec<String> = slips.collect();
         if !slips.is_empty() {
             let message = format!("`{}` has {}", field.key, first_few(&slips));
-            hits.push(Diagnostic::new(field.span, message).doubtful(is_doubtful));
+            hits.push(Diagnostic::new(field.span, message).about(typed).doubtful(is_doubtful));
         }
     }
     Some(hits)

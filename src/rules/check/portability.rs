@@ -41,6 +41,7 @@ pub fn blank_in_tool(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let tools = split_list(skill.text_of(TOOLS)?);
     found(tools.into_iter().find(|tool| tool.contains(' ')).map(|tool| {
         Diagnostic::new(skill.span_of(TOOLS), format!("the tool {} holds a blank", excerpt(tool)))
+            .about([tool])
     }))
 }
 
@@ -128,7 +129,7 @@ pub fn python_raises(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     });
     let report = |(path, typed): (Path, &str)| {
         let message = format!("PyYAML raises on the value {}", excerpt(typed));
-        Diagnostic::new(skill.span_at(&path), message)
+        Diagnostic::new(skill.span_at(&path), message).about([typed])
     };
     Some(values.into_iter().map(report).collect())
 }

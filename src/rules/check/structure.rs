@@ -44,6 +44,7 @@ pub fn broken_links(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let broken = bundled.filter(|(_, path)| !skill.disk.exists(&skill.folder().join(path)));
     let hit = |(span, path): (Span, String)| {
         Diagnostic::new(span, format!("the link leads to {}, which does not exist", excerpt(&path)))
+            .about([path])
     };
     Some(broken.map(hit).collect())
 }
@@ -65,7 +66,7 @@ pub fn nested_references(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
             let Some(path) = local_path(&link.target) else { continue };
             if path.ends_with(".md") && leads_to_other(&path) {
                 let message = format!("this reference file links to another, {}", excerpt(&path));
-                hits.push(Diagnostic::new(link.span, message).in_file(file.clone()));
+                hits.push(Diagnostic::new(link.span, message).about([path]).in_file(file.clone()));
             }
         }
     }
@@ -97,7 +98,7 @@ pub fn tags(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
             .into_iter()
             .find_map(|text| Some(&text[pattern.find_iter(text).next()?]))?;
         let message = format!("{} holds the tag {}", excerpt(field.key), excerpt(tag));
-        Some(Diagnostic::new(field.span, message))
+        Some(Diagnostic::new(field.span, message).about([tag]))
     };
     Some(skill.fields().filter(|field| field.key != "description").filter_map(hit).collect())
 }
@@ -159,6 +160,7 @@ fn unmentioned<'a>(skill: &'a Subject) -> Option<impl Iterator<Item = &'a String
 pub fn unmentioned_references(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let report = |file: &String| {
         Diagnostic::new(Span::at(0), format!("the body never mentions {}", excerpt(file)))
+            .about([file])
     };
     Some(unmentioned(skill)?.map(report).collect())
 }
@@ -222,6 +224,7 @@ pub fn destructive(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         let span = Span::new(row.start + range.start, row.start + range.end);
         let command = excerpt(span.of(skill.text));
         Diagnostic::new(span, format!("{command} has no confirmation within {reach} lines"))
+            .about([span.of(skill.text)])
     };
     Some(unguarded.map(hit).collect())
 }
@@ -246,7 +249,8 @@ pub fn shared_files(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let missing = some(SHARED.file.find_iter(body))?.filter(|range| !exists(&body[range.clone()]));
     let hit = |range: std::ops::Range<usize>| {
         let span = Span::new(start + range.start, start + range.end);
-        Diagnostic::new(span, format!("{} does not exist", excerpt(&body[range])))
+        let name = &body[range];
+        Diagnostic::new(span, format!("{} does not exist", excerpt(name))).about([name])
     };
     Some(missing.map(hit).collect())
 }

@@ -74,7 +74,7 @@ pub fn nest(draft: &Draft, rule: &Rule, found: &mut Vec<Diagnostic>) {
     if let Some((first, _)) = fields.first() {
         let keys: Vec<&String> = fields.iter().map(|(_, key)| key).collect();
         let message = format!("the specification does not allow {}", listed(&keys));
-        let fault = Diagnostic::new(draft.root.items[*first].label(), message);
+        let fault = Diagnostic::new(draft.root.items[*first].label(), message).about(keys);
         found.push(fault.fix(ValueOp::Move { fields, into: INTO.to_owned() }));
     }
 }

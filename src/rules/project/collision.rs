@@ -142,8 +142,8 @@ fn duplicate_names<'a>(
             } else {
                 format!("the name {name} of {place} likely counts as the same")
             };
-            collector
-                .report(skill, Diagnostic::new(skill.name_span, message).of(RuleId::DuplicateName));
+            let found = Diagnostic::new(skill.name_span, message).of(RuleId::DuplicateName);
+            collector.report(skill, found.about([&rival.name]));
         }
     }
 }
@@ -168,7 +168,8 @@ fn prefixes_among(skills_folder: &[&Profile], collector: &mut Collector) {
         if let Some(first) = family.iter().find(|skill| skill.is_checked) {
             let names: Vec<&str> = family.iter().map(|skill| skill.name.as_str()).collect();
             let message = format!("{} all start with `{prefix}-`", listed(&names));
-            collector.report(first, Diagnostic::new(first.name_span, message).of(SHARED_PREFIX));
+            let found = Diagnostic::new(first.name_span, message).of(SHARED_PREFIX);
+            collector.report(first, found.about(names));
         }
     }
 }

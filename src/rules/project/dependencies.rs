@@ -28,7 +28,8 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
             skill.depends_on.iter().filter(|(name, _)| !names.exists(name, Some(skill)))
         {
             let found =
-                Diagnostic::new(*span, format!("`depends-on` names {}", names.absent(name)));
+                Diagnostic::new(*span, format!("`depends-on` names {}", names.absent(name)))
+                    .about([name]);
             let is_doubtful = is_published && names.nearest(name).is_empty();
             collector.report(skill, found.of(RuleId::MissingDependency).doubtful(is_doubtful));
         }
@@ -42,7 +43,8 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
                 let is_doubtful = is_published
                     && !names.exists(name, Some(skill))
                     && names.nearest(name).is_empty();
-                let found = Diagnostic::new(*span, format!("`skills` names {problem}"));
+                let found =
+                    Diagnostic::new(*span, format!("`skills` names {problem}")).about([name]);
                 collector.report(skill, found.of(RuleId::PreloadedSkill).doubtful(is_doubtful));
             }
         }
@@ -132,6 +134,7 @@ impl<'a> Names<'a> {
             file: one.file.clone(),
             at_most: one.at_most,
             ..Diagnostic::new(one.span, format!("this calls {}", self.absent(&one.name)))
+                .about([&one.name])
         };
         missing.map(|one| hit(one).of(one.rule.clone())).collect()
     }

@@ -70,7 +70,8 @@ fn among(skills_folder: &[&Profile], collector: &mut Collector) {
                 excerpt(&skills[other].name),
                 listed(&shared)
             );
-            collector.report(skill, Diagnostic::new(skill.description_span, message).of(RULE));
+            let found = Diagnostic::new(skill.description_span, message).of(RULE);
+            collector.report(skill, found.about([&skills[other].name]));
         }
     }
 }

@@ -34,8 +34,8 @@ struct Team<'a> {
 }
 
 impl Team<'_> {
-    fn report(&mut self, id: RuleId, file: &SourceFile, span: Span, message: String) {
-        self.collector.report_in(file, self.policy, Diagnostic::new(span, message).of(id));
+    fn report(&mut self, id: RuleId, file: &SourceFile, found: Diagnostic) {
+        self.collector.report_in(file, self.policy, found.of(id));
     }
 
     fn open(&mut self, path: &Path) -> Option<SourceFile> {
@@ -114,15 +114,16 @@ impl Team<'_> {
         let names: Vec<&str> = entries.iter().filter_map(|entry| entry["name"].as_str()).collect();
         if names.len() < entries.len() || !(declared.is_array() || declared.is_null()) {
             let message = format!("`{key}` must be a list of objects, each with a `name`");
-            return self.report(MANIFEST, file, section, message);
+            return self.report(MANIFEST, file, Diagnostic::new(section, message).about([key]));
         }
         for name in names.iter().filter(|name| !on_disk.iter().any(|(found, _)| found == *name)) {
             let message = format!("{} is declared, but is not in `{key}/`", excerpt(name));
-            self.report(MANIFEST, file, find(file, section.start, name), message);
+            let found = Diagnostic::new(find(file, section.start, name), message);
+            self.report(MANIFEST, file, found.about([name]));
         }
         for (name, _) in on_disk.iter().filter(|(name, _)| !names.contains(&name.as_str())) {
             let message = format!("{} is in `{key}/`, but is not declared", excerpt(name));
-            self.report(MANIFEST, file, section, message);
+            self.report(MANIFEST, file, Diagnostic::new(section, message).about([name]));
         }
     }
 
@@ -130,27 +131,28 @@ impl Team<'_> {
         let capabilities = find(file, 0, "capabilities");
         let start = find(file, find(file, capabilities.start, capability).start, "channel");
         for key in ["name", "drain", "rule", "describes"] {
-            let problem =
-                match (key, channel[key].as_str().filter(|value| !value.trim().is_empty())) {
-                    (_, None) => format!("has no `{key}`"),
-                    ("rule", Some(rule))
-                        if !self.disk.is_file(&root.join(format!("rules/{rule}.md"))) =>
-                    {
-                        format!("names the rule {}, which is not in `rules/`", excerpt(rule))
-                    }
-                    ("drain", Some(drain))
-                        if !skills(self.disk, root)
-                            .iter()
-                            .any(|(name, _)| name == drain.trim_start_matches('/')) =>
-                    {
-                        format!("is drained by {}, which is not in `skills/`", excerpt(drain))
-                    }
-                    _ => continue,
-                };
+            let value = channel[key].as_str().filter(|value| !value.trim().is_empty());
+            let problem = match (key, value) {
+                (_, None) => format!("has no `{key}`"),
+                ("rule", Some(rule))
+                    if !self.disk.is_file(&root.join(format!("rules/{rule}.md"))) =>
+                {
+                    format!("names the rule {}, which is not in `rules/`", excerpt(rule))
+                }
+                ("drain", Some(drain))
+                    if !skills(self.disk, root)
+                        .iter()
+                        .any(|(name, _)| name == drain.trim_start_matches('/')) =>
+                {
+                    format!("is drained by {}, which is not in `skills/`", excerpt(drain))
+                }
+                _ => continue,
+            };
             let span =
                 if channel.get(key).is_some() { find(file, start.start, key) } else { start };
             let message = format!("the channel of {} {problem}", excerpt(capability));
-            self.report(CHANNEL, file, span, message);
+            let found = Diagnostic::new(span, message).about([capability, value.unwrap_or(key)]);
+            self.report(CHANNEL, file, found);
         }
     }
 
@@ -177,7 +179,8 @@ impl Team<'_> {
                 .is_some_and(|(_, item)| item.leaf().is_some() || item.block().is_some()),
         };
         for key in keys.iter().filter(|key| !is_set(key)) {
-            self.report(id.clone(), &file, Span::at(0), format!("the frontmatter has no `{key}`"));
+            let found = Diagnostic::new(Span::at(0), format!("the frontmatter has no `{key}`"));
+            self.report(id.clone(), &file, found.about([key]));
         }
     }
 }

@@ -24,9 +24,9 @@ pub struct Entry {
     pub path: String,
     pub rule: String,
     /// The start of the line that it is in.
-    text: String,
-    /// The names that its message quotes, or the marked text for a rule that reports several places as one.
-    about: Vec<String>,
+    pub text: String,
+    /// The names that its rule gives, or the marked text for a rule that reports several places as one.
+    pub about: Vec<String>,
     pub severity: Severity,
     /// The length or the count, if one is the fault.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -34,45 +34,72 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// One for each place that the finding stands for.
-    pub fn all_of(finding: &Finding, path: &Path, text: &str) -> Vec<Self> {
-        let new = |span: Span, about, amount| Self {
-            path: paths::with_slashes(path),
-            rule: finding.rule.clone(),
-            text: line_at(text, span.start),
-            about,
-            severity: finding.severity,
-            amount,
-        };
-        let marked =
-            |span: &Span| vec![shortened(text.get(span.start..span.end).unwrap_or(""), LONGEST)];
-        let own = finding.location.span;
-        match &finding.extent {
-            Extent::Single => vec![new(own, quoted(&finding.message), None)],
-            Extent::Places(places) => places.iter().map(|at| new(*at, marked(at), None)).collect(),
-            Extent::Amount(amount) => vec![new(own, Vec::new(), Some(*amount))],
+    /// One that sorts before every entry of this path.
+    pub fn first_of(path: &str) -> Self {
+        Self {
+            path: path.to_owned(),
+            rule: String::new(),
+            text: String::new(),
+            about: Vec::new(),
+            severity: Severity::Note,
+            amount: None,
         }
     }
+}
 
-    /// The same fault at its mildest, which sorts before every other form of it.
-    pub fn mildest(&self) -> Self {
-        Self { severity: Severity::Note, amount: None, ..self.clone() }
+/// One place that a finding stands for.
+pub struct Fault {
+    /// The entry that records it.
+    pub entry: Entry,
+    /// Whether `about` is the text at that place, which only an entry with the same text covers.
+    pub is_marked_text: bool,
+}
+
+impl Fault {
+    pub fn all_of(finding: &Finding, path: &str, lines: &Lines) -> Vec<Self> {
+        let new = |span: Span, about, amount| Self {
+            entry: Entry {
+                path: path.to_owned(),
+                rule: finding.rule.clone(),
+                text: lines.start_of_line_at(span.start),
+                about,
+                severity: finding.severity,
+                amount,
+            },
+            is_marked_text: matches!(finding.extent, Extent::Places(_)),
+        };
+        let marked = |span: &Span| {
+            vec![shortened(lines.text.get(span.start..span.end).unwrap_or(""), LONGEST)]
+        };
+        let names = finding.about.iter().map(|name| shortened(name, LONGEST)).collect();
+        let own = finding.location.span;
+        match &finding.extent {
+            Extent::Single => vec![new(own, names, None)],
+            Extent::Places(places) => places.iter().map(|at| new(*at, marked(at), None)).collect(),
+            Extent::Amount(amount) => vec![new(own, names, Some(*amount))],
+        }
     }
 }
 
 const LONGEST: usize = 200;
 
-fn line_at(text: &str, offset: usize) -> String {
-    let (bytes, offset) = (text.as_bytes(), offset.min(text.len()));
-    let start = memchr::memrchr(b'\n', &bytes[..offset]).map_or(0, |at| at + 1);
-    let end = memchr::memchr(b'\n', &bytes[start..]).map_or(text.len(), |at| start + at);
-    shortened(text[start..end].trim_start_matches('\u{feff}'), LONGEST)
+/// A text with the places of its line ends, so that no finding searches a long line for them.
+pub struct Lines<'a> {
+    text: &'a str,
+    ends: Vec<usize>,
 }
 
-/// Without a suggestion, which depends on what else there is.
-fn quoted(message: &str) -> Vec<String> {
-    let cause = message.split("; did you mean").next().unwrap_or(message);
-    cause.split('`').skip(1).step_by(2).map(str::to_owned).collect()
+impl<'a> Lines<'a> {
+    pub fn of(text: &'a str) -> Self {
+        Self { text, ends: memchr::memchr_iter(b'\n', text.as_bytes()).collect() }
+    }
+
+    fn start_of_line_at(&self, offset: usize) -> String {
+        let (above, below) = self.ends.split_at(self.ends.partition_point(|end| *end < offset));
+        let start = above.last().map_or(0, |end| end + 1);
+        let end = below.first().copied().unwrap_or(self.text.len());
+        shortened(self.text[start..end].trim_start_matches('\u{feff}'), LONGEST)
+    }
 }
 
 #[derive(Serialize, Deserialize)]

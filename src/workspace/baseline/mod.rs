@@ -1,6 +1,7 @@
 //! The findings that a project has set aside, so that only new ones fail a run.
 
 mod file;
+mod matching;
 
 use std::collections::{BTreeMap, HashMap, btree_map};
 use std::path::{Path, PathBuf};
@@ -11,8 +12,9 @@ use super::{config, paths};
 use crate::catalog::RuleId;
 use crate::engine::Finding;
 use crate::rules::Trouble;
-use file::Entry;
 pub use file::FILE_NAME;
+use file::{Entry, Fault, Lines};
+use matching::Matcher;
 
 #[derive(Default)]
 pub struct Baselines {
@@ -28,10 +30,8 @@ pub struct Baseline {
     pub bytes: Option<Vec<u8>>,
     /// The entries that no finding of this run has answered to, and how often each stands.
     unused: BTreeMap<Entry, usize>,
-    /// Those that one has.
+    /// Those that one has, and those that an update adds.
     used: Vec<Entry>,
-    /// The entries that this run's other findings would need.
-    missing: Vec<Entry>,
 }
 
 /// How a run's findings are held against the entries.
@@ -87,16 +87,9 @@ impl Baselines {
         };
         let relative = place.parent().and_then(|it| path.strip_prefix(it).ok()).unwrap_or(&path);
         let (baseline, all) = (self.opened.entry(place.clone()).or_default(), findings.len());
-        findings.retain(|finding| {
-            let known = baseline.missing.len();
-            for entry in Entry::all_of(finding, relative, text) {
-                baseline.take(entry, sieve);
-            }
-            baseline.missing.len() > known && sieve != Sieve::Update
-        });
-        if sieve == Sieve::Update {
-            baseline.used.append(&mut baseline.missing);
-        }
+        let mut is_new =
+            baseline.take(&paths::with_slashes(relative), text, findings, sieve).into_iter();
+        findings.retain(|_| is_new.next() == Some(true) && sieve != Sieve::Update);
         Ok(all - findings.len())
     }
 
@@ -113,6 +106,7 @@ impl Baselines {
         let mut stale = 0;
         let mut sparse = SparseCheckouts::default();
         for (place, baseline) in &mut self.opened {
+            baseline.unused.retain(|_, times| *times > 0);
             baseline.unused.retain(|entry, times| {
                 let path = paths::absolute(&place.with_file_name(&entry.path));
                 let is_stale =
@@ -131,21 +125,24 @@ impl Baselines {
 }
 
 impl Baseline {
-    fn take(&mut self, found: Entry, sieve: Sieve) {
-        let mildest = found.mildest();
-        let mut alike =
-            self.unused.range_mut(&mildest..).take_while(|(it, _)| it.mildest() == mildest);
-        let covers = |entry: &Entry| {
-            (entry.severity >= found.severity || sieve == Sieve::Format)
-                && entry.amount >= found.amount
-        };
-        match alike.find(|(entry, times)| **times > 0 && covers(entry)) {
-            Some((_, times)) => {
-                *times -= 1;
-                self.used.push(found);
-            }
-            None => self.missing.push(found),
+    /// Uses up the entries that cover the findings of one file, and tells which findings are new.
+    fn take(&mut self, path: &str, text: &str, findings: &[Finding], sieve: Sieve) -> Vec<bool> {
+        let (lines, mut faults, mut owners) = (Lines::of(text), Vec::new(), Vec::new());
+        for (index, finding) in findings.iter().enumerate() {
+            faults.extend(Fault::all_of(finding, path, &lines));
+            owners.resize(faults.len(), index);
         }
+        let stored = self.unused.range_mut(Entry::first_of(path)..);
+        let stored = stored.take_while(|(entry, _)| entry.path == path);
+        let covered = Matcher::new(stored, sieve != Sieve::Format).cover(&faults);
+        let mut is_new = vec![false; findings.len()];
+        for ((fault, owner), is_covered) in faults.into_iter().zip(owners).zip(covered) {
+            is_new[owner] |= !is_covered;
+            if is_covered || sieve == Sieve::Update {
+                self.used.push(fault.entry);
+            }
+        }
+        is_new
     }
 
     pub fn entries(&self) -> Vec<Entry> {

@@ -45,7 +45,8 @@ fn about_claims(
     let (mut answers, mut hits) = (BTreeMap::new(), Vec::new());
     for Claim { span, context, .. } in claims {
         if *answers.entry(context).or_insert_with(|| is_lacking(context)) {
-            hits.push(Diagnostic::new(span, format!("{} {what}", excerpt(span.of(skill.text)))));
+            let claim = span.of(skill.text);
+            hits.push(Diagnostic::new(span, format!("{} {what}", excerpt(claim))).about([claim]));
         }
     }
     Some(hits)
@@ -88,7 +89,8 @@ fn about_paths(
 ) -> Option<Vec<Diagnostic>> {
     let hit = |source: Evidence| match &source.target {
         Destination::Path(path) => {
-            Some(Diagnostic::new(source.span, format!("{} {}", excerpt(path), problem(path)?)))
+            let message = format!("{} {}", excerpt(path), problem(path)?);
+            Some(Diagnostic::new(source.span, message).about([path]))
         }
         Destination::Url(_) => None,
     };
@@ -163,7 +165,7 @@ pub fn placeholder_urls(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let hit = |source: Evidence| {
         let Destination::Url(url) = &source.target else { return None };
         let (_, problem) = problems.iter().find(|(pattern, _)| pattern.is_match(url))?;
-        Some(Diagnostic::new(source.span, format!("{} {problem}", excerpt(url))))
+        Some(Diagnostic::new(source.span, format!("{} {problem}", excerpt(url))).about([url]))
     };
     Some(sources::all(skill)?.into_iter().filter_map(hit).collect())
 }

@@ -1,0 +1,138 @@
+//! Which entries of a baseline cover which faults of one file.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet, VecDeque};
+
+use super::file::{Entry, Fault};
+use crate::catalog::Severity;
+use crate::rules::wording::shortened;
+
+/// The first releases stored what a message quoted: so many names of a list, at this length.
+const MOST_NAMES: usize = 6;
+const LONGEST_NAME: usize = 60;
+
+const MILDEST_FIRST: [Severity; 3] = [Severity::Note, Severity::Warning, Severity::Error];
+
+/// The ways to ask for entries by their names.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Names<'a> {
+    Exactly(&'a [String]),
+    Including(String),
+    Any,
+}
+
+/// A rule, the text of a line, a severity and names.
+type Key<'a> = (&'a str, &'a str, Severity, Names<'a>);
+
+/// The stored entries of one file.
+pub struct Matcher<'a> {
+    entries: Vec<Stored<'a>>,
+    /// Indices into `entries`, the closest fit first.
+    candidates: HashMap<Key<'a>, VecDeque<usize>>,
+    compares_severity: bool,
+}
+
+struct Stored<'a> {
+    entry: &'a Entry,
+    names: HashSet<String>,
+    uses_left: &'a mut usize,
+}
+
+impl<'a> Matcher<'a> {
+    /// Each entry comes with how often it may still serve, which [`Self::cover`] counts down.
+    pub fn new(
+        stored: impl Iterator<Item = (&'a Entry, &'a mut usize)>,
+        compares_severity: bool,
+    ) -> Self {
+        let (mut entries, mut listed) = (Vec::new(), Vec::new());
+        for (index, (entry, uses_left)) in stored.enumerate() {
+            let names = || entry.about.iter().map(|name| as_quoted(name));
+            let whole = [(0, Names::Exactly(&entry.about)), (0, Names::Any)];
+            for (position, names) in names().map(Names::Including).enumerate().chain(whole) {
+                // A message named its subject first, so that is what an old entry is most about.
+                listed.push(((position, entry.about.len(), entry.amount), names, index));
+            }
+            entries.push(Stored { entry, names: names().collect(), uses_left });
+        }
+        listed.sort_by_key(|(fit, ..)| *fit);
+        let mut candidates: HashMap<Key, VecDeque<usize>> = HashMap::new();
+        for (_, names, index) in listed {
+            let Entry { rule, text, severity, .. } = entries[index].entry;
+            candidates.entry((rule, text, *severity, names)).or_default().push_back(index);
+        }
+        Self { entries, candidates, compares_severity }
+    }
+
+    /// Whether each fault has an entry. So that none uses up the entry of another, those with an
+    /// entry of the very same names go first, and then those that are hardest to cover.
+    pub fn cover(mut self, faults: &'a [Fault]) -> Vec<bool> {
+        let mut is_covered = vec![false; faults.len()];
+        let mut order: Vec<(usize, &Fault)> = faults.iter().enumerate().collect();
+        order.sort_by_key(|(_, fault)| Reverse((fault.entry.severity, fault.entry.amount)));
+        let mut others = Vec::new();
+        for (index, Fault { entry, is_marked_text }) in order {
+            is_covered[index] = self.take(entry, &Names::Exactly(&entry.about), &[]);
+            if !is_covered[index] && !is_marked_text {
+                let names = compared_names(entry);
+                let (choices, rarest) = self.rarest(entry, &names);
+                others.push((choices, index, rarest, names));
+            }
+        }
+        others.sort_by_key(|(choices, _, _, names)| (*choices, Reverse(names.len())));
+        for (_, index, rarest, names) in others {
+            is_covered[index] = self.take(&faults[index].entry, &rarest, &names);
+        }
+        is_covered
+    }
+
+    /// The name that the fewest entries have, and how many those are.
+    fn rarest(&self, found: &'a Entry, names: &[String]) -> (usize, Names<'a>) {
+        let counted = |names: Names<'a>| {
+            let lists = self.keys(found, &names).filter_map(|key| self.candidates.get(&key));
+            (lists.map(VecDeque::len).sum::<usize>(), names)
+        };
+        let each = names.iter().cloned().map(Names::Including).map(counted);
+        each.min_by_key(|(count, _)| *count).unwrap_or_else(|| counted(Names::Any))
+    }
+
+    /// One for each severity that covers the fault.
+    fn keys(&self, found: &'a Entry, names: &Names<'a>) -> impl Iterator<Item = Key<'a>> + use<'a> {
+        let least = if self.compares_severity { found.severity } else { Severity::Note };
+        let (names, severities) = (names.clone(), MILDEST_FIRST.into_iter());
+        severities
+            .filter(move |severity| *severity >= least)
+            .map(move |severity| (&*found.rule, &*found.text, severity, names.clone()))
+    }
+
+    /// Uses up one of the entries listed under `among` that has all of `needed`, if any is left.
+    fn take(&mut self, found: &'a Entry, among: &Names<'a>, needed: &[String]) -> bool {
+        for key in self.keys(found, among) {
+            let Some(list) = self.candidates.get_mut(&key) else { continue };
+            while list.pop_front_if(|index| *self.entries[*index].uses_left == 0).is_some() {}
+            let covers = |index: &&usize| {
+                let Stored { entry, names, uses_left } = &self.entries[**index];
+                **uses_left > 0
+                    && entry.amount >= found.amount
+                    && needed.iter().all(|name| names.contains(name))
+            };
+            if let Some(&index) = list.iter().find(covers) {
+                *self.entries[index].uses_left -= 1;
+                return true;
+            }
+        }
+        false
+    }
+}
+
+/// Those of a fault's names that an entry of any release has for certain. A backtick in one name
+/// spoiled the later ones.
+fn compared_names(found: &Entry) -> Vec<String> {
+    let with_backtick = found.about.iter().position(|name| name.contains('`'));
+    let count = with_backtick.map_or(MOST_NAMES, |at| MOST_NAMES.min(at + 1));
+    found.about.iter().take(count).map(|name| as_quoted(name)).collect()
+}
+
+fn as_quoted(name: &str) -> String {
+    let short = shortened(name, LONGEST_NAME);
+    short.split('`').next().unwrap_or_default().trim_end().to_owned()
+}
