@@ -36,6 +36,7 @@ pub use rules::Trouble;
 pub use rules::compress::Cut;
 pub use syntax::Location;
 pub use workspace::config::{Config, ConfigError};
+pub use workspace::lint::text::{Linted, lint_text};
 pub use workspace::lint::{FileFindings, LintOptions, LintReport, lint};
 
 /// The binary's entry point. Not part of the library's API.
@@ -48,6 +49,11 @@ pub use cli::main as cli_main;
 /// The file need not exist, and nothing is written. The path supplies the folder's name for a
 /// missing `name`, and is matched against `exclude`. It also tells the kind of file: a skill, an
 /// agent, a command. A file of no known kind gets a skill's safe passes.
+///
+/// It reads the disk around the file, where that decides a change or what the change costs: links,
+/// the folder's entries, plugin manifests, and the agents' skills and settings in the project and in
+/// the home folder. So it also depends on the working folder, and on the environment variables that
+/// move an agent's folder. [`format_text`] reads nothing.
 ///
 /// A text that cannot be made readable comes back unchanged, with the reason:
 ///
@@ -73,4 +79,35 @@ pub fn format<'a>(
     let kind = config.kind_of(&path, &real, false).unwrap_or(catalog::Kind::other());
     let job = engine::Job::new(Some(&path), kind, config.schedule(), &workspace::RealDisk);
     workspace::format(text, config, &engine::Job { allowed: passes.allowed(), ..job })
+}
+
+/// Formats a text, and reads nothing: no file, home folder, environment variable or working folder.
+///
+/// The path may be relative. It gives only the kind of file and the folder's name, so `exclude` and
+/// the overrides in `config` do not apply. With no folder, as in `SKILL.md`, nothing is said about
+/// the folder's name. A file of no known kind gets a skill's safe passes.
+///
+/// ```
+/// use skillfmt::{Config, Passes, Target};
+///
+/// let mut config = Config::default();
+/// config.set_target(Target::Portable)?;
+/// config.ignore_comments();
+/// let text = "---\nname: other\ndescription: Sorts seeds.\n---\nSort.\n";
+/// let result = skillfmt::format_text(text, "demo/SKILL.md", &config, Passes::All);
+///
+/// assert!(result.text.starts_with("---\nname: demo\n"));
+/// assert_eq!(&text[result.changes[0].location.range()], "name");
+/// # Ok::<(), skillfmt::ConfigError>(())
+/// ```
+pub fn format_text<'a>(
+    text: &'a str,
+    path: impl AsRef<Path>,
+    config: &Config,
+    passes: Passes,
+) -> Formatted<'a> {
+    let kind = workspace::kinds::by_path_alone(path.as_ref()).unwrap_or(catalog::Kind::other());
+    let path = workspace::paths::folder_and_name(path.as_ref());
+    let job = engine::Job::new(Some(&path), kind, config.schedule(), &workspace::NoDisk);
+    engine::format(text, &engine::Job { allowed: passes.allowed(), ..job })
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Effect, Loader, LoaderRole, Rule, RuleId};
 
 /// How much a finding matters.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// An observation or an opinion.

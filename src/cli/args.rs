@@ -156,6 +156,9 @@ pub struct AuditArgs {
     /// Also search what git ignores
     #[arg(long)]
     pub no_ignore: bool,
+    /// Ignore the skillfmt.toml, baseline, ignore files and `# skillfmt:` comments that came with the files
+    #[arg(long)]
+    pub isolated: bool,
     #[command(flatten)]
     pub output: Output,
 }
@@ -177,6 +180,12 @@ pub enum TextOrJson {
 pub struct LintArgs {
     #[command(flatten)]
     pub scope: Scope,
+    /// Check standard input as if it were this file. The path `-` checks it alone, as a skill
+    #[arg(long, value_name = "PATH")]
+    pub stdin_filename: Option<PathBuf>,
+    /// Ignore the skillfmt.toml, baseline, ignore files and `# skillfmt:` comments that came with the files
+    #[arg(long, conflicts_with_all = ["update_baseline", "prune_baseline"])]
+    pub isolated: bool,
     /// Run only these groups or rules, with their notes; `all` is every one
     #[arg(long, value_name = "IDS", value_delimiter = ',')]
     pub select: Vec<String>,
@@ -219,6 +228,12 @@ pub struct LintArgs {
     /// The form of the report
     #[arg(long, value_name = "FORMAT", default_value = "text")]
     pub output_format: LintFormat,
+}
+
+impl LintArgs {
+    pub fn reads_stdin(&self) -> bool {
+        self.stdin_filename.is_some() || self.scope.paths.iter().any(|path| path.as_os_str() == "-")
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -297,6 +312,9 @@ pub struct FormatArgs {
     /// Also search what git ignores
     #[arg(long)]
     pub no_ignore: bool,
+    /// Ignore the skillfmt.toml, baseline, ignore files and `# skillfmt:` comments that came with the files
+    #[arg(long)]
+    pub isolated: bool,
     /// Print only the names of the files that change or need a person
     #[arg(short = 'l', long, conflicts_with = "output_format")]
     pub files_with_diff: bool,
@@ -328,9 +346,19 @@ impl FormatArgs {
         self.stdin_filename.is_some() || self.paths.iter().any(|path| path.as_os_str() == "-")
     }
 
+    pub fn uses_baseline(&self) -> bool {
+        !self.no_baseline && !self.isolated
+    }
+
     pub fn flags(&self) -> Flags {
         let (select, disable) = (self.select.clone(), self.disable.clone());
-        Flags { select, disable, kinds: self.kinds.clone(), target: self.target }
+        Flags {
+            select,
+            disable,
+            kinds: self.kinds.clone(),
+            target: self.target,
+            isolated: self.isolated,
+        }
     }
 
     /// Whether the report has the recommended description.

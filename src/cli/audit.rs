@@ -23,6 +23,7 @@ pub fn run(args: &AuditArgs) -> Result<Exit, Fatal> {
     let options = LintOptions {
         config: args.config.clone(),
         no_ignore: args.no_ignore,
+        isolated: args.isolated,
         disable: args.disable.clone(),
         ..LintOptions::default()
     };

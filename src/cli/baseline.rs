@@ -14,7 +14,8 @@ use crate::workspace::lint::{LintReport, any_fails};
 /// Takes the findings that a baseline holds out of `report`, and writes what the flags ask for.
 pub fn apply(report: &mut LintReport, args: &LintArgs) -> Result<Tally, Fatal> {
     let (mut baselines, mut tally) = (Baselines::default(), Tally::default());
-    if args.no_baseline {
+    let is_nameless = args.reads_stdin() && args.stdin_filename.is_none();
+    if args.no_baseline || args.isolated || is_nameless {
         return Ok(tally);
     }
     // What could not be read may still have its faults.

@@ -1,15 +1,12 @@
 //! Standard input to standard output.
 
-use std::io::{self, Read};
-
 use super::args::{FormatArgs, OutputFormat};
 use super::exit::{Exit, Fatal};
-use super::report::{Reporter, text};
-use super::{files, terminal};
+use super::report::{Reporter, json, text};
+use super::{files, stdin, terminal};
 use crate::engine::Status;
-use crate::syntax::limits;
 use crate::workspace::config::idle_passes;
-use crate::workspace::{Configs, Found, FoundFile, paths};
+use crate::workspace::{Configs, Found, FoundFile};
 
 pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
     if args.write
@@ -25,7 +22,7 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
         || args.files_with_diff
         || args.statistics
         || args.output_format != OutputFormat::Text;
-    let input = read_stdin(!only_reports)?;
+    let input = stdin::read(!only_reports)?;
     let path = args.stdin_filename.as_deref();
     let file =
         configs.file(path, args.ignore_unknown).inspect_err(|_| echo(&input, !only_reports))?;
@@ -41,7 +38,8 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
     if only_reports {
         let mut reporter = Reporter::new(args);
         reporter.begin(&Found { troubles, ..Found::default() });
-        reporter.add_all([Ok(reporter.emitter().render(&report))]);
+        let output = || json::Output::of(&input, &report.formatted, file.kind);
+        reporter.add_all([Ok(reporter.emitter().render(&report).with_output(output))]);
         return Ok(reporter.finish());
     }
     let formatted = &report.formatted;
@@ -70,21 +68,4 @@ fn echo(input: &[u8], wanted: bool) {
     if wanted {
         terminal::verbatim(input);
     }
-}
-
-/// With `echoes`, input over the limit is passed through unchanged.
-fn read_stdin(echoes: bool) -> Result<Vec<u8>, Fatal> {
-    let unreadable = |error: io::Error| {
-        Fatal::Other(format!("cannot read standard input: {}", paths::describe(&error)))
-    };
-    let mut input = Vec::new();
-    io::stdin().take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut input).map_err(unreadable)?;
-    if input.len() <= limits::FILE_BYTES {
-        return Ok(input);
-    }
-    echo(&input, echoes);
-    if echoes {
-        io::copy(&mut io::stdin(), &mut io::stdout()).map_err(unreadable)?;
-    }
-    Err(unreadable(paths::too_large()))
 }

@@ -41,7 +41,7 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
     found.troubles.extend(idle_passes(requests));
     let mut baselines = Baselines::default();
     // A damaged baseline is an error also while no file has a finding.
-    if !args.no_baseline {
+    if args.uses_baseline() {
         baselines.open(&paths::absolute(first))?;
     }
     let mut reporter = Reporter::new(args);
@@ -72,7 +72,7 @@ fn unattended(
             }
             Some(files::read(file).and_then(|bytes| {
                 let mut report = files::examine(&bytes, file, args.passes(), args.shows_cuts());
-                if !args.no_baseline && !report.formatted.findings.is_empty() {
+                if args.uses_baseline() && !report.formatted.findings.is_empty() {
                     set_aside(file, &mut report, baselines)?;
                 }
                 if args.write {

@@ -10,16 +10,18 @@ use super::report::linted::{exit, failures, findings, fix_command, print_trouble
 use super::report::repeats::Repeats;
 use super::report::statistics::Statistics;
 use super::report::{concise, github, json, sarif, statistics, text};
-use super::{baseline, terminal};
+use super::{baseline, stdin, terminal};
 use crate::catalog::Severity;
 use crate::engine::Finding;
 use crate::rules::wording::count;
+use crate::workspace::lint::text::lint_nameless;
 use crate::workspace::lint::{LintOptions, LintReport, lint};
+use crate::workspace::paths;
 
 pub fn run(args: &LintArgs) -> Result<Exit, Fatal> {
-    let LintArgs { target, fail_on, overlap, notes, ignore_unknown, .. } = *args;
+    let LintArgs { target, fail_on, overlap, notes, ignore_unknown, isolated, .. } = *args;
     let (select, disable, kinds) = (args.select.clone(), args.disable.clone(), args.kinds.clone());
-    let mut options = LintOptions {
+    let options = LintOptions {
         select,
         disable,
         target,
@@ -28,23 +30,43 @@ pub fn run(args: &LintArgs) -> Result<Exit, Fatal> {
         notes,
         kinds,
         ignore_unknown,
+        isolated,
         ..args.scope.options()
     };
+    let mut report =
+        if args.reads_stdin() { check_stdin(args, options)? } else { check_files(args, options)? };
+    print_troubles(&report, args.quiet);
+    let tally = baseline::apply(&mut report, args)?;
+    print_findings(&report, tally, args);
+    if !args.quiet {
+        terminal::err(&text::passed_broken(&report.passed_broken));
+        terminal::err(&(summary(&report, tally, args) + &tally.sentence()));
+    }
+    Ok(exit(&report, report.failed))
+}
+
+fn check_files(args: &LintArgs, mut options: LintOptions) -> Result<LintReport, Fatal> {
     let mut paths = args.scope.paths.clone();
     // A baseline is shared, so it holds none of one person's skills, at home or ignored by git.
     if args.update_baseline {
         options.home = None;
         paths.extend(paths.is_empty().then(|| ".".into()));
     }
-    let mut report = lint(&paths, &options)?;
-    print_troubles(&report, args.quiet);
-    let tally = baseline::apply(&mut report, args)?;
-    print_findings(&report, tally, args);
-    if !args.quiet {
-        terminal::err(&text::passed_broken(&report.passed_broken));
-        terminal::err(&(summary(&report, tally) + &tally.sentence()));
+    Ok(lint(&paths, &options)?)
+}
+
+fn check_stdin(args: &LintArgs, options: LintOptions) -> Result<LintReport, Fatal> {
+    let named = &args.scope.paths;
+    let has_others = named.len() > 1 || named.iter().any(|path| path.as_os_str() != "-");
+    if has_others || args.update_baseline || args.prune_baseline {
+        let message = "standard input cannot be combined with other paths, --update-baseline or --prune-baseline";
+        return Err(Fatal::Other(message.into()));
     }
-    Ok(exit(&report, report.failed))
+    let input = stdin::read(false)?;
+    let Some(path) = args.stdin_filename.as_deref().map(paths::absolute) else {
+        return Ok(lint_nameless(&input, &options)?);
+    };
+    Ok(lint(&[&path], &LintOptions { unsaved: Some((path.clone(), input)), ..options })?)
 }
 
 fn print_findings(report: &LintReport, tally: Tally, args: &LintArgs) {
@@ -106,7 +128,7 @@ fn print_json(report: &LintReport, baseline: Tally) {
     terminal::json(&json!({ "version": json::VERSION, "findings": all, "summary": summary }));
 }
 
-fn summary(report: &LintReport, baseline: Tally) -> String {
+fn summary(report: &LintReport, baseline: Tally, args: &LintArgs) -> String {
     if report.checked + failures(report) + baseline.hidden == 0 && report.files.is_empty() {
         return "No SKILL.md was checked.\n".to_owned();
     }
@@ -127,7 +149,11 @@ fn summary(report: &LintReport, baseline: Tally) -> String {
         (0, Some((_, first))) => {
             format!(" Run `skillfmt explain {}` to read about a rule.", first.rule)
         }
-        (fixable, _) => format!(" Run `{}` to fix {fixable} of them.", fix_command(report)),
+        (fixable, _) if args.reads_stdin() => format!(" The formatter can fix {fixable} of them."),
+        (fixable, _) => {
+            let isolated = if args.isolated { " --isolated" } else { "" };
+            format!(" Run `{}{isolated}` to fix {fixable} of them.", fix_command(report))
+        }
     };
     let none = if baseline.hidden > 0 { "no new findings" } else { "no findings" };
     let found = if parts.is_empty() { none.to_owned() } else { parts.join(", ") };

@@ -21,6 +21,7 @@ mod report;
 mod shorten;
 mod signals;
 mod skills;
+mod stdin;
 mod terminal;
 
 use std::path::Path;

@@ -130,7 +130,7 @@ impl<'a> Formatted<'a> {
 
 pub fn format<'a>(text: &'a str, job: &Job) -> Formatted<'a> {
     let draft = Draft::new(text, job.kind);
-    let directives = Directives::of(&draft);
+    let directives = Directives::of(&draft, &job.schedule.options);
     let unchanged = |status, faults| {
         Formatted::unchanged(text, status, findings(text, job, &directives, faults))
     };

@@ -18,7 +18,7 @@ pub fn of(file: &OpenFile, neighbours: &Kept) -> Vec<Finding> {
 
 fn linted(file: &OpenFile, kept: Kept) -> Result<Vec<Finding>, ConfigError> {
     file.with_settings()?;
-    let unsaved = Some((file.path.clone(), file.text.clone()));
+    let unsaved = Some((file.path.clone(), file.text.clone().into_bytes()));
     let options = LintOptions {
         unsaved,
         kept,

@@ -37,6 +37,8 @@ pub struct Options {
     pub target: Target,
     /// The rule that suggests cuts, unless it is turned off.
     pub compression: Option<Arc<Compression>>,
+    /// Whether `# skillfmt:` comments count for nothing.
+    pub ignores_comments: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::Diagnostic;
+use super::{Diagnostic, Options};
 use crate::catalog::{LoaderRole, Policy, Purpose, Rule, RuleId, Severity, Target};
 use crate::syntax::Document;
 
@@ -90,8 +90,8 @@ pub fn one_for_each_fault(mut found: Vec<Graded>) -> Vec<Graded> {
 pub struct Directives(Vec<String>);
 
 impl Directives {
-    pub fn of(doc: &Document) -> Self {
-        if !doc.slice(doc.inner()).contains("skillfmt:") {
+    pub fn of(doc: &Document, options: &Options) -> Self {
+        if options.ignores_comments || !doc.slice(doc.inner()).contains("skillfmt:") {
             return Self::default();
         }
         let directive =

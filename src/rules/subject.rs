@@ -128,6 +128,11 @@ impl<'a> Subject<'a> {
         self.folder().file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
+    /// `None` for a text that comes without its folder, which may have any other files.
+    pub fn folder_on_disk(&self) -> Option<&Path> {
+        Some(self.folder()).filter(|folder| self.disk.is_dir(folder))
+    }
+
     /// The paths of the skill's other files from its folder, without those of skills inside it.
     pub fn files(&self) -> &[String] {
         self.files.get_or_init(|| {

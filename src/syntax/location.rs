@@ -1,5 +1,7 @@
 //! Offsets as lines and columns.
 
+use std::ops::Range;
+
 use serde::Serialize;
 
 use super::Span;
@@ -13,6 +15,13 @@ pub struct Location {
     pub column: usize,
     #[serde(skip)]
     pub(crate) span: Span,
+}
+
+impl Location {
+    /// The bytes of the input that it marks, on character boundaries. It is empty for a single point.
+    pub fn range(&self) -> Range<usize> {
+        self.span.start..self.span.end
+    }
 }
 
 /// Turns offsets into lines. It counts on from the last answer, so many calls cost one scan.

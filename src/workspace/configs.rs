@@ -37,7 +37,7 @@ impl Configs {
     ) -> Result<Option<FoundFile>, ConfigError> {
         let shared = self.for_path(path.unwrap_or(Path::new(".")))?;
         let Some(path) = path.map(paths::absolute) else {
-            let stdin = PathBuf::from("<stdin>");
+            let stdin = PathBuf::from(paths::STDIN);
             return Ok(Some(FoundFile {
                 path: stdin.clone(),
                 real: stdin,
@@ -55,8 +55,13 @@ impl Configs {
         }))
     }
 
-    /// The configuration in this file, or the defaults.
+    pub fn is_isolated(&self) -> bool {
+        self.flags.isolated
+    }
+
+    /// The configuration in this file, which came with the others, or the defaults.
     pub fn load(&mut self, file: Option<PathBuf>) -> Loaded {
+        let file = file.filter(|_| !self.is_isolated());
         let read = |file: &Option<PathBuf>| {
             let config = file.as_ref().map_or_else(|| Ok(Config::default()), Config::load)?;
             Ok(Arc::new(config.with_flags(self.flags.clone())?))

@@ -9,6 +9,24 @@ use crate::rules::wording::excerpt;
 
 /// The kind that the file's name or place proves.
 pub fn of(path: &Path) -> Option<&'static Kind> {
+    by_name_or_place(path, kept_in)
+}
+
+/// The kind of a file that a program names, without asking the disk or the environment.
+pub fn by_path_alone(path: &Path) -> Option<&'static Kind> {
+    let kept_in = |folder: &Path| {
+        catalog::kinds().find(|kind| kind.folders.iter().any(|own| folder.ends_with(own)))
+    };
+    let mut folders = path.ancestors().skip(1).take_while(|folder| !folder.ends_with("skills"));
+    by_name_or_place(path, kept_in)
+        .or_else(|| folders.find_map(called).filter(|_| is_content(path)))
+}
+
+/// `kept_in` gives the kind whose folder a path is.
+fn by_name_or_place(
+    path: &Path,
+    kept_in: impl Fn(&Path) -> Option<&'static Kind>,
+) -> Option<&'static Kind> {
     let name = path.file_name()?.to_string_lossy();
     let lower = name.to_lowercase();
     let is_named = |kind: &&Kind| {
@@ -19,7 +37,7 @@ pub fn of(path: &Path) -> Option<&'static Kind> {
         // An agent or a command may be called `skill`.
         Some(kind) if kind.is_skill() => kept_in(path.parent()?).or(Some(kind)),
         Some(kind) => Some(kind),
-        None if is_content(path) => of_folder(path.parent()?),
+        None if is_content(path) => path.ancestors().skip(1).find_map(kept_in),
         None => None,
     }
 }

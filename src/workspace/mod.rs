@@ -11,6 +11,7 @@ pub mod home;
 pub mod kinds;
 pub mod lint;
 pub mod memory;
+mod no_disk;
 #[cfg(feature = "cli")]
 pub mod pack;
 pub mod parallel;
@@ -33,6 +34,7 @@ use crate::workspace::config::Config;
 pub use configs::Configs;
 pub use disk::RealDisk;
 pub use home::Home;
+pub use no_disk::NoDisk;
 pub use walk::{Found, FoundFile, Search};
 pub use write::{back_up, create, rename, replace};
 

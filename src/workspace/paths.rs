@@ -123,6 +123,14 @@ pub fn shown(path: &Path) -> &Path {
     WORKING.as_deref().and_then(|folder| inside(folder, path)).unwrap_or(path)
 }
 
+/// What reports call standard input that has no name.
+pub const STDIN: &str = "<stdin>";
+
+/// The file's name, after its folder's if the path has that.
+pub fn folder_and_name(path: &Path) -> PathBuf {
+    path.parent().and_then(Path::file_name).into_iter().chain(path.file_name()).collect()
+}
+
 /// `path` as a code host knows it: from the root of the repository that the run is in, or else of
 /// one below the working folder.
 pub fn from_repository(path: &Path) -> &Path {

@@ -109,6 +109,7 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn new(configs: &'a mut Configs, use_ignores: bool) -> Self {
         let (twins, walked, followed) = Default::default();
+        let use_ignores = use_ignores && !configs.is_isolated();
         Self {
             configs,
             use_ignores,

@@ -4,12 +4,13 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::{FileReport, Summary};
-use crate::catalog::RuleId;
+use super::{FileReport, Summary, fields};
+use crate::catalog::{Kind, RuleId};
 use crate::cli::terminal;
-use crate::engine::{Change, Finding, Status};
+use crate::engine::{Change, Encoding, Finding, Formatted, Status};
 use crate::rules::Trouble;
 use crate::rules::compress::Cut;
+use crate::workspace::decode::decode;
 use crate::workspace::paths;
 
 pub const VERSION: u32 = 1;
@@ -48,6 +49,8 @@ pub struct File {
     diff: String,
     cuts: Vec<Cut>,
     suggestion: Option<String>,
+    #[serde(flatten)]
+    pub(super) output: Option<Output>,
     #[serde(skip)]
     findings: Vec<Located>,
 }
@@ -63,12 +66,34 @@ impl File {
             diff: report.patch(),
             cuts: formatted.cuts.clone(),
             suggestion: formatted.suggestion.clone(),
+            output: None,
             findings: formatted
                 .findings
                 .iter()
                 .map(|finding| Located::new(report.path, finding))
                 .collect(),
         }
+    }
+}
+
+/// The result for standard input, which has no file to be read from.
+#[derive(Default, Serialize)]
+pub struct Output {
+    /// `None` if the input is not text.
+    output: Option<String>,
+    fields: Option<serde_json::Value>,
+}
+
+impl Output {
+    pub fn of(input: &[u8], formatted: &Formatted, kind: &'static Kind) -> Self {
+        if let Encoding::Invalid(_) = decode(input).encoding {
+            return Self::default();
+        }
+        let fields = match formatted.status {
+            Status::Readable | Status::Skipped => fields::of(&formatted.text, kind),
+            Status::Unreadable | Status::OverLimit => None,
+        };
+        Self { output: Some(formatted.text.to_string()), fields }
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod baselined;
 pub mod concise;
 mod diff;
+mod fields;
 pub mod github;
 pub mod json;
 pub mod linted;
@@ -78,6 +79,16 @@ pub struct Rendered {
     json: Option<json::File>,
     summary: Summary,
     trouble: Option<Trouble>,
+}
+
+impl Rendered {
+    /// Adds what only the JSON for standard input has.
+    pub fn with_output(mut self, output: impl FnOnce() -> json::Output) -> Self {
+        if let Some(file) = &mut self.json {
+            file.output = Some(output());
+        }
+        self
+    }
 }
 
 /// How to render. It is apart from [`Reporter`] so that threads can share it.

@@ -53,7 +53,7 @@ impl Summary {
 
     pub fn sentence(&self, args: &FormatArgs) -> String {
         if self.files + self.skipped + self.failed == 0 {
-            let hint = if args.no_ignore {
+            let hint = if args.no_ignore || args.isolated {
                 ""
             } else {
                 " What .gitignore names is searched only with --no-ignore."
@@ -126,6 +126,7 @@ fn command(args: &FormatArgs, mode: &str) -> String {
         (args.safe, "--safe"),
         (args.personal, "--personal"),
         (args.no_ignore, "--no-ignore"),
+        (args.isolated, "--isolated"),
         (args.ignore_unknown, "--ignore-unknown"),
     ];
     words.extend(switches.iter().filter(|(on, _)| *on).map(|(_, flag)| (*flag).to_owned()));

@@ -109,6 +109,7 @@ pub fn dead_links(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     if !targets.any(is_local) {
         return found(None);
     }
+    skill.folder_on_disk()?;
     let has_own_rule = skill.entry.policy.rule(&RuleId::BrokenLink).is_some();
     let (mut seen, mut hits) = (HashSet::new(), Vec::new());
     for link in &skill.markdown().links {

@@ -54,8 +54,8 @@ fn pattern(
     forbid: &[Match],
 ) -> Option<Vec<Diagnostic>> {
     let is_field = |one: &Match| matches!(one.part, Part::Field(_) | Part::Listing);
-    if applies.iter().chain(expect).chain(forbid).any(is_field) {
-        skill.draft()?;
+    if !applies.iter().chain(expect).chain(forbid).all(|one| is_known(skill, &one.part)) {
+        return None;
     }
     let causes: Vec<Span> =
         applies.iter().map(|one| Some(matches(skill, one).first()?.0)).collect::<Option<_>>()?;
@@ -78,6 +78,15 @@ fn pattern(
         hits.push(Diagnostic::new(span, message));
     }
     Some(hits)
+}
+
+fn is_known(skill: &Subject, part: &Part) -> bool {
+    match part {
+        Part::Field(_) | Part::Listing => skill.draft().is_some(),
+        Part::Folder => skill.folder().file_name().is_some(),
+        Part::Files => skill.folder_on_disk().is_some(),
+        _ => true,
+    }
 }
 
 /// A text to search, and where it is in the file.

@@ -33,6 +33,9 @@ pub fn invalid_name(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
 
 pub fn name_mismatch(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let (name, folder) = (skill.text_of("name")?, skill.folder_name());
+    if folder.is_empty() {
+        return None;
+    }
     let message =
         || format!("the name is {}, but the folder is {}", excerpt(name), excerpt(&folder));
     let is_topic =

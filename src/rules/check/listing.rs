@@ -130,7 +130,7 @@ pub fn tag(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let is_markup = text.contains("</") || text.contains("<example");
     found_if(!description::has_example(skill.draft()?, skill.options), || {
         let message = format!("the description holds the tag {}", excerpt(tag));
-        Diagnostic::new(skill.span_of("description"), message).doubtful(!is_markup)
+        Diagnostic::new(skill.span_of("description"), message).about([tag]).doubtful(!is_markup)
     })
 }
 
@@ -147,6 +147,6 @@ pub fn angle_bracket(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         skill.entry.policy.rule(&RuleId::TagInDescription).is_some() && first_tag(text).is_some();
     found_if(!is_reported, || {
         Diagnostic::new(skill.span_of("description"), format!("the description holds `{bracket}`"))
-            .about([bracket.to_string()])
+            .about([bracket])
     })
 }

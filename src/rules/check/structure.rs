@@ -41,7 +41,8 @@ pub fn broken_links(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         .iter()
         .filter_map(|link| Some((link.span, local_path(&link.target)?)));
     let bundled = some(local.filter(|(_, path)| is_bundled(path)))?;
-    let broken = bundled.filter(|(_, path)| !skill.disk.exists(&skill.folder().join(path)));
+    let folder = skill.folder_on_disk()?;
+    let broken = bundled.filter(|(_, path)| !skill.disk.exists(&folder.join(path)));
     let hit = |(span, path): (Span, String)| {
         Diagnostic::new(span, format!("the link leads to {}, which does not exist", excerpt(&path)))
             .about([path])
@@ -239,14 +240,11 @@ static SHARED: LazyLock<Shared> = LazyLock::new(|| catalog::settings(&RuleId::Mi
 
 pub fn shared_files(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let (body, start) = (skill.body(), skill.original.body().start);
+    let (named, own) = (some(SHARED.file.find_iter(body))?, skill.folder_on_disk()?);
     let exists = |name: &str| {
-        skill
-            .folder()
-            .ancestors()
-            .take(3)
-            .any(|folder: &Path| skill.disk.exists(&folder.join(name)))
+        own.ancestors().take(3).any(|folder: &Path| skill.disk.exists(&folder.join(name)))
     };
-    let missing = some(SHARED.file.find_iter(body))?.filter(|range| !exists(&body[range.clone()]));
+    let missing = named.filter(|range| !exists(&body[range.clone()]));
     let hit = |range: std::ops::Range<usize>| {
         let span = Span::new(start + range.start, start + range.end);
         let name = &body[range];

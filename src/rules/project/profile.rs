@@ -74,7 +74,7 @@ impl Profile {
         let directives = if entry.policy.exhaustive {
             Directives::default()
         } else {
-            Directives::of(subject.original)
+            Directives::of(subject.original, subject.options)
         };
         let is_checked = entry.is_reported_on() && !directives.skip_the_file();
         let names_in = |key: &str| {

@@ -63,6 +63,8 @@ pub struct Flags {
     pub disable: Vec<String>,
     pub kinds: Vec<String>,
     pub target: Option<Target>,
+    /// Whether to ignore the settings, ignore files and comments that came with the files.
+    pub isolated: bool,
 }
 
 impl Default for Config {
@@ -118,6 +120,25 @@ impl Config {
         Ok(())
     }
 
+    /// Sets whose requirements count, as `--target` does. It fails if the passes of that target
+    /// contradict a rule of your own.
+    pub fn set_target(&mut self, target: Target) -> Result<(), ConfigError> {
+        *self = self.with_target(target)?;
+        Ok(())
+    }
+
+    /// Makes `# skillfmt:` comments count for nothing, as `--isolated` does.
+    pub fn ignore_comments(&mut self) {
+        self.flags.isolated = true;
+        self.schedule.options.ignores_comments = true;
+        // Clones share these, and they were made with the old flags.
+        self.overridden = Arc::default();
+    }
+
+    pub(crate) fn is_isolated(&self) -> bool {
+        self.flags.isolated
+    }
+
     pub(crate) fn with_target(&self, target: Target) -> Result<Self, ConfigError> {
         self.clone().with_flags(Flags { target: Some(target), ..self.flags.clone() })
     }
@@ -168,6 +189,7 @@ impl Config {
             wrap_width: file.wrap_width.unwrap_or_default(),
             flow_maps: file.flow_maps.unwrap_or(flow_maps),
             compression: None,
+            ignores_comments: flags.isolated,
         };
         let schedule = Schedule::new(&rules, is_on, options);
         let mut kinds = configured_kinds(&file).map_err(located)?;

@@ -11,7 +11,7 @@ use super::{Coverage, LintOptions, Wanted};
 use crate::catalog::{Kind, Loader, Policy, Rule, Severity};
 use crate::rules::project::{Profile, collision, similarity, strays};
 use crate::rules::{Entry, Role, SkillsFolder, Source, Trouble, is_skill_file};
-use crate::workspace::config::{Config, ConfigError, Flags, idle_passes};
+use crate::workspace::config::{Config, ConfigError, idle_passes};
 use crate::workspace::{Configs, Found, FoundFile, Home, RealDisk, Search, kinds, paths, sources};
 
 pub struct Inventory<'a> {
@@ -52,10 +52,7 @@ impl<'a> Inventory<'a> {
             setups: Vec::new(),
             skills_folders: BTreeMap::new(),
         };
-        let mut configs = Configs::new(
-            options.config.clone(),
-            Flags { kinds: options.kinds.clone(), ..Flags::default() },
-        );
+        let mut configs = options.configs();
         let here = paths::absolute(paths.first().unwrap_or(&Path::new(".")));
         let named = if paths.is_empty() { &[Path::new(".")] } else { paths };
         let policy = inventory.first_policy(named, &mut configs)?;
@@ -233,7 +230,11 @@ impl<'a> Inventory<'a> {
             let is_skill = kind.is_skill()
                 || (is_skill_file(&path) && (kind == Kind::other() || path.is_symlink()));
             let kind = if is_skill { Kind::skill() } else { kind };
-            if path.ends_with("team.json") {
+            if kind == Kind::other() && self.options.unsaved.is_some() {
+                let message =
+                    "only a skill, an agent, a command or a rule can be checked without its file";
+                self.troubles.push(Trouble::error(&path, message));
+            } else if path.ends_with("team.json") {
                 self.team_roots.push((path, policy));
             } else if kind == Kind::other() && strays::folder_around(&path, &RealDisk).is_some() {
                 self.searched.push((path, policy));
@@ -368,7 +369,8 @@ fn search(
     configs: &mut Configs,
 ) -> Result<Found, ConfigError> {
     if let Some((path, _)) = &options.unsaved {
-        let file = configs.file(Some(path), false)?.filter(|file| !file.config.excludes(path));
+        let file = configs.file(Some(path), options.ignore_unknown)?;
+        let file = file.filter(|file| !file.config.excludes(path));
         return Ok(Found { files: file.into_iter().collect(), ..Found::default() });
     }
     let mut search = Search::new(configs, !options.no_ignore).following_installed_links();

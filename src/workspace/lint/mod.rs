@@ -10,6 +10,7 @@ mod neighbours;
 mod policy;
 mod referring;
 pub(super) mod settings;
+pub mod text;
 pub mod verdict;
 
 use std::collections::HashMap;
@@ -17,7 +18,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::decode::decode;
-use super::{Home, RealDisk, parallel, paths};
+use super::{Configs, Home, RealDisk, parallel, paths};
 use crate::catalog::{FailOn, Kind, Purpose, Rule, RuleId, Severity, Target};
 use crate::engine::{Finding, Job};
 use crate::rewrite::Safety;
@@ -25,7 +26,7 @@ use crate::rules::project::budget::Budgets;
 use crate::rules::project::{Collector, Profile, Project};
 use crate::rules::{Diagnostic, Entry, Graded, Role, Trouble, is_skill_file, one_for_each_fault};
 use crate::syntax::Locator;
-use crate::workspace::config::ConfigError;
+use crate::workspace::config::{ConfigError, Flags};
 use crate::{engine, workspace};
 pub use coverage::Coverage;
 use inventory::Inventory;
@@ -54,6 +55,9 @@ pub struct LintOptions {
     pub config: Option<PathBuf>,
     /// Whether to search what `.gitignore` names.
     pub no_ignore: bool,
+    /// Whether to ignore the `skillfmt.toml`, the ignore files and the `# skillfmt:` comments that
+    /// came with the files. `config` still holds.
+    pub isolated: bool,
     /// The kinds of file to search for, or `all`, in place of those in the settings.
     pub kinds: Vec<String>,
     /// Whether to leave out a named file of no known kind.
@@ -64,12 +68,20 @@ pub struct LintOptions {
     pub(crate) wanted: Wanted,
     /// What an earlier run has found out about the neighbours.
     pub(crate) kept: Kept,
-    /// A file's text as an editor has it.
-    pub(crate) unsaved: Option<(PathBuf, String)>,
+    /// A file's content as an editor or standard input has it.
+    pub(crate) unsaved: Option<(PathBuf, Vec<u8>)>,
     /// Runs what is selected whatever `skillfmt.toml` disables, as a verdict needs.
     pub(crate) exhaustive: bool,
     /// Reads no skills but the named ones, for rules that compare none.
     pub(crate) alone: bool,
+}
+
+impl LintOptions {
+    fn configs(&self) -> Configs {
+        let flags =
+            Flags { kinds: self.kinds.clone(), isolated: self.isolated, ..Flags::default() };
+        Configs::new(self.config.clone(), flags)
+    }
 }
 
 /// Which files of other kinds than skills are checked.
@@ -119,6 +131,11 @@ pub struct LintReport {
 }
 
 /// Checks the skills at these paths. With none, those below the working folder and in the home folder.
+///
+/// It reads more than those skills: their other files, the skills, commands and agents' settings
+/// around them and in [`LintOptions::home`], each `skillfmt.toml`, git's ignore files and settings,
+/// and the environment variables that move an agent's folder. It may run `git ls-files`. It uses no
+/// baseline. [`lint_text`](crate::lint_text) reads nothing.
 ///
 /// ```
 /// # let folder = tempfile::tempdir()?;
@@ -210,7 +227,7 @@ fn check_file(
     options: &LintOptions,
 ) -> Result<(Profile, Vec<Diagnostic>), Option<Trouble>> {
     let bytes = match &options.unsaved {
-        Some((path, text)) if *path == entry.path => text.clone().into_bytes(),
+        Some((path, bytes)) if *path == entry.path => bytes.clone(),
         _ => match paths::read(&entry.path) {
             Ok(bytes) => bytes,
             Err(error) if entry.role == Role::Named => {

@@ -34,7 +34,7 @@ pub fn select(file: &FoundFile, zip: &Path) -> Result<Selection, PackError> {
     let root =
         dunce::canonicalize(folder).map_err(|error| PackError::unreadable(folder, &error))?;
     let mut survey = Survey { root, zip, kept: BTreeMap::new(), selection: Selection::default() };
-    survey.walk()?;
+    survey.walk(!file.config.is_isolated())?;
     if file.path.is_symlink()
         && let Err(omission) = survey.target(&file.path, &[])
     {
@@ -87,11 +87,16 @@ struct Visit {
 }
 
 impl Survey<'_> {
-    fn walk(&mut self) -> Result<(), PackError> {
-        let inherited = Patterns::above(&self.root, &mut self.selection.warnings)?;
+    fn walk(&mut self, use_ignores: bool) -> Result<(), PackError> {
+        let inherited = match use_ignores {
+            true => Patterns::above(&self.root, &mut self.selection.warnings)?,
+            false => Patterns::default(),
+        };
         let mut pending = vec![(self.root.clone(), inherited)];
         while let Some((folder, mut patterns)) = pending.pop() {
-            patterns.enter(&folder, &mut self.selection.warnings)?;
+            if use_ignores {
+                patterns.enter(&folder, &mut self.selection.warnings)?;
+            }
             let entries = list(&folder).map_err(|error| PackError::unreadable(&folder, &error))?;
             for (path, kind) in entries {
                 if let Some(omission) = self.omission(&path, kind, &patterns) {

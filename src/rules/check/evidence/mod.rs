@@ -87,6 +87,7 @@ fn about_paths(
     skill: &Subject,
     problem: impl Fn(&str) -> Option<String>,
 ) -> Option<Vec<Diagnostic>> {
+    skill.folder_on_disk()?;
     let hit = |source: Evidence| match &source.target {
         Destination::Path(path) => {
             let message = format!("{} {}", excerpt(path), problem(path)?);

@@ -1,0 +1,64 @@
+//! A disk that knows nothing, for a text that comes alone.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::paths;
+use crate::rules::{Disk, Trouble};
+
+pub struct NoDisk;
+
+impl Disk for NoDisk {
+    fn is_file(&self, _: &Path) -> bool {
+        false
+    }
+
+    fn is_dir(&self, _: &Path) -> bool {
+        false
+    }
+
+    fn is_link(&self, _: &Path) -> bool {
+        false
+    }
+
+    fn entries(&self, _: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    fn files_below(&self, _: &Path) -> Box<dyn Iterator<Item = PathBuf>> {
+        Box::new(std::iter::empty())
+    }
+
+    fn read(&self, file: &Path) -> Result<Arc<str>, Trouble> {
+        Err(Trouble::error(file, "no file is read for a text that comes alone"))
+    }
+
+    fn real_path(&self, _: &Path) -> Option<PathBuf> {
+        None
+    }
+
+    /// There is no working folder to start from.
+    fn absolute(&self, path: &Path) -> PathBuf {
+        path.to_owned()
+    }
+
+    fn shown(&self, path: &Path) -> String {
+        paths::with_slashes(path)
+    }
+
+    fn project_folders(&self, _: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    fn in_home(&self, _: &str) -> Option<PathBuf> {
+        None
+    }
+
+    fn as_usual(&self, path: &Path) -> PathBuf {
+        path.to_owned()
+    }
+
+    fn settings_lost_with_name(&self, _: &Path, _: &str) -> Vec<String> {
+        Vec::new()
+    }
+}
