@@ -259,3 +259,87 @@ fn a_quick_fix_names_the_repair_that_it_cannot_do_without() {
     );
     assert_eq!(action["isPreferred"], false);
 }
+
+#[test]
+fn wrong_settings_get_a_mark_of_their_own_until_they_are_corrected() {
+    let sandbox = Sandbox::with(&[("skillfmt.toml", "\nwrap-width = 'wide'\n")]);
+    let mut client = Client::start_in(sandbox, "utf-16", PATH, common::TIDY);
+    assert_eq!(client.codes(), ["not-handled"]);
+    let marks = client.receive()["params"].take();
+    assert!(marks["uri"].as_str().unwrap().ends_with("/skillfmt.toml"), "{marks}");
+    assert_eq!(marks["diagnostics"][0]["range"]["start"], json!({ "line": 1, "character": 13 }));
+    client.sandbox.write("skillfmt.toml", "");
+    client.notify("workspace/didChangeWatchedFiles", json!({ "changes": [] }));
+    assert_eq!(client.codes(), [""; 0]);
+    assert_eq!(client.receive()["params"], json!({ "uri": marks["uri"], "diagnostics": [] }));
+}
+
+#[test]
+fn an_encoding_that_the_editor_hides_is_marked() {
+    let with_mark = format!("\u{feff}{}", common::TIDY);
+    let utf16: Vec<u8> = with_mark.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin1 = [common::TIDY.as_bytes(), b"S\xe4en.\n"].concat();
+    for (bytes, code) in
+        [(with_mark.into_bytes(), "byte-order-mark"), (utf16, "not-utf8"), (latin1, "not-utf8")]
+    {
+        let sandbox = Sandbox::new();
+        sandbox.write(PATH, bytes);
+        let mut client = Client::start_in(sandbox, "utf-16", PATH, common::TIDY);
+        let marks = client.diagnostics();
+        assert_eq!((marks.len(), &marks[0]["code"]), (1, &json!(code)));
+        assert!(marks[0]["message"].as_str().unwrap().contains("it as \"UTF-8\""), "{marks:?}");
+        client.sandbox.write(PATH, common::TIDY);
+        client.notify("textDocument/didSave", json!({ "textDocument": { "uri": client.uri } }));
+        assert_eq!(client.codes(), [""; 0]);
+    }
+}
+
+#[test]
+fn an_override_reaches_a_file_that_is_open_already() {
+    let mut client = Client::start("utf-8", "crew/pruner.md", &skill("name: pruner\n"));
+    let override_ = "[[override]]\nfiles = 'crew/*.md'\nkind = 'agent'\n";
+    for (settings, codes) in [(override_, vec!["missing-field"]), ("", vec![])] {
+        client.sandbox.write("skillfmt.toml", settings);
+        client.notify("workspace/didChangeWatchedFiles", json!({ "changes": [] }));
+        assert_eq!(client.codes(), codes);
+    }
+}
+
+#[test]
+fn a_quick_fix_removes_its_mark_even_if_it_needs_an_earlier_pass() {
+    let text = skill("description: Sows.\n   # Kept short.\nname: demo\n");
+    let mut client = Client::start("utf-16", PATH, &text);
+    let marks = client.diagnostics();
+    let order = marks.iter().find(|mark| mark["code"] == "field-order").unwrap();
+    assert!(order["message"].as_str().unwrap().ends_with("`field-order` corrects this."));
+    let actions = client.actions(3, "quickfix");
+    client.apply_action(actions.last().unwrap());
+    assert_eq!(client.codes(), [""; 0]);
+}
+
+#[test]
+fn shortening_is_offered_anywhere_in_the_description() {
+    let first = format!("Plans {}beds.", "big ".repeat(250));
+    let text = skill(&format!(
+        "name: demo\ndescription: |-\n  {first}\n  It knows a great deal about soil.\n"
+    ));
+    let mut client = Client::start("utf-16", PATH, &text);
+    assert!(!client.diagnostics()[0]["message"].as_str().unwrap().contains("`skillfmt"));
+    let offered: Vec<usize> = (1..6).map(|line| client.actions(line, "quickfix").len()).collect();
+    assert_eq!(offered, [0, 1, 1, 1, 0]);
+}
+
+#[test]
+fn completion_starts_a_new_skill() {
+    let at = |line: usize| json!({ "position": { "line": line, "character": 0 } });
+    let mut client = Client::start("utf-16", PATH, "");
+    let first = client.ask("completion", at(0))[0].take();
+    assert_eq!(first["textEdit"]["newText"], "---\nname: demo\ndescription: \n---\n");
+
+    client.replace("---\nname: demo\n");
+    let items = client.ask("completion", at(2));
+    let item = |label: &str| items.as_array().unwrap().iter().find(|item| item["label"] == label);
+    assert_eq!(item("name"), None);
+    assert_eq!(item("description").unwrap()["command"], Value::Null);
+    assert_eq!(item("effort").unwrap()["command"]["command"], "editor.action.triggerSuggest");
+}

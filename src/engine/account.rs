@@ -47,7 +47,7 @@ impl Run<'_> {
             let is_in_renamed_field = *phase == Phase::Mend && renamed.contains(&found.span);
             let found = found.clone();
             all.push(if is_in_made_up_text || is_in_renamed_field {
-                found.as_follow_up()
+                found.into_follow_up()
             } else {
                 found
             });
@@ -132,7 +132,7 @@ impl Run<'_> {
         if self.has_fields() {
             faults
         } else {
-            faults.into_iter().map(Diagnostic::as_follow_up).collect()
+            faults.into_iter().map(Diagnostic::into_follow_up).collect()
         }
     }
 }

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use super::registry::{Grade, Phase, Step};
+use super::typing::Typing;
 use super::{Depth, Job, loading};
 use crate::catalog::{FORMAT_GROUP, Frontmatter, Rewrites, RuleId, Severity};
 use crate::rewrite::{Draft, Revision, Safety, Violation};
@@ -34,13 +35,15 @@ pub enum Ending {
 }
 
 pub fn run<'a>(draft: Draft<'a>, job: &Job) -> Run<'a> {
-    let mut driver = Driver { job, revision: Revision::new(draft), log: Vec::new() };
+    let typing = job.cursors.map(|cursors| Typing::at(&draft, cursors));
+    let mut driver = Driver { job, typing, revision: Revision::new(draft), log: Vec::new() };
     let ending = driver.all_phases();
     Run { revision: driver.revision, log: driver.log, ending }
 }
 
 struct Driver<'a, 'j> {
     job: &'j Job<'j>,
+    typing: Option<Typing>,
     revision: Revision<'a>,
     log: Vec<(Phase, Diagnostic)>,
 }
@@ -178,7 +181,10 @@ impl<'j> Driver<'_, 'j> {
                 };
             }
             if one.has_fix() && self.is_allowed(step, &one) {
-                fixes.push(one);
+                fixes.extend(match &self.typing {
+                    Some(typing) => typing.permitted(&self.revision, one),
+                    None => Some(one),
+                });
             } else if !one.has_fix() || step.grade == Grade::Warning {
                 self.report(step, one.at_most(Severity::Warning));
             }

@@ -20,6 +20,8 @@ pub struct Job<'a> {
     /// For a quick fix: the place of the one change that needs review and is wanted. The repairs
     /// are exempt, since no edit can be verified without them.
     pub only_at: Option<Span>,
+    /// For a save in an editor: where its cursors are. What may be half-typed is then left alone.
+    pub cursors: Option<&'a [usize]>,
     pub depth: Depth,
     /// Whether a pass that the user turned off still runs, to find its fault.
     pub runs_disabled_passes: bool,
@@ -63,6 +65,7 @@ impl<'a> Job<'a> {
             encoding: &Encoding::Utf8,
             allowed: Safety::Review,
             only_at: None,
+            cursors: None,
             depth: Depth::All,
             runs_disabled_passes: false,
             suggests_cuts: true,

@@ -12,6 +12,7 @@ mod linted;
 mod loading;
 mod permissions;
 mod registry;
+mod typing;
 
 pub use finding::{Finding, Fix};
 pub use formatted::{Change, Formatted, Passes, Status, format};

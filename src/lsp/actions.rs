@@ -3,30 +3,61 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use gen_lsp_types::{CodeAction, CodeActionKind, Range, TextEdit, WorkspaceEdit};
+use gen_lsp_types::{CodeAction, CodeActionKind, Position, Range, TextEdit, WorkspaceEdit};
 
 use super::diagnostics;
 use super::open_file::OpenFile;
 use crate::catalog::RuleId;
-use crate::engine::{Change, Finding, Fix, Formatted, Job, Passes};
+use crate::engine::{Change, Depth, Finding, Fix, Formatted, Job, Passes};
 use crate::rewrite::Safety;
 use crate::rules::wording::first_few;
 use crate::rules::{Disk, description};
-use crate::syntax::{Span, limits};
-use crate::workspace::config::ConfigError;
+use crate::syntax::{Document, Span, limits};
+use crate::workspace::config::{Config, ConfigError};
 use crate::workspace::{FoundFile, RealDisk};
 use crate::{engine, workspace};
 
-/// The edits, and what to tell the user if they alter what the file may do.
-pub fn formatting(file: &OpenFile) -> Result<(Vec<TextEdit>, Option<String>), ConfigError> {
-    let result = safe_changes(file, &file.with_settings()?);
-    let effects = side_effects(&result, |_| true);
-    let notice = format!("skillfmt repaired {}{effects}", RealDisk.shown(&file.path));
-    Ok((file.edits_to(&result.text), Some(notice).filter(|_| !effects.is_empty())))
+pub struct Formatting {
+    pub edits: Vec<TextEdit>,
+    /// What to tell the user, if the edits alter what the file may do.
+    pub notice: Option<String>,
 }
 
-fn safe_changes<'a>(file: &'a OpenFile, settings: &FoundFile) -> Formatted<'a> {
-    let job = Job { suggests_cuts: false, ..settings.job(Passes::Safe) };
+impl Formatting {
+    fn new(file: &OpenFile, result: &Formatted, cursor: Option<usize>) -> Self {
+        let effects = side_effects(result, |_| true);
+        let notice = format!("skillfmt repaired {}{effects}", RealDisk.shown(&file.path));
+        let notice = if effects.is_empty() { None } else { Some(notice) };
+        Self { edits: file.edits_to(&result.text, cursor), notice }
+    }
+}
+
+pub fn formatting(file: &OpenFile) -> Result<Formatting, ConfigError> {
+    let result = safe_changes(file, &file.with_settings()?, None, Depth::All);
+    Ok(Formatting::new(file, &result, None))
+}
+
+/// Without a `skillfmt.toml` nobody has chosen our style for the project, so a save only repairs.
+pub fn saving(
+    file: &OpenFile,
+    cursors: &[Position],
+    always_style: bool,
+) -> Result<Formatting, ConfigError> {
+    let settings = file.with_settings()?;
+    let is_styled = always_style || settings.config.path().is_some();
+    let depth = if is_styled { Depth::All } else { Depth::Repairs };
+    let cursors: Vec<usize> = cursors.iter().map(|&cursor| file.offset(cursor)).collect();
+    let result = safe_changes(file, &settings, Some(&cursors), depth);
+    Ok(Formatting::new(file, &result, cursors.first().copied()))
+}
+
+fn safe_changes<'a>(
+    file: &'a OpenFile,
+    settings: &FoundFile,
+    cursors: Option<&[usize]>,
+    depth: Depth,
+) -> Formatted<'a> {
+    let job = Job { suggests_cuts: false, cursors, depth, ..settings.job(Passes::Safe) };
     workspace::format(&file.text, &settings.config, &job)
 }
 
@@ -42,7 +73,8 @@ pub fn offered(file: &OpenFile, range: Range, only: Option<Vec<String>>) -> Vec<
     if is_wanted(CodeActionKind::QuickFix) {
         actions = quick_fixes(file, &settings, range);
     }
-    let safe = safe_changes(file, &settings);
+    // Editors run this one on save.
+    let safe = safe_changes(file, &settings, Some(file.last_typed.as_slice()), Depth::All);
     if is_wanted(CodeActionKind::SourceFixAll) && !safe.changes.is_empty() {
         let title = format!("skillfmt: apply all safe changes{}", side_effects(&safe, |_| true));
         actions.push(action(file, CodeActionKind::SourceFixAll, &title, &safe.text));
@@ -51,7 +83,7 @@ pub fn offered(file: &OpenFile, range: Range, only: Option<Vec<String>>) -> Vec<
 }
 
 fn action(file: &OpenFile, kind: CodeActionKind, title: &str, text: &str) -> CodeAction {
-    let changes = Some([(file.uri.clone(), file.edits_to(text))].into());
+    let changes = Some([(file.uri.clone(), file.edits_to(text, None))].into());
     let edit = Some(WorkspaceEdit { changes, ..Default::default() });
     CodeAction { title: title.to_owned(), kind: Some(kind), edit, ..Default::default() }
 }
@@ -59,8 +91,12 @@ fn action(file: &OpenFile, kind: CodeActionKind, title: &str, text: &str) -> Cod
 fn quick_fixes(file: &OpenFile, settings: &FoundFile, range: Range) -> Vec<CodeAction> {
     /// Each of these takes a run of the formatter, and no menu has room for more.
     const MOST_TO_REVIEW: usize = 20;
+    let description = Document::parse(&file.text).field("description").map(|(_, item)| item.span());
+    let description = description
+        .map(|span| Span::new(span.start, span.start + span.of(&file.text).trim_end().len()));
     let is_near = |finding: &&Finding| {
-        let own = file.range(finding.location.span);
+        let whole = description.filter(|_| diagnostics::asks_for_shortening(finding));
+        let own = file.range(whole.unwrap_or(finding.location.span));
         own.start.line <= range.end.line && range.start.line <= own.end.line
     };
     let mut actions: Vec<CodeAction> = Vec::new();
@@ -83,9 +119,7 @@ fn quick_fixes(file: &OpenFile, settings: &FoundFile, range: Range) -> Vec<CodeA
             Some(Fix { pass, .. }) if actions.len() < MOST_TO_REVIEW => {
                 fix(file, settings, pass, finding)
             }
-            None if matches!(finding.id, RuleId::DescriptionTooLong | RuleId::TagInDescription) => {
-                shortening(file, settings)
-            }
+            None if diagnostics::asks_for_shortening(finding) => shortening(file, settings),
             _ => None,
         };
         actions.extend(offer.map(|Offer { title, text, is_safe }| CodeAction {
@@ -104,21 +138,47 @@ struct Offer {
 }
 
 /// Runs one pass, after the repairs without which no edit can be verified.
-fn run_pass<'a>(
+fn run_pass<'a>(text: &'a str, settings: &FoundFile, pass: &RuleId, at: Span) -> Formatted<'a> {
+    run(text, settings, &lint_settings(settings).repairs_and(pass), Some(at))
+}
+
+fn run<'a>(
+    text: &'a str,
+    file: &FoundFile,
+    config: &Config,
+    only_at: Option<Span>,
+) -> Formatted<'a> {
+    engine::format(text, &Job { schedule: config.schedule(), only_at, ..file.job(Passes::All) })
+}
+
+/// Those under which the marks were found.
+fn lint_settings(file: &FoundFile) -> Arc<Config> {
+    file.config.for_lint(None).unwrap_or(Arc::clone(&file.config))
+}
+
+/// A pass can rely on earlier ones. This is the smallest run after which the mark is gone: the pass
+/// alone, or with all safe changes, or with all changes.
+fn run_that_removes<'a>(
     file: &'a OpenFile,
     settings: &FoundFile,
     pass: &RuleId,
-    at: Span,
-) -> Formatted<'a> {
-    let config =
-        settings.config.for_lint(None).unwrap_or(Arc::clone(&settings.config)).repairs_and(pass);
-    let job = Job { schedule: config.schedule(), only_at: Some(at), ..settings.job(Passes::All) };
-    engine::format(&file.text, &job)
+    finding: &Finding,
+) -> Option<Formatted<'a>> {
+    let (config, at) = (lint_settings(settings), finding.location.span);
+    let is_mark = |made: &&Change| made.rule == pass.as_str() && made.message == finding.message;
+    let count = |result: &Formatted| result.changes.iter().filter(is_mark).count();
+    let whole = run(&file.text, settings, &config, None);
+    let removes_it = |result: &Formatted| {
+        let left = count(&run(&result.text, settings, &config, None));
+        result.text != file.text && (left == 0 || left < count(&whole))
+    };
+    let alone = Some(run_pass(&file.text, settings, pass, at)).filter(removes_it);
+    let with_safe = || Some(run(&file.text, settings, &config, Some(at))).filter(removes_it);
+    alone.or_else(with_safe).or_else(|| Some(whole.clone()).filter(removes_it))
 }
 
 fn fix(file: &OpenFile, settings: &FoundFile, pass: &RuleId, finding: &Finding) -> Option<Offer> {
-    let result = run_pass(file, settings, pass, finding.location.span);
-    result.changes.first()?;
+    let result = run_that_removes(file, settings, pass, finding)?;
     let is_safe = result.changes.iter().all(|made| made.safety == Safety::Safe);
     let review = if is_safe { "" } else { " (needs review)" };
     let is_other = |made: &&Change| made.rule != pass.as_str() || made.location != finding.location;
@@ -142,7 +202,7 @@ fn side_effects(result: &Formatted, is_other: impl Fn(&&Change) -> bool) -> Stri
 
 /// The recommended cuts, as one fix.
 fn shortening(file: &OpenFile, settings: &FoundFile) -> Option<Offer> {
-    let base = run_pass(file, settings, &RuleId::RestoreText, Span::at(0));
+    let base = run_pass(&file.text, settings, &RuleId::RestoreText, Span::at(0));
     let length = limits::length(base.suggestion.as_deref()?);
     let text = description::with_cuts(&base.text, base.cuts.iter().filter(|cut| cut.recommended))?;
     let effects = side_effects(&base, |_| true);

@@ -1,26 +1,35 @@
 //! The findings of `lint` on an open file, with the formatter's pending changes among them.
 
-use gen_lsp_types::DiagnosticSeverity;
+use std::collections::BTreeMap;
+
+use gen_lsp_types::{Diagnostic, DiagnosticSeverity, PositionEncodingKind, Range};
+use url::Url;
 
 use super::open_file::OpenFile;
+use super::positions::LineIndex;
 use crate::catalog::{Purpose, RuleId, Severity};
-use crate::engine::Finding;
+use crate::engine::{Encoding, Finding};
+use crate::syntax::{Locator, Span};
 use crate::workspace::config::ConfigError;
+use crate::workspace::decode::decode;
 use crate::workspace::lint::{Kept, LintOptions};
 use crate::workspace::paths;
 
-pub fn of(file: &OpenFile, neighbours: &Kept) -> Vec<Finding> {
-    linted(file, neighbours.clone()).unwrap_or_else(|error| {
-        let message = format!("skillfmt cannot check this file: {error}");
-        vec![Finding::about_path(RuleId::NotHandled, Severity::Error, message)]
-    })
+pub fn of(file: &OpenFile, neighbours: &Kept) -> Result<Vec<Finding>, ConfigError> {
+    file.with_settings()?;
+    let mut findings = encoding_faults(file)?;
+    findings.extend(linted(file, file.text.clone().into_bytes(), neighbours.clone())?);
+    Ok(findings)
 }
 
-fn linted(file: &OpenFile, kept: Kept) -> Result<Vec<Finding>, ConfigError> {
-    file.with_settings()?;
-    let unsaved = Some((file.path.clone(), file.text.clone().into_bytes()));
+pub fn not_checked(error: &ConfigError) -> Finding {
+    let message = format!("skillfmt cannot check this file: {error}");
+    Finding::about_path(RuleId::NotHandled, Severity::Error, message)
+}
+
+fn linted(file: &OpenFile, bytes: Vec<u8>, kept: Kept) -> Result<Vec<Finding>, ConfigError> {
     let options = LintOptions {
-        unsaved,
+        unsaved: Some((file.path.clone(), bytes)),
         kept,
         purpose: Purpose::Editor,
         home: paths::home(),
@@ -29,8 +38,38 @@ fn linted(file: &OpenFile, kept: Kept) -> Result<Vec<Finding>, ConfigError> {
     Ok(crate::lint(&[&file.path], &options)?.findings_in(&file.path).to_vec())
 }
 
-pub fn to_protocol(finding: &Finding, file: &OpenFile) -> gen_lsp_types::Diagnostic {
-    gen_lsp_types::Diagnostic {
+/// An editor decodes the file and hides its byte order mark, so only the disk shows these.
+fn encoding_faults(file: &OpenFile) -> Result<Vec<Finding>, ConfigError> {
+    const BOM: char = '\u{feff}';
+    let Ok(bytes) = paths::read(&file.path) else { return Ok(Vec::new()) };
+    let on_disk = decode(&bytes);
+    let (id, help) = match on_disk.encoding {
+        Encoding::Utf8 if file.text.starts_with(BOM) || !on_disk.text.starts_with(BOM) => {
+            return Ok(Vec::new());
+        }
+        Encoding::Utf8 => {
+            (RuleId::ByteOrderMark, "Save it as \"UTF-8\", not as \"UTF-8 with BOM\".")
+        }
+        Encoding::Utf16 => (RuleId::NotUtf8, "Save it as \"UTF-8\"."),
+        Encoding::Invalid(_) => (
+            RuleId::NotUtf8,
+            "Open it again in its own encoding, often Windows-1252, and then save it as \"UTF-8\".",
+        ),
+    };
+    let first_line = Span::new(0, file.text.find('\n').unwrap_or(file.text.len()));
+    let at_the_top = |finding: Finding| Finding {
+        location: Locator::new(&file.text).locate(first_line),
+        message: finding.message.replace(", and becomes UTF-8", ""),
+        help: format!("{help} In VS Code, the command for that is \"Change File Encoding\"."),
+        fixed_by: None,
+        ..finding
+    };
+    let findings = linted(file, bytes, Kept::default())?;
+    Ok(findings.into_iter().filter(|finding| finding.id == id).map(at_the_top).collect())
+}
+
+pub fn to_protocol(finding: &Finding, file: &OpenFile) -> Diagnostic {
+    Diagnostic {
         range: file.range(finding.location.span),
         severity: Some(match finding.severity {
             Severity::Error => DiagnosticSeverity::Error,
@@ -39,7 +78,54 @@ pub fn to_protocol(finding: &Finding, file: &OpenFile) -> gen_lsp_types::Diagnos
         }),
         code: Some(finding.rule.clone().into()),
         source: Some("skillfmt".to_owned()),
-        message: format!("{}\n{}", finding.message, finding.help).trim_end().to_owned().into(),
+        message: format!("{}\n{}", finding.message, help(finding)).trim_end().to_owned().into(),
         ..Default::default()
     }
+}
+
+/// An extension brings its own skillfmt, so a quick fix takes the place of any command.
+fn help(finding: &Finding) -> String {
+    let sentences = finding.help.split_inclusive(". ");
+    let kept: String = sentences.filter(|sentence| !sentence.contains("`skillfmt ")).collect();
+    let remedy = match &finding.fixed_by {
+        Some(_) if finding.id == RuleId::FileNameCase => {
+            "Rename the file to `SKILL.md`.".to_owned()
+        }
+        Some(fix) => format!("The quick fix `{}` corrects this.", fix.pass),
+        None if asks_for_shortening(finding) && kept.len() < finding.help.len() => {
+            "The quick fix \"Shorten the description\" suggests what to cut.".to_owned()
+        }
+        None => String::new(),
+    };
+    format!("{} {remedy}", kept.trim_end()).trim().to_owned()
+}
+
+pub fn asks_for_shortening(finding: &Finding) -> bool {
+    matches!(finding.id, RuleId::DescriptionTooLong | RuleId::TagInDescription)
+}
+
+/// By its URI, the mark for each `skillfmt.toml` that one of these errors is in.
+pub fn of_settings<'a>(
+    errors: impl Iterator<Item = &'a ConfigError>,
+    encoding: &PositionEncodingKind,
+) -> BTreeMap<String, Diagnostic> {
+    let mark = |error: &ConfigError| {
+        let uri = Url::from_file_path(error.path.as_ref()?).ok()?;
+        let range = error.place.as_deref().map(|(text, location)| {
+            LineIndex::new(text, encoding.clone()).range(text, location.span)
+        });
+        let mark = Diagnostic {
+            range: range.unwrap_or(Range::default()),
+            severity: Some(DiagnosticSeverity::Error),
+            source: Some("skillfmt".to_owned()),
+            message: format!(
+                "{}\nNo skill is checked or formatted until this is corrected.",
+                error.message
+            )
+            .into(),
+            ..Default::default()
+        };
+        Some((uri.into(), mark))
+    };
+    errors.filter_map(mark).collect()
 }

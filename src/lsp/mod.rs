@@ -2,12 +2,14 @@
 
 mod actions;
 mod diagnostics;
+mod edits;
 mod fields;
+mod marks;
 mod open_file;
 mod positions;
 mod transport;
+mod watching;
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
@@ -15,14 +17,18 @@ use std::time::Duration;
 use gen_lsp_types::{self as lsp, CodeActionKind, PositionEncodingKind, Uri};
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::workspace::lint::Kept;
+use marks::{Files, Marks};
 use open_file::OpenFile;
 use transport::{Garbled, send};
+use watching::Watching;
 
-/// After this long without a message, a large index of neighbours is checked against the disk.
+/// After this long without a message, the user is taken to have paused.
 const PAUSE: Duration = Duration::from_millis(300);
+
+/// The request for the edits of a save. docs/editors.md describes it.
+const WILL_SAVE: &str = "skillfmt/willSave";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 enum Phase {
@@ -37,14 +43,10 @@ struct Server {
     phase: Phase,
     /// `None` is the protocol's default, UTF-16.
     encoding: Option<PositionEncodingKind>,
-    can_watch_files: bool,
-    /// The open skills by URI. Other files are not kept.
-    files: BTreeMap<String, OpenFile>,
-    /// The URIs whose diagnostics are out of date.
-    stale: BTreeSet<String>,
-    neighbours: Kept,
-    /// Whether diagnostics rest on an index that is older than they are.
-    is_index_trusted: bool,
+    snippets: fields::Snippets,
+    watching: Watching,
+    files: Files,
+    marks: Marks,
 }
 
 type Reply = Result<Value, (ErrorCode, String)>;
@@ -54,14 +56,15 @@ pub fn serve() -> io::Result<bool> {
     let inbox = transport::read_in_background();
     let mut server = Server::default();
     loop {
-        // Diagnostics wait for a pause, so that a burst of keystrokes is checked once.
-        let incoming = match inbox.try_recv() {
-            Ok(incoming) => Some(incoming),
-            Err(_) => server.wait(&inbox)?,
-        };
-        match incoming {
+        match server.next_message(&inbox)? {
             Some(Ok(Message::Request(request))) => {
-                server.publish().and_then(|()| send(server.answer(request)))?
+                // Quick fixes rest on the marks of their file. A save has no time to wait for them.
+                if let Some(uri) = request.params["textDocument"]["uri"].as_str()
+                    && request.method != WILL_SAVE
+                {
+                    server.marks.update(uri, &mut server.files)?;
+                }
+                send(server.answer(request))?
             }
             Some(Ok(Message::Notification(note))) if note.method != "exit" => {
                 server.notice(note)?
@@ -85,36 +88,36 @@ fn reply(result: impl Serialize) -> Reply {
     serde_json::to_value(result).map_err(|error| (ErrorCode::InternalError, error.to_string()))
 }
 
-/// If the editor is gone, the reply that follows finds that out.
-fn show_message(message: String) {
-    let params = lsp::ShowMessageParams::new(lsp::MessageType::Info, message);
-    let _ = send(Notification::new("window/showMessage".to_owned(), params));
+/// Shows the notice, if there is one. If the editor is gone, the reply that follows finds that out.
+fn announced(formatting: actions::Formatting) -> Vec<lsp::TextEdit> {
+    if let Some(message) = formatting.notice {
+        let params = lsp::ShowMessageParams::new(lsp::MessageType::Info, message);
+        let _ = send(Notification::new("window/showMessage".to_owned(), params));
+    }
+    formatting.edits
 }
 
 impl Server {
-    /// Uses the time until the next message.
-    fn wait<T>(&mut self, inbox: &Receiver<T>) -> io::Result<Option<T>> {
-        self.publish()?;
-        if self.is_index_trusted {
+    /// Uses the time until then for the marks, so that a burst of keystrokes is checked once.
+    fn next_message<T>(&mut self, inbox: &Receiver<T>) -> io::Result<Option<T>> {
+        let mut has_paused = false;
+        loop {
+            if let Ok(message) = inbox.try_recv() {
+                return Ok(Some(message));
+            }
+            if self.marks.update_next(&mut self.files)? {
+                continue;
+            }
+            if has_paused {
+                return Ok(inbox.recv().ok());
+            }
             match inbox.recv_timeout(PAUSE) {
-                Err(RecvTimeoutError::Timeout) => self.look_again()?,
+                Err(RecvTimeoutError::Timeout) => has_paused = true,
                 other => return Ok(other.ok()),
             }
+            let encoding = self.encoding();
+            self.marks.catch_up(&self.files, &encoding)?;
         }
-        Ok(inbox.recv().ok())
-    }
-
-    /// Publishes what a fresh index changes.
-    fn look_again(&mut self) -> io::Result<()> {
-        self.neighbours = Kept::default();
-        for (uri, file) in &self.files {
-            if diagnostics::of(file, &self.neighbours) != file.findings {
-                self.stale.insert(uri.clone());
-            }
-        }
-        self.publish()?;
-        self.is_index_trusted = false;
-        Ok(())
     }
 
     /// A message that could not be read may have been a change, without which a text is wrong.
@@ -127,7 +130,7 @@ impl Server {
         let names_one = self.files.keys().any(is_named);
         for (uri, file) in self.files.iter_mut().filter(|(uri, _)| !names_one || is_named(uri)) {
             file.is_behind = true;
-            self.stale.insert(uri.clone());
+            self.marks.outdate(uri.clone());
         }
     }
 
@@ -160,57 +163,65 @@ impl Server {
         let offered: Vec<_> = param(&client["general"]["positionEncodings"]).unwrap_or_default();
         self.encoding =
             offered.into_iter().find(|one| !matches!(one, PositionEncodingKind::Custom(_)));
-        self.can_watch_files =
-            client["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true;
+        self.watching = Watching::new(client);
+        if client["textDocument"]["completion"]["completionItem"]["snippetSupport"] == true {
+            self.snippets = fields::Snippets::Supported;
+        }
         self.phase = Phase::Running;
         let version = env!("CARGO_PKG_VERSION").to_owned();
         let server = lsp::ServerInfo::new("skillfmt".to_owned(), Some(version));
         lsp::InitializeResult::new(capabilities(self.encoding()), Some(server))
     }
 
+    /// The answer about a file of no known kind is `null`.
     fn about_file(&self, method: &str, params: &Value) -> Reply {
-        let handler: fn(&OpenFile, &Value) -> Reply = match method {
-            "textDocument/formatting" => |file, _| match actions::formatting(file) {
-                Ok((edits, notice)) => {
-                    notice.into_iter().for_each(show_message);
-                    reply(edits)
-                }
+        let handler: fn(&Self, &OpenFile, &Value) -> Reply = match method {
+            "textDocument/formatting" => |_, file, _| match actions::formatting(file) {
+                Ok(formatting) => reply(announced(formatting)),
                 Err(error) => Err((ErrorCode::RequestFailed, error.to_string())),
             },
-            "textDocument/codeAction" => |file, params| {
+            WILL_SAVE => |_, file, params| {
+                let cursors: Vec<_> = param(&params["cursors"])?;
+                let saving = actions::saving(file, &cursors, params["alwaysStyle"] == true);
+                // A mark tells of an error. An editor drops a save handler that keeps failing.
+                reply(saving.map(announced).unwrap_or_default())
+            },
+            "textDocument/codeAction" => |_, file, params| {
                 let only = param(&params["context"]["only"])?;
                 reply(actions::offered(file, param(&params["range"])?, only))
             },
             "textDocument/hover" => {
-                |file, params| reply(fields::hover(file, param(&params["position"])?))
+                |_, file, params| reply(fields::hover(file, param(&params["position"])?))
             }
-            "textDocument/completion" => {
-                |file, params| reply(fields::completions(file, param(&params["position"])?))
-            }
+            "textDocument/completion" => |server, file, params| {
+                reply(fields::completions(file, param(&params["position"])?, server.snippets))
+            },
             _ => {
                 let message = format!("skillfmt does not handle `{method}`");
                 return Err((ErrorCode::MethodNotFound, message));
             }
         };
         let uri: &str = param(&params["textDocument"]["uri"])?;
-        self.files.get(uri).map_or(Ok(Value::Null), |file| handler(file, params))
+        let known = self.files.get(uri).filter(|file| file.kind().is_some());
+        known.map_or(Ok(Value::Null), |file| handler(self, file, params))
     }
 
     fn notice(&mut self, Notification { method, params }: Notification) -> io::Result<()> {
         match method.as_str() {
             _ if self.phase != Phase::Running => {}
-            "initialized" if self.can_watch_files => return send(watch_request()),
-            // The configuration or another skill may be what changed.
+            "initialized" => self.watching.workspace().map_or(Ok(()), send)?,
             "textDocument/didSave"
             | "workspace/didChangeWatchedFiles"
             | "workspace/didChangeConfiguration" => {
                 self.synchronize(&method, &params);
-                self.neighbours = Kept::default();
-                self.stale.extend(self.files.keys().cloned());
+                self.marks.outdate_all(&self.files);
             }
             _ => {
-                let changed = self.synchronize(&method, &params);
-                self.stale.extend(changed);
+                let Some(uri) = self.synchronize(&method, &params) else { return Ok(()) };
+                if let Some(file) = self.files.get(&uri) {
+                    self.watching.settings_of(&file.path).map_or(Ok(()), send)?;
+                }
+                self.marks.outdate(uri);
             }
         }
         Ok(())
@@ -236,26 +247,17 @@ impl Server {
                 }
             }
             "textDocument/didSave" => self.files.get_mut(&uri)?.catch_up(),
-            "textDocument/didClose" => drop(self.files.remove(&uri)?),
+            "textDocument/didClose" => {
+                // A file of no known kind has no marks to take away.
+                let file = self.files.remove(&uri)?;
+                if file.findings.is_empty() && file.kind().is_none() {
+                    self.marks.forget(&uri);
+                    return None;
+                }
+            }
             _ => return None,
         }
         Some(uri)
-    }
-
-    fn publish(&mut self) -> io::Result<()> {
-        for uri in std::mem::take(&mut self.stale) {
-            let mut params = lsp::PublishDiagnosticsParams::new(Uri(uri), None, Vec::new());
-            if let Some(file) = self.files.get_mut(params.uri.as_ref()) {
-                self.is_index_trusted |= !self.neighbours.is_empty();
-                file.findings = diagnostics::of(file, &self.neighbours);
-                params.version = file.version;
-                let findings = file.findings.iter();
-                params.diagnostics =
-                    findings.map(|one| diagnostics::to_protocol(one, file)).collect();
-            }
-            send(Notification::new("textDocument/publishDiagnostics".to_owned(), params))?;
-        }
-        Ok(())
     }
 }
 
@@ -279,13 +281,4 @@ fn capabilities(encoding: PositionEncodingKind) -> lsp::ServerCapabilities {
         completion_provider: Some(completion),
         ..Default::default()
     }
-}
-
-fn watch_request() -> Request {
-    let params = json!({ "registrations": [{
-        "id": "settings",
-        "method": "workspace/didChangeWatchedFiles",
-        "registerOptions": { "watchers": [{ "globPattern": "**/{skillfmt.toml,SKILL.md}" }] },
-    }] });
-    Request::new("watch".to_owned().into(), "client/registerCapability".to_owned(), params)
 }

@@ -4,13 +4,12 @@ use std::path::{Path, PathBuf};
 
 use gen_lsp_types::{Position, PositionEncodingKind, Range, TextEdit, Uri};
 use serde::Deserialize;
-use similar::DiffTag;
 use url::Url;
 
+use super::edits;
 use super::positions::LineIndex;
 use crate::catalog::Kind;
 use crate::engine::Finding;
-use crate::line_diff::{self, lines};
 use crate::rules::{Disk, is_skill_file};
 use crate::syntax::{Span, limits};
 use crate::workspace::config::ConfigError;
@@ -19,11 +18,14 @@ use crate::workspace::{Configs, FoundFile, RealDisk, kinds, paths};
 pub struct OpenFile {
     pub uri: Uri,
     pub path: PathBuf,
-    pub kind: &'static Kind,
     pub text: String,
     pub version: Option<i32>,
     /// What was last published.
     pub findings: Vec<Finding>,
+    /// Why it could not be checked, the last time.
+    pub obstacle: Option<ConfigError>,
+    /// Where the last change ended. The protocol tells of no cursor, and this is the best guess.
+    pub last_typed: Option<usize>,
     /// Whether a change could not be read, so that the editor has another text than this.
     pub is_behind: bool,
     lines: LineIndex,
@@ -37,23 +39,28 @@ pub struct TextChange {
 }
 
 impl OpenFile {
-    /// `None` for a file that is of no known kind.
+    /// `None` for a file that is not on the local disk.
     pub fn new(uri: Uri, text: String, encoding: PositionEncodingKind) -> Option<Self> {
         let (path, lines) = (local_path(&uri)?, LineIndex::new(&text, encoding));
-        let kind = match find(&path) {
-            Ok(found) => found?.kind,
-            Err(_) => kinds::of(&path)?,
-        };
         Some(Self {
             uri,
             path,
-            kind,
             text,
             version: None,
             findings: Vec::new(),
+            obstacle: None,
+            last_typed: None,
             is_behind: false,
             lines,
         })
+    }
+
+    /// Found afresh each time, since an override can give the file a kind or take it away.
+    pub fn kind(&self) -> Option<&'static Kind> {
+        match find(&self.path) {
+            Ok(found) => Some(found?.kind),
+            Err(_) => kinds::of(&self.path),
+        }
     }
 
     pub fn change(&mut self, changes: Vec<TextChange>, version: Option<i32>) {
@@ -64,6 +71,7 @@ impl OpenFile {
                 None => (0, self.text.len()),
             };
             self.text.replace_range(start..end.max(start), &text);
+            self.last_typed = range.map(|_| start + text.len());
             self.lines = LineIndex::new(&self.text, self.lines.encoding.clone());
         }
         self.version = version;
@@ -93,32 +101,18 @@ impl OpenFile {
     }
 
     pub fn range(&self, span: Span) -> Range {
-        let position = |offset| self.lines.position(&self.text, offset);
-        Range::new(position(span.start), position(span.end))
+        self.lines.range(&self.text, span)
     }
 
     pub fn offset(&self, position: Position) -> usize {
         self.lines.offset(&self.text, position)
     }
 
-    /// The smallest edits that turn the text into `new`, so that cursors and marks stay put.
-    pub fn edits_to(&self, new: &str) -> Vec<TextEdit> {
-        let (old_lines, new_lines) = (lines(&self.text), lines(new));
-        let diff = line_diff::operations(&old_lines, &new_lines);
-        let (mut edits, mut at) = (Vec::new(), 0);
-        for run in diff.chunk_by(|a, b| a.tag() != DiffTag::Equal && b.tag() != DiffTag::Equal) {
-            let old: String =
-                run.iter().flat_map(|op| old_lines[op.old_range()].iter().copied()).collect();
-            if run[0].tag() != DiffTag::Equal {
-                let new: String =
-                    run.iter().flat_map(|op| new_lines[op.new_range()].iter().copied()).collect();
-                let (prefix, suffix) = common_ends(&old, &new);
-                let range = self.range(Span::new(at + prefix, at + old.len() - suffix));
-                edits.push(TextEdit::new(range, new[prefix..new.len() - suffix].to_owned()));
-            }
-            at += old.len();
-        }
-        edits
+    /// The edits that turn the text into `new`. They leave the text at `cursor` where it is, or
+    /// else the text that was typed last.
+    pub fn edits_to(&self, new: &str, cursor: Option<usize>) -> Vec<TextEdit> {
+        let edits = edits::between(&self.text, new, cursor.or(self.last_typed));
+        edits.into_iter().map(|(span, text)| TextEdit::new(self.range(span), text)).collect()
     }
 }
 
@@ -129,18 +123,6 @@ fn local_path(uri: &Uri) -> Option<PathBuf> {
         url.set_host(Some("localhost")).ok()?;
     }
     Some(paths::absolute(&url.to_file_path().ok()?))
-}
-
-/// The lengths of the common start and end. Neither splits a CRLF, which no position can name.
-fn common_ends(old: &str, new: &str) -> (usize, usize) {
-    fn shared(one: impl Iterator<Item = char>, other: impl Iterator<Item = char>) -> usize {
-        one.zip(other).take_while(|(a, b)| a == b).map(|(c, _)| c.len_utf8()).sum()
-    }
-    let prefix = old[..shared(old.chars(), new.chars())].trim_end_matches('\r').len();
-    let suffix = shared(old[prefix..].chars().rev(), new[prefix..].chars().rev());
-    let splits = |text: &str| text[..text.len() - suffix].ends_with('\r');
-    let splits_crlf = old[old.len() - suffix..].starts_with('\n') && (splits(old) || splits(new));
-    (prefix, suffix - usize::from(splits_crlf))
 }
 
 fn find(path: &Path) -> Result<Option<FoundFile>, ConfigError> {

@@ -1,6 +1,8 @@
 //! Between byte offsets and the protocol's lines and characters.
 
-use gen_lsp_types::{Position, PositionEncodingKind};
+use gen_lsp_types::{Position, PositionEncodingKind, Range};
+
+use crate::syntax::Span;
 
 pub struct LineIndex {
     pub encoding: PositionEncodingKind,
@@ -39,7 +41,11 @@ impl LineIndex {
         units + offset - end
     }
 
-    pub fn position(&self, text: &str, offset: usize) -> Position {
+    pub fn range(&self, text: &str, span: Span) -> Range {
+        Range::new(self.position(text, span.start), self.position(text, span.end))
+    }
+
+    fn position(&self, text: &str, offset: usize) -> Position {
         let offset = text.floor_char_boundary(offset);
         let line = self.line_starts.partition_point(|&start| start <= offset) - 1;
         let start = self.line_starts[line];

@@ -95,6 +95,11 @@ impl<'a> Revision<'a> {
         }
     }
 
+    /// The edits that would spell an operation in the current draft.
+    pub fn splices(&self, operation: &Operation) -> Vec<Splice> {
+        edit::splices(&self.draft, operation).unwrap_or_default()
+    }
+
     /// Makes all the fixes or none, and tells of each whether it changed anything. The result
     /// counts for nothing until [`Self::verify`] has passed it.
     pub fn edit<'f>(

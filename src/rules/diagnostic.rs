@@ -83,7 +83,7 @@ impl Diagnostic {
     }
 
     /// Marks a fault that is not in the file, and would only appear after one of its fixes.
-    pub fn as_follow_up(self) -> Self {
+    pub fn into_follow_up(self) -> Self {
         Self { affects_loaders: false, ..self.at_most(Severity::Note) }
     }
 

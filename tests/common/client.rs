@@ -137,6 +137,39 @@ impl Client {
         );
     }
 
+    pub fn position(&self, offset: usize) -> Value {
+        let before = &self.text[..offset];
+        let line = before.rsplit('\n').next().unwrap();
+        assert_eq!(self.encoding, "utf-16");
+        json!({ "line": before.matches('\n').count(), "character": line.encode_utf16().count() })
+    }
+
+    /// Types at the cursor, and gives the new cursor.
+    pub fn type_at(&mut self, cursor: usize, text: &str) -> usize {
+        let at = self.position(cursor);
+        self.apply(&json!([{ "range": { "start": at, "end": at }, "newText": text }]));
+        cursor + text.len()
+    }
+
+    /// Saves as the VS Code extension does, and gives the new cursor.
+    pub fn save(&mut self, cursor: usize, always_style: bool) -> usize {
+        let cursors = [self.position(cursor)];
+        let params = json!({ "textDocument": { "uri": self.uri }, "cursors": cursors, "alwaysStyle": always_style });
+        let edits = self.request("skillfmt/willSave", params)["result"].take();
+        let mut moved = cursor;
+        for edit in edits.as_array().unwrap() {
+            let [start, end] = ["start", "end"].map(|edge| self.offset(&edit["range"][edge]));
+            // A cursor inside replaced text, or where text is put in, ends up behind the new text.
+            if start <= cursor {
+                moved =
+                    moved + edit["newText"].as_str().unwrap().len() + end.saturating_sub(cursor)
+                        - (end - start);
+            }
+        }
+        self.apply(&edits);
+        moved
+    }
+
     pub fn apply_action(&mut self, action: &Value) {
         self.apply(&action["edit"]["changes"][&self.uri]);
     }

@@ -6,7 +6,7 @@ mod frame;
 mod literal;
 pub mod mend;
 mod repair;
-mod spell;
+pub mod spell;
 mod value;
 
 use super::{Draft, Operation};

@@ -1,0 +1,117 @@
+//! What a save must leave alone, because its author may not have finished it.
+//!
+//! The field at a cursor is kept as it was typed, down to the cursor's line. This is decided by the
+//! bytes that an edit would replace, so it holds for every pass.
+
+use crate::rewrite::{Draft, Operation, RepairOp, Revision, Splice, ValueOp};
+use crate::rules::{Diagnostic, slips};
+use crate::syntax::{Item, Line, Span, lines};
+
+/// The unfinished parts of a text.
+pub struct Typing {
+    places: Vec<Place>,
+}
+
+struct Place {
+    span: Span,
+    /// Whether the cursor is on an empty line or a comment, which would not move with the field.
+    is_between_fields: bool,
+    /// The value, if it is one line of prose that ends as a sentence does.
+    sentence: Option<String>,
+}
+
+impl Typing {
+    pub fn at(draft: &Draft, cursors: &[usize]) -> Self {
+        Self { places: cursors.iter().filter_map(|&cursor| Place::at(draft, cursor)).collect() }
+    }
+
+    /// The part of `fix` that may be made now, if any.
+    pub fn permitted(&self, revision: &Revision, mut fix: Diagnostic) -> Option<Diagnostic> {
+        let count = fix.operations.len();
+        let is_divisible = fix.operations.iter().all(changes_only_spacing);
+        fix.operations.retain(|operation| self.permits(revision, operation));
+        let is_whole = fix.operations.len() == count;
+        if fix.has_fix() && (is_whole || is_divisible) { Some(fix) } else { None }
+    }
+
+    fn permits(&self, revision: &Revision, operation: &Operation) -> bool {
+        if joins_unindented_line(&revision.draft, operation) {
+            return false;
+        }
+        if matches!(operation, Operation::Value(ValueOp::Reorder { path, .. }) if path.is_empty()) {
+            return !self.places.iter().any(|place| place.is_between_fields);
+        }
+        revision.splices(operation).iter().all(|splice| {
+            let replaced = revision.current().in_original(splice.span);
+            self.places.iter().all(|place| {
+                !place.is_touched_by(replaced) || place.keeps_sentence(operation, splice)
+            })
+        })
+    }
+}
+
+impl Place {
+    /// `None` outside the frontmatter and its fences.
+    fn at(draft: &Draft, cursor: usize) -> Option<Self> {
+        let frame = draft.outline.frame()?;
+        let start = draft.text.get(..cursor)?.rfind('\n').map_or(0, |at| at + 1);
+        let line = Line::at(&draft.text, start, frame.close.span.end)?;
+        let (is_empty, line) = (line.is_empty(), line.span());
+        if line.end <= frame.open.span.start {
+            return None;
+        }
+        let is_inside = frame.inner.contains(line);
+        let field = draft.root.items.iter().rfind(|item| is_inside && item.span().start <= start);
+        let own = match field {
+            Some(field) => field.span(),
+            None if is_inside => Span::at(frame.inner.start),
+            None => line,
+        };
+        Some(Self {
+            span: Span::new(own.start, own.end.max(line.end)),
+            is_between_fields: is_inside && (is_empty || own.end <= start),
+            sentence: field.and_then(|field| finished_sentence(draft, field)).map(str::to_owned),
+        })
+    }
+
+    fn is_touched_by(&self, replaced: Span) -> bool {
+        self.span.overlaps(replaced) || replaced.start == self.span.start
+    }
+
+    /// A finished sentence may be repaired, if it still ends its line, so that typing can go on.
+    fn keeps_sentence(&self, operation: &Operation, splice: &Splice) -> bool {
+        let is_repair = matches!(
+            operation,
+            Operation::Repair(RepairOp::Respell(..)) | Operation::Value(ValueOp::RestoreText(..))
+        );
+        let written = splice.text.trim_end_matches(['\r', '\n']);
+        is_repair && self.sentence.as_ref().is_some_and(|sentence| written.ends_with(sentence))
+    }
+}
+
+fn finished_sentence<'a>(draft: &'a Draft, field: &Item) -> Option<&'a str> {
+    let value = draft.text.get(field.value_start()..field.span().end)?;
+    let value = value.trim_end_matches(['\r', '\n']);
+    let is_prose = draft.kind.is_prose(draft.key(field));
+    let is_finished = slips::ends_sentence(value) && !value.ends_with(char::is_whitespace);
+    if is_prose && is_finished && !value.contains('\n') { Some(value) } else { None }
+}
+
+fn changes_only_spacing(operation: &Operation) -> bool {
+    matches!(operation, Operation::Value(ValueOp::Respace { .. } | ValueOp::DropBlankLine(_)))
+}
+
+/// Such a line may be the start of the next field. Only brackets leave no doubt.
+fn joins_unindented_line(draft: &Draft, operation: &Operation) -> bool {
+    let Operation::Repair(RepairOp::Indent(path, _) | RepairOp::Respell(path, ..)) = operation
+    else {
+        return false;
+    };
+    let Some(item) = draft.root.item(path) else { return false };
+    let is_flow = item.leaf().is_some_and(|_| {
+        matches!(operation, Operation::Repair(RepairOp::Indent(..)))
+            && draft.text[item.value_start()..].starts_with(['[', '{'])
+    });
+    let mut later_lines = lines(&draft.text, item.span()).skip(1);
+    !is_flow && later_lines.any(|line| !line.is_empty() && line.column <= item.column)
+}

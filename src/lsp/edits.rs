@@ -1,0 +1,74 @@
+//! The smallest edits between two texts, so that cursors and marks stay with their text.
+
+use similar::DiffTag;
+
+use crate::line_diff::{self, lines};
+use crate::syntax::{Line, Span};
+
+/// A span of the old text, and what replaces it.
+pub type Edit = (Span, String);
+
+/// When fields change places, a diff can move either of them. It never moves the one at `cursor`.
+pub fn between(old: &str, new: &str, cursor: Option<usize>) -> Vec<Edit> {
+    let Some((in_old, in_new)) = cursor.and_then(|cursor| anchor(old, new, cursor)) else {
+        return by_lines(old, new, 0);
+    };
+    let mut edits = by_lines(&old[..in_old.start], &new[..in_new.start], 0);
+    edits.extend(by_lines(&old[in_old.end..], &new[in_new.end..], in_old.end));
+    edits
+}
+
+/// Where the cursor's line is in each text, or else the value on that line.
+fn anchor(old: &str, new: &str, cursor: usize) -> Option<(Span, Span)> {
+    let start = old.get(..cursor)?.rfind('\n').map_or(0, |at| at + 1);
+    let line = Line::at(old, start, old.len()).filter(|line| !line.is_empty())?.span();
+    let value = line.of(old).find(": ").map(|at| Span::new(start + at + 2, line.end));
+    let find = |piece: Span| {
+        let text = Some(piece.of(old)).filter(|text| !text.trim().is_empty())?;
+        let is_like_piece = |within: &str, at: usize| {
+            piece.start > start || at == 0 || within[..at].ends_with('\n')
+        };
+        let places = |within: &str| -> Vec<usize> {
+            let all = within.match_indices(text).map(|(at, _)| at);
+            all.filter(|&at| is_like_piece(within, at)).collect()
+        };
+        // Equal lines keep their order, unless some of them have changed.
+        let (in_old, in_new) = (places(old), places(new));
+        let index = in_old.iter().position(|&at| at == piece.start)?;
+        let at = *in_new.get(index).filter(|_| in_old.len() == in_new.len())?;
+        Some((piece, Span::new(at, at + text.len())))
+    };
+    find(line).or_else(|| find(value?))
+}
+
+/// `at` is where `old` starts in its file.
+fn by_lines(old: &str, new: &str, mut at: usize) -> Vec<Edit> {
+    let (old_lines, new_lines) = (lines(old), lines(new));
+    let diff = line_diff::operations(&old_lines, &new_lines);
+    let mut edits = Vec::new();
+    for run in diff.chunk_by(|a, b| a.tag() != DiffTag::Equal && b.tag() != DiffTag::Equal) {
+        let old: String =
+            run.iter().flat_map(|op| old_lines[op.old_range()].iter().copied()).collect();
+        if run[0].tag() != DiffTag::Equal {
+            let new: String =
+                run.iter().flat_map(|op| new_lines[op.new_range()].iter().copied()).collect();
+            let (prefix, suffix) = common_ends(&old, &new);
+            let span = Span::new(at + prefix, at + old.len() - suffix);
+            edits.push((span, new[prefix..new.len() - suffix].to_owned()));
+        }
+        at += old.len();
+    }
+    edits
+}
+
+/// The lengths of the common start and end. Neither splits a CRLF, which no position can name.
+fn common_ends(old: &str, new: &str) -> (usize, usize) {
+    fn shared(one: impl Iterator<Item = char>, other: impl Iterator<Item = char>) -> usize {
+        one.zip(other).take_while(|(a, b)| a == b).map(|(c, _)| c.len_utf8()).sum()
+    }
+    let prefix = old[..shared(old.chars(), new.chars())].trim_end_matches('\r').len();
+    let suffix = shared(old[prefix..].chars().rev(), new[prefix..].chars().rev());
+    let splits = |text: &str| text[..text.len() - suffix].ends_with('\r');
+    let splits_crlf = old[old.len() - suffix..].starts_with('\n') && (splits(old) || splits(new));
+    (prefix, suffix - usize::from(splits_crlf))
+}
