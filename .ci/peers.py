@@ -1,11 +1,12 @@
 """Checks skillfmt's output against other tools: peers.py SKILLFMT NODE_MODULES.
 
 Every string that it writes must read back the same in PyYAML, strictyaml and js-yaml, and
-Prettier must leave skillfmt nothing to do.
+Prettier must leave skillfmt nothing to do, also under the settings that `--init` agrees with.
 """
 
 from __future__ import annotations
 
+import itertools
 import json
 import os
 import re
@@ -22,6 +23,18 @@ import yaml
 
 TESTDATA = Path(__file__).resolve().parent.parent / "testdata"
 STYLES = ["", 'description-style = "block"', 'description-style = "quoted"', "wrap-width = 24"]
+PRETTIER_SETTINGS = [
+    (".editorconfig", "[*]\nindent_size = 4\n"),
+    (".prettierrc", "proseWrap: always\n"),
+    (".prettierrc.json", '{"overrides": [{"files": "*-1/*.md", "options": {"tabWidth": 3}}]}'),
+]
+LONG = "Sorts seed packets by sowing month. " * 4 + "Use when planning."
+DESCRIPTIONS = [LONG, f'"{LONG}"', f">\n  {LONG}", "Use when: sowing."]
+NESTED = [
+    "paths: [src, docs]",
+    "inputs:\n- name: bed\n  sizes: [small, [a, b]]\n  note: |\n    Text.\n- |\n  Text.",
+    f'metadata: {{"a": {{"b": "{"c" * 70}"}}, "d": 1}}',
+]
 JS_READER = """
 const yaml = require("js-yaml");
 const jobs = JSON.parse(require("fs").readFileSync(0, "utf8"));
@@ -84,6 +97,28 @@ def misread(samples: list[Sample], root: Path, env: dict[str, str]) -> list[str]
     return failures
 
 
+def fought_over(skillfmt: Path, modules: Path, name: str, settings: str) -> list[str]:
+    """The generated skills that skillfmt changes again after `--init`, itself and Prettier."""
+    with tempfile.TemporaryDirectory() as scratch:
+        root, env = Path(scratch), {**os.environ, "HOME": scratch}
+        (root / name).write_text(settings)
+        for (row, description), (column, nested) in itertools.product(enumerate(DESCRIPTIONS), enumerate(NESTED)):
+            folder = root / f"s{row}-{column}"
+            folder.mkdir()
+            front = f"name: {folder.name}\ndescription: {description}\n{nested}\n"
+            (folder / "SKILL.md").write_text(f"---\n{front}---\n")
+        # Without `--select`, `--init` could leave the style passes off, and nothing would be tested.
+        commands: list[list[str | Path]] = [
+            [skillfmt, "--init"],
+            [skillfmt, "--write", "--yes", "--select", "all"],
+            [modules / ".bin/prettier", "--write", "*/SKILL.md"],
+        ]
+        for command in commands:
+            subprocess.run(command, cwd=root, env=env, capture_output=True, check=True)
+        again = subprocess.run([skillfmt, "-l", "--select", "all"], cwd=root, env=env, text=True, capture_output=True)
+    return [f"{file}: changed again after Prettier with {name}" for file in again.stdout.splitlines()]
+
+
 def main() -> int:
     skillfmt, modules = (Path(arg).resolve() for arg in sys.argv[1:3])
     samples = case_samples() + string_samples()
@@ -100,6 +135,8 @@ def main() -> int:
         subprocess.run(prettier, cwd=root, env=env, check=True)
         again = subprocess.run([skillfmt, "-l"], cwd=root, env=env, text=True, capture_output=True)
         failures += [f"{name}: changed again after Prettier" for name in again.stdout.splitlines()]
+    for name, settings in PRETTIER_SETTINGS:
+        failures += fought_over(skillfmt, modules, name, settings)
     print(*failures, f"peers: {len(samples) - len(failures)} passed, {len(failures)} failed", sep="\n")
     return 1 if failures or again.returncode else 0
 

@@ -15,7 +15,8 @@ fn schema(pointer: &str) -> Value {
 
 fn expected_in_place_of(toml: &str) -> BTreeSet<String> {
     let error = Config::from_toml(toml).unwrap_err().to_string();
-    let (_, list) = error.split_once("expected").unwrap_or_else(|| panic!("{error}"));
+    let (_, list) = error.split_once(" must be ").or(error.split_once(" keys are ")).expect(&error);
+    let list = list.split(", not ").next().unwrap();
     list.split('`').skip(1).step_by(2).map(str::to_owned).collect()
 }
 
@@ -49,5 +50,81 @@ fn it_has_every_fixed_value_and_no_other() {
         let values: BTreeSet<String> =
             serde_json::from_value(schema(pointer)["enum"].take()).unwrap();
         assert_eq!(values, expected_in_place_of(&format!("{table}{key} = 'bogus'")), "{pointer}");
+    }
+}
+
+#[test]
+fn a_mistake_is_told_in_plain_words() {
+    let action = |keys: &str| format!("{RULE}action = {{ {keys} }}");
+    let cases = [
+        (
+            "wrap-width = '80'".to_owned(),
+            "`wrap-width` must be a whole number of 0 or more, not `'80'`",
+        ),
+        (
+            "flow-maps = { a = 1 }".to_owned(),
+            "`flow-maps` must be `keep` or `block`, not `{ a = 1 }`",
+        ),
+        ("indent-width = 0".to_owned(), "`indent-width` must be from 1 to 16"),
+        ("exclude = 'a'".to_owned(), "`exclude` must be a list in square brackets, not `'a'`"),
+        ("exclude = ['a', 1]".to_owned(), "an item of `exclude` must be text in quotes, not `1`"),
+        ("flow-maps = true".to_owned(), "`flow-maps` must be `keep` or `block`, not `true`"),
+        ("[lint]\nnotes = 1".to_owned(), "`lint.notes` must be `true` or `false`, not `1`"),
+        (
+            "[override]\nfiles = 'a'".to_owned(),
+            "`override` must be a list, not a table; write `[[override]]` for a list of tables",
+        ),
+        (
+            "target = spec".to_owned(),
+            "the line of `target` is not valid TOML: its value is missing, or is text without quotes",
+        ),
+        (RULE.to_owned(), "`rule` needs the key `action`"),
+        (
+            action("kind = 'max-length', field = 'a', limit = 'b'"),
+            "`rule.action.limit` must be a whole number of 0 or more, not `'b'`",
+        ),
+        (
+            action("kind = 'max-length', field = 'a', limit = 'a'"),
+            "a value in `rule.action` must be a whole number of 0 or more",
+        ),
+    ];
+    for (toml, message) in cases {
+        let error = Config::from_toml(&toml).unwrap_err().to_string();
+        assert_eq!(error.split_once(": ").unwrap().1, message);
+    }
+}
+
+#[test]
+fn every_key_with_a_value_of_every_type_is_named_without_jargon() {
+    let jargon =
+        regex::Regex::new(r"\b(expected|invalid|variant|usize|sequence|struct|wanted|f64|enum)\b")
+            .unwrap();
+    let tables = [
+        ("", ""),
+        ("/definitions/lint", "[lint]\n"),
+        ("/definitions/rule", "[[rule]]\n"),
+        ("/definitions/override", "[[override]]\n"),
+    ];
+    let wrong = [
+        "-1",
+        "1.5",
+        "true",
+        "2026-01-01",
+        "[1]",
+        "[[]]",
+        "{ a = 1, b = 2 }",
+        "{ a = 1 }",
+        "{}",
+        "'?'",
+        "[]",
+    ];
+    for (pointer, header) in tables {
+        for (key, value) in keys(pointer).iter().flat_map(|key| wrong.map(|value| (key, value))) {
+            let toml = format!("{header}{key} = {value}");
+            let Err(error) = Config::from_toml(&toml) else { continue };
+            let error = error.to_string();
+            assert!(!jargon.is_match(&error), "{toml}: {error}");
+            assert!(!error.contains(" must be ") || error.contains(key), "{toml}: {error}");
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::Arc;
 
 use super::exit::{Exit, Fatal};
 use super::report::MANY_RESTYLED;
@@ -9,7 +10,8 @@ use super::{files, terminal};
 use crate::engine::{PassGroup, Passes};
 use crate::rules::wording::{and_list, count};
 use crate::workspace;
-use crate::workspace::config::{FILE_NAME, Flags, nearest_file};
+use crate::workspace::config::{Config, FILE_NAME, Flags, nearest_file};
+use crate::workspace::prettier::Agreement;
 use crate::workspace::{Configs, FoundFile, Search, parallel, paths};
 
 /// Folders whose skills are often not the project's own, or broken on purpose.
@@ -29,12 +31,30 @@ pub fn run() -> Result<Exit, Fatal> {
         Fatal::Other(format!("cannot write {}: {}", terminal::path(&file), paths::describe(&error)))
     })?;
     terminal::err(&format!("Wrote {} for {}.\n", terminal::path(&file), survey.contents()));
+    report_agreement(&survey.agreement);
     if survey.takes_repairs_alone() {
         let files = count(survey.restyled, "file");
         terminal::err(&format!("It selects the repairs alone, since {files} would be restyled.\n"));
     }
     terminal::err(NEXT_STEPS);
     Ok(Exit::Done)
+}
+
+fn report_agreement(agreement: &Agreement) {
+    let settings = agreement.changed_settings();
+    if !settings.is_empty() {
+        let sources: Vec<String> =
+            agreement.sources.iter().map(|file| terminal::path(file).to_string()).collect();
+        let sources = and_list(&sources.iter().map(String::as_str).collect::<Vec<_>>());
+        terminal::err(&format!("To agree with {sources}, it {}.\n", settings.join(" and ")));
+    }
+    for (file, reason) in &agreement.unread {
+        terminal::err(&format!(
+            "{} was not read, because {reason}. If it sets the indentation, set `indent-width` to match. \
+             If it sets `proseWrap` to `always`, disable `block-scalar`.\n",
+            terminal::path(file)
+        ));
+    }
 }
 
 const NEXT_STEPS: &str = "
@@ -50,6 +70,7 @@ struct Survey {
     /// How many would change by more than repairs.
     restyled: usize,
     foreign: BTreeSet<&'static str>,
+    agreement: Agreement,
 }
 
 impl Survey {
@@ -58,7 +79,18 @@ impl Survey {
         let mut configs = Configs::new(None, flags);
         let mut search = Search::new(&mut configs, true);
         search.add(root, false);
-        let files = search.finish().files;
+        let mut files = search.finish().files;
+        let has_no_settings = |file: &FoundFile| file.config.path().is_none();
+        let paths =
+            files.iter().filter(|file| has_no_settings(file)).map(|file| file.path.as_path());
+        let agreement = Agreement::find(root, paths.collect());
+        // What is already in the project's style does not count as restyled.
+        let agreed = Config::from_toml(&agreement.to_toml())
+            .map(|config| Arc::new(config.placed_at(root.join(FILE_NAME))))
+            .unwrap_or_default();
+        for file in files.iter_mut().filter(|file| has_no_settings(file)) {
+            file.config = agreed.for_file(&file.path).unwrap_or_else(|| Arc::clone(&agreed));
+        }
         let restyled = parallel::map(&files, is_restyled).into_iter().filter(|is| *is).count();
         let (mut kinds, mut foreign) = (BTreeMap::new(), BTreeSet::new());
         for file in &files {
@@ -66,7 +98,7 @@ impl Survey {
             let parts = || file.path.strip_prefix(root).into_iter().flatten();
             foreign.extend(FOREIGN.iter().filter(|name| parts().any(|part| part == **name)));
         }
-        Self { kinds, restyled, foreign }
+        Self { kinds, restyled, foreign, agreement }
     }
 
     fn takes_repairs_alone(&self) -> bool {
@@ -107,8 +139,9 @@ kinds = \"all\"
 
 # To make a new warning fail `skillfmt lint`, in CI and in pre-commit too:
 # lint.fail-on = \"warning\"
-",
-            foreign.join(", ")
+{}",
+            foreign.join(", "),
+            self.agreement.to_toml()
         )
     }
 }

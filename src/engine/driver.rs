@@ -34,6 +34,7 @@ pub enum Ending {
 }
 
 pub fn run<'a>(draft: Draft<'a>, job: &Job) -> Run<'a> {
+    let draft = Draft { indent_width: job.schedule.options.indent_width, ..draft };
     let mut driver = Driver { job, revision: Revision::new(draft), log: Vec::new() };
     let ending = driver.all_phases();
     Run { revision: driver.revision, log: driver.log, ending }

@@ -144,7 +144,11 @@ fn side_effects(result: &Formatted, is_other: impl Fn(&&Change) -> bool) -> Stri
 fn shortening(file: &OpenFile, settings: &FoundFile) -> Option<Offer> {
     let base = run_pass(file, settings, &RuleId::RestoreText, Span::at(0));
     let length = limits::length(base.suggestion.as_deref()?);
-    let text = description::with_cuts(&base.text, base.cuts.iter().filter(|cut| cut.recommended))?;
+    let text = description::with_cuts(
+        &base.text,
+        &settings.config.schedule().options,
+        base.cuts.iter().filter(|cut| cut.recommended),
+    )?;
     let effects = side_effects(&base, |_| true);
     let title = format!("Shorten the description to {length} characters (needs review){effects}");
     Some(Offer { title, text, is_safe: false })

@@ -4,18 +4,32 @@ use std::borrow::Cow;
 use std::ops::Deref;
 
 use crate::catalog::Kind;
-use crate::syntax::Document;
+use crate::syntax::{Document, Item, Marker};
 
 /// A document, and the kind of file that says what its fields hold.
 #[derive(Debug, Clone)]
 pub struct Draft<'a> {
     pub doc: Document<'a>,
     pub kind: &'static Kind,
+    /// The columns that an edit indents by, below a key.
+    pub indent_width: usize,
 }
 
 impl<'a> Draft<'a> {
+    pub const DEFAULT_INDENT_WIDTH: usize = 2;
+
     pub fn new(text: impl Into<Cow<'a, str>>, kind: &'static Kind) -> Self {
-        Self { doc: Document::parse(text), kind }
+        Self { doc: Document::parse(text), kind, indent_width: Self::DEFAULT_INDENT_WIDTH }
+    }
+
+    /// How much deeper than a key or a dash the lines of its value are. As in Prettier, what follows
+    /// a dash lines up behind `- `. Only the text of a block scalar always takes the full width.
+    pub fn step(&self, after_dash: bool) -> usize {
+        if after_dash { "- ".len() } else { self.indent_width }
+    }
+
+    pub fn step_below(&self, item: &Item) -> usize {
+        self.step(matches!(item.marker, Marker::Dash(_)))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::edit::Splice;
 use super::verify::Violation;
 use super::{Draft, Operation, edit, verify};
-use crate::syntax::Span;
+use crate::syntax::{Document, Span};
 
 pub struct Revision<'a> {
     pub draft: Draft<'a>,
@@ -116,7 +116,7 @@ impl<'a> Revision<'a> {
             return Ok(changed);
         }
         let text = edit::apply(&self.draft.text, &mut splices).ok_or(Violation::Operation)?;
-        let after = Draft::new(text, self.draft.kind);
+        let after = Draft { doc: Document::parse(text), ..self.draft };
         let before = std::mem::replace(&mut self.draft, after);
         let edits_before = self.history.len();
         let edits = self.unverified.get_or_insert(Unverified {

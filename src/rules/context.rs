@@ -31,6 +31,7 @@ impl Context<'_> {
 pub struct Options {
     pub max_description: usize,
     pub description_style: DescriptionStyle,
+    pub indent_width: usize,
     /// 0 never wraps.
     pub wrap_width: usize,
     pub flow_maps: FlowMaps,

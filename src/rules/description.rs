@@ -30,18 +30,27 @@ pub fn suggestion(doc: &Document, cuts: &[Cut]) -> Option<String> {
 }
 
 /// The file with these of its cuts taken.
-pub fn with_cuts<'a>(file: &str, cuts: impl IntoIterator<Item = &'a Cut>) -> Option<String> {
-    revised(file, |field| ValueOp::Cut { field, ranges: compress::merged(cuts) })
+pub fn with_cuts<'a>(
+    file: &str,
+    options: &Options,
+    cuts: impl IntoIterator<Item = &'a Cut>,
+) -> Option<String> {
+    revised(file, options, |field| ValueOp::Cut { field, ranges: compress::merged(cuts) })
 }
 
 /// The file with the description that a person typed.
-pub fn reworded(file: &str, text: &str) -> Option<String> {
-    revised(file, |field| ValueOp::Reword { field, text: text.to_owned() })
+pub fn reworded(file: &str, options: &Options, text: &str) -> Option<String> {
+    revised(file, options, |field| ValueOp::Reword { field, text: text.to_owned() })
 }
 
 /// It is verified like any other edit.
-fn revised(file: &str, operation: impl FnOnce(usize) -> ValueOp) -> Option<String> {
-    let mut revision = Revision::new(Draft::new(file, Kind::skill()));
+fn revised(
+    file: &str,
+    options: &Options,
+    operation: impl FnOnce(usize) -> ValueOp,
+) -> Option<String> {
+    let draft = Draft { indent_width: options.indent_width, ..Draft::new(file, Kind::skill()) };
+    let mut revision = Revision::new(draft);
     let (field, _) = revision.draft.field("description")?;
     revision.edit([&[operation(field).into()][..]].into_iter()).ok()?;
     revision.verify().ok()?;

@@ -17,6 +17,8 @@ pub mod pack;
 pub mod parallel;
 pub mod paths;
 mod plugins;
+#[cfg(feature = "cli")]
+pub mod prettier;
 pub mod sources;
 mod twins;
 pub mod upload;

@@ -3,11 +3,13 @@
 use skillfmt::{Config, Formatted, Passes, Status};
 use yaml_rust2::parser::{Event, Parser};
 
-pub const CONFIGS: [&str; 4] = [
+pub const CONFIGS: [&str; 6] = [
     "",
     "description-style = 'block'\nflow-maps = 'block'",
     "description-style = 'quoted'",
     "wrap-width = 30",
+    "indent-width = 4",
+    "indent-width = 4\nwrap-width = 30\nflow-maps = 'block'",
 ];
 
 /// Settings under which a sound file may still have findings.

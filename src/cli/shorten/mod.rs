@@ -12,7 +12,7 @@ use super::report::FileReport;
 use super::{files, signals, terminal};
 use crate::engine::Passes;
 use crate::rules::compress::{self, Cut};
-use crate::rules::description;
+use crate::rules::{Options, description};
 use crate::syntax::{Document, limits};
 use crate::workspace::{FoundFile, paths};
 
@@ -41,16 +41,17 @@ struct Proposal<'a> {
 pub fn run(target: &FoundFile, report: &mut FileReport) -> io::Result<()> {
     let (file, cuts) = (&report.formatted.text, &report.formatted.cuts);
     let doc = Document::parse(file.as_ref());
+    let options = &target.config.schedule().options;
     let mut proposal = Proposal {
         old: description::text(&doc).unwrap_or_default(),
-        limit: target.config.schedule().options.max_description,
+        limit: options.max_description,
         ticked: cuts.iter().map(|cut| cut.recommended).collect(),
         cuts,
         edited: None,
         warning: None,
         path: terminal::path(report.path),
     };
-    let Some(new) = proposal.settle(file)? else { return Ok(()) };
+    let Some(new) = proposal.settle(file, options)? else { return Ok(()) };
     // The changes before this one may have renamed the file.
     let renamed = report.formatted.file_name.map(|name| target.renamed(name));
     let target = renamed.as_ref().unwrap_or(target);
@@ -67,7 +68,7 @@ pub fn run(target: &FoundFile, report: &mut FileReport) -> io::Result<()> {
 
 impl Proposal<'_> {
     /// Asks until the person has a description to write, and gives `file` with it.
-    fn settle(&mut self, file: &str) -> io::Result<Option<String>> {
+    fn settle(&mut self, file: &str, options: &Options) -> io::Result<Option<String>> {
         while !signals::terminated() {
             terminal::err(&self.shown());
             match self.ask()? {
@@ -77,8 +78,8 @@ impl Proposal<'_> {
                 Answer::EditWhole => self.edit(self.old),
                 Answer::Write => {
                     let new = match &self.edited {
-                        Some(text) => description::reworded(file, text),
-                        None => description::with_cuts(file, self.chosen()),
+                        Some(text) => description::reworded(file, options, text),
+                        None => description::with_cuts(file, options, self.chosen()),
                     };
                     if new.is_some() {
                         return Ok(new);

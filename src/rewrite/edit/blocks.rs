@@ -2,6 +2,7 @@
 
 use super::spell::inline;
 use super::{Splice, spaces};
+use crate::rewrite::Draft;
 use crate::syntax::{Collection, Document, Flow, FlowEntry, Item, Marker, Node, Span, lines};
 
 /// An item with the comments that go where it goes. A section's heading and the top comment stay.
@@ -30,11 +31,12 @@ pub fn reorder(doc: &Document, path: &[usize], order: &[usize]) -> Option<Vec<Sp
 }
 
 /// Moves top-level fields and their comments to the end of the map `into`, under the given keys.
-pub fn nest(doc: &Document, fields: &[(usize, String)], into: &str) -> Option<Vec<Splice>> {
+pub fn nest(doc: &Draft, fields: &[(usize, String)], into: &str) -> Option<Vec<Splice>> {
     let first = doc.root.items.get(fields.first()?.0)?;
     let target = doc.field(into).map(|(_, target)| target);
     let sibling = target.and_then(Item::block).and_then(|map| map.items.first());
-    let shift = sibling.map_or(2, |sibling| sibling.column.saturating_sub(first.column));
+    let shift =
+        sibling.map_or(doc.indent_width, |sibling| sibling.column.saturating_sub(first.column));
     let (mut nested, mut splices) = (String::new(), Vec::new());
     for (field, key) in fields {
         let item = doc.root.items.get(*field)?;
@@ -58,21 +60,22 @@ pub fn nest(doc: &Document, fields: &[(usize, String)], into: &str) -> Option<Ve
     Some(splices)
 }
 
-pub fn from_flow(doc: &Document, item: &Item, maps: bool) -> Option<Splice> {
+pub fn from_flow(doc: &Draft, item: &Item, maps: bool) -> Option<Splice> {
     let leaf = item.leaf()?;
+    let column = item.column + doc.step_below(item);
     let mut writer = Writer { doc, maps, rows: vec![Row::default()] };
     for (index, tail) in leaf.descent.iter().flat_map(|descent| &descent.tails).enumerate() {
-        writer.comment(tail.comment, item.column + 2, index == 0);
+        writer.comment(tail.comment, column, index == 0);
     }
     let is_one_line = !doc.slice(leaf.node.span).contains('\n');
     if is_one_line {
         // It speaks of the whole list, so it goes beside the key.
-        writer.comment(leaf.tail.comment, item.column + 2, true);
+        writer.comment(leaf.tail.comment, column, true);
     }
     let shares_line = matches!(item.marker, Marker::Dash(_)) && item.properties.is_empty();
-    writer.collection(leaf.node.flow()?, item.column + 2, shares_line);
+    writer.collection(leaf.node.flow()?, column, shares_line);
     if !is_one_line {
-        writer.comment(leaf.tail.comment, item.column + 2, false);
+        writer.comment(leaf.tail.comment, column, false);
     }
     let start = if item.properties.is_empty() {
         item.gap.start
@@ -90,7 +93,7 @@ struct Row<'a> {
 
 /// Lays a flow collection out in rows. The first row is the rest of the key's own line.
 struct Writer<'a> {
-    doc: &'a Document<'a>,
+    doc: &'a Draft<'a>,
     maps: bool,
     rows: Vec<Row<'a>>,
 }
@@ -164,13 +167,14 @@ impl<'a> Writer<'a> {
     }
 
     fn value(&mut self, node: &Node, column: usize, after_dash: bool) {
+        let inner = column + self.doc.step(after_dash);
         match node.flow() {
             Some(flow)
                 if !flow.entries.is_empty() && (self.maps || flow.kind == Collection::List) =>
             {
-                self.collection(flow, column + 2, after_dash);
+                self.collection(flow, inner, after_dash);
             }
-            _ => self.as_typed(node, column + 2),
+            _ => self.as_typed(node, inner),
         }
     }
 

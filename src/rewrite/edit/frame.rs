@@ -2,10 +2,10 @@
 
 use super::spell::spell;
 use super::{Splice, value};
-use crate::rewrite::{FrameOp, Side, TextStyle};
+use crate::rewrite::{Draft, FrameOp, Side, TextStyle};
 use crate::syntax::{Document, Fence, FenceState, Frame, Preface, Span};
 
-pub fn splices(doc: &Document, op: &FrameOp) -> Option<Vec<Splice>> {
+pub fn splices(doc: &Draft, op: &FrameOp) -> Option<Vec<Splice>> {
     let frame = || doc.outline.frame();
     Some(match op {
         FrameOp::Strip(span) => vec![Splice::delete(*span)],
@@ -56,10 +56,11 @@ fn move_preface(doc: &Document, frame: &Frame, set_apart: bool) -> Vec<Splice> {
     ]
 }
 
-fn introduce(doc: &Document, paragraph: Span) -> Splice {
+fn introduce(doc: &Draft, paragraph: Span) -> Splice {
     let eol = doc.eol_at(0);
     let description = doc.slice(paragraph).lines().map(str::trim).collect::<Vec<_>>().join(" ");
-    let value = value::after_marker(&spell(&description, TextStyle::Block), "", 0, eol);
+    let spelling = spell(&description, TextStyle::Block, doc.indent_width);
+    let value = value::after_marker(&spelling, "", doc.indent_width, eol);
     let gap = if doc.text.starts_with(eol) { "" } else { eol };
     let bom = doc.text.len() - doc.text.trim_start_matches('\u{feff}').len();
     Splice::replace(Span::new(0, bom), format!("---{eol}description:{value}---{eol}{gap}"))

@@ -38,7 +38,7 @@ impl Splice {
 /// What `operation` changes, or `None` if it does not fit this text.
 pub fn splices(draft: &Draft, operation: &Operation) -> Option<Vec<Splice>> {
     let mut splices = match operation {
-        Operation::Frame(op) => frame::splices(&draft.doc, op),
+        Operation::Frame(op) => frame::splices(draft, op),
         Operation::Repair(op) => repair::splices(draft, op),
         Operation::RenameFile => Some(Vec::new()),
         Operation::Value(op) => value::splices(draft, op),

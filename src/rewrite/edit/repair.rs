@@ -42,7 +42,7 @@ fn restore_field(doc: &Document, typed: Span, name: &str) -> Option<Splice> {
 }
 
 /// A list on one line stays on one, since some readers of agents take no other.
-fn relist(doc: &Document, item: &Item, items: &[Span]) -> Option<Splice> {
+fn relist(doc: &Draft, item: &Item, items: &[Span]) -> Option<Splice> {
     let value = Span::new(item.gap.start, item.leaf()?.node.span.end);
     let is_flow = !doc.slice(value).contains('\n');
     let spell = |span: &Span| match doc.slice(*span) {
@@ -51,7 +51,8 @@ fn relist(doc: &Document, item: &Item, items: &[Span]) -> Option<Splice> {
         text => inline(text),
     };
     let spelled: Vec<String> = items.iter().map(spell).collect();
-    let dash = format!("{}{}- ", doc.eol_at(value.start), spaces(item.column + 2));
+    let dash =
+        format!("{}{}- ", doc.eol_at(value.start), spaces(item.column + doc.step_below(item)));
     let list = if is_flow {
         format!(" [{}]", spelled.join(", "))
     } else {
@@ -85,7 +86,7 @@ pub fn typed_text(source: &str) -> Option<String> {
     literal::text(source, Recovery::AsTyped)
 }
 
-fn indent(doc: &Document, item: &Item) -> Option<Vec<Splice>> {
+fn indent(doc: &Draft, item: &Item) -> Option<Vec<Splice>> {
     let Content::Leaf(leaf) = &item.value else { return None };
     let is_block_scalar = !leaf.lines.is_empty();
     let later: Vec<Line> = if is_block_scalar {
@@ -96,8 +97,16 @@ fn indent(doc: &Document, item: &Item) -> Option<Vec<Splice>> {
     let mut columns = later.iter().filter(|line| !line.is_empty()).map(|line| line.column);
     // A block scalar's first line sets its margin. Other values keep their own shape.
     let margin = if is_block_scalar { columns.next() } else { columns.min() }?;
+    // Under a header such as `|2`, any more spaces would become part of the text.
+    let is_stated =
+        is_block_scalar && doc.slice(leaf.node.span).contains(|c: char| c.is_ascii_digit());
+    let step = match (is_stated, is_block_scalar) {
+        (true, _) => Draft::DEFAULT_INDENT_WIDTH,
+        (false, true) => doc.indent_width,
+        (false, false) => doc.step_below(item),
+    };
     let width = |line: &Line| {
-        if line.is_empty() { 0 } else { item.column + 2 + line.column.saturating_sub(margin) }
+        if line.is_empty() { 0 } else { item.column + step + line.column.saturating_sub(margin) }
     };
     Some(later.iter().map(|line| Splice::replace(line.indent, spaces(width(line)))).collect())
 }

@@ -15,10 +15,10 @@ pub enum Spelling {
     List(Vec<String>),
 }
 
-pub fn spell(text: &str, style: TextStyle) -> Spelling {
+pub fn spell(text: &str, style: TextStyle, indent_width: usize) -> Spelling {
     match style {
         TextStyle::Folded(width) if fits_block(text) && !text.contains('\n') => {
-            Spelling::Block { header: ">-", lines: wrap(text, width.saturating_sub(2)) }
+            Spelling::Block { header: ">-", lines: wrap(text, width.saturating_sub(indent_width)) }
         }
         _ if is_plain(text) => Spelling::Inline(text.to_owned()),
         TextStyle::Quoted if !text.contains('\n') => Spelling::Inline(quoted(text)),

@@ -6,10 +6,9 @@ use crate::catalog::{Holds, boolean};
 use crate::rewrite::{Draft, Phrases, TextStyle, ValueOp};
 use crate::syntax::{Document, Item, Marker, NodeKind, Span, Token, lines, real_comment};
 
-pub fn splices(draft: &Draft, op: &ValueOp) -> Option<Vec<Splice>> {
-    let doc = &draft.doc;
+pub fn splices(doc: &Draft, op: &ValueOp) -> Option<Vec<Splice>> {
     let field = |index: &usize| doc.root.items.get(*index);
-    let text_of = |index: &usize| draft.value_at(&[*index])?.text();
+    let text_of = |index: &usize| doc.value_at(&[*index])?.text();
     Some(match op {
         ValueOp::Respace { span, width } => vec![Splice::replace(*span, spaces(*width))],
         ValueOp::DropBlankLine(span) => vec![Splice::delete(*span)],
@@ -18,7 +17,7 @@ pub fn splices(draft: &Draft, op: &ValueOp) -> Option<Vec<Splice>> {
             None => {
                 let item = doc.root.item(path)?;
                 let (source, comment) = doc.typed_text(item);
-                retype(draft, item, path.len(), &repair::typed_text(doc.slice(source))?, comment)
+                retype(doc, item, path.len(), &repair::typed_text(doc.slice(source))?, comment)
             }
         },
         ValueOp::DropDuplicate(path) | ValueOp::DropEmpty(path) => {
@@ -26,10 +25,10 @@ pub fn splices(draft: &Draft, op: &ValueOp) -> Option<Vec<Splice>> {
         }
         ValueOp::Remove(index) => remove(doc, field(index)?),
         ValueOp::AsText(path) => {
-            set(doc, doc.root.item(path)?, inline(&mend::as_text(draft.value_at(path)?)?))
+            set(doc, doc.root.item(path)?, inline(&mend::as_text(doc.value_at(path)?)?))
         }
         ValueOp::JoinTools(index) => {
-            set(doc, field(index)?, inline(&mend::tools(draft.value_at(&[*index])?)?.join(" ")))
+            set(doc, field(index)?, inline(&mend::tools(doc.value_at(&[*index])?)?.join(" ")))
         }
         ValueOp::SplitPhrases(index) => {
             let items: Vec<String> = mend::phrases(text_of(index)?).map(inline).collect();
@@ -37,13 +36,13 @@ pub fn splices(draft: &Draft, op: &ValueOp) -> Option<Vec<Splice>> {
             replace_value(doc, item, &Spelling::List(items), own_comments(item))
         }
         ValueOp::SpellBoolean(index) => {
-            set(doc, field(index)?, boolean(draft.value_at(&[*index])?.scalar()?)?.to_string())
+            set(doc, field(index)?, boolean(doc.value_at(&[*index])?.scalar()?)?.to_string())
         }
         ValueOp::Rename { field: index, to } => {
             vec![Splice::replace(field(index)?.label(), inline(to))]
         }
         ValueOp::AddName { folder } | ValueOp::SetName { folder } => add_name(doc, folder),
-        ValueOp::Fold { from, into, template } => fold_into(draft, from, *into, template)?,
+        ValueOp::Fold { from, into, template } => fold_into(doc, from, *into, template)?,
         ValueOp::Move { fields, into } => blocks::nest(doc, fields, into)?,
         ValueOp::Restyle { field: index, style, chomp } => {
             let text = text_of(index)?;
@@ -73,11 +72,11 @@ fn remove(doc: &Document, item: &Item) -> Vec<Splice> {
     vec![Splice::replace(item.span(), comment_lines(doc, &own_comments(item), item))]
 }
 
-fn set_prose(doc: &Document, item: &Item, text: &str) -> Vec<Splice> {
-    replace_value(doc, item, &spell(text, TextStyle::Block), own_comments(item))
+fn set_prose(doc: &Draft, item: &Item, text: &str) -> Vec<Splice> {
+    replace_value(doc, item, &spell(text, TextStyle::Block, doc.indent_width), own_comments(item))
 }
 
-fn set(doc: &Document, item: &Item, spelled: String) -> Vec<Splice> {
+fn set(doc: &Draft, item: &Item, spelled: String) -> Vec<Splice> {
     replace_value(doc, item, &Spelling::Inline(spelled), own_comments(item))
 }
 
@@ -106,25 +105,24 @@ pub fn retype(doc: &Draft, item: &Item, depth: usize, text: &str, comment: Span)
     let is_prose = depth == 1
         && doc.kind.respelled(doc.key(item)).is_some_and(|field| field.holds == Holds::Prose);
     let spelling = if is_prose || text.contains('\n') {
-        spell(text, TextStyle::Block)
+        spell(text, TextStyle::Block, doc.indent_width)
     } else {
         Spelling::Inline(inline(text))
     };
     replace_value(doc, item, &spelling, comments)
 }
 
-/// What follows a key's colon or a dash, to the end of the value's last line.
+/// What follows a key's colon or a dash, to the end of the value's last line. Later lines start at `column`.
 pub fn after_marker(spelling: &Spelling, comment: &str, column: usize, eol: &str) -> String {
+    let indent = spaces(column);
     let gap = if comment.is_empty() { "" } else { " " };
     match spelling {
         Spelling::Inline(text) => format!(" {text}{gap}{comment}{eol}"),
         Spelling::List(items) => {
-            let indent = spaces(column + 2);
             let body = items.iter().flat_map(|item| [&indent, "- ", item, eol]);
             format!("{gap}{comment}{eol}") + &body.collect::<String>()
         }
         Spelling::Block { header, lines } => {
-            let indent = spaces(column + 2);
             let body = lines
                 .iter()
                 .flat_map(|line| [if line.is_empty() { "" } else { &indent }, line, eol]);
@@ -135,7 +133,7 @@ pub fn after_marker(spelling: &Spelling, comment: &str, column: usize, eol: &str
 
 /// The last comment stays on the value's line. A line holds one, so the others go above the key.
 fn replace_value(
-    doc: &Document,
+    doc: &Draft,
     item: &Item,
     spelling: &Spelling,
     mut comments: Vec<Span>,
@@ -155,7 +153,7 @@ fn replace_value(
         Splice::insert(line_start, comment_lines(doc, &comments, item)),
         Splice::replace(
             Span::new(start, end),
-            after_marker(spelling, comment, item.column, doc.eol_at(start)),
+            after_marker(spelling, comment, item.column + doc.indent_width, doc.eol_at(start)),
         ),
     ];
     if matches!(spelling, Spelling::Block { .. }) {
@@ -170,11 +168,11 @@ fn replace_value(
     splices
 }
 
-fn restyle(doc: &Document, item: &Item, text: &str, style: TextStyle) -> Option<Vec<Splice>> {
+fn restyle(doc: &Draft, item: &Item, text: &str, style: TextStyle) -> Option<Vec<Splice>> {
     let node = &item.leaf()?.node;
     let source = doc.slice(node.span);
     let is_quoted = matches!(node.kind, NodeKind::Quoted) && !text.contains('\n');
-    let spelling = match (style, spell(text, style)) {
+    let spelling = match (style, spell(text, style, doc.indent_width)) {
         (TextStyle::Joined, _) if is_quoted && source.starts_with('\'') => {
             Spelling::Inline(format!("'{}'", text.replace('\'', "''")))
         }
@@ -188,7 +186,7 @@ fn restyle(doc: &Document, item: &Item, text: &str, style: TextStyle) -> Option<
     Some(replace_value(doc, item, &spelling, own_comments(item)))
 }
 
-fn add_name(doc: &Document, folder: &str) -> Vec<Splice> {
+fn add_name(doc: &Draft, folder: &str) -> Vec<Splice> {
     if let Some((_, item)) = doc.field("name") {
         return set(doc, item, inline(folder));
     }
@@ -202,10 +200,9 @@ fn add_name(doc: &Document, folder: &str) -> Vec<Splice> {
     vec![Splice::insert(at, format!("{indent}name: {}{}", inline(folder), doc.eol_at(at)))]
 }
 
-fn fold_into(draft: &Draft, from: &Phrases, into: usize, template: &str) -> Option<Vec<Splice>> {
-    let doc = &draft.doc;
+fn fold_into(doc: &Draft, from: &Phrases, into: usize, template: &str) -> Option<Vec<Splice>> {
     let target = doc.root.items.get(into)?;
-    let text = fold::folded(draft, from, into, template)?.text;
+    let text = fold::folded(doc, from, into, template)?.text;
     let mut splices = Vec::new();
     if let Phrases::Field(index) = from {
         let source = doc.root.items.get(*index)?;
@@ -215,9 +212,13 @@ fn fold_into(draft: &Draft, from: &Phrases, into: usize, template: &str) -> Opti
         splices.push(Splice::insert(target.indent.start, comment_lines(doc, &comments, target)));
         splices.push(Splice::delete(removed));
     }
-    if Some(text.as_str()) != draft.value_at(&[into])?.text() {
-        let mut rewritten =
-            replace_value(doc, target, &spell(&text, TextStyle::Block), own_comments(target));
+    if Some(text.as_str()) != doc.value_at(&[into])?.text() {
+        let mut rewritten = replace_value(
+            doc,
+            target,
+            &spell(&text, TextStyle::Block, doc.indent_width),
+            own_comments(target),
+        );
         rewritten.retain(|splice| !splices.iter().any(|other| other.span.overlaps(splice.span)));
         splices.extend(rewritten);
     }

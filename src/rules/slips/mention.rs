@@ -168,7 +168,10 @@ fn near_miss(kind: &'static Kind, text: &str) -> Option<(&'static Field, usize)>
         // Most words are far from every name, and these comparisons tell that quickly.
         field.controls()
             && word.len().abs_diff(field.name.len()) < 5
-            && word.bytes().take(3).any(|letter| field.name.as_bytes()[0] == letter.to_ascii_lowercase())
+            && word
+                .bytes()
+                .take(3)
+                .any(|letter| field.name.as_bytes()[0] == letter.to_ascii_lowercase())
             && field.is_compound()
             && field.is_near(word)
     };

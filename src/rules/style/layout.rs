@@ -4,8 +4,6 @@ use crate::rewrite::{Draft, Operation, ValueOp};
 use crate::rules::Diagnostic;
 use crate::syntax::{Block, Content, Item, Leaf, Line, Marker, NodeKind, Span, Tail, lines};
 
-const LEVEL: usize = 2;
-
 pub fn plan(draft: &Draft, found: &mut Vec<Diagnostic>) {
     let mut layout = Layout { draft, operations: Vec::new(), first: None };
     // At the margin such a key would end the document.
@@ -95,25 +93,26 @@ impl Layout<'_> {
             self.respace(Span::new(colon.start, colon.end - 1), 0);
         }
         self.respace(item.gap, usize::from(!item.gap.is_empty()));
+        let inner = column + self.draft.step_below(item);
         match &item.value {
             Content::Empty(tail) => self.tail(tail),
             Content::Nested { tail, block } => {
                 tail.iter().for_each(|tail| self.tail(tail));
-                self.block(block, column + LEVEL, Gap::Opening);
+                self.block(block, inner, Gap::Opening);
             }
-            Content::Leaf(leaf) => self.leaf(leaf, item.column, column),
+            Content::Leaf(leaf) => self.leaf(leaf, item.column, column, inner),
         }
     }
 
-    fn leaf(&mut self, leaf: &Leaf, old_column: usize, column: usize) {
+    fn leaf(&mut self, leaf: &Leaf, old_column: usize, column: usize, inner: usize) {
         let mut shift = (old_column, column);
         if let Some((descent, (first, rest))) =
             leaf.descent.as_ref().and_then(|descent| Some((descent, descent.tails.split_first()?)))
         {
             self.tail(first);
-            self.trivia(rest, column + LEVEL, Gap::Opening);
-            self.respace(descent.indent, column + LEVEL);
-            shift = (descent.indent.len(), column + LEVEL);
+            self.trivia(rest, inner, Gap::Opening);
+            self.respace(descent.indent, inner);
+            shift = (descent.indent.len(), inner);
         }
         let draft = self.draft;
         let source = draft.slice(leaf.node.span);
@@ -124,7 +123,7 @@ impl Layout<'_> {
                     NodeKind::Flow(_) => {
                         (line.spaces + shift.1).saturating_sub(shift.0).max(column + 1)
                     }
-                    _ => column + LEVEL,
+                    _ => inner,
                 };
                 self.value_line(line, (index > 0).then_some(width));
             }
@@ -135,7 +134,7 @@ impl Layout<'_> {
             self.block_scalar(
                 leaf.lines,
                 indent,
-                if is_stated { column + indent - old_column } else { column + LEVEL },
+                if is_stated { column + indent - old_column } else { column + draft.indent_width },
             );
         }
     }

@@ -2,19 +2,22 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZero;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use serde::Deserialize;
 use serde_spanned::Spanned;
 use toml_edit::{Array, DocumentMut, value};
 
-use super::ConfigError;
 use super::own_rule::OwnRule;
 use super::selection::Selection;
+use super::{ConfigError, plain_words};
 use crate::catalog;
 use crate::catalog::{Action, FailOn, Kind, Rule, Severity, Target};
+use crate::rewrite::Draft;
 use crate::rules::{DescriptionStyle, FlowMaps, Options};
 use crate::syntax::limits;
+
+pub const INDENT_WIDTHS: RangeInclusive<usize> = 1..=16;
 
 /// The whole file, or one `[[override]]` of it.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -26,6 +29,7 @@ pub struct File {
     pub disable: Option<Vec<Spanned<String>>>,
     pub field_order: Option<Vec<String>>,
     pub description_style: Option<DescriptionStyle>,
+    pub indent_width: Option<Spanned<usize>>,
     pub wrap_width: Option<usize>,
     pub flow_maps: Option<FlowMaps>,
     pub target: Option<Target>,
@@ -42,7 +46,7 @@ pub struct File {
 }
 
 #[derive(Debug, Clone, Deserialize)]
-#[serde(untagged, expecting = "expected a string or a list of strings")]
+#[serde(untagged, expecting = "the value does not fit, expected names")]
 pub enum Names {
     One(String),
     Several(Vec<String>),
@@ -79,9 +83,8 @@ pub type Mistake = (Range<usize>, String);
 impl File {
     pub fn parse(source: &str) -> Result<Self, ConfigError> {
         let located = |(span, message): Mistake| ConfigError::at(source, span.into(), message);
-        let file: Self = toml_edit::de::from_str(source).map_err(|error| {
-            located((error.span().unwrap_or_default(), error.message().to_owned()))
-        })?;
+        let file: Self = toml_edit::de::from_str(source)
+            .map_err(|error| located(plain_words::explain(source, &error)))?;
         file.check_overrides().map_err(located)?;
         Ok(file)
     }
@@ -120,6 +123,7 @@ impl File {
         self.kind = other.kind.or(self.kind.take());
         self.field_order = other.field_order.or(self.field_order.take());
         self.description_style = other.description_style.or(self.description_style);
+        self.indent_width = other.indent_width.or(self.indent_width.take());
         self.wrap_width = other.wrap_width.or(self.wrap_width);
         self.flow_maps = other.flow_maps.or(self.flow_maps);
         self.max_description = other.max_description.or(self.max_description.take());
@@ -157,6 +161,17 @@ impl File {
                     "`max-description` is from {LEAST} to 1024, the limit of the specification"
                 ),
             )),
+        }
+    }
+
+    pub fn indent_width(&self) -> Result<usize, Mistake> {
+        let (least, most) = INDENT_WIDTHS.into_inner();
+        match &self.indent_width {
+            None => Ok(Draft::DEFAULT_INDENT_WIDTH),
+            Some(own) if INDENT_WIDTHS.contains(own.get_ref()) => Ok(*own.get_ref()),
+            Some(own) => {
+                Err((own.span(), format!("`indent-width` must be from {least} to {most}")))
+            }
         }
     }
 
@@ -213,6 +228,7 @@ impl File {
             value(selection.disabled.iter().map(|id| id.as_str()).collect::<Array>());
         document["field-order"] = value(order.iter().collect::<Array>());
         document["description-style"] = value(lower(&self.description_style.unwrap_or_default()));
+        document["indent-width"] = value(i64::try_from(options.indent_width).unwrap_or(i64::MAX));
         document["wrap-width"] =
             value(i64::try_from(self.wrap_width.unwrap_or_default()).unwrap_or(i64::MAX));
         document["flow-maps"] = value(lower(&options.flow_maps));

@@ -4,6 +4,7 @@ mod error;
 mod file;
 mod idle;
 mod own_rule;
+mod plain_words;
 mod selection;
 
 use std::collections::HashMap;
@@ -22,6 +23,8 @@ use file::{File, Mistake};
 use selection::Selection;
 
 pub use error::ConfigError;
+#[cfg(feature = "cli")]
+pub use file::INDENT_WIDTHS;
 pub use file::LintSettings;
 pub use idle::idle_passes;
 
@@ -100,10 +103,12 @@ impl Config {
             }
             _ => Self::from_toml(&decoded.text),
         };
-        Ok(Self {
-            path: Some(paths::absolute(path)),
-            ..config.map_err(|error| error.in_file(path))?
-        })
+        Ok(config.map_err(|error| error.in_file(path))?.placed_at(paths::absolute(path)))
+    }
+
+    /// The same settings, as those of the file at this absolute path.
+    pub(crate) fn placed_at(self, path: PathBuf) -> Self {
+        Self { path: Some(path), ..self }
     }
 
     /// The settings for the file at `path`: the nearest `skillfmt.toml` above it, up to the
@@ -186,6 +191,7 @@ impl Config {
             max_description: file.description_limit().map_err(located)?,
             target,
             description_style: file.description_style.unwrap_or_default(),
+            indent_width: file.indent_width().map_err(located)?,
             wrap_width: file.wrap_width.unwrap_or_default(),
             flow_maps: file.flow_maps.unwrap_or(flow_maps),
             compression: None,
