@@ -9,6 +9,8 @@ cd "$(dirname "$0")/.."
 [ -n "${SKILLFMT:-}" ] || cargo build --release --quiet
 skillfmt=$(realpath "${SKILLFMT:-${CARGO_TARGET_DIR:-target}/release/skillfmt}")
 
+cargo test --quiet --test typing -- --ignored --nocapture | grep "^40 saves"
+
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 mkdir "$scratch/home" "$scratch/ten"

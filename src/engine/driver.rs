@@ -35,6 +35,7 @@ pub enum Ending {
 }
 
 pub fn run<'a>(draft: Draft<'a>, job: &Job) -> Run<'a> {
+    let draft = Draft { indent_width: job.schedule.options.indent_width, ..draft };
     let typing = job.cursors.map(|cursors| Typing::at(&draft, cursors));
     let mut driver = Driver { job, typing, revision: Revision::new(draft), log: Vec::new() };
     let ending = driver.all_phases();
