@@ -84,8 +84,11 @@ fn relevant<'a>(
     report: &'a LintReport,
     skill: &Profile,
 ) -> impl Iterator<Item = &'a Finding> + use<'a> {
-    let matters = |rule: &Rule| !rule.loaders.0.is_empty() || rule.group == "listing";
     report.findings_in(skill.path()).iter().filter(move |finding| {
+        let affects_loaders = !finding.broken_rules.is_empty();
+        let matters = |rule: &Rule| {
+            (affects_loaders && !rule.loaders.0.is_empty()) || rule.group == "listing"
+        };
         finding.severity > Severity::Note || report.rule(&finding.id).is_some_and(matters)
     })
 }

@@ -23,7 +23,7 @@ pub fn reading(draft: &Draft, item: &Item, field: Option<&Field>) -> Result<Read
         reading = reading.max(match (is_example, line.column > item.column) {
             (true, true) => Reading::Only,
             (true, false) => value.example_line(&line)?,
-            (false, true) => value.indented_line(&line)?,
+            (false, true) => value.indented_line(&above, &line)?,
             (false, false) => value.unindented_line(&above, &line)?,
         });
     }
@@ -84,13 +84,15 @@ impl BrokenValue<'_> {
     }
 
     /// Its indentation ties it to the value, unless it has the shape of a key or a list item.
-    fn indented_line(&self, line: &Line) -> Result<Reading, Diagnostic> {
+    fn indented_line(&self, above: &Line, line: &Line) -> Result<Reading, Diagnostic> {
         let is_text = self.is_prose() || self.is_marked_as_text(line);
         let subject = || subject(self.draft, self.item);
+        // One space may be a slip of the hand, and a step to the left may be meant to end the text.
+        let is_loosely_tied = line.column == self.item.column + 1 || line.column < above.column;
         // `owner: bob` is a field, where `keywords: soil, clay` is prose.
         let is_pair = |key: &&str| {
             key.starts_with(char::is_lowercase)
-                && line.text.split_whitespace().count() == 2
+                && (line.text.split_whitespace().count() == 2 || is_loosely_tied)
                 && !self.draft.kind.find(key).is_some_and(|field| field.in_prose)
                 && self.draft.field(key).is_none()
         };

@@ -89,14 +89,17 @@ pub fn candidates(text: &str) -> Vec<usize> {
     const MOST_WORDS: usize = 3;
     let bytes = text.as_bytes();
     let first = std::iter::successors(word_end(bytes, 0), |&end| word_end(bytes, end));
-    let mut ends: Vec<usize> = first.take(MOST_WORDS).collect();
+    let mut ends: Vec<usize> = Vec::with_capacity(16);
+    ends.extend(first.take(MOST_WORDS));
     for at in memchr::memchr2_iter(b'-', b'_', bytes) {
         if is_joint(bytes, at) && ends.last().is_some_and(|&last| last < at) {
             ends.extend(word_end(bytes, at));
         }
     }
-    let colons = if text.is_ascii() { &COLONS[..1] } else { &COLONS };
-    for (at, _) in colons.iter().flat_map(|&colon| text.match_indices(colon)) {
+    // The first bytes of the colons.
+    for at in
+        memchr::memchr3_iter(b':', 0xEF, 0xEA, bytes).filter(|&at| text[at..].starts_with(COLONS))
+    {
         let key = text[..at].trim_end_matches(|c| c == ' ' || MARKS.contains(c));
         if key.ends_with(|c: char| c.is_ascii_alphanumeric()) {
             ends.push(key.len());
