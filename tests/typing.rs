@@ -116,6 +116,13 @@ fn a_save_joins_no_unindented_line_but_a_quick_fix_does() {
 }
 
 #[test]
+fn a_body_above_a_rule_is_not_taken_for_new_frontmatter() {
+    let start = "‸\n\n# Title\n\nNote:   text here.\n\n---\n\nMore\n";
+    let keys = "---\nname: demo\ndescription: Sows.\n---";
+    assert_eq!(typed_with_saves(start, keys, true), start.replace('‸', keys));
+}
+
+#[test]
 fn without_settings_a_save_only_repairs() {
     let fields = "description: Use when: sowing.\nname:   demo‸\nallowed-tools: [Read]\n";
     let repaired = fields.replace("description: ", "description: |-\n  ");

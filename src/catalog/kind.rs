@@ -186,7 +186,11 @@ impl Kind {
         fn letters(text: &str) -> impl Iterator<Item = u8> {
             text.bytes().filter(|b| !b"-_\\ ".contains(b)).map(|b| b.to_ascii_lowercase())
         }
-        let spells = |field: &&Field| field.spellings().any(|name| letters(name).eq(letters(key)));
+        let first = letters(key).next();
+        let spells = |field: &&Field| {
+            let mut names = field.spellings().filter(|name| name.bytes().next() == first);
+            names.any(|name| letters(name).eq(letters(key)))
+        };
         self.find(key).or_else(|| self.familiar().find(spells))
     }
 }

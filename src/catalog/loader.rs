@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Rule, RuleId};
+use super::{Demand, Rule, RuleId};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -15,7 +15,7 @@ pub struct Loader {
     pub name: String,
     pub role: LoaderRole,
     pub basis: Basis,
-    /// Its folders in a project. With none, it reads the folder that it is given.
+    /// Its folders in a project. With none here or in `personal`, it reads the folder that it is given.
     #[serde(default)]
     pub project: Vec<String>,
     /// Its folders in the home folder.
@@ -42,6 +42,21 @@ pub struct Loader {
     /// The keys that it acts on and Claude Code does not.
     #[serde(default)]
     pub reads: Vec<String>,
+    /// What it alone requires of a field.
+    #[serde(default)]
+    pub demands: Vec<Demand>,
+    /// In bytes, if it has a limit.
+    pub largest_file: Option<usize>,
+    /// The fields whose one line it puts in quotes, if that line is not valid YAML.
+    #[serde(default)]
+    pub requotes: Vec<String>,
+    /// Whether `disable-model-invocation` keeps its model from starting a skill, if that is known.
+    pub heeds_manual_only: Option<bool>,
+    /// Its own way to do that.
+    pub manual_switch: Option<ManualSwitch>,
+    /// Whether `why` leaves out its row for a skill that is being published and works in it.
+    #[serde(default)]
+    pub brief: bool,
     /// The rules for whose fault it rejects a skill.
     #[serde(default)]
     fails: Vec<RuleId>,
@@ -54,6 +69,15 @@ pub struct Loader {
     /// Those that it is known not to mind. One that was run minds only what it lists.
     #[serde(default)]
     works: Vec<RuleId>,
+}
+
+/// A setting in a YAML file in the skill's folder. When it is false, only a person starts the skill.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ManualSwitch {
+    pub file: String,
+    /// With dots between the levels.
+    pub key: String,
 }
 
 /// The room that an agent gives to all descriptions together.
@@ -130,6 +154,30 @@ impl Loader {
         folder.expect("a test reads it")
     }
 
+    pub fn has_folders(&self) -> bool {
+        self.folders().next().is_some()
+    }
+
+    fn folders(&self) -> impl Iterator<Item = &str> {
+        self.project.iter().chain(&self.personal).map(String::as_str)
+    }
+
+    /// The folders that hold its folders of skills, such as `.claude` or `.config/opencode`.
+    pub fn homes(&self) -> impl Iterator<Item = &str> {
+        self.folders().filter_map(|folder| Some(folder.rsplit_once('/')?.0))
+    }
+
+    /// Those that no other loader has. Where one exists, somebody uses this loader.
+    pub fn own_homes(&self) -> impl Iterator<Item = &str> {
+        let others = || loaders().iter().filter(|other| other.id != self.id);
+        self.homes().filter(move |home| !others().flat_map(Self::homes).any(|it| it == *home))
+    }
+
+    /// Whether a skill in this folder, which it reads, was put there for it and not for another.
+    pub fn is_first_reader_of(&self, folder: &str) -> bool {
+        self.main_folder.as_deref() == Some(folder) || !Self::main_folders().any(|it| it == folder)
+    }
+
     fn listed_effect(&self, rule: &RuleId) -> Option<Effect> {
         let lists = [
             (&self.fails, Effect::Fails),
@@ -168,8 +216,7 @@ impl Loader {
             Readers::Only(id) => id == self.id,
             Readers::AllBut(id) => id != self.id,
         };
-        self.project.is_empty()
-            || (is_near && is_read && folders.iter().any(|own| own == place.folder))
+        !self.has_folders() || (is_near && is_read && folders.iter().any(|own| own == place.folder))
     }
 }
 

@@ -8,6 +8,7 @@ macro_rules! table {
 }
 
 pub mod audit;
+mod demand;
 mod field;
 mod id;
 mod kind;
@@ -22,6 +23,7 @@ use std::sync::{Arc, LazyLock};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+pub use demand::Demand;
 pub use field::{
     Field, Holds, Permission, boolean, is_kebab_case, is_valid_name, list_items, list_pieces,
     split_list,

@@ -10,7 +10,7 @@ use crate::catalog::{FORMAT_GROUP, Frontmatter, Rewrites, RuleId, Severity};
 use crate::rewrite::{Draft, Revision, Safety, Violation};
 use crate::rules::repair::grammar;
 use crate::rules::repair::readability::{Readability, readability, untouchable};
-use crate::rules::{Context, Diagnostic};
+use crate::rules::{Context, Diagnostic, readers};
 use crate::syntax::{Frame, Outline, Span};
 
 /// After this many problems in one file, the rest are likely to be echoes of the first.
@@ -35,7 +35,7 @@ pub enum Ending {
 }
 
 pub fn run<'a>(draft: Draft<'a>, job: &Job) -> Run<'a> {
-    let draft = Draft { indent_width: job.schedule.options.indent_width, ..draft };
+    let draft = job.schedule.options.styling(draft);
     let typing = job.cursors.map(|cursors| Typing::at(&draft, cursors));
     let mut driver = Driver { job, typing, revision: Revision::new(draft), log: Vec::new() };
     let ending = driver.all_phases();
@@ -173,6 +173,12 @@ impl<'j> Driver<'_, 'j> {
     fn find(&mut self, step: &Step) -> Vec<Diagnostic> {
         let (rule, mut found, mut fixes) = (&step.rule, Vec::new(), Vec::new());
         (step.find)(&context(&self.revision, self.job), rule, &mut found);
+        if step.migrates_keys()
+            && !found.is_empty()
+            && readers::belongs_to_unknown_program(&context(&self.revision, self.job))
+        {
+            return fixes;
+        }
         for mut one in found {
             if one.rule.is_none() {
                 one = match &rule.reports {

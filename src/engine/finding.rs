@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::catalog::{Rule, RuleId, Severity, Target};
+use crate::catalog::{Effect, Rule, RuleId, Severity, Target};
 use crate::rewrite::Safety;
 use crate::rules::{Diagnostic, Extent, Graded};
 use crate::syntax::{Location, Locator, Span};
@@ -37,6 +37,9 @@ pub struct Finding {
     /// The rules that loaders will find broken.
     #[serde(skip)]
     pub(crate) broken_rules: Vec<RuleId>,
+    /// What it does in single loaders, by their ids, if its rule does not say.
+    #[serde(skip)]
+    pub(crate) effects: Vec<(&'static str, Effect)>,
     #[serde(skip)]
     pub(crate) extent: Extent,
     #[serde(skip)]
@@ -64,7 +67,7 @@ impl Finding {
         };
         let (fixed_by, broken_rules) =
             (found.fixed_by.as_ref().map(fix), found.broken_rules().cloned().collect());
-        let Diagnostic { also, span, message, help, extent, about, .. } = found;
+        let Diagnostic { also, span, message, help, extent, about, effects, .. } = found;
         Self {
             rule: rule.id.to_string(),
             severity,
@@ -76,6 +79,7 @@ impl Finding {
             id: rule.id.clone(),
             also,
             broken_rules,
+            effects,
             extent,
             about,
             fails_lint: fails,
@@ -111,6 +115,7 @@ impl Finding {
             id,
             also: None,
             broken_rules: Vec::new(),
+            effects: Vec::new(),
             extent: Extent::Single,
             about: Vec::new(),
             fails_lint: false,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::catalog;
 use crate::catalog::{Action, Implementation, Rule, RuleId};
 use crate::rules::check::{
-    Check, agent, body, declared, evidence, fields, hooks, invocation, listing, load, names,
+    Check, agent, body, declared, evidence, fields, hooks, hosts, invocation, listing, load, names,
     near_miss, portability, shell, structure,
 };
 use crate::rules::compress::Compression;
@@ -66,7 +66,7 @@ const PASSES: &[(Implementation, Phase, Grade, Find)] = &[
     (Builtin(RuleId::RepairValue), Repair, Safe, |file, _, found| values::respell_values(file.draft, found)),
     (Builtin(RuleId::DropDuplicate), Repair, Safe, |file, _, found| duplicates::plan(file.draft, found)),
     (Builtin(RuleId::RestoreText), Restore, Safe, |file, _, found| restore::plan(file.draft, found)),
-    (Rename, Migrate, Review, |file, rule, found| rename::plan(file.draft, rule, found)),
+    (Rename, Migrate, Review, |file, rule, found| rename::plan(file, rule, found)),
     (Builtin(RuleId::RestoreText), Migrate, Safe, |file, _, found| restore::after_new_key(file, found)),
     (Builtin(RuleId::RestoreText), Migrate, Safe, |file, _, found| pasted::object(file.draft, found)),
     (Builtin(RuleId::AddName), Migrate, Review, |file, _, found| introduce::name(file, found)),
@@ -105,6 +105,8 @@ const CHECKS: &[(RuleId, Check)] = &[
     (RuleId::AngleBracket, listing::angle_bracket),
     (RuleId::NotInvocable, invocation::not_invocable),
     (RuleId::ManualOnly, invocation::manual_only),
+    (RuleId::ManualOnlyIgnored, hosts::manual_only_ignored),
+    (RuleId::RejectedByAgent, hosts::rejections),
     (RuleId::DeadPaths, invocation::dead_paths),
     (RuleId::NeedsFork, invocation::needs_fork),
     (RuleId::InvalidName, fields::invalid_name),
@@ -125,6 +127,7 @@ const CHECKS: &[(RuleId, Check)] = &[
     (RuleId::EmptyMetadata, portability::empty_metadata),
     (RuleId::LooseBoolean, portability::loose_boolean),
     (RuleId::PythonRaises, portability::python_raises),
+    (RuleId::DateInMetadata, portability::date_in_metadata),
     (RuleId::NonAsciiName, portability::non_ascii_name),
     (RuleId::ReservedWord, portability::reserved_word),
     (RuleId::QuotedLastValue, portability::quoted_last_value),
@@ -216,6 +219,15 @@ pub struct Step {
     pub find: Find,
     /// For `lint`, a step that the user turned off still detects its fault.
     pub is_on: bool,
+}
+
+impl Step {
+    /// Whether it is a shipped step that changes which keys a file has, to suit the known loaders.
+    pub fn migrates_keys(&self) -> bool {
+        let is_migration = self.phase == Migrate && self.grade != Safe;
+        self.rule.group == catalog::FORMAT_GROUP
+            && (is_migration || self.rule.id == RuleId::SpecMetadata)
+    }
 }
 
 #[derive(Debug, Clone)]

@@ -67,8 +67,13 @@ impl Place {
             None if is_inside => Span::at(frame.inner.start),
             None => line,
         };
+        // While new frontmatter has no closing fence, a rule in the body passes for one.
+        let is_known_below =
+            |item: &Item| item.span().start >= line.end && draft.kind.is_familiar(draft.key(item));
+        let is_sure_below = draft.root.items.iter().any(is_known_below);
+        let end = if is_sure_below { own.end.max(line.end) } else { frame.close.span.end };
         Some(Self {
-            span: Span::new(own.start, own.end.max(line.end)),
+            span: Span::new(own.start, end),
             is_between_fields: is_inside && (is_empty || own.end <= start),
             sentence: field.and_then(|field| finished_sentence(draft, field)).map(str::to_owned),
         })

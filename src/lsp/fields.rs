@@ -143,6 +143,7 @@ fn frontmatter(file: &OpenFile, client: Snippets) -> Option<CompletionItem> {
         label: "frontmatter".to_owned(),
         detail: Some(format!("The name and description of the skill {folder}")),
         kind: Some(CompletionItemKind::Snippet),
+        preselect: Some(true),
         filter_text: Some("--- frontmatter".to_owned()),
         insert_text_format: Some(format),
         text_edit: Some(TextEdit::new(file.range(first_line), text).into()),

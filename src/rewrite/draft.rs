@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Deref;
 
+use super::TextStyle;
 use crate::catalog::Kind;
 use crate::syntax::{Document, Item, Marker};
 
@@ -13,13 +14,20 @@ pub struct Draft<'a> {
     pub kind: &'static Kind,
     /// The columns that an edit indents by, below a key.
     pub indent_width: usize,
+    /// How an edit writes a new text that cannot be plain.
+    pub text_style: TextStyle,
 }
 
 impl<'a> Draft<'a> {
     pub const DEFAULT_INDENT_WIDTH: usize = 2;
 
     pub fn new(text: impl Into<Cow<'a, str>>, kind: &'static Kind) -> Self {
-        Self { doc: Document::parse(text), kind, indent_width: Self::DEFAULT_INDENT_WIDTH }
+        Self {
+            doc: Document::parse(text),
+            kind,
+            indent_width: Self::DEFAULT_INDENT_WIDTH,
+            text_style: TextStyle::Block,
+        }
     }
 
     /// How much deeper than a key or a dash the lines of its value are. As in Prettier, what follows

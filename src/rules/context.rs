@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::Disk;
 use super::compress::Compression;
 use crate::catalog::Target;
-use crate::rewrite::Draft;
+use crate::rewrite::{Draft, TextStyle};
 
 pub struct Context<'a> {
     pub draft: &'a Draft<'a>,
@@ -57,4 +57,14 @@ pub enum FlowMaps {
     #[default]
     Keep,
     Block,
+}
+
+impl Options {
+    /// The draft, set to write new text as these options ask.
+    pub fn styling<'a>(&self, draft: Draft<'a>) -> Draft<'a> {
+        // Many readers go by lines, and lose a `|-` block.
+        let is_portable = self.target.includes(Target::Portable);
+        let text_style = if is_portable { TextStyle::Quoted } else { TextStyle::Block };
+        Draft { indent_width: self.indent_width, text_style, ..draft }
+    }
 }

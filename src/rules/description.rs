@@ -49,7 +49,7 @@ fn revised(
     options: &Options,
     operation: impl FnOnce(usize) -> ValueOp,
 ) -> Option<String> {
-    let draft = Draft { indent_width: options.indent_width, ..Draft::new(file, Kind::skill()) };
+    let draft = options.styling(Draft::new(file, Kind::skill()));
     let mut revision = Revision::new(draft);
     let (field, _) = revision.draft.field("description")?;
     revision.edit([&[operation(field).into()][..]].into_iter()).ok()?;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::catalog::{Rule, RuleId, Severity};
+use crate::catalog::{Effect, Loader, Rule, RuleId, Severity};
 use crate::rewrite::{Operation, RepairOp, Safety, ValueOp};
 use crate::syntax::Span;
 
@@ -26,6 +26,8 @@ pub struct Diagnostic {
     pub at_most: Severity,
     /// False if loaders do not see this fault, as with a limit of the user's own.
     pub affects_loaders: bool,
+    /// For a rule whose loaders differ from file to file: their ids, and what the fault does there.
+    pub effects: Vec<(&'static str, Effect)>,
     /// Whether the formatter cannot finish the file until a person has fixed this.
     pub needs_manual_fix: bool,
     pub extent: Extent,
@@ -61,6 +63,7 @@ impl Diagnostic {
             help: String::new(),
             at_most: Severity::Error,
             affects_loaders: true,
+            effects: Vec::new(),
             needs_manual_fix: false,
             extent: Extent::Single,
             about: Vec::new(),
@@ -85,6 +88,15 @@ impl Diagnostic {
     /// Marks a fault that is not in the file, and would only appear after one of its fixes.
     pub fn into_follow_up(self) -> Self {
         Self { affects_loaders: false, ..self.at_most(Severity::Note) }
+    }
+
+    pub fn only_in(
+        self,
+        loaders: impl IntoIterator<Item = &'static Loader>,
+        effect: Effect,
+    ) -> Self {
+        let effects = loaders.into_iter().map(|loader| (loader.id.as_str(), effect)).collect();
+        Self { effects, ..self }
     }
 
     /// The rules that loaders will find broken.

@@ -204,7 +204,7 @@ fn is_number(unsigned: &str) -> bool {
         && only(exponent, "")
 }
 
-fn is_date(plain: &str) -> bool {
+pub fn is_date(plain: &str) -> bool {
     let (date, time) = plain.split_once(['T', 't', ' ']).unwrap_or((plain, ""));
     let widths: Vec<usize> = date.split('-').map(str::len).collect();
     matches!(widths[..], [4, 1 | 2, 1 | 2])

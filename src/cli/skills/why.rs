@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::{listed, row, source, survey};
-use crate::catalog::{Basis, Effect, LoaderRole, Rule, RuleId, Severity};
+use crate::catalog::{Basis, Effect, Loader, LoaderRole, Rule, RuleId, Severity};
 use crate::cli::args::{Scope, TextOrJson};
 use crate::cli::exit::{Exit, Fatal};
 use crate::cli::report::json::Located;
@@ -89,7 +89,10 @@ fn relevant<'a>(
         let matters = |rule: &Rule| {
             (affects_loaders && !rule.loaders.0.is_empty()) || rule.group == "listing"
         };
-        finding.severity > Severity::Note || report.rule(&finding.id).is_some_and(matters)
+        let stops_a_loader = finding.effects.iter().any(|(_, effect)| *effect == Effect::Fails);
+        finding.severity > Severity::Note
+            || stops_a_loader
+            || report.rule(&finding.id).is_some_and(matters)
     })
 }
 
@@ -131,23 +134,26 @@ fn as_text(report: &LintReport, skill: &Profile) -> String {
             .collect::<String>()
 }
 
-/// A row for each agent and validator. Frameworks that load it, and agents that look elsewhere,
-/// share one line.
+/// A row for each agent that looks where the skill lies, and for each validator. The others share
+/// a line, unless something is wrong in one.
 fn loader_rows(report: &LintReport, skill: &Profile) -> String {
     let verdicts = verdict::of_loaders(report, skill);
-    let (mut out, mut frameworks, mut elsewhere) = (String::new(), Vec::new(), Vec::new());
+    let is_published = verdict::places(report, skill).is_empty();
+    let (mut out, mut others, mut elsewhere) = (String::new(), Vec::new(), Vec::new());
     for (loader, found) in &verdicts {
         let mark = if loader.basis == Basis::Read { " *" } else { "" };
+        let is_brief = loader.role == LoaderRole::Framework || (loader.brief && is_published);
         if found.is_elsewhere() {
             elsewhere.push(loader.name.as_str());
-        } else if loader.role == LoaderRole::Framework && found.verdict == Effect::Works {
-            frameworks.push(loader.name.as_str());
+        } else if is_brief && found.verdict == Effect::Works {
+            others.push(loader.name.as_str());
         } else {
-            let _ = writeln!(out, "  {:<18} {}{mark}", loader.name, verdict_text(found));
+            let (verdict, starter) = (verdict_text(found), who_starts_it(loader, found, skill));
+            let _ = writeln!(out, "  {:<18} {verdict}{starter}{mark}", loader.name);
         }
     }
-    if !frameworks.is_empty() {
-        let _ = writeln!(out, "  Also loads in {}.", and_list(&frameworks));
+    if !others.is_empty() {
+        let _ = writeln!(out, "  Also loads in {}.", and_list(&others));
     }
     if !elsewhere.is_empty() {
         let place = verdict::places(report, skill).first().map_or("a plugin", |it| it.folder);
@@ -157,6 +163,19 @@ fn loader_rows(report: &LintReport, skill: &Profile) -> String {
         out += "  * From its source or its documentation. The others were run.\n";
     }
     out
+}
+
+/// Only for a skill that is manual in some agent, since the agents then differ.
+fn who_starts_it(loader: &Loader, found: &Verdict, skill: &Profile) -> String {
+    let switch = loader.manual_switch.as_ref().filter(|_| skill.is_switched_to_manual(&loader.id));
+    match (found.model_can_invoke, switch) {
+        _ if found.verdict == Effect::Fails => String::new(),
+        (_, Some(switch)) => format!(", only you can start it, as {} says", switch.file),
+        _ if skill.model_may_invoke => String::new(),
+        (Some(true), _) => ", the model can start it".to_owned(),
+        (Some(false), _) => ", only you can start it".to_owned(),
+        (None, _) => String::new(),
+    }
 }
 
 fn verdict_text(found: &Verdict) -> String {

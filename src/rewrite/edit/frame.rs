@@ -2,7 +2,7 @@
 
 use super::spell::spell;
 use super::{Splice, value};
-use crate::rewrite::{Draft, FrameOp, Side, TextStyle};
+use crate::rewrite::{Draft, FrameOp, Side};
 use crate::syntax::{Document, Fence, FenceState, Frame, Preface, Span};
 
 pub fn splices(doc: &Draft, op: &FrameOp) -> Option<Vec<Splice>> {
@@ -59,7 +59,7 @@ fn move_preface(doc: &Document, frame: &Frame, set_apart: bool) -> Vec<Splice> {
 fn introduce(doc: &Draft, paragraph: Span) -> Splice {
     let eol = doc.eol_at(0);
     let description = doc.slice(paragraph).lines().map(str::trim).collect::<Vec<_>>().join(" ");
-    let spelling = spell(&description, TextStyle::Block, doc.indent_width);
+    let spelling = spell(&description, doc.text_style, doc.indent_width);
     let value = value::after_marker(&spelling, "", doc.indent_width, eol);
     let gap = if doc.text.starts_with(eol) { "" } else { eol };
     let bom = doc.text.len() - doc.text.trim_start_matches('\u{feff}').len();

@@ -73,7 +73,7 @@ fn remove(doc: &Document, item: &Item) -> Vec<Splice> {
 }
 
 fn set_prose(doc: &Draft, item: &Item, text: &str) -> Vec<Splice> {
-    replace_value(doc, item, &spell(text, TextStyle::Block, doc.indent_width), own_comments(item))
+    replace_value(doc, item, &spell(text, doc.text_style, doc.indent_width), own_comments(item))
 }
 
 fn set(doc: &Draft, item: &Item, spelled: String) -> Vec<Splice> {
@@ -105,7 +105,7 @@ pub fn retype(doc: &Draft, item: &Item, depth: usize, text: &str, comment: Span)
     let is_prose = depth == 1
         && doc.kind.respelled(doc.key(item)).is_some_and(|field| field.holds == Holds::Prose);
     let spelling = if is_prose || text.contains('\n') {
-        spell(text, TextStyle::Block, doc.indent_width)
+        spell(text, doc.text_style, doc.indent_width)
     } else {
         Spelling::Inline(inline(text))
     };
@@ -216,7 +216,7 @@ fn fold_into(doc: &Draft, from: &Phrases, into: usize, template: &str) -> Option
         let mut rewritten = replace_value(
             doc,
             target,
-            &spell(&text, TextStyle::Block, doc.indent_width),
+            &spell(&text, doc.text_style, doc.indent_width),
             own_comments(target),
         );
         rewritten.retain(|splice| !splices.iter().any(|other| other.span.overlaps(splice.span)));

@@ -6,6 +6,7 @@ pub mod declared;
 pub mod evidence;
 pub mod fields;
 pub mod hooks;
+pub mod hosts;
 pub mod invocation;
 pub mod listing;
 pub mod load;

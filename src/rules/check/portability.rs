@@ -5,7 +5,7 @@ use crate::catalog::{Rule, RuleId, split_list};
 use crate::rewrite::Draft;
 use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, Subject};
-use crate::syntax::{FlowEntry, Node, NodeKind, Path, Value};
+use crate::syntax::{FlowEntry, Node, NodeKind, Path, Value, yaml};
 
 const TOOLS: &str = "allowed-tools";
 /// The booleans that Pydantic AI reads.
@@ -106,6 +106,30 @@ pub fn unbuildable<'a>(draft: &'a Draft) -> Vec<(Path, &'a str)> {
         }
     });
     values
+}
+
+/// The real dates without quotes under `metadata`, at any depth.
+pub fn dates_in_metadata(draft: &Draft) -> Vec<Path> {
+    let mut paths = Vec::new();
+    let Some((field, block)) =
+        draft.field("metadata").and_then(|(at, item)| Some((at, item.block()?)))
+    else {
+        return paths;
+    };
+    block.walk(&mut |below, _| {
+        let path = [&[field], below].concat();
+        if matches!(draft.value_at(&path), Some(Value::Typed(typed)) if yaml::is_date(typed) && !is_false_date(typed)) {
+            paths.push(path);
+        }
+    });
+    paths
+}
+
+pub const DATE_MESSAGE: &str = "this date under `metadata` has no quotes";
+
+pub fn date_in_metadata(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let paths = dates_in_metadata(skill.draft()?);
+    Some(paths.iter().map(|path| Diagnostic::new(skill.span_at(path), DATE_MESSAGE)).collect())
 }
 
 /// A plain value inside brackets, which PyYAML ends at a `?`.

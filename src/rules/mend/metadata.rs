@@ -5,9 +5,9 @@ use serde::Deserialize;
 use crate::catalog;
 use crate::catalog::Rule;
 use crate::rewrite::{Draft, ValueOp};
-use crate::rules::Diagnostic;
 use crate::rules::migrate::nest;
 use crate::rules::wording::{excerpt, listed};
+use crate::rules::{Diagnostic, readers};
 use crate::syntax::Value;
 
 const INTO: &str = "metadata";
@@ -20,10 +20,10 @@ struct Settings {
 
 /// Whether some program acts on this key, or would if it were spelled rightly.
 fn is_live(draft: &Draft, settings: &Settings, key: &str) -> bool {
-    let mut read = catalog::loaders().iter().flat_map(|loader| &loader.reads).chain(&settings.live);
     let known = draft.kind.respelled(key).filter(|field| field.is_compound() || field.name == key);
     known.is_some_and(|field| draft.kind.find(&field.name).is_some())
-        || read.any(|live| live == key)
+        || settings.live.iter().any(|live| live == key)
+        || readers::of_key(key).next().is_some()
 }
 
 /// Each field that no loader acts on, with what keeps it from moving, if anything.

@@ -7,7 +7,7 @@ use crate::catalog;
 use crate::catalog::is_valid_name;
 use crate::rewrite::{Operation, ValueOp};
 use crate::rules::wording::excerpt;
-use crate::rules::{Context, Diagnostic, installed, is_install_folder, is_skill_file};
+use crate::rules::{Context, Diagnostic, is_install_folder, is_skill_file, readers};
 use crate::syntax::Span;
 
 pub fn name(file: &Context, found: &mut Vec<Diagnostic>) {
@@ -58,7 +58,7 @@ pub fn file_name(file: &Context, found: &mut Vec<Diagnostic>) {
 /// An installed `SKILL.md` that is a link to this file.
 fn link_to(file: &Context) -> Option<PathBuf> {
     let real = file.disk.real_path(file.path?)?;
-    let entries = catalog::loaders().iter().flat_map(|loader| installed::entries(loader, file));
+    let entries = catalog::loaders().iter().flat_map(|loader| readers::entries(loader, file));
     let mut links = entries.map(|entry| entry.join("SKILL.md")).filter(|it| file.disk.is_link(it));
     links.find(|link| file.disk.real_path(link).as_ref() == Some(&real))
 }

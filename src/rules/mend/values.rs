@@ -78,6 +78,11 @@ pub fn quotes(draft: &Draft, found: &mut Vec<Diagnostic>) {
         let message = format!("PyYAML raises on the value `{typed}`");
         found.push(Diagnostic::new(item.label(), message).fix(ValueOp::AsText(path)));
     }
+    for path in portability::dates_in_metadata(draft) {
+        let Some(item) = draft.root.item(&path) else { continue };
+        let fault = Diagnostic::new(item.label(), portability::DATE_MESSAGE);
+        found.push(fault.of(RuleId::DateInMetadata).fix(ValueOp::AsText(path)));
+    }
 }
 
 /// Whether it is `[]` or `{}`, or a collection of only such.

@@ -1,12 +1,12 @@
 //! The `fold` action: trigger phrases move into the description.
 
-use std::path::Path;
+use serde::Deserialize;
 
 use super::rename;
 use crate::catalog;
-use crate::catalog::{Action, Loader, Place, Rule, Target};
+use crate::catalog::{Action, Rule, Target};
 use crate::rewrite::{Folded, Phrases, ValueOp, folded};
-use crate::rules::{Context, Diagnostic, installed, keywords};
+use crate::rules::{Context, Diagnostic, keywords, readers};
 use crate::syntax::{Span, Value, limits};
 
 /// A list that is typed inside the text. It goes first, or a field's phrases would be added to its
@@ -42,7 +42,7 @@ fn fold(
     subject: &str,
 ) -> Option<Diagnostic> {
     let Action::Fold { from, into, template } = &rule.action else { return None };
-    Some(match target(file, &source, from, into, template) {
+    Some(match target(file, rule, &source, from, into, template) {
         Ok(field) => Diagnostic::new(span, format!("{subject} moves into `{into}` as quoted phrases"))
             .fix(ValueOp::Fold { from: source, into: field, template: template.clone() }),
         Err(reason) => Diagnostic::new(span, format!("{subject} stays where it is: {reason}"))
@@ -53,6 +53,7 @@ fn fold(
 /// The index of the field `into`, or why the phrases cannot go there.
 fn target(
     file: &Context,
+    rule: &Rule,
     source: &Phrases,
     keys: &[String],
     into: &str,
@@ -79,6 +80,10 @@ fn target(
         "the text has a second such list"
     } else if phrases.iter().any(|phrase| phrase.starts_with('/')) {
         "it holds a slash command"
+    } else if phrases.iter().any(|phrase| phrase.starts_with('!')) {
+        "a phrase that starts with `!` says when not to use the skill"
+    } else if matches!(&phrases[..], [only] if is_mode(rule, only)) {
+        "it names a mode, not a phrase"
     } else if limits::length(&text) > limit {
         too_long
     } else if draft.has_anchors() {
@@ -93,6 +98,17 @@ fn target(
         return Ok(field);
     };
     Err(obstacle.to_owned())
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Settings {
+    modes: Vec<String>,
+}
+
+fn is_mode(rule: &Rule, phrase: &str) -> bool {
+    let spelled = phrase.to_lowercase().replace('-', "_");
+    catalog::pass_settings::<Settings>(rule).modes.contains(&spelled)
 }
 
 /// Whether the field's commas belong to a sentence.
@@ -122,20 +138,6 @@ fn uses_openhands(file: &Context) -> bool {
 
 /// Whether a loader that acts on `key` finds this skill, or the target is every loader.
 fn is_read_here(file: &Context, key: &str) -> bool {
-    let reads = |loader: &&Loader| loader.reads.iter().any(|read| read == key);
-    let mut readers = catalog::loaders().iter().filter(reads);
-    readers.any(|loader| file.options.target.includes(Target::Portable) || finds(loader, file))
-}
-
-/// The skill lies in one of the loader's folders, or a link there leads to it.
-fn finds(loader: &Loader, file: &Context) -> bool {
-    let Some(path) = file.path else { return false };
-    let lies_in = |path: &Path| Place::of(path, None).is_some_and(|place| loader.looks_in(&place));
-    let Some(real) = file.disk.real_path(path) else { return lies_in(path) };
-    if lies_in(path) || (real != path && lies_in(&real)) {
-        return true;
-    }
-    let entries = installed::entries(loader, file);
-    let mut targets = entries.iter().filter_map(|entry| file.disk.real_path(entry));
-    targets.any(|target| real.starts_with(target))
+    let is_for_all = file.options.target.includes(Target::Portable);
+    (is_for_all && readers::of_key(key).next().is_some()) || readers::is_read_here(file, key)
 }

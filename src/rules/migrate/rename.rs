@@ -1,16 +1,19 @@
 //! The `rename` and `respell` actions.
 
 use crate::catalog;
-use crate::catalog::{Action, Rule, RuleId, list_items};
+use crate::catalog::{Action, FORMAT_GROUP, Rule, RuleId, list_items};
 use crate::rewrite::{Draft, Operation, ValueOp};
 use crate::rules::wording::excerpt;
-use crate::rules::{Diagnostic, slips};
+use crate::rules::{Context, Diagnostic, readers, slips};
 use crate::syntax::Value;
 
-pub fn plan(draft: &Draft, rule: &Rule, found: &mut Vec<Diagnostic>) {
+pub fn plan(file: &Context, rule: &Rule, found: &mut Vec<Diagnostic>) {
+    let draft = file.draft;
     for (index, item) in draft.root.items.iter().enumerate() {
         if let Some(to) = new_name(draft, rule, index) {
-            found.push(rename(draft, rule, index, to, found));
+            if rule.group != FORMAT_GROUP || !is_another_agents(file, index) {
+                found.push(rename(draft, rule, index, to, found));
+            }
         } else if let Action::Rename { from, to, .. } = &rule.action
             && draft.key(item) == from
         {
@@ -21,6 +24,21 @@ pub fn plan(draft: &Draft, rule: &Rule, found: &mut Vec<Diagnostic>) {
             found.push(Diagnostic::new(item.label(), message).help(help));
         }
     }
+}
+
+/// Whether an agent that may read the skill acts on the key as it is spelled. A published skill may
+/// meet any agent, so there the key stays unless it names only Claude Code's tools.
+fn is_another_agents(file: &Context, field: usize) -> bool {
+    let draft = file.draft;
+    let key = draft.key(&draft.root.items[field]);
+    if !draft.kind.is_skill() || readers::of_key(key).next().is_none() {
+        return false;
+    }
+    let is_claudes =
+        |tool: &&str| tool.starts_with(char::is_uppercase) || tool.starts_with("mcp__");
+    let tools = draft.value_at(&[field]).and_then(list_items).unwrap_or_default();
+    readers::is_read_here(file, key)
+        || (readers::is_published(file) && !tools.iter().all(is_claudes))
 }
 
 /// Whether a shipped pass takes this field's key for another's.

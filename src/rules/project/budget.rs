@@ -116,7 +116,8 @@ impl Budgets {
             let description: String = file.description.chars().take(longest).collect();
             let line =
                 format!("- {}: {description} (file: {})\n", file.name, file.path().display());
-            return if file.kind().is_skill() { line.len() } else { 0 };
+            let is_listed = file.kind().is_skill() && !file.is_switched_to_manual(agent.id());
+            return if is_listed { line.len() } else { 0 };
         }
         let is_listed = (file.kind().is_skill() || file.is_command())
             && file.model_may_invoke

@@ -5,10 +5,11 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::{Collector, Profile, Project};
-use crate::catalog::RuleId;
+use crate::catalog;
+use crate::catalog::{Place, RuleId};
 use crate::rules::check::names;
 use crate::rules::wording::{excerpt, listed};
-use crate::rules::{Diagnostic, Disk, Role, Source};
+use crate::rules::{Diagnostic, Disk, Role, SkillsFolder, Source};
 
 pub const SHARED_PREFIX: RuleId = RuleId::SharedPrefix;
 
@@ -120,6 +121,17 @@ fn winner_over<'a>(file: &Profile, rivals: &[&'a Profile]) -> Option<&'a Profile
     personal.or(beside).or(project)
 }
 
+/// The folder whose skills share their names: the loader's own, if the one that it is for looks deep.
+fn loaded_together(skill: &Profile) -> &Path {
+    let SkillsFolder { folder, place, .. } = skill.skills_folder();
+    let is_seen_by = |place: &Place| {
+        let mut loaders = catalog::loaders().iter().filter(|loader| loader.has_folders());
+        loaders.any(|loader| loader.is_first_reader_of(place.folder) && loader.looks_in(place))
+    };
+    let above = place.filter(is_seen_by).map_or(0, |place| place.depth.saturating_sub(1));
+    folder.ancestors().nth(above).unwrap_or(folder)
+}
+
 /// Two skills of one folder of skills with the same `name`.
 fn duplicate_names<'a>(
     skills: impl Iterator<Item = &'a Profile>,
@@ -128,7 +140,7 @@ fn duplicate_names<'a>(
 ) {
     let mut namesakes: HashMap<(&Path, String), Vec<&Profile>> = HashMap::new();
     for skill in skills {
-        let key = (skill.skills_folder().folder.as_path(), names::folded(&skill.name));
+        let key = (loaded_together(skill), names::folded(&skill.name));
         namesakes.entry(key).or_default().push(skill);
     }
     for group in namesakes.values() {

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use super::references;
 use super::references::Reference;
-use crate::catalog::{Kind, Rule, list_items};
+use crate::catalog;
+use crate::catalog::{Kind, Loader, Rule, list_items};
+use crate::rules::check::hosts;
 use crate::rules::{Directives, Entry, SkillsFolder, Subject};
 use crate::syntax::Span;
 
@@ -25,6 +27,8 @@ pub struct Profile {
     pub description: String,
     pub listing: String,
     pub model_may_invoke: bool,
+    /// The loaders whose own file beside the skill keeps the model from starting it.
+    pub switched_to_manual: Vec<&'static Loader>,
     pub user_may_invoke: bool,
     pub has_paths: bool,
     /// The file that is used in its place.
@@ -96,6 +100,7 @@ impl Profile {
             has_fields: subject.draft().is_some(),
             listing: subject.listing(),
             model_may_invoke: subject.flag("disable-model-invocation") != Some(true),
+            switched_to_manual: switched_to_manual(subject),
             user_may_invoke: subject.flag("user-invocable") != Some(false),
             has_paths: subject.field("paths").is_some(),
             name_span: subject.span_of("name"),
@@ -139,6 +144,10 @@ impl Profile {
         self.namespace.as_ref().map_or_else(|| name.clone(), |space| format!("{space}:{name}"))
     }
 
+    pub fn is_switched_to_manual(&self, loader: &str) -> bool {
+        self.switched_to_manual.iter().any(|it| it.id == loader)
+    }
+
     pub fn is_off(&self) -> bool {
         self.switch.as_ref().is_some_and(|switch| switch.left == Left::Nothing)
     }
@@ -161,6 +170,14 @@ impl Profile {
             && !is_unreached
             && !self.directives.silence(rule)
     }
+}
+
+/// It reads the disk, so only if a budget or a verdict may ask.
+fn switched_to_manual(skill: &Subject) -> Vec<&'static Loader> {
+    let Entry { kind, skills_folder, policy, .. } = skill.entry;
+    let is_asked = kind.is_skill() && (skills_folder.place.is_some() || policy.exhaustive);
+    let loaders = if is_asked { catalog::loaders() } else { &[] };
+    loaders.iter().filter(|loader| hosts::is_switched_to_manual(loader, skill)).collect()
 }
 
 /// `commands/a/b.md` is `/a:b`.

@@ -1,16 +1,19 @@
 //! What becomes of one skill in each loader, derived from the rules that it breaks.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use serde::Serialize;
 
 use super::LintReport;
 use crate::catalog;
-use crate::catalog::{Basis, Effect, Loader, Place, Rule, RuleId};
+use crate::catalog::{Basis, Effect, Loader, LoaderRole, Place, Rule, RuleId};
+use crate::engine::Finding;
 use crate::rules::Source;
 use crate::rules::project::budget::Agent;
 use crate::rules::project::{Left, Profile, Switch};
-use crate::rules::wording::thousands;
+use crate::rules::wording::{and_list, thousands};
+use crate::syntax::field_name;
 use crate::workspace::{Home, sources};
 
 #[derive(Debug, Serialize)]
@@ -20,6 +23,8 @@ pub struct Verdict {
     /// The ids of the rules that decide it.
     pub rules: Vec<RuleId>,
     pub basis: Basis,
+    /// Whether the agent's model starts the skill unasked. `None` if that is not known.
+    pub model_can_invoke: Option<bool>,
 }
 
 /// Whether someone can start the skill in Claude Code, and why not or with what catch.
@@ -76,11 +81,11 @@ pub fn of_loaders(report: &LintReport, skill: &Profile) -> Vec<(&'static Loader,
     if !skill.kind().is_skill() {
         return Vec::new();
     }
-    let (places, broken) = (places(report, skill), broken_rules(report, skill).collect::<Vec<_>>());
+    let places = places(report, skill);
     let is_downloaded = skill.skills_folder().plugin.as_ref().is_some_and(|it| it.id.is_some());
     let judge = |loader: &'static Loader| {
-        let (id, basis) = (loader.id.as_str(), loader.basis);
-        let has_other_folders = id != Loader::CLAUDE_CODE && !loader.project.is_empty();
+        let id = loader.id.as_str();
+        let has_other_folders = id != Loader::CLAUDE_CODE && loader.has_folders();
         let is_placed = !places.is_empty() || (is_downloaded && has_other_folders);
         if is_placed && !places.iter().any(|place| loader.looks_in(place)) {
             let is_in_folder = |place: &Place| loader.looks_in(&Place { depth: 1, ..*place });
@@ -89,17 +94,60 @@ pub fn of_loaders(report: &LintReport, skill: &Profile) -> Vec<(&'static Loader,
                 Loader::CLAUDE_CODE => RuleId::NotInClaudeSkills,
                 _ => RuleId::NotInItsFolders,
             };
-            return Verdict { loader: id, verdict: Effect::Fails, rules: vec![reason], basis };
+            return (Effect::Fails, vec![reason]);
         }
         if id == Loader::CLAUDE_CODE && skill.is_off() {
-            let rules = vec![RuleId::TurnedOff];
-            return Verdict { loader: id, verdict: Effect::Fails, rules, basis };
+            return (Effect::Fails, vec![RuleId::TurnedOff]);
         }
-        let (verdict, deciding) = loader.judge(&broken);
-        let rules = deciding.iter().map(|rule| rule.id.clone()).collect();
-        Verdict { loader: id, verdict, rules, basis }
+        by_findings(loader, report, skill)
     };
-    catalog::loaders().iter().map(|loader| (loader, judge(loader))).collect()
+    let verdict_of = |loader: &'static Loader| {
+        let (verdict, rules) = judge(loader);
+        let model_can_invoke = match loader.id.as_str() {
+            _ if loader.role != LoaderRole::Agent || verdict == Effect::Unknown => None,
+            _ if verdict == Effect::Fails || skill.is_switched_to_manual(&loader.id) => Some(false),
+            Loader::CLAUDE_CODE => Some(by_model(report, skill).possible),
+            _ if skill.model_may_invoke => Some(true),
+            _ => loader.heeds_manual_only.map(|heeds| !heeds),
+        };
+        Verdict { loader: &loader.id, verdict, rules, basis: loader.basis, model_can_invoke }
+    };
+    catalog::loaders().iter().map(|loader| (loader, verdict_of(loader))).collect()
+}
+
+/// The verdict by the loader's table, with the findings that concern it alone.
+fn by_findings(loader: &Loader, report: &LintReport, skill: &Profile) -> (Effect, Vec<RuleId>) {
+    let (mut broken, mut own) = (Vec::new(), Vec::new());
+    for finding in report.findings_in(skill.path()) {
+        if is_requoted(loader, finding, &skill.text) {
+            own.push((Effect::Degraded, &finding.id));
+        } else {
+            broken.extend(finding.broken_rules.iter().filter_map(|id| report.rule(id)));
+        }
+        let effects = finding.effects.iter().filter(|(id, _)| *id == loader.id);
+        own.extend(effects.map(|(_, effect)| (*effect, &finding.id)));
+    }
+    let (by_table, deciding) = loader.judge(&broken);
+    own.extend(deciding.iter().map(|rule| (by_table, &rule.id)));
+    let worst = own.iter().map(|(effect, _)| *effect).max().unwrap_or(Effect::Works);
+    let ids: BTreeSet<&RuleId> = own.iter().filter(|it| it.0 == worst).map(|it| it.1).collect();
+    (worst, ids.into_iter().cloned().collect())
+}
+
+/// Whether the fault is in the YAML of a one-line field that the loader then puts in quotes.
+fn is_requoted(loader: &Loader, finding: &Finding, text: &str) -> bool {
+    if loader.requotes.is_empty()
+        || !matches!(finding.id, RuleId::InvalidYaml | RuleId::UnquotedColon)
+    {
+        return false;
+    }
+    let mut lines = text.lines().skip(finding.location.line.saturating_sub(1));
+    let is_field = lines
+        .next()
+        .and_then(field_name)
+        .is_some_and(|key| loader.requotes.iter().any(|it| it == key));
+    let next = lines.find(|line| !line.trim().is_empty() && !line.starts_with('#'));
+    is_field && next.is_some_and(|line| line.starts_with("---") || field_name(line).is_some())
 }
 
 /// The fault that makes Claude Code load the body with no fields, or not at all.
@@ -174,9 +222,21 @@ fn by_model(report: &LintReport, skill: &Profile) -> Invocation {
     })
 }
 
-/// The same, with the catch that the skill shares a budget which is used up.
+/// For a manual-only skill that Claude Code does not find, the answer of the agents that do.
+fn by_other_models(report: &LintReport, skill: &Profile) -> Option<Invocation> {
+    hidden_from_claude(report, skill).filter(|_| !skill.model_may_invoke)?;
+    let verdicts = of_loaders(report, skill);
+    let starting = verdicts.iter().filter(|(_, found)| found.model_can_invoke == Some(true));
+    let names: Vec<&str> = starting.map(|(loader, _)| loader.name.as_str()).collect();
+    names.first()?;
+    let names = and_list(&names);
+    Some(invocation(true, format!("in {names}, where `disable-model-invocation` has no effect")))
+}
+
+/// Whether a model can start it, with the catch that the skill shares a budget which is used up.
 pub fn by_model_among_all(report: &LintReport, skill: &Profile) -> Invocation {
-    let (own, agent) = (by_model(report, skill), Agent::ClaudeCode);
+    let own = by_other_models(report, skill).unwrap_or_else(|| by_model(report, skill));
+    let agent = Agent::ClaudeCode;
     let usage = report.budgets.installed(agent, &report.profiles);
     let is_listed = usage.costs.iter().any(|(_, other)| other.entry.real == skill.entry.real);
     if own.reason.is_some() || !is_listed || usage.excess() == 0 {

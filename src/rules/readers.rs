@@ -1,0 +1,89 @@
+//! Which programs may read a skill where it lies, so that no pass takes a key away from one of them.
+
+use std::path::{Path, PathBuf};
+
+use super::Context;
+use crate::catalog;
+use crate::catalog::{Loader, Place};
+
+/// The loaders that act on this key.
+pub fn of_key(key: &str) -> impl Iterator<Item = &'static Loader> {
+    catalog::loaders().iter().filter(move |loader| loader.reads.iter().any(|read| read == key))
+}
+
+/// Whether a loader that acts on `key` finds this skill.
+pub fn is_read_here(file: &Context, key: &str) -> bool {
+    of_key(key).any(|loader| finds(loader, file))
+}
+
+/// Whether the skill is in no loader's folder, and so may meet any of them.
+pub fn is_published(file: &Context) -> bool {
+    file.path.is_none_or(|path| Place::of(&file.disk.as_usual(path), None).is_none())
+}
+
+/// The skill lies in one of the loader's folders, or a link there leads to it.
+fn finds(loader: &Loader, file: &Context) -> bool {
+    let Some(path) = file.path else { return false };
+    // A personal folder may be kept in a repository, and a project may be the home folder.
+    let lies_in = |path: &Path| {
+        let place = Place::of(&file.disk.as_usual(path), None);
+        let finds_it =
+            |is_personal| place.is_some_and(|it| loader.looks_in(&Place { is_personal, ..it }));
+        finds_it(true) || finds_it(false)
+    };
+    let Some(real) = file.disk.real_path(path) else { return lies_in(path) };
+    if lies_in(path) || (real != path && lies_in(&real)) {
+        return true;
+    }
+    let entries = entries(loader, file);
+    let mut targets = entries.iter().filter_map(|entry| file.disk.real_path(entry));
+    targets.any(|target| real.starts_with(target))
+}
+
+/// The loader's folders in this file's project and in the home folder, and what each holds.
+pub fn entries(loader: &Loader, file: &Context) -> Vec<PathBuf> {
+    let Some(path) = file.path else { return Vec::new() };
+    let roots = file.disk.project_folders(path);
+    let in_project = roots.iter().flat_map(|root| loader.project.iter().map(|own| root.join(own)));
+    let in_home = loader.personal.iter().filter_map(|own| file.disk.in_home(own));
+    let with_entries = |folder: PathBuf| file.disk.entries(&folder).into_iter().chain([folder]);
+    in_project
+        .chain(in_home)
+        .filter(|folder| file.disk.is_dir(folder))
+        .flat_map(with_entries)
+        .collect()
+}
+
+/// Whether the skill lies in a hidden folder that no known loader has, such as `.omc/skills`. Any
+/// key may mean something to the program that owns it.
+pub fn belongs_to_unknown_program(file: &Context) -> bool {
+    let Some(path) = file.path.filter(|_| file.draft.kind.is_skill() && is_published(file)) else {
+        return false;
+    };
+    let path = file.disk.as_usual(&file.disk.absolute(path));
+    let Some(hidden) = path.ancestors().skip(1).find(|folder| is_programs_folder(folder)) else {
+        return false;
+    };
+    let inside = path.strip_prefix(hidden.parent().unwrap_or(hidden)).unwrap_or(&path);
+    let is_known =
+        catalog::loaders().iter().flat_map(Loader::homes).any(|it| inside.starts_with(it));
+    // A whole project may lie in a hidden folder, as a temporary one does.
+    let folders = file.disk.project_folders(&path);
+    let root = folders.last().filter(|root| file.disk.exists(&root.join(".git")));
+    let is_its_own = match root {
+        Some(root) => hidden.starts_with(root) && (hidden != root || is_in_home(file, hidden)),
+        None => is_in_home(file, hidden) || inside.iter().nth(1).is_some_and(|it| it == "skills"),
+    };
+    !is_known && is_its_own
+}
+
+/// `skills/.curated` only groups skills.
+fn is_programs_folder(folder: &Path) -> bool {
+    folder.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+        && !folder.parent().is_some_and(|parent| parent.ends_with("skills"))
+}
+
+fn is_in_home(file: &Context, folder: &Path) -> bool {
+    let name = folder.file_name().and_then(|name| name.to_str());
+    name.and_then(|name| file.disk.in_home(name)).is_some_and(|in_home| in_home == folder)
+}
