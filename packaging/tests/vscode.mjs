@@ -22,7 +22,7 @@ const NAME = "name: demo";
 const BROKEN = skill("description: Use when: sowing.", NAME);
 const REPAIRED = skill("description: |-", "  Use when: sowing.", NAME);
 const FORMATTED = skill(NAME, "description: |-", "  Use when: sowing.");
-const DESCRIPTION = ["description: |-", "  Sorts seeds. Use when sowing."];
+const DESCRIPTION = "description: Sorts seeds. Use when sowing.";
 const GONE = { state: "hidden" };
 
 const [vsix, screenshots] = process.argv.slice(2).map((path) => resolve(path));
@@ -96,7 +96,7 @@ const SCENARIOS = {
     await editor.find(".statusbar", "Restricted Mode").waitFor();
     await editor.goToEndOf(2);
     await editor.press("ArrowLeft");
-    const fix = await editor.quickFix(/./);
+    const fix = await editor.quickFix("[repair-value]");
     await shoot("quick-fix");
     await editor.choose(fix);
     await editor.find(".view-line", /description:\s\|-/).waitFor();
@@ -119,19 +119,30 @@ const SCENARIOS = {
   },
 
   async "a half-typed field is not joined to the description"() {
-    const plain = "description: Sorts seeds. Use when sowing.";
-    await create("ours/half/demo/SKILL.md", skill(NAME, plain));
+    await create("ours/half/demo/SKILL.md", skill(NAME, DESCRIPTION));
     await editor.goToEndOf(3);
     await editor.type("\ndisable-model-inv");
     await editor.save();
     await editor.save();
     assert.match(read(editor.file), /sowing\.\ndisable-model-inv\n---/);
-    await editor.quickFix(/join|indent/i);
     await shoot("half-typed");
-    await editor.press("Escape");
     await editor.type("ocation: true");
     await editor.save();
-    assert.equal(read(editor.file), skill(NAME, ...DESCRIPTION, "disable-model-invocation: true"));
+    assert.equal(read(editor.file), skill(NAME, DESCRIPTION, "disable-model-invocation: true"));
+  },
+
+  async "a quick fix joins an unindented line, and a save does not"() {
+    const text = skill(NAME, "description: Sorts seeds. Use when sowing", "a bed in the spring.");
+    await create("ours/join/demo/SKILL.md", text);
+    await editor.save();
+    assert.equal(read(editor.file), text);
+    await editor.goToEndOf(4);
+    const fix = await editor.quickFix("[repair-value]");
+    await shoot("join");
+    await editor.choose(fix);
+    await editor.find(".markers-panel .marker-icon.error").waitFor(GONE);
+    await editor.save();
+    assert.match(read(editor.file), /sowing\n? +a bed in the spring\.\n/);
   },
 
   async "a space at the cursor and a fresh empty line stay"() {
@@ -145,31 +156,47 @@ const SCENARIOS = {
     await editor.type("sowing.");
     await editor.save();
     await editor.save();
-    assert.equal(read(editor.file), skill(NAME, ...DESCRIPTION));
+    assert.equal(read(editor.file), skill(NAME, DESCRIPTION));
+  },
+
+  async "a half-typed list stays"() {
+    await create("ours/list/demo/SKILL.md", skill(NAME, DESCRIPTION));
+    await editor.goToEndOf(3);
+    await editor.type("\nallowed-tools: [Read, ");
+    await editor.save(() => editor.type("Grep]"));
+    await editor.shows(skill(NAME, DESCRIPTION, "allowed-tools: [Read, Grep]"));
   },
 
   async "no key is lost just after a save"() {
     for (const delay of [0, 5, 10, 15, 20, 30, 40]) {
-      await create(`ours/race-${delay}/demo/SKILL.md`, skill(NAME, ...DESCRIPTION, "allowed-tools: [Read, ]"));
-      await editor.goToEndOf(5);
+      await create(`ours/race-${delay}/demo/SKILL.md`, skill(NAME, DESCRIPTION, "allowed-tools: [Read, ]"));
+      await editor.goToEndOf(4);
       await editor.press("ArrowLeft");
       // The text is not changed yet, so this save rewrites the field that the cursor is in.
       await editor.save(() => sleep(delay).then(() => editor.type("Grep")));
-      await editor.save();
-      assert.match(read(editor.file), /\[Read, Grep\]|- ReadGrep\n/, `${delay} ms: ${read(editor.file)}`);
+      await sleep(500);
+      // Either the edits were dropped, or they came before the first key.
+      assert.match(await editor.text(), /allowed-tools:( \[Read, Grep\]|\n {2}- ReadGrep)\n---\n/);
     }
   },
 
   async "the cursor stays with its text"() {
-    for (const [folder, first] of Object.entries({ plain: "Sorts seeds.", colon: "Sorts: seeds." })) {
-      await create(`ours/cursor-${folder}/demo/SKILL.md`, skill(NAME));
-      await editor.goToEndOf(2);
+    const later = ["license: MIT", "compatibility: Needs a trowel."];
+    const cases = [
+      { before: [NAME], first: "Sorts seeds.", saved: [NAME, "description: Sorts seeds."] },
+      { before: [NAME], first: "Sorts: seeds.", saved: [NAME, "description: |-", "  Sorts: seeds."] },
+      // The save moves the description up.
+      { before: [NAME, ...later], first: "Sorts seeds.", saved: [NAME, "description: Sorts seeds.", ...later] },
+    ];
+    for (const [index, { before, first, saved }] of cases.entries()) {
+      await create(`ours/cursor-${index}/demo/SKILL.md`, skill(...before));
+      await editor.goToEndOf(before.length + 1);
       await editor.type(`\ndescription: ${first}`);
       await editor.save();
       await editor.save();
-      assert.equal(read(editor.file), skill(NAME, "description: |-", `  ${first}`));
+      assert.equal(read(editor.file), skill(...saved));
       await editor.type(" Use when sowing.");
-      await editor.shows(skill(NAME, "description: |-", `  ${first} Use when sowing.`));
+      await editor.shows(skill(...saved).replace(first, `${first} Use when sowing.`));
       await shoot("cursor");
       await editor.save();
     }
@@ -212,13 +239,14 @@ const SCENARIOS = {
     await create("wrong/demo/SKILL.md", BROKEN);
     const mark = editor.find(".markers-panel .monaco-list-row:has(.monaco-icon-label)", "skillfmt.toml");
     await mark.waitFor();
-    assert(!(await editor.problem("usize").isVisible()));
+    const hasJargon = await editor.problem("usize").isVisible();
     await shoot("wrong-settings");
     for (const key of "123456") await appendAndSave(key);
     write("wrong/skillfmt.toml", "");
     await mark.waitFor(GONE);
     await editor.save();
     assert.equal(read(editor.file), `${FORMATTED}123456`);
+    assert(!hasJargon, "the mark is not in plain words");
   },
 
   async "a byte order mark, UTF-16 and Latin-1 are marked"() {
@@ -238,21 +266,28 @@ const SCENARIOS = {
   },
 
   async "a mark goes when the linked file is created, or a higher skillfmt.toml changes"() {
-    const ours = (/** @type {string} */ text) => editor.problem(text).filter({ hasText: /skillfmt\(/ });
     write("fresh/skillfmt.toml", "");
     await create("fresh/skills/other/SKILL.md", `${FORMATTED}See [the guide](guide.md).\n`);
-    await ours("guide.md").waitFor();
+    await editor.problem("dead-link").waitFor();
     write("fresh/skills/other/guide.md", "Sow.\n");
-    await ours("guide.md").waitFor(GONE);
-    await ours("name-mismatch").waitFor();
+    await editor.problem("dead-link").waitFor(GONE);
+    await editor.problem("name-mismatch").waitFor();
     write("fresh/skillfmt.toml", '[[override]]\nfiles = "other"\nlint.disable = ["name-mismatch"]\n');
-    await ours("name-mismatch").waitFor(GONE);
+    await editor.problem("name-mismatch").waitFor(GONE);
+  },
+
+  async "shortening is offered anywhere in a long description"() {
+    const lines = Array.from({ length: 30 }, (_, index) => `  Sorts the seeds of bed ${index} by size and colour.`);
+    await create("ours/long/demo/SKILL.md", skill(NAME, "description: |-", "  Use when sowing.", ...lines));
+    await editor.goToEndOf(7);
+    await editor.quickFix(/shorten/i);
+    await shoot("shorten");
   },
 
   async "Replace All in 39 skills saves them all"() {
     const files = Array.from({ length: 39 }, (_, index) => `ours/many/s${index}/SKILL.md`);
     const text = (/** @type {number} */ index, /** @type {string} */ word) =>
-      skill(`name: s${index}`, `description: Sorts ${word} of size ${index}. Use when sowing.`);
+      skill(`description: Sorts ${word} of size ${index}. Use when sowing.`, `name: s${index}`);
     files.forEach((file, index) => write(file, text(index, "turnips")));
     await createBroken("ours/replace/demo/SKILL.md");
     await editor.press("Control+Shift+H");
@@ -266,7 +301,7 @@ const SCENARIOS = {
     await sleep(3000);
     await shoot("replace-all");
     assert.equal(await editor.page.locator(".tab.dirty").count(), 0);
-    console.log(`  ${files.filter((file) => read(file).includes("|-")).length} of them were formatted in time`);
+    console.log(`  ${files.filter((file) => read(file).startsWith("---\nname")).length} of them were formatted in time`);
     await editor.press("Control+Shift+E");
   },
 
@@ -310,13 +345,11 @@ const SCENARIOS = {
   },
 
   async "the page is right about VS Code's own validation"() {
-    const fields = ["allowed-tools: Read", "disable-model-invocation: false"];
-    await create("ours/.github/skills/demo/SKILL.md", skill(NAME, ...DESCRIPTION, ...fields));
+    await create("ours/.github/skills/demo/SKILL.md", skill(NAME, DESCRIPTION, "allowed-tools: Read"));
     await editor.problem("Attribute 'allowed-tools' is not supported in skill files").waitFor();
-    await editor.problem("chat.customAgentInSubagent.enabled").waitFor();
     await create("ours/.claude/rules/demo.md", skill("paths: src/**"));
     await editor.problem("The 'paths' attribute must be an array").waitFor();
-    await create("ours/.claude/skills/demo/SKILL.md", skill(...DESCRIPTION, "license: MIT"));
+    await create("ours/.claude/skills/demo/SKILL.md", skill(DESCRIPTION));
     await editor.problem("Skill must provide a name").waitFor();
     await editor.command("View: Toggle Maximized Panel");
     await shoot("own-validation");

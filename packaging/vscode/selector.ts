@@ -21,10 +21,8 @@ export function documentSelector(): Selector {
 
 /** Translates a glob of skillfmt.toml. That file may be in any folder, so the glob may start in any. */
 function patternsFor(glob: string): string[] {
-  const path = glob
-    .replace(/^\.?\/|\/+$/g, "")
-    // VS Code has no escapes, but takes a character in brackets as it is.
-    .replace(/\\(.)/g, (_, character: string) => ("*?[{".includes(character) ? `[${character}]` : character));
+  // VS Code has no escapes, so an escaped character becomes any character.
+  const path = glob.replace(/^\.?\/|\/+$/g, "").replace(/\\./g, "?");
   // A selector cannot make an exception. The server makes it, from skillfmt.toml.
   return path === "" || glob.startsWith("!") ? [] : [`**/${path}`, `**/${path}/**`];
 }
