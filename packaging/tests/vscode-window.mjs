@@ -5,7 +5,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
-export const PATIENCE = 15_000;
+export const PATIENCE = 30_000;
 
 /** @param {string} what @param {() => unknown} holds */
 export async function until(what, holds) {
@@ -42,6 +42,11 @@ export class Window {
   /** @param {string | RegExp} text */
   suggestion(text) {
     return this.find(".suggest-widget.visible .monaco-list-row", text);
+  }
+
+  /** The badge on the Explorer's icon. It also counts unsaved files that have no tab. */
+  unsavedCount() {
+    return this.find(".activitybar .action-item:has(.codicon-explorer-view-icon) .badge-content", /\d/);
   }
 
   /** @param {string[]} keys */

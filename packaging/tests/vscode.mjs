@@ -185,6 +185,8 @@ const SCENARIOS = {
     const cases = [
       { before: [NAME], first: "Sorts seeds.", saved: [NAME, "description: Sorts seeds."] },
       { before: [NAME], first: "Sorts: seeds.", saved: [NAME, "description: |-", "  Sorts: seeds."] },
+      // With no full stop, only the second save repairs it.
+      { before: [NAME], first: "Sorts: seeds", saved: [NAME, "description: |-", "  Sorts: seeds"] },
       // The save moves the description up.
       { before: [NAME, ...later], first: "Sorts seeds.", saved: [NAME, "description: Sorts seeds.", ...later] },
     ];
@@ -266,13 +268,16 @@ const SCENARIOS = {
   },
 
   async "a mark goes when the linked file is created, or a higher skillfmt.toml changes"() {
-    write("fresh/skillfmt.toml", "");
     await create("fresh/skills/other/SKILL.md", `${FORMATTED}See [the guide](guide.md).\n`);
     await editor.problem("dead-link").waitFor();
     write("fresh/skills/other/guide.md", "Sow.\n");
     await editor.problem("dead-link").waitFor(GONE);
     await editor.problem("name-mismatch").waitFor();
-    write("fresh/skillfmt.toml", '[[override]]\nfiles = "other"\nlint.disable = ["name-mismatch"]\n');
+    const override = '[[override]]\nfiles = "other"\nlint.disable = ["name-mismatch"]\n';
+    const aboveWorkspace = write("../skillfmt.toml", override);
+    await editor.problem("name-mismatch").waitFor(GONE).finally(() => rmSync(aboveWorkspace));
+    await editor.problem("name-mismatch").waitFor();
+    write("fresh/skillfmt.toml", override);
     await editor.problem("name-mismatch").waitFor(GONE);
   },
 
@@ -290,18 +295,25 @@ const SCENARIOS = {
       skill(`description: Sorts ${word} of size ${index}. Use when sowing.`, `name: s${index}`);
     files.forEach((file, index) => write(file, text(index, "turnips")));
     await createBroken("ours/replace/demo/SKILL.md");
+    await editor.type("!");
+    await editor.unsavedCount().waitFor();
+    await editor.save();
     await editor.press("Control+Shift+H");
     await editor.find(".search-view .search-container textarea").fill("turnips");
     await editor.find(".search-view .replace-container textarea").fill("radishes");
     await editor.find(".search-view .messages", "39 results in 39 files").waitFor();
     await editor.find(".search-view .codicon-search-replace-all").click();
+    // On a slow machine, the edits of a save may come after it.
+    const devTools = await editor.page.context().newCDPSession(editor.page);
+    await devTools.send("Emulation.setCPUThrottlingRate", { rate: 3 });
     await editor.find(".monaco-dialog-box .monaco-button", "Replace").click();
     await until("all are written", () => files.every((file) => read(file).includes("radishes")));
+    await devTools.send("Emulation.setCPUThrottlingRate", { rate: 1 });
     // An edit that comes too late makes a saved file unsaved again.
     await sleep(3000);
+    await editor.unsavedCount().waitFor(GONE);
     await shoot("replace-all");
-    assert.equal(await editor.page.locator(".tab.dirty").count(), 0);
-    console.log(`  ${files.filter((file) => read(file).startsWith("---\nname")).length} of them were formatted in time`);
+    files.forEach((file, index) => assert.equal(read(file), text(index, "radishes")));
     await editor.press("Control+Shift+E");
   },
 
@@ -351,9 +363,8 @@ const SCENARIOS = {
     await editor.problem("The 'paths' attribute must be an array").waitFor();
     await create("ours/.claude/skills/demo/SKILL.md", skill(DESCRIPTION));
     await editor.problem("Skill must provide a name").waitFor();
-    await editor.command("View: Toggle Maximized Panel");
+    await editor.problem("missing-name").waitFor();
     await shoot("own-validation");
-    await editor.command("View: Toggle Maximized Panel");
   },
 
   async "a program that is missing, exits or never answers is named, and Restart recovers"() {
@@ -411,8 +422,8 @@ const SCENARIOS = {
 /** Leaves no file open and no setting changed. */
 async function tidyUp() {
   await editor.press("Escape", "Escape");
-  if (await editor.find(".tab.dirty").isVisible()) await editor.command("File: Save All Files");
-  await editor.find(".tab.dirty").waitFor(GONE);
+  if (await editor.unsavedCount().isVisible()) await editor.command("File: Save All Files");
+  await editor.unsavedCount().waitFor(GONE);
   await editor.command("View: Close All Editors");
   await editor.find(".tabs-container .tab").waitFor(GONE);
   if (read("../data/Machine/settings.json") !== "{}") {
@@ -454,6 +465,10 @@ const USER_SETTINGS = {
   "extensions.ignoreRecommendations": true,
 };
 
+// VS Code sometimes fails to watch a folder that is created together with its parent.
+for (const folder of ["wrong/demo", "fresh/skills/other", ...[0, 1, 2].map((it) => `ours/encoding-${it}/demo`)]) {
+  mkdirSync(join(project, folder), { recursive: true });
+}
 write("ours/skillfmt.toml", "");
 write(".vscode/settings.json", JSON.stringify({ "skillfmt.path": join(project, "planted") }));
 write("../data/User/settings.json", JSON.stringify(USER_SETTINGS));
