@@ -18,7 +18,7 @@
   description: Find skills that fail silently.
   entry: skillfmt lint --no-personal
   language: rust
-  files: (?i)(^|/)(skill\.md|team\.json)$
+  files: (?i)(^|/)(skill\.md|team\.json|\.claude-plugin/(plugin|marketplace)\.json)$
   require_serial: true
 
 # The same three for every kind in rules/kinds.toml. A pattern cannot tell a plugin's agents/ from
@@ -42,7 +42,7 @@
   description: Find skills, agents, commands and rules that fail silently.
   entry: skillfmt lint --no-personal --ignore-unknown
   language: rust
-  files: (^|/)((?i:skill\.md)|team\.json|(agents|commands|\.claude/rules|\.?opencode/agent)/.*\.md)$|\.(agent|prompt|instructions)\.md$
+  files: (^|/)((?i:skill\.md)|team\.json|\.claude-plugin/(plugin|marketplace)\.json|(agents|commands|\.claude/rules|\.?opencode/agent)/.*\.md)$|\.(agent|prompt|instructions)\.md$
   require_serial: true
 
 # The same six with the skillfmt on PATH, so that nothing is compiled.
@@ -65,7 +65,7 @@
   description: Find skills that fail silently.
   entry: skillfmt lint --no-personal
   language: system
-  files: (?i)(^|/)(skill\.md|team\.json)$
+  files: (?i)(^|/)(skill\.md|team\.json|\.claude-plugin/(plugin|marketplace)\.json)$
   require_serial: true
 - id: skillfmt-all-system
   name: skillfmt (all kinds)
@@ -86,5 +86,5 @@
   description: Find skills, agents, commands and rules that fail silently.
   entry: skillfmt lint --no-personal --ignore-unknown
   language: system
-  files: (^|/)((?i:skill\.md)|team\.json|(agents|commands|\.claude/rules|\.?opencode/agent)/.*\.md)$|\.(agent|prompt|instructions)\.md$
+  files: (^|/)((?i:skill\.md)|team\.json|\.claude-plugin/(plugin|marketplace)\.json|(agents|commands|\.claude/rules|\.?opencode/agent)/.*\.md)$|\.(agent|prompt|instructions)\.md$
   require_serial: true

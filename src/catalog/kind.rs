@@ -34,6 +34,12 @@ pub struct Kind {
     /// Keys of other kinds, and what happens if it has one.
     #[serde(default)]
     pub ignored: BTreeMap<String, String>,
+    /// The fields that do nothing in a plugin.
+    #[serde(default)]
+    pub ignored_in_plugin: Vec<String>,
+    /// The required fields that it does without in a plugin.
+    #[serde(default)]
+    pub optional_in_plugin: Vec<String>,
     /// A kind whose fields it has too, as optional ones, `except` for some.
     like: Option<String>,
     #[serde(default)]

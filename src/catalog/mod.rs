@@ -90,6 +90,7 @@ pub fn checks() -> &'static [Arc<Rule>] {
         ("body", table!("body")),
         ("dependencies", table!("dependencies")),
         ("shell", table!("shell")),
+        ("plugins", table!("plugins")),
         ("team", table!("team")),
         ("structure", table!("structure")),
         ("evidence", table!("evidence")),

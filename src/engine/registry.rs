@@ -11,7 +11,7 @@ use crate::rules::check::{
 use crate::rules::compress::Compression;
 use crate::rules::migrate::{fold, nest, rename};
 use crate::rules::project::{
-    Collector, Project, budget, collision, dependencies, similarity, strays, team,
+    Collector, Project, budget, collision, dependencies, plugins, similarity, strays, team,
 };
 use crate::rules::repair::{
     blanks, brackets, duplicates, fence, introduce, pasted, restore, rich_text, values,
@@ -167,8 +167,9 @@ const CHECKS: &[(RuleId, Check)] = &[
     (RuleId::AmbiguousEvidencePath, evidence::wildcards),
 ];
 
-/// The first two mark the skills that the others then leave out.
+/// The first three mark the skills that the others then leave out.
 pub const BETWEEN_FILES: &[fn(&mut Project, &mut Collector)] = &[
+    plugins::mark_skills,
     collision::mark_taken_names,
     collision::mark_shadowed,
     budget::check,
@@ -176,6 +177,7 @@ pub const BETWEEN_FILES: &[fn(&mut Project, &mut Collector)] = &[
     collision::shared_prefixes,
     dependencies::check,
     strays::check,
+    plugins::check_manifests,
     team::check,
 ];
 

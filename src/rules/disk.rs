@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::plugin::Manifests;
 use crate::catalog::Severity;
 
 pub trait Disk: Sync {
@@ -29,6 +30,8 @@ pub trait Disk: Sync {
     /// A sentence for each of Claude Code's settings that stops applying if the skill in this file,
     /// which is called `old`, takes its folder's name.
     fn settings_lost_with_name(&self, skill: &Path, old: &str) -> Vec<String>;
+    /// The manifests in the `.claude-plugin` of this folder, if it has one.
+    fn manifests(&self, folder: &Path) -> Option<Arc<Manifests>>;
 
     fn exists(&self, path: &Path) -> bool {
         self.is_file(path) || self.is_dir(path)

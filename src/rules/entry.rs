@@ -77,6 +77,8 @@ pub struct Plugin {
     pub id: Option<String>,
     /// Whether Claude Code finds it here, as opposed to in its author's repository.
     pub is_installed: bool,
+    /// Whether it is on where `enabledPlugins` does not name it.
+    pub is_on_by_default: bool,
 }
 
 impl SkillsFolder {

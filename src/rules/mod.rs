@@ -12,6 +12,7 @@ mod keywords;
 mod markdown;
 pub mod mend;
 pub mod migrate;
+pub mod plugin;
 pub mod project;
 pub mod readers;
 pub mod repair;

@@ -8,7 +8,9 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::decode::decode;
 use super::lint::settings;
+use super::memory::Memory;
 use super::{Home, home, paths};
+use crate::rules::plugin::{self, Manifests};
 use crate::rules::{Disk, Trouble};
 
 pub struct RealDisk;
@@ -77,6 +79,12 @@ impl Disk for RealDisk {
 
     fn settings_lost_with_name(&self, skill: &Path, old: &str) -> Vec<String> {
         settings::lost_with_name(skill, old)
+    }
+
+    fn manifests(&self, folder: &Path) -> Option<Arc<Manifests>> {
+        static KNOWN: Memory<Arc<Manifests>> = Memory::new();
+        let has_any = self.is_dir(&folder.join(plugin::FOLDER));
+        has_any.then(|| KNOWN.answer(folder, || Arc::new(Manifests::read(folder, self))))
     }
 
     fn project_folders(&self, file: &Path) -> Vec<PathBuf> {

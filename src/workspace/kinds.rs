@@ -2,14 +2,22 @@
 
 use std::path::Path;
 
-use super::{home, plugins};
+use super::{RealDisk, home, plugins};
 use crate::catalog;
 use crate::catalog::{Kind, Rewrites};
+use crate::rules::plugin::{self, Component};
 use crate::rules::wording::excerpt;
 
 /// The kind that the file's name or place proves.
 pub fn of(path: &Path) -> Option<&'static Kind> {
-    by_name_or_place(path, kept_in)
+    by_name_or_place(path, kept_in).or_else(|| listed_in_manifest(path))
+}
+
+fn listed_in_manifest(path: &Path) -> Option<&'static Kind> {
+    let layouts = plugin::around(path.parent().filter(|_| is_content(path))?, &RealDisk);
+    let is_loaded = |it: &Component| layouts.iter().any(|layout| layout.loads(*it, path));
+    let component = [Component::Agents, Component::Commands].into_iter().find(is_loaded)?;
+    called(Path::new(component.key()))
 }
 
 /// The kind of a file that a program names, without asking the disk or the environment.

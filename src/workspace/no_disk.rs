@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::paths;
+use crate::rules::plugin::Manifests;
 use crate::rules::{Disk, Trouble};
 
 pub struct NoDisk;
@@ -44,6 +45,10 @@ impl Disk for NoDisk {
 
     fn shown(&self, path: &Path) -> String {
         paths::with_slashes(path)
+    }
+
+    fn manifests(&self, _: &Path) -> Option<Arc<Manifests>> {
+        None
     }
 
     fn project_folders(&self, _: &Path) -> Vec<PathBuf> {

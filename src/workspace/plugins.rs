@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{RealDisk, home, paths};
+use super::{RealDisk, home};
 use crate::catalog;
-use crate::rules::Disk;
+use crate::rules::plugin::{self, Component, Layout};
+use crate::rules::{Disk, Plugin};
 
 /// A JSON file. One that cannot be read says nothing, as to the program that owns it.
 pub fn read_json(file: &Path) -> Value {
@@ -25,44 +26,45 @@ pub fn cached_id(root: &Path) -> Option<String> {
     Some(format!("{}@{}", plugin.file_name()?.display(), market.file_name()?.display()))
 }
 
-/// The name in a plugin's manifest, or else its folder's. A cached one lies in a folder named for its version.
-pub fn name(root: &Path) -> Option<String> {
-    let manifest = read_json(&root.join(".claude-plugin/plugin.json"));
-    let folder =
-        || if cached_id(root).is_some() { root.parent()? } else { root }.file_name()?.to_str();
-    manifest["name"].as_str().or_else(folder).map(str::to_owned)
-}
-
-/// The plugin that a folder of skills belongs to: the one just above it, or one that declares it.
-pub fn root_of(folder: &Path) -> Option<&Path> {
-    /// No manifest points deeper.
-    const DEEPEST: usize = 4;
-    let is_root = |root: &&Path| cached_id(root).is_some() || root.join(".claude-plugin").is_dir();
-    let root = folder.ancestors().skip(1).take(DEEPEST).find(is_root)?;
+/// The plugin that a folder of skills belongs to, with its folder: one that loads a skill from there,
+/// or else the one just above it.
+pub fn of_folder(folder: &Path) -> Option<(PathBuf, Plugin)> {
+    let layouts = plugin::around(folder, &RealDisk);
     let leads_here = |place: &PathBuf| place == folder || place.parent() == Some(folder);
-    (folder.parent() == Some(root) || declared(root).iter().any(leads_here)).then_some(root)
+    let loads_from_here = |it: &&Layout| {
+        it.root.parent() != Some(folder) && it.places(Component::Skills).iter().any(leads_here)
+    };
+    let is_above = |it: &&Layout| folder.parent() == Some(&it.root);
+    let layout = layouts.iter().find(loads_from_here).or_else(|| layouts.iter().find(is_above));
+    let is_root = |root: &&Path| cached_id(root).is_some() || RealDisk.manifests(root).is_some();
+    let root = layout.map(|it| it.root.as_path()).or_else(|| folder.parent().filter(is_root))?;
+    Some((root.to_owned(), at(root, layout)))
 }
 
-/// The skills, and the folders of skills, that a plugin's manifests name.
-fn declared(root: &Path) -> Vec<PathBuf> {
-    let [own, market] = ["plugin.json", "marketplace.json"]
-        .map(|name| read_json(&root.join(".claude-plugin").join(name)));
-    let mut places = Vec::new();
-    for manifest in market["plugins"].as_array().into_iter().flatten().chain([&own]) {
-        let skills = &manifest["skills"];
-        let list = skills.as_array().map_or(std::slice::from_ref(skills), Vec::as_slice);
-        let names = list.iter().filter_map(Value::as_str);
-        places.extend(names.map(|name| paths::absolute(&root.join(name))));
+pub fn at(root: &Path, layout: Option<&Layout>) -> Plugin {
+    let id = cached_id(root);
+    // A cached one lies in a folder that is named for its version.
+    let folder = if id.is_some() { root.parent() } else { Some(root) };
+    let folder_name = folder.and_then(Path::file_name).and_then(|name| name.to_str());
+    Plugin {
+        name: layout.and_then(Layout::name).or(folder_name).unwrap_or_default().to_owned(),
+        id,
+        is_installed: false,
+        is_on_by_default: layout.is_none_or(Layout::is_on_by_default),
     }
-    places
+}
+
+/// The plugin that loads this file as such a component.
+pub fn loading(component: Component, file: &Path) -> Option<Layout> {
+    plugin::around(file.parent()?, &RealDisk).into_iter().find(|it| it.loads(component, file))
 }
 
 /// Whether a skill came along with a downloaded plugin, as a fixture does, and is never loaded.
 pub fn is_ballast(skill: &Path) -> bool {
     let root = skill.ancestors().find(|above| cached_id(above).is_some());
     let (Some(root), Some(own)) = (root, skill.parent()) else { return false };
-    let is_in = |place: &PathBuf| own == place || own.parent() == Some(place);
-    own != root && !is_in(&root.join("skills")) && !declared(root).iter().any(is_in)
+    let is_usual = own == root || own.ancestors().take(2).any(|above| above == root.join("skills"));
+    !is_usual && loading(Component::Skills, skill).is_none()
 }
 
 /// Whether it is an agent's own storage: nothing in it is the user's to check or to change.

@@ -1,9 +1,11 @@
 //! Where a skill comes from, which decides what an agent sees beside it.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{Home, RealDisk, plugins};
 use crate::catalog::{Loader, Place};
+use crate::rules::plugin::{self, Component};
 use crate::rules::{Disk, Plugin, SkillsFolder, Source, is_install_folder};
 
 impl SkillsFolder {
@@ -11,9 +13,10 @@ impl SkillsFolder {
         let place = place(&folder.join("any/SKILL.md"), home);
         let is_downloaded = home.is_some_and(|home| folder.starts_with(home.plugins()));
         let installed = folder.ancestors().find(|above| is_install_folder(above));
-        let plugin = plugins::root_of(folder).or(folder.parent().filter(|_| is_downloaded));
-        let (source, root) = match (place, plugin) {
-            (_, Some(root)) => (Source::Plugin, Some(root)),
+        let downloaded = || folder.parent().map(|root| (root.to_owned(), plugins::at(root, None)));
+        let plugin = plugins::of_folder(folder).or_else(|| downloaded().filter(|_| is_downloaded));
+        let (source, root) = match (place, &plugin) {
+            (_, Some((root, _))) => (Source::Plugin, Some(root.as_path())),
             (Some(Place { is_personal: true, .. }), _) => {
                 (Source::Personal, home.map(|home| home.folder.as_path()))
             }
@@ -27,17 +30,15 @@ impl SkillsFolder {
                 .is_some_and(|it| it.looks_in(&Place { depth: 1, ..*place }))
         };
         let is_claude = place.as_ref().is_some_and(is_claudes);
-        let plugin = plugin.map(|root| Plugin {
-            name: plugins::name(root).unwrap_or_default(),
-            id: plugins::cached_id(root),
-            is_installed: is_downloaded || is_claude,
-        });
+        let root = root.map(Path::to_owned);
+        let plugin =
+            plugin.map(|(_, it)| Plugin { is_installed: is_downloaded || is_claude, ..it });
         Self {
             folder: folder.to_owned(),
             source,
             place: place.filter(|_| plugin.is_none()),
             is_claude: is_claude && plugin.is_none(),
-            root: root.map(Path::to_owned),
+            root,
             plugin,
         }
     }
@@ -47,7 +48,17 @@ impl SkillsFolder {
         let Some(beside) = self.folder.parent().filter(|_| self.folder.ends_with("skills")) else {
             return Vec::new();
         };
-        let files = RealDisk.files_below(&beside.join("commands"));
+        let layouts =
+            if self.plugin.is_some() { plugin::around(beside, &RealDisk) } else { Vec::new() };
+        let layouts: Vec<_> = layouts.iter().filter(|layout| layout.root == beside).collect();
+        let listed = layouts.iter().flat_map(|layout| layout.places(Component::Commands));
+        let mut places: BTreeSet<PathBuf> = listed.filter(|it| *it != beside).cloned().collect();
+        if layouts.is_empty() {
+            places.insert(beside.join("commands"));
+        }
+        let files = places.into_iter().flat_map(|place| {
+            RealDisk.files_below(&place).chain(Some(place).filter(|it| RealDisk.is_file(it)))
+        });
         files.filter(|file| file.extension().is_some_and(|end| end == "md")).collect()
     }
 }

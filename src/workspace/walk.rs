@@ -61,7 +61,7 @@ pub struct Found {
     pub files: Vec<FoundFile>,
     pub troubles: Vec<Trouble>,
     pub config_errors: Vec<ConfigError>,
-    /// Each `team.json`, `.claude` and `skills` that was met, for `lint`.
+    /// Each `team.json`, `.claude`, `.claude-plugin` and `skills` that was met, for `lint`.
     pub team_roots: Vec<(PathBuf, Arc<Config>)>,
     /// The files of the kinds that were not asked for.
     pub passed: Vec<FoundFile>,
@@ -320,7 +320,8 @@ impl<'a> Search<'a> {
 
     fn note_team_root(&mut self, entry: &DirEntry, level: &Level) {
         let path = entry.path();
-        if let (b"team.json" | b".claude" | b"skills", Ok(config)) = (name(entry), &level.config)
+        if let (b"team.json" | b".claude" | b".claude-plugin" | b"skills", Ok(config)) =
+            (name(entry), &level.config)
             && !config.excludes(path)
         {
             self.found.team_roots.push((path.to_owned(), Arc::clone(config)));

@@ -15,9 +15,10 @@ use crate::workspace::lint::{LintOptions, LintReport, Wanted, verdict};
 
 /// Runs every rule that a verdict rests on, whatever the user has silenced.
 fn survey(scope: &Scope) -> Result<LintReport, Fatal> {
-    let select = ["load", "listing", "invocation", "collision", "fields", "portability", "body"]
-        .map(String::from)
-        .to_vec();
+    let select =
+        ["load", "listing", "invocation", "collision", "fields", "portability", "body", "plugins"]
+            .map(String::from)
+            .to_vec();
     let options =
         LintOptions { select, exhaustive: true, wanted: Wanted::Skills, ..scope.options() };
     let report = crate::lint(&scope.paths, &options)?;

@@ -53,9 +53,13 @@ pub fn run(name: &str, scope: &Scope, form: TextOrJson) -> Result<Exit, Fatal> {
     }
     let findings = || skills.iter().flat_map(|skill| report.findings_in(skill.path()));
     let is_over_limit = findings().any(|finding| finding.id == RuleId::OverLimit);
+    let is_stopped =
+        |skill: &&Profile| matches!(skill.not_loaded, Some((RuleId::InvalidManifest, _)));
+    let has_error =
+        skills.iter().any(is_stopped) || findings().any(|it| it.severity == Severity::Error);
     Ok(if is_over_limit || linted::has_broken_settings(&report) {
         Exit::Failed
-    } else if skills.is_empty() || findings().any(|finding| finding.severity == Severity::Error) {
+    } else if skills.is_empty() || has_error {
         Exit::Pending
     } else {
         Exit::Done

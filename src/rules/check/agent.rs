@@ -8,7 +8,10 @@ use crate::rules::{Diagnostic, Subject};
 
 pub fn missing(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let kind = file.draft()?.kind;
-    let required: Vec<&Field> = kind.fields.iter().filter(|field| field.required).collect();
+    let is_required = |field: &&Field| {
+        field.required && !(is_in_plugin(file) && kind.optional_in_plugin.contains(&field.name))
+    };
+    let required: Vec<&Field> = kind.fields.iter().filter(is_required).collect();
     let missing: Vec<&&Field> =
         required.iter().filter(|field| file.field(&field.name).is_none()).collect();
     let at_most = if missing.len() == required.len() { Severity::Warning } else { Severity::Error };
@@ -45,5 +48,15 @@ pub fn ignored(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         };
         hits.push(Diagnostic::new(span, format!("{} {problem}", excerpt(key))));
     }
+    let idle = kind.ignored_in_plugin.iter().filter(|_| is_in_plugin(file));
+    for FieldValue { key, span, .. } in idle.filter_map(|key| file.field(key)) {
+        let message = format!("{} is ignored in a plugin's {}", excerpt(key), kind.noun);
+        let help = "Remove it. It takes effect only in a copy of the file outside the plugin.";
+        hits.push(Diagnostic::new(span, message).help(help).at_most(Severity::Warning));
+    }
     Some(hits)
+}
+
+fn is_in_plugin(file: &Subject) -> bool {
+    file.entry.skills_folder.plugin.is_some()
 }

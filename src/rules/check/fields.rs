@@ -40,7 +40,9 @@ pub fn name_mismatch(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         || format!("the name is {}, but the folder is {}", excerpt(name), excerpt(&folder));
     let is_topic =
         || skill.folder().parent().is_some_and(|above| skill.disk.is_file(&above.join("SKILL.md")));
-    found_if(name != folder && normal(name) != normal(&folder), || {
+    // A plugin's own folder gets another name when it is installed.
+    let is_plugins_root = || skill.disk.manifests(skill.folder()).is_some();
+    found_if(name != folder && normal(name) != normal(&folder) && !is_plugins_root(), || {
         let help = if is_kebab_case(&folder) {
             ""
         } else {

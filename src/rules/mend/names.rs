@@ -1,6 +1,6 @@
 //! The skill's name, and its file's.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::old_name;
 use crate::catalog;
@@ -15,7 +15,9 @@ pub fn name(file: &Context, found: &mut Vec<Diagnostic>) {
         return;
     };
     let Some(name) = file.draft.value_at(&[index]).and_then(|name| name.scalar()) else { return };
-    let is_misplaced = file.path.and_then(|path| path.parent()).is_some_and(is_install_folder);
+    // A plugin's own folder gets another name when it is installed.
+    let is_misplaced = |own: &Path| is_install_folder(own) || file.disk.manifests(own).is_some();
+    let is_misplaced = file.path.and_then(Path::parent).is_some_and(is_misplaced);
     // Seen through a link of another name, no name suits both folders.
     let real = file.path.and_then(|path| file.disk.real_path(path));
     let has_two_names =

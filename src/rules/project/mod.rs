@@ -3,6 +3,7 @@
 pub mod budget;
 pub mod collision;
 pub mod dependencies;
+pub mod plugins;
 mod profile;
 pub(super) mod references;
 pub mod similarity;
@@ -23,6 +24,8 @@ pub struct Project<'a> {
     pub profiles: Vec<Profile>,
     /// Each `team.json` and `.claude` folder that was named or met.
     pub team_roots: &'a [(PathBuf, Arc<Policy>)],
+    /// Each folder whose `.claude-plugin` is to be checked.
+    pub manifests: &'a [(PathBuf, Arc<Policy>)],
     /// Each folder called `skills` that was searched, and each loose file in one that was named.
     pub searched: &'a [(PathBuf, Arc<Policy>)],
     /// `None` if only single files were named, which says nothing of the whole set.
@@ -36,7 +39,8 @@ pub struct Project<'a> {
 pub struct Collector {
     pub files: BTreeMap<PathBuf, (Arc<str>, Vec<Graded>)>,
     pub troubles: Vec<Trouble>,
-    pub teams: usize,
+    /// How many of a team or a plugin were checked.
+    pub manifests: usize,
 }
 
 impl Collector {

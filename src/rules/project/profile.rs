@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::references;
 use super::references::Reference;
 use crate::catalog;
-use crate::catalog::{Kind, Loader, Rule, list_items};
+use crate::catalog::{Kind, Loader, Rule, RuleId, list_items};
 use crate::rules::check::hosts;
 use crate::rules::{Directives, Entry, SkillsFolder, Subject};
 use crate::syntax::Span;
@@ -23,6 +23,8 @@ pub struct Profile {
     pub is_name_taken: bool,
     /// The setting that turns it off.
     pub switch: Option<Switch>,
+    /// Why its plugin does not bring it to Claude Code: the rule, and the cause as a sentence.
+    pub not_loaded: Option<(RuleId, String)>,
     pub folder: String,
     pub description: String,
     pub listing: String,
@@ -96,6 +98,7 @@ impl Profile {
             namespace: entry.skills_folder.plugin.as_ref().map(|plugin| plugin.name.clone()),
             is_name_taken: false,
             switch: None,
+            not_loaded: None,
             description: subject.text_of("description").unwrap_or_default().trim().to_owned(),
             has_fields: subject.draft().is_some(),
             listing: subject.listing(),

@@ -7,9 +7,10 @@ use serde_json::Value;
 
 use super::{Collector, Project};
 use crate::catalog::{Policy, RuleId};
+use crate::rules::plugin::json_fault;
 use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, Disk, SourceFile};
-use crate::syntax::{Document, Span, lines};
+use crate::syntax::{Document, Span};
 
 const MANIFEST: RuleId = RuleId::ManifestMismatch;
 const CHANNEL: RuleId = RuleId::BrokenChannel;
@@ -66,7 +67,7 @@ impl Team<'_> {
             }
             _ => return,
         };
-        self.collector.teams += 1;
+        self.collector.manifests += 1;
         for (key, members) in
             [("agents", agents(self.disk, root)), ("skills", skills(self.disk, root))]
         {
@@ -87,18 +88,9 @@ impl Team<'_> {
     }
 
     fn malformed(&mut self, file: &SourceFile, error: &serde_json::Error) {
-        let line = lines(&file.1, Span::new(0, file.1.len())).take(error.line()).last();
-        let at = line.map_or(0, |line| {
-            (line.start() + error.column().saturating_sub(1)).min(line.content.end)
-        });
-        let cause = error.to_string();
-        let message = format!(
-            "this is not valid JSON: {}",
-            cause.split(" at line ").next().unwrap_or_default()
-        );
-        self.collector.teams += 1;
+        self.collector.manifests += 1;
         let help = "Correct the JSON. Until then the team is not checked.";
-        let found = Diagnostic::new(Span::at(at), message).of(MANIFEST).help(help);
+        let found = json_fault(&file.1, error).of(MANIFEST).help(help);
         self.collector.report_in(file, self.policy, found);
     }
 

@@ -9,10 +9,13 @@ use super::neighbours::{self, Index, Neighbour};
 use super::policy::Setup;
 use super::{Coverage, LintOptions, Wanted};
 use crate::catalog::{Kind, Loader, Policy, Rule, Severity};
+use crate::rules::plugin::{self, Component};
 use crate::rules::project::{Profile, collision, similarity, strays};
 use crate::rules::{Entry, Role, SkillsFolder, Source, Trouble, is_skill_file};
 use crate::workspace::config::{Config, ConfigError, idle_passes};
-use crate::workspace::{Configs, Found, FoundFile, Home, RealDisk, Search, kinds, paths, sources};
+use crate::workspace::{
+    Configs, Found, FoundFile, Home, RealDisk, Search, kinds, paths, plugins, sources,
+};
 
 pub struct Inventory<'a> {
     pub entries: Vec<Entry>,
@@ -21,6 +24,8 @@ pub struct Inventory<'a> {
     /// Each folder called `skills` that was named or met, or that an agent here reads, and each named
     /// file in one that belongs to no skill.
     pub searched: Vec<(PathBuf, Arc<Policy>)>,
+    /// Each folder with a `.claude-plugin` that was met, or that a named manifest depends on.
+    pub manifests: Vec<(PathBuf, Arc<Policy>)>,
     /// Each folder that was named.
     pub roots: Vec<(PathBuf, Arc<Policy>)>,
     /// The files of the kinds that were not asked for.
@@ -42,6 +47,7 @@ impl<'a> Inventory<'a> {
             entries: Vec::new(),
             team_roots: Vec::new(),
             searched: Vec::new(),
+            manifests: Vec::new(),
             roots: Vec::new(),
             passed: Vec::new(),
             troubles: Vec::new(),
@@ -72,6 +78,9 @@ impl<'a> Inventory<'a> {
                 .extend(claude.map(|claude| (claude.to_owned(), Arc::clone(&policy))));
             if folder.ends_with("skills") {
                 inventory.searched.push((folder.clone(), Arc::clone(&policy)));
+            }
+            if let Some(top) = folder.parent().filter(|_| folder.ends_with(plugin::FOLDER)) {
+                inventory.manifests.push((top.to_owned(), Arc::clone(&policy)));
             }
             inventory.roots.push((folder, policy));
         }
@@ -193,11 +202,18 @@ impl<'a> Inventory<'a> {
 
     /// For an agent or a command, the folder of the skills that are installed with it.
     fn folder_of(&mut self, skill: &Path) -> Arc<SkillsFolder> {
+        let with_plugins_skills =
+            |component| Some(plugins::loading(component, skill)?.root.join("skills"));
         let folder = if is_skill_file(skill) {
-            sources::skills_folder_of(skill).map(Path::to_owned)
+            let is_installed = || sources::place(skill, self.home.as_ref()).is_some();
+            let at_root = with_plugins_skills(Component::Skills)
+                .filter(|folder| folder.parent() == skill.parent() && !is_installed());
+            at_root.or_else(|| sources::skills_folder_of(skill).map(Path::to_owned))
         } else {
             let own = skill.ancestors().find(|above| kinds::called(above).is_some());
-            own.map(|own| own.with_file_name("skills"))
+            let listed =
+                [Component::Agents, Component::Commands].into_iter().find_map(with_plugins_skills);
+            listed.or(own.map(|own| own.with_file_name("skills")))
         };
         match folder {
             Some(folder) => self.skills_folder(&folder),
@@ -215,6 +231,10 @@ impl<'a> Inventory<'a> {
         for (path, config) in found.team_roots.into_iter().filter(|(path, _)| !is_downloaded(path))
         {
             let Some(policy) = self.usable_policy(Ok(config))? else { continue };
+            if let Some(top) = path.parent().filter(|_| path.ends_with(plugin::FOLDER)) {
+                self.manifests.push((top.to_owned(), policy));
+                continue;
+            }
             let list =
                 if path.ends_with("skills") { &mut self.searched } else { &mut self.team_roots };
             list.push((path, policy));
@@ -234,12 +254,16 @@ impl<'a> Inventory<'a> {
                 let message =
                     "only a skill, an agent, a command or a rule can be checked without its file";
                 self.troubles.push(Trouble::error(&path, message));
+            } else if plugin::is_manifest(&path) {
+                // A marketplace above it may repeat its name and version.
+                let tops = paths::up_to_repository(&path).skip(2);
+                self.manifests.extend(tops.map(|top| (top.to_owned(), Arc::clone(&policy))));
             } else if path.ends_with("team.json") {
                 self.team_roots.push((path, policy));
             } else if kind == Kind::other() && strays::folder_around(&path, &RealDisk).is_some() {
                 self.searched.push((path, policy));
             } else if kind == Kind::other() {
-                let message = "only a skill, an agent, a command, a rule, a team.json or a folder can be checked";
+                let message = "only a skill, an agent, a command, a rule, a plugin's manifest, a team.json or a folder can be checked";
                 self.troubles.push(Trouble::error(&path, message));
             } else if is_skill || is_wanted {
                 let role = if is_downloaded(&path) { Role::Downloaded } else { Role::Named };
@@ -376,8 +400,10 @@ fn search(
     let mut search = Search::new(configs, !options.no_ignore).following_installed_links();
     installed.iter().for_each(|folder| search.add(folder, true));
     for path in named {
-        // A team's manifest is of no kind, but `lint` knows it.
-        search = search.ignoring_unknown(options.ignore_unknown && !path.ends_with("team.json"));
+        // A manifest is of no kind, but `lint` knows it.
+        let is_manifest =
+            path.ends_with("team.json") || plugin::is_manifest(&paths::absolute(path));
+        search = search.ignoring_unknown(options.ignore_unknown && !is_manifest);
         search.add(path, false);
     }
     Ok(search.finish())

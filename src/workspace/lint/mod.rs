@@ -114,7 +114,7 @@ pub struct LintReport {
     pub files: Vec<FileFindings>,
     /// The paths that could not be read.
     pub troubles: Vec<Trouble>,
-    /// The number of skills and team manifests that were checked.
+    /// The number of skills and manifests that were checked.
     pub checked: usize,
     /// Whether a finding reaches the `fail-on` severity.
     pub failed: bool,
@@ -163,6 +163,7 @@ pub fn lint(paths: &[impl AsRef<Path>], options: &LintOptions) -> Result<LintRep
     let mut project = Project {
         profiles,
         team_roots: &inventory.team_roots,
+        manifests: &inventory.manifests,
         searched: &inventory.searched,
         referring_files,
         budgets: if inventory.roots.is_empty() { None } else { Some(budgets) },
@@ -179,7 +180,7 @@ pub fn lint(paths: &[impl AsRef<Path>], options: &LintOptions) -> Result<LintRep
         files,
         coverage: inventory.coverage(&paths, &project.profiles),
         troubles: collector.troubles,
-        checked: collector.teams
+        checked: collector.manifests
             + project.profiles.iter().filter(|profile| profile.is_checked).count(),
         passed_broken: if options.wanted != Wanted::Named {
             Vec::new()

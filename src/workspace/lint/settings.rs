@@ -60,7 +60,7 @@ pub fn lost_with_name(file: &Path, old: &str) -> Vec<String> {
     let is_personal = home.is_some_and(|home| file.starts_with(home.path(".claude")));
     let here = paths::absolute(if is_personal { Path::new(".") } else { folder });
     let settings = AgentSettings::read(&here, home);
-    let plugin = folder.parent().and_then(plugins::root_of).and_then(plugins::name);
+    let plugin = folder.parent().and_then(plugins::of_folder).map(|(_, plugin)| plugin.name);
     let names = |name: &str| match &plugin {
         Some(plugin) => vec![format!("{plugin}:{name}")],
         None => vec![name.to_owned(), new.to_string()],
@@ -187,17 +187,21 @@ impl AgentSettings {
         }
     }
 
-    /// Where no file has `enabledPlugins` at all, nothing is known.
     fn disabled(&self, plugin: &Plugin) -> Option<Switch> {
         let id = plugin.id.as_ref()?;
         let lists = self.claude.iter().map(|(file, settings)| (file, &settings["enabledPlugins"]));
         let lists: Vec<_> = lists.filter(|(_, list)| list.is_object()).collect();
-        let (file, verdict) = match lists.iter().find(|(_, list)| !list[id].is_null()) {
-            Some((file, list)) if list[id] == false => (file, "turns off"),
-            Some(_) => return None,
-            None => (&lists.last()?.0, "does not name"),
+        let reason = match lists.iter().find(|(_, list)| !list[id].is_null()) {
+            Some((file, list)) if list[id] == false => {
+                format!("`enabledPlugins` in {} turns off `{id}`", RealDisk.shown(file))
+            }
+            None if !plugin.is_on_by_default => {
+                format!(
+                    "`defaultEnabled` is false in the manifest of `{id}`, and `enabledPlugins` does not name it"
+                )
+            }
+            _ => return None,
         };
-        let reason = format!("`enabledPlugins` in {} {verdict} `{id}`", RealDisk.shown(file));
         Some(Switch { left: Left::Nothing, reason })
     }
 

@@ -99,6 +99,9 @@ pub fn of_loaders(report: &LintReport, skill: &Profile) -> Vec<(&'static Loader,
         if id == Loader::CLAUDE_CODE && skill.is_off() {
             return (Effect::Fails, vec![RuleId::TurnedOff]);
         }
+        if let Some((rule, _)) = skill.not_loaded.as_ref().filter(|_| id == Loader::CLAUDE_CODE) {
+            return (Effect::Fails, vec![rule.clone()]);
+        }
         by_findings(loader, report, skill)
     };
     let verdict_of = |loader: &'static Loader| {
@@ -164,6 +167,9 @@ fn invocation(possible: bool, reason: impl Into<String>) -> Invocation {
 /// What keeps anyone from starting it.
 fn unreachable(report: &LintReport, skill: &Profile) -> Option<Invocation> {
     if let Some(Switch { left: Left::Nothing, reason }) = &skill.switch {
+        return Some(invocation(false, reason));
+    }
+    if let Some((_, reason)) = &skill.not_loaded {
         return Some(invocation(false, reason));
     }
     let is_misnamed = broken_rules(report, skill).any(|rule| rule.id == RuleId::FileNameCase);

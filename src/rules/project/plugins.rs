@@ -1,0 +1,86 @@
+//! The manifests of a run, and what they mean for each skill.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use super::{Collector, Profile, Project};
+use crate::catalog::{Effect, Loader, RuleId};
+use crate::rules::plugin::{self, Component, Layout};
+use crate::rules::wording::excerpt;
+use crate::rules::{Diagnostic, Disk};
+use crate::syntax::Locator;
+
+pub fn check_manifests(project: &mut Project, collector: &mut Collector) {
+    /// Manifests below these folders may be broken on purpose.
+    const SAMPLES: [&str; 6] = ["test", "tests", "fixtures", "templates", "examples", "assets"];
+    let mut seen = BTreeSet::new();
+    for (top, policy) in project.manifests.iter().filter(|(top, _)| seen.insert(top)) {
+        let Some(manifests) = project.disk.manifests(top) else { continue };
+        collector.manifests += manifests.own.iter().chain(&manifests.marketplace).count();
+        let folders = project.disk.project_folders(top);
+        let inside = folders.last().and_then(|root| top.strip_prefix(root).ok()).unwrap_or(top);
+        let is_sample = inside.iter().any(|part| SAMPLES.iter().any(|name| part == *name));
+        for fault in plugin::faults(&manifests, project.disk) {
+            let Some(file) = fault.file.clone() else { continue };
+            collector.report_in(&file, policy, fault.doubtful(is_sample));
+        }
+    }
+}
+
+/// Gives each skill the name of the plugin that loads it, or the reason why none does.
+pub fn mark_skills(project: &mut Project, collector: &mut Collector) {
+    let disk = project.disk;
+    // By the plugin's folder and name.
+    let mut stops: HashMap<(PathBuf, Option<String>), Option<String>> = HashMap::new();
+    let is_published =
+        |skill: &&mut Profile| skill.kind().is_skill() && skill.skills_folder().place.is_none();
+    for skill in project.profiles.iter_mut().filter(is_published) {
+        let Some(own) = skill.entry.path.parent() else { continue };
+        let mut layouts = plugin::around(own, disk);
+        let Some(at) = layouts.iter().position(|it| it.loads(Component::Skills, skill.path()))
+        else {
+            layouts = own.parent().map(|folder| plugin::around(folder, disk)).unwrap_or_default();
+            if let Some((reason, found)) = left_out(skill, &layouts, disk) {
+                collector.report(skill, found);
+                skill.not_loaded = Some((RuleId::NotInPlugin, reason));
+            }
+            continue;
+        };
+        let (layout, name) = (&layouts[at], layouts[at].name().map(str::to_owned));
+        skill.namespace = name.clone().or(skill.namespace.take());
+        if skill.entry.policy.exhaustive {
+            let stop =
+                stops.entry((layout.root.clone(), name)).or_insert_with(|| stop(layout, disk));
+            skill.not_loaded = stop.clone().map(|reason| (RuleId::InvalidManifest, reason));
+        }
+    }
+}
+
+fn stop(layout: &Layout, disk: &dyn Disk) -> Option<String> {
+    let Diagnostic { file, span, message, .. } = plugin::fatal_fault(layout, disk)?;
+    let (path, text) = file?;
+    let line = Locator::new(&text).locate(span).line;
+    Some(format!("its plugin does not load. In {}, line {line}: {message}", disk.shown(&path)))
+}
+
+/// Only a skill that lies beside a listed one, or in `skills/`, is plainly meant for the plugin.
+fn left_out(skill: &Profile, layouts: &[Layout], disk: &dyn Disk) -> Option<(String, Diagnostic)> {
+    let own = skill.path().parent()?;
+    let folder = own.parent()?;
+    let is_beside =
+        |place: &Path| place.parent() == Some(folder) && disk.skill_file_in(place).is_some();
+    let is_meant = |layout: &&Layout| {
+        folder == layout.root.join("skills")
+            || layout.places(Component::Skills).iter().any(|place| is_beside(place))
+    };
+    let is_set_apart = skill.folder.starts_with(['.', '_']) || disk.manifests(own).is_some();
+    let layout = layouts.iter().find(is_meant).filter(|_| !is_set_apart)?;
+    let manifest = disk.shown(&layout.definition_of(Component::Skills)?.manifest.file.0);
+    let reason = format!("{manifest} lists other skills, but not this one");
+    let typed =
+        format!("./{}", own.strip_prefix(&layout.root).ok()?.to_string_lossy().replace('\\', "/"));
+    let found = Diagnostic::new(skill.name_span, reason.clone())
+        .help(format!("If it should be installed, add {} to `skills` there.", excerpt(&typed)))
+        .only_in(Loader::named(Loader::CLAUDE_CODE), Effect::Fails);
+    Some((reason, found.of(RuleId::NotInPlugin)))
+}
