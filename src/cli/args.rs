@@ -279,6 +279,9 @@ pub struct FormatArgs {
     /// Leave out the changes that need review
     #[arg(long)]
     pub safe: bool,
+    /// Recommend a shorter text for a description of more characters than this [default: 1024]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(20..=1024))]
+    pub max_description: Option<u16>,
     /// With `portable` or `spec`, also mend what stops those loaders [default: any]
     #[arg(long, value_name = "LOADER")]
     pub target: Option<Target>,
@@ -357,6 +360,7 @@ impl FormatArgs {
             disable,
             kinds: self.kinds.clone(),
             target: self.target,
+            max_description: self.max_description.map(usize::from),
             isolated: self.isolated,
         }
     }

@@ -1,6 +1,10 @@
 //! `--write` with a person: show, ask, write.
 
+use std::cell::OnceCell;
+use std::cmp::Reverse;
 use std::io;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
 
 use console::Term;
 use dialoguer::Select;
@@ -11,7 +15,12 @@ use super::report::{FileReport, Reporter};
 use super::{files, shorten, signals, terminal};
 use crate::engine::Passes;
 use crate::rewrite::Safety;
-use crate::workspace::FoundFile;
+use crate::rules::description;
+use crate::rules::project::budget::Agent;
+use crate::rules::wording::thousands;
+use crate::syntax::{Document, limits};
+use crate::workspace::lint::LintOptions;
+use crate::workspace::{FoundFile, paths};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Answer {
@@ -22,43 +31,85 @@ enum Answer {
     Quit,
 }
 
-struct Session<'a, 'r> {
+struct Session<'a, 'r, 'f> {
     args: &'a FormatArgs,
     reporter: &'a mut Reporter<'r>,
     /// The answer to the last question, which for two of them also holds for every later file.
     last: Answer,
+    /// The files with a long description, which is asked about once all changes are settled.
+    to_shorten: Vec<(&'f FoundFile, FileReport<'f>)>,
 }
 
 pub fn run(files: &[FoundFile], args: &FormatArgs, reporter: &mut Reporter) -> Result<(), Fatal> {
-    let mut session = Session { args, reporter, last: Answer::Apply };
-    for target in files.iter().take_while(|_| !signals::interrupted()) {
-        let outcome = match files::read(target) {
-            Ok(bytes) => session.file(target, &bytes),
-            Err(trouble) => {
-                session.reporter.add_all([Err(trouble)]);
-                Ok(())
-            }
-        };
-        if let Err(error) = outcome {
-            // dialoguer leaves the cursor hidden when it is interrupted.
-            let _ = Term::stderr().show_cursor();
-            terminal::err("\n");
-            if !signals::interrupted() {
-                return Err(Fatal::Other(format!("cannot ask: {error}")));
-            }
+    let contents: Vec<OnceCell<Vec<u8>>> = vec![OnceCell::new(); files.len()];
+    let mut session = Session { args, reporter, last: Answer::Apply, to_shorten: Vec::new() };
+    for (target, content) in files.iter().zip(&contents).take_while(|_| !signals::interrupted()) {
+        match files::read(target) {
+            Ok(bytes) => asked(session.file(target, content.get_or_init(|| bytes)))?,
+            Err(trouble) => session.reporter.add_all([Err(trouble)]),
         }
     }
-    Ok(())
+    session.descriptions()
 }
 
-impl Session<'_, '_> {
-    fn file(&mut self, target: &FoundFile, bytes: &[u8]) -> io::Result<()> {
+fn asked(outcome: io::Result<()>) -> Result<(), Fatal> {
+    let Err(error) = outcome else { return Ok(()) };
+    // dialoguer leaves the cursor hidden when it is interrupted.
+    let _ = Term::stderr().show_cursor();
+    terminal::err("\n");
+    if signals::interrupted() { Ok(()) } else { Err(Fatal::Other(format!("cannot ask: {error}"))) }
+}
+
+/// As "54,907 of 8,000", for the skills at these paths and those that are installed with them.
+fn budget_used(paths: &[PathBuf]) -> Option<String> {
+    let here = [PathBuf::from(".")];
+    let options = LintOptions { home: paths::home(), ..LintOptions::default() };
+    let report = crate::lint(if paths.is_empty() { &here } else { paths }, &options).ok()?;
+    let checked = report.profiles.iter().filter(|skill| skill.is_checked);
+    let usage = report.budgets.with_published(Agent::ClaudeCode, &report.profiles, checked);
+    let (total, limit) = (thousands(usage.total()), thousands(usage.limit));
+    Some(format!(" All descriptions take {total} of {}'s {limit} characters.", usage.agent.name()))
+}
+
+impl<'f> Session<'_, '_, 'f> {
+    fn file(&mut self, target: &'f FoundFile, bytes: &'f [u8]) -> io::Result<()> {
         let mut report = files::examine(bytes, target, self.args.passes(), true);
         if self.last != Answer::Quit {
             self.reporter.show(&report);
             self.settle(target, bytes, &mut report)?;
         }
-        self.reporter.count(self.reporter.emitter().render(&report));
+        let is_current =
+            report.formatted.changes.is_empty() || matches!(report.written, Some(Ok(())));
+        if is_current && !self.args.safe && !report.formatted.cuts.is_empty() {
+            self.to_shorten.push((target, report));
+        } else {
+            self.reporter.count(self.reporter.emitter().render(&report));
+        }
+        Ok(())
+    }
+
+    /// The longest comes first, so that a person who quits early has gained the most.
+    fn descriptions(mut self) -> Result<(), Fatal> {
+        let mut waiting = std::mem::take(&mut self.to_shorten);
+        waiting.sort_by_cached_key(|(_, report)| {
+            let doc = Document::parse(report.formatted.text.as_ref());
+            Reverse(description::text(&doc).map_or(0, limits::length))
+        });
+        let count = waiting.len();
+        for (index, (target, mut report)) in waiting.into_iter().enumerate() {
+            if self.last != Answer::Quit && !signals::interrupted() {
+                if count > 1 {
+                    let used = budget_used(&self.args.paths).unwrap_or_default();
+                    terminal::err(&format!("\nDescription {} of {count}.{used}\n", index + 1));
+                }
+                let outcome = shorten::run(target, &mut report, index + 1 < count);
+                if matches!(outcome, Ok(ControlFlow::Break(()))) {
+                    self.last = Answer::Quit;
+                }
+                asked(outcome.map(drop))?;
+            }
+            self.reporter.count(self.reporter.emitter().render(&report));
+        }
         Ok(())
     }
 
@@ -68,8 +119,7 @@ impl Session<'_, '_> {
         bytes: &[u8],
         report: &mut FileReport,
     ) -> io::Result<()> {
-        let has_changes = !report.formatted.changes.is_empty();
-        if has_changes {
+        if !report.formatted.changes.is_empty() {
             let safe = files::examine(bytes, target, Passes::Safe, false).formatted;
             let is_mixed = !safe.changes.is_empty()
                 && report.formatted.changes.iter().any(|change| change.safety == Safety::Review);
@@ -84,10 +134,6 @@ impl Session<'_, '_> {
                 },
                 Answer::Skip | Answer::Quit => {}
             }
-        }
-        let is_current = !has_changes || matches!(report.written, Some(Ok(())));
-        if is_current && !self.args.safe && !report.formatted.cuts.is_empty() {
-            shorten::run(target, report)?;
         }
         Ok(())
     }

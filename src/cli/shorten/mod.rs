@@ -5,6 +5,7 @@ mod picker;
 mod view;
 
 use std::io;
+use std::ops::ControlFlow;
 
 use dialoguer::Select;
 
@@ -23,6 +24,7 @@ enum Answer {
     Edit,
     EditWhole,
     Keep,
+    Quit,
 }
 
 /// The description as the person has it so far.
@@ -36,9 +38,17 @@ struct Proposal<'a> {
     /// What went wrong last. It stands beside the question, where it cannot scroll away.
     warning: Option<String>,
     path: String,
+    /// Whether more descriptions follow, so that there is something to quit.
+    has_more: bool,
+    has_quit: bool,
 }
 
-pub fn run(target: &FoundFile, report: &mut FileReport) -> io::Result<()> {
+/// It breaks if the person wants to see no more descriptions.
+pub fn run(
+    target: &FoundFile,
+    report: &mut FileReport,
+    has_more: bool,
+) -> io::Result<ControlFlow<()>> {
     let (file, cuts) = (&report.formatted.text, &report.formatted.cuts);
     let doc = Document::parse(file.as_ref());
     let options = &target.config.schedule().options;
@@ -50,8 +60,16 @@ pub fn run(target: &FoundFile, report: &mut FileReport) -> io::Result<()> {
         edited: None,
         warning: None,
         path: terminal::path(report.path),
+        has_more,
+        has_quit: false,
     };
-    let Some(new) = proposal.settle(file, options)? else { return Ok(()) };
+    let Some(new) = proposal.settle(file, options)? else {
+        return Ok(if proposal.has_quit {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        });
+    };
     // The changes before this one may have renamed the file.
     let renamed = report.formatted.file_name.map(|name| target.renamed(name));
     let target = renamed.as_ref().unwrap_or(target);
@@ -63,7 +81,7 @@ pub fn run(target: &FoundFile, report: &mut FileReport) -> io::Result<()> {
         formatted.suggestion = shortened.suggestion;
     }
     report.written = Some(written);
-    Ok(())
+    Ok(ControlFlow::Continue(()))
 }
 
 impl Proposal<'_> {
@@ -73,6 +91,10 @@ impl Proposal<'_> {
             terminal::err(&self.shown());
             match self.ask()? {
                 Answer::Keep => return Ok(None),
+                Answer::Quit => {
+                    self.has_quit = true;
+                    return Ok(None);
+                }
                 Answer::Pick => self.pick()?,
                 Answer::Edit => self.edit(&self.text()),
                 Answer::EditWhole => self.edit(self.old),
@@ -121,7 +143,7 @@ impl Proposal<'_> {
         let fits = limits::length(&self.text()) <= self.limit;
         let write = if is_edited { "Write this text" } else { "Accept these cuts" };
         let write = format!("{write}{}", if fits { "" } else { ", although it is too long" });
-        let answers = [
+        let mut answers = vec![
             (Answer::Write, write.as_str()),
             (
                 Answer::Pick,
@@ -138,6 +160,9 @@ impl Proposal<'_> {
                 },
             ),
         ];
+        if self.has_more {
+            answers.push((Answer::Quit, "Quit, and keep this and all the rest"));
+        }
         // Enter alone never writes a text that is too long or may be half done.
         let default =
             if fits && !(is_edited && warning.is_some()) { 0 } else { 1 + usize::from(is_edited) };
@@ -145,7 +170,7 @@ impl Proposal<'_> {
         let menu = Select::new()
             .with_prompt(prompt)
             .default(default)
-            .items(answers.map(|(_, label)| label));
+            .items(answers.iter().map(|(_, label)| label));
         // Esc must not throw away what the person typed.
         let chosen = if is_edited { Some(menu.interact()?) } else { menu.interact_opt()? };
         Ok(chosen.map_or(Answer::Keep, |index| answers[index].0))

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::{listed, row, source, survey};
 use crate::catalog::RuleId;
@@ -12,6 +12,7 @@ use crate::cli::report::json::Located;
 use crate::cli::report::{json, linted, text};
 use crate::cli::terminal;
 use crate::rules::project::budget::{Agent, Usage};
+use crate::rules::project::plan::Plan;
 use crate::rules::project::{Profile, strays};
 use crate::rules::wording::{count, thousands};
 use crate::syntax::limits;
@@ -24,7 +25,9 @@ pub fn run(scope: &Scope, sort: Sort, form: TextOrJson) -> Result<Exit, Fatal> {
     if sort == Sort::Cost {
         skills.sort_by_cached_key(|skill| Reverse(cost(skill)));
     }
-    let usages = Agent::BOTH.map(|agent| usage(&report, agent, &skills));
+    let usages = Agent::BOTH.map(|agent| {
+        report.budgets.with_published(agent, &report.profiles, skills.iter().copied())
+    });
     let is_unloaded = |rule: &RuleId| [strays::RULE, RuleId::DanglingLink].contains(rule);
     let unloaded = linted::findings(&report).filter(|(_, found)| is_unloaded(&found.id));
     if form == TextOrJson::Json {
@@ -50,7 +53,12 @@ pub fn run(scope: &Scope, sort: Sort, form: TextOrJson) -> Result<Exit, Fatal> {
         terminal::err("No SKILL.md was found.\n");
     } else {
         terminal::out(table(&report, &skills, sort) + "\n");
-        terminal::out(usages.iter().map(budget_line).collect::<String>());
+        for usage in usages.iter().filter(|usage| !usage.costs.is_empty()) {
+            terminal::out(wrapped(&budget_line(usage), ""));
+        }
+        for usage in usages.iter().filter(|usage| usage.excess() > 0) {
+            terminal::out(ways_out(usage, &Plan::new(&report.budgets, usage)));
+        }
     }
     Ok(linted::exit(&report, false))
 }
@@ -71,23 +79,62 @@ fn table(report: &LintReport, skills: &[&Profile], sort: Sort) -> String {
         ]
     };
     let measure = if sort == Sort::Cost { "COST" } else { "LISTING" };
-    text::table(&["NAME", "SOURCE", measure, "STATE", "PATH"], skills.iter().map(cells))
+    let header = ["NAME", "SOURCE", measure, "STATE", "PATH"];
+    let whole = text::table(&header, skills.iter().map(cells));
+    if whole.lines().all(|line| console::measure_text_width(line) <= columns()) {
+        return whole;
+    }
+    // Wrapped rows cannot be read, and `why` gives a skill's path.
+    text::table(&header[..header.len() - 1], skills.iter().map(cells))
 }
 
-fn is_published(skill: &Profile) -> bool {
-    let folder = skill.skills_folder();
-    folder.place.is_none() && !folder.plugin.as_ref().is_some_and(|plugin| plugin.is_installed)
+/// The width of the terminal. A pipe has no limit.
+fn columns() -> usize {
+    console::Term::stdout().size_checked().map_or(usize::MAX, |(_, columns)| columns.into())
 }
 
-/// What is installed, and what is listed and not installed, as if it were.
-fn usage<'a>(report: &'a LintReport, agent: Agent, listed: &[&'a Profile]) -> Usage<'a> {
-    let installed = report.budgets.installed(agent, &report.profiles).costs;
-    let published = listed.iter().copied().filter(|skill| is_published(skill));
-    report.budgets.usage(agent, installed.into_iter().map(|(_, skill)| skill).chain(published))
+/// Broken between words at the terminal's edge, with `indent` before each later line.
+fn wrapped(text: &str, indent: &str) -> String {
+    let (mut out, mut used, columns) = (String::new(), 0, columns());
+    for word in text.split_inclusive(' ') {
+        if used + console::measure_text_width(word.trim_end()) > columns {
+            out = format!("{}\n{indent}", out.trim_end());
+            used = indent.len();
+        }
+        out += word;
+        used += console::measure_text_width(word);
+    }
+    out + "\n"
+}
+
+fn ways_out(usage: &Usage, plan: &Plan) -> String {
+    let way = |text: String| wrapped(&format!("- {text}"), "  ");
+    let ((setting, value), tokens) = (&plan.setting, thousands(plan.tokens));
+    let mut out =
+        format!("\nEach of these is enough for {}. No setting was changed.\n", usage.agent.name());
+    out += &way(format!(
+        "Set `{setting}` to {value}. The descriptions then take about {tokens} tokens of every conversation."
+    ));
+    if let Some((skills, value)) = &plan.overrides {
+        let costliest = count(skills.len(), "costliest skill");
+        out += &way(format!("Make the {costliest} `{value}`, with this in settings.json:"));
+        let overrides: Map<String, Value> =
+            skills.iter().map(|it| (it.name.clone(), json!(value))).collect();
+        out += &format!(
+            "  {}\n",
+            terminal::clean(&json!({ "skillOverrides": overrides }).to_string())
+        );
+    }
+    out + &way(match plan.max_description {
+        Some(limit) => format!(
+            "Shorten the descriptions: `skillfmt --write --max-description {limit}` on their folders."
+        ),
+        None => "No `max-description` would fit and leave useful descriptions.".to_owned(),
+    })
 }
 
 fn not_installed(usage: &Usage) -> usize {
-    usage.costs.iter().filter(|(_, skill)| is_published(skill)).count()
+    usage.costs.iter().filter(|(_, skill)| skill.is_published()).count()
 }
 
 fn budget_json(usage: &Usage) -> Value {
@@ -112,5 +159,5 @@ fn budget_line(usage: &Usage) -> String {
         excess => format!(" That is {} over, so {}.", thousands(excess), usage.agent.consequence()),
     };
     let (agent, skills) = (usage.agent.name(), count(usage.costs.len(), "skill"));
-    format!("{agent}'s budget: {total} of {limit} characters, for {skills}{supposing}.{verdict}\n")
+    format!("{agent}'s budget: {total} of {limit} characters, for {skills}{supposing}.{verdict}")
 }

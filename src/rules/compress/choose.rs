@@ -19,10 +19,11 @@ const TOO_THIN: f64 = 3.0;
 /// The further loss for each quoted phrase out of the last third in its script.
 const SCARCE_PHRASE: f64 = 600.0;
 /// What some sentence must still do, each with the further loss if none does. The dearest is first.
+/// The first two outweigh every sentence on when not to use the skill.
 const ROLES: [(HasRole, f64); 3] = [
-    (|sentence| sentence.is_occasion, 6000.0),
+    (|sentence| sentence.is_purpose, 1e8),
+    (|sentence| sentence.says_when, 1e7),
     (|sentence| sentence.is_occasion && !sentence.is_phrases, 1500.0),
-    (|sentence| sentence.is_purpose, 1500.0),
 ];
 /// The room that a result may leave unused, and the loss for each further character.
 const SLACK: usize = 50;

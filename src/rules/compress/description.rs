@@ -42,6 +42,8 @@ pub struct Sentence {
     pub limits: bool,
     /// Whether it names situations or phrases to use the skill on, and not keywords or exceptions.
     pub is_occasion: bool,
+    /// The same, although it may go on to an exception.
+    pub says_when: bool,
     /// Whether it is little more than a list of quoted phrases.
     pub is_phrases: bool,
     /// Whether it is the first that says what the skill does, as opposed to when to use it.
@@ -148,7 +150,10 @@ impl<'a> Description<'a> {
             Some(above) => above.is_counted,
             None => lower.split_once(':').is_some_and(|(label, _)| words::ends_in_a_count(label)),
         };
+        let first_limit = self.limit_marks.iter().find(|mark| mark.start >= range.start);
+        let before_limit = &lower[..first_limit.map_or(0, |mark| mark.start - range.start)];
         self.sentences.push(Sentence {
+            says_when: triggers && !is_keywords && (!limits || self.has_cue(before_limit)),
             is_occasion: triggers && !limits && !is_keywords,
             is_purpose: !(triggers || limits || is_bullet || is_contents)
                 && self.sentences.iter().rev().all(|it| it.triggers),
@@ -242,7 +247,8 @@ fn inline_bullets(text: &str) -> Vec<usize> {
 fn ends_at_line_break(before: &str, after: &str, is_numbered: bool) -> bool {
     let line = after.split('\n').next().unwrap_or_default();
     let label = line.split_once([':', '：']).map(|(label, _)| label);
-    let is_label = label.is_some_and(|it| it.len() < 25 && !it.starts_with(char::is_lowercase));
+    let opens_label = |c: char| c.is_uppercase() || words::is_wide(c) || c == '*';
+    let is_label = label.is_some_and(|it| it.len() < 25 && it.starts_with(opens_label));
     let starts_anew =
         line.is_empty() || BULLETS.iter().any(|bullet| line.starts_with(bullet)) || is_label;
     (starts_anew || is_numbered) && !before.ends_with([':', '：', ','])

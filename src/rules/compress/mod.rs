@@ -55,6 +55,8 @@ pub struct Settings {
     cues: Vec<String>,
     /// Text that says when not to use it, or warns.
     limits: Option<Regex>,
+    /// How a text starts that only names another skill to use.
+    pointers: Option<Regex>,
     /// Praise, which decides nothing.
     boasts: Option<Regex>,
     /// How a sentence starts that sells the skill, and does not say what it does.

@@ -81,6 +81,30 @@ fn long_blurbs() {
 }
 
 #[test]
+fn a_direction_is_no_variant() {
+    let text = r#"Use when: "csv to json", "json to csv", "sow"."#;
+    assert_cut("phrase-variant", text, text);
+}
+
+#[test]
+fn what_and_when_outlast_when_not_which_outlasts_a_pointer() {
+    let kept =
+        ["Plans beds.", " Use when sowing or weeding.", " Not for pots.", " For lawns, see turf."];
+    for count in 1..kept.len() {
+        let wanted = kept[..count].concat();
+        assert_eq!(shortened_by(kept.concat().len() - wanted.len() - 1, &kept.concat()), wanted);
+    }
+}
+
+#[test]
+fn a_statement_keeps_its_restriction() {
+    let text = "Plans beds. Waters all the beds of the kitchen garden at dawn — staging only. Use when dry.";
+    for result in all_results(text, 11) {
+        assert!(!result.contains("Waters") || result.contains("staging only"), "{result}");
+    }
+}
+
+#[test]
 fn a_second_language() {
     assert_cut(
         "second-language",

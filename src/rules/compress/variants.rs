@@ -66,7 +66,10 @@ fn meaning(phrase: &str, description: &Description) -> String {
     let stems = split(phrase).filter(|word| fillers.iter().all(|filler| filler != word)).map(stem);
     let mut meaning: Vec<&str> =
         stems.map(|stem| description.synonyms.get(stem).copied().unwrap_or(stem)).collect();
-    meaning.sort_unstable();
+    // `csv to json` is not `json to csv`.
+    if !meaning.iter().any(|word| ["to", "from", "into"].contains(word)) {
+        meaning.sort_unstable();
+    }
     meaning.join(",")
 }
 

@@ -61,8 +61,8 @@ pub fn is_empty(word: &str) -> bool {
 pub fn restricts(text: &str) -> bool {
     let lower = text.to_lowercase();
     lower
-        .split([' ', '-', '\n'])
-        .any(|word| ["only", "not", "no", "never", "except"].contains(&word))
+        .split(|c: char| !c.is_alphanumeric() && c != '\'')
+        .any(|word| ["only", "not", "no", "never", "except", "don't", "unless"].contains(&word))
 }
 
 /// As the label `Knows three crops` does.

@@ -94,10 +94,18 @@ impl Agent {
 }
 
 impl Budgets {
+    /// The size of the model's context in tokens.
+    pub fn context(&self) -> usize {
+        self.context_tokens.unwrap_or(DEFAULTS.context_tokens)
+    }
+
+    pub fn tokens(&self, characters: usize) -> usize {
+        characters.div_ceil(DEFAULTS.characters_a_token)
+    }
+
     fn limit(&self, agent: Agent) -> usize {
         let of_context = |share: f64| {
-            let tokens = self.context_tokens.unwrap_or(DEFAULTS.context_tokens);
-            (tokens as f64 * share * DEFAULTS.characters_a_token as f64).round() as usize
+            (self.context() as f64 * share * DEFAULTS.characters_a_token as f64).round() as usize
         };
         let users_own = match agent {
             Agent::ClaudeCode => self.claude_characters.or(self.claude_fraction.map(of_context)),
@@ -111,9 +119,14 @@ impl Budgets {
 
     /// What the file takes of the agent's listing. It is 0 for one that is not listed.
     pub fn cost(&self, agent: Agent, file: &Profile) -> usize {
+        self.cost_if_cut(agent, file, usize::MAX)
+    }
+
+    /// The same if its description had at most `most` characters.
+    pub fn cost_if_cut(&self, agent: Agent, file: &Profile, most: usize) -> usize {
         let longest = agent.budget().longest.unwrap_or_else(listing::longest);
         if agent == Agent::Codex {
-            let description: String = file.description.chars().take(longest).collect();
+            let description: String = file.description.chars().take(longest.min(most)).collect();
             let line =
                 format!("- {}: {description} (file: {})\n", file.name, file.path().display());
             let is_listed = file.kind().is_skill() && !file.is_switched_to_manual(agent.id());
@@ -125,8 +138,10 @@ impl Budgets {
             && file.shadowed_by.is_none();
         let name = limits::length(&file.full_name());
         let longest = self.claude_longest.unwrap_or(longest);
+        let saved = limits::length(&file.description).saturating_sub(most);
+        let listing = limits::length(&file.listing).saturating_sub(saved);
         match file.switch.as_ref().map(|switch| switch.left) {
-            None if is_listed => name + limits::length(&file.listing).min(longest),
+            None if is_listed => name + listing.min(longest),
             Some(Left::Name) if is_listed => name,
             _ => 0,
         }
@@ -140,6 +155,17 @@ impl Budgets {
         costs.retain(|(cost, _)| *cost > 0);
         costs.sort_by_key(|(cost, file)| (Reverse(*cost), file.path()));
         Usage { agent, limit: self.limit(agent), costs }
+    }
+
+    /// What is installed, and those of `listed` that are not, as if they were.
+    pub fn with_published<'a>(
+        &self,
+        agent: Agent,
+        all: &'a [Profile],
+        listed: impl Iterator<Item = &'a Profile>,
+    ) -> Usage<'a> {
+        let installed = self.installed(agent, all).costs.into_iter().map(|(_, skill)| skill);
+        self.usage(agent, installed.chain(listed.filter(|skill| skill.is_published())))
     }
 
     /// The usage in the project where it is highest, with the personal skills and the plugins'.

@@ -3,6 +3,7 @@
 pub mod budget;
 pub mod collision;
 pub mod dependencies;
+pub mod plan;
 pub mod plugins;
 mod profile;
 pub(super) mod references;

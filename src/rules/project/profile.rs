@@ -151,6 +151,12 @@ impl Profile {
         self.switched_to_manual.iter().any(|it| it.id == loader)
     }
 
+    /// Whether it lies where no agent has it installed.
+    pub fn is_published(&self) -> bool {
+        let folder = self.skills_folder();
+        folder.place.is_none() && !folder.plugin.as_ref().is_some_and(|plugin| plugin.is_installed)
+    }
+
     pub fn is_off(&self) -> bool {
         self.switch.as_ref().is_some_and(|switch| switch.left == Left::Nothing)
     }

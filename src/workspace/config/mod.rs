@@ -66,6 +66,7 @@ pub struct Flags {
     pub disable: Vec<String>,
     pub kinds: Vec<String>,
     pub target: Option<Target>,
+    pub max_description: Option<usize>,
     /// Whether to ignore the settings, ignore files and comments that came with the files.
     pub isolated: bool,
 }
@@ -188,7 +189,9 @@ impl Config {
         let flow_maps =
             if target.includes(Target::Portable) { FlowMaps::Block } else { FlowMaps::Keep };
         let options = Options {
-            max_description: file.description_limit().map_err(located)?,
+            max_description: flags
+                .max_description
+                .unwrap_or(file.description_limit().map_err(located)?),
             target,
             description_style: file.description_style.unwrap_or_default(),
             indent_width: file.indent_width().map_err(located)?,

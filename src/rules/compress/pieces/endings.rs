@@ -81,6 +81,11 @@ impl<'a> Endings<'a> {
     }
 
     fn rest_from(&self, at: usize, weight: f64) -> Option<Piece> {
+        // A statement never stays without its exception. A list of exceptions may end sooner.
+        let rest = self.description.slice(&(at..self.sentence.range.end));
+        if words::restricts(rest) && !words::restricts(self.head(at)) {
+            return None;
+        }
         Some(Piece::several("clause", self.description.rest_of(self.sentence, at)?, weight))
     }
 
@@ -160,7 +165,7 @@ impl<'a> Endings<'a> {
             return None;
         }
         let text = description.slice(&rest);
-        if description.has_cue(&text.to_ascii_lowercase()) || words::restricts(text) {
+        if description.has_cue(&text.to_ascii_lowercase()) {
             self.rest_from(at, weight::PURPOSE * 1.5)
         } else if sentence.previous_end > 0 && is_boast(description, &rest) {
             Some(Piece { strategy: "boast", ..self.rest_from(at, weight::NEEDLESS)? })

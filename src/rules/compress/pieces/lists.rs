@@ -148,7 +148,8 @@ impl Lists<'_> {
         // It must take along as many commas as it leaves a need for.
         let comma_is_quoted = |item: &Item| ends_with_quoted_comma(description.slice(&item.phrase));
         let changes_style = comma_is_quoted(item) != comma_is_quoted(&list.items[index - 1]);
-        if item.is_joined || text.is_empty() || changes_style {
+        let is_exception = !item.is_quoted && words::restricts(text);
+        if item.is_joined || text.is_empty() || changes_style || is_exception {
             return false;
         }
         if item.is_quoted {

@@ -7,7 +7,7 @@ mod prose;
 use std::ops::Range;
 
 use super::description::{Description, Sentence};
-use super::{Ranges, blurbs, pasted, variants};
+use super::{Ranges, blurbs, matches, pasted, variants, words};
 
 pub use prose::tail;
 
@@ -25,6 +25,8 @@ pub mod weight {
     pub const OCCASION: f64 = 1.7;
     /// What the skill does.
     pub const PURPOSE: f64 = 2.5;
+    /// Which other skill to use.
+    pub const POINTER: f64 = 10.0;
     /// When not to use it, and whatever else goes only if nothing else reaches the limit.
     pub const LAST_RESORT: f64 = 100.0;
 }
@@ -99,11 +101,23 @@ pub fn of(description: &Description) -> Vec<Piece> {
     });
     for piece in &mut pieces {
         if piece.ranges.iter().any(|range| description.holds_a_limit(range)) {
-            piece.weight = piece.weight.max(weight::LAST_RESORT * 3.0);
+            let is_pointer =
+                piece.ranges.iter().any(|range| points_to_another_skill(description, range));
+            piece.weight = if is_pointer {
+                weight::POINTER
+            } else {
+                piece.weight.max(weight::LAST_RESORT * 3.0)
+            };
         }
     }
     take_numbers_along(description, &mut pieces);
     pieces
+}
+
+/// As `For pots, see potting.` does, and `Not for pots; see potting.` does not alone.
+fn points_to_another_skill(description: &Description, range: &Range<usize>) -> bool {
+    let text = description.slice(range).trim_start_matches(|c: char| !c.is_alphanumeric());
+    matches(&description.settings.pointers, &text.to_lowercase()) && !words::restricts(text)
 }
 
 /// A gap among the numbers of a list would show, so all go with the first that does.

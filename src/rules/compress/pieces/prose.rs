@@ -119,13 +119,15 @@ fn parenthesis(
     let explains_topic =
         sentence.list.is_labelled && !sentence.triggers && !is_pitch(description, sentence);
     let redirects = sentence.limits && ["use ", "see "].iter().any(|it| inside.starts_with(it));
+    // Without its exception, the statement would say something else.
+    if words::restricts(inside) && !redirects {
+        return None;
+    }
     let weight = if redirects {
-        weight::LAST_RESORT
+        weight::POINTER
     } else if sentence.limits && !inside.contains(' ') && inside.contains(['-', '`']) {
         // The name of the skill to use instead.
         weight::PURPOSE * 8.0
-    } else if words::restricts(inside) {
-        weight::PURPOSE * 2.0
     } else if is_boast(description, pair) {
         weight::NEEDLESS
     } else if explains_topic {

@@ -1,0 +1,76 @@
+//! The ways to bring a set of skills under an agent's budget, each enough by itself.
+
+use super::Profile;
+use super::budget::{Agent, Budgets, Usage};
+use crate::syntax::limits;
+
+/// Less leaves no room to say what a skill does and when to use it.
+const SHORTEST_USEFUL: usize = 80;
+
+pub struct Plan<'a> {
+    /// The setting that gives the descriptions enough room, and its value.
+    pub setting: (&'static str, String),
+    /// What they then take of the context.
+    pub tokens: usize,
+    /// The costliest skills, and the value in `skillOverrides` with which the rest fit.
+    pub overrides: Option<(Vec<&'a Profile>, &'static str)>,
+    /// The highest `max-description` that fits.
+    pub max_description: Option<usize>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(budgets: &Budgets, usage: &Usage<'a>) -> Self {
+        let (total, tokens) = (usage.total(), budgets.tokens(usage.total()));
+        let setting = match usage.agent {
+            Agent::Codex => ("skills.max_context_tokens", tokens.to_string()),
+            Agent::ClaudeCode if budgets.claude_characters.is_some() => {
+                ("SLASH_COMMAND_TOOL_CHAR_BUDGET", total.to_string())
+            }
+            Agent::ClaudeCode => {
+                let thousandths = (tokens * 1000).div_ceil(budgets.context().max(1));
+                ("skillListingBudgetFraction", (thousandths as f64 / 1000.0).to_string())
+            }
+        };
+        let name_only =
+            || overridden(usage, "name-only", |skill| limits::length(&skill.full_name()));
+        let overrides = match usage.agent {
+            Agent::ClaudeCode => {
+                name_only().or_else(|| overridden(usage, "user-invocable-only", |_| 0))
+            }
+            Agent::Codex => None,
+        };
+        Self { setting, tokens, overrides, max_description: max_description(budgets, usage) }
+    }
+}
+
+/// `remaining` is what a skill still costs with the override. Overrides do not reach a plugin.
+fn overridden<'a>(
+    usage: &Usage<'a>,
+    value: &'static str,
+    remaining: fn(&Profile) -> usize,
+) -> Option<(Vec<&'a Profile>, &'static str)> {
+    let (mut excess, mut skills) = (usage.excess(), Vec::new());
+    for &(cost, skill) in &usage.costs {
+        if excess > 0 && cost > remaining(skill) && skill.skills_folder().plugin.is_none() {
+            excess = excess.saturating_sub(cost - remaining(skill));
+            skills.push(skill);
+        }
+    }
+    if excess == 0 { Some((skills, value)) } else { None }
+}
+
+/// Only the user's own skills can be shortened.
+fn max_description(budgets: &Budgets, usage: &Usage) -> Option<usize> {
+    let cost_under = |limit: usize, &(cost, skill): &(usize, &Profile)| {
+        let is_downloaded = skill.skills_folder().plugin.as_ref().is_some_and(|it| it.id.is_some());
+        if is_downloaded || !skill.kind().is_skill() {
+            return cost;
+        }
+        budgets.cost_if_cut(usage.agent, skill, limit)
+    };
+    let fits = |limit: &usize| {
+        usage.costs.iter().map(|it| cost_under(*limit, it)).sum::<usize>() <= usage.limit
+    };
+    let candidates: Vec<usize> = (SHORTEST_USEFUL..=limits::DESCRIPTION).collect();
+    candidates[..candidates.partition_point(fits)].last().copied()
+}
