@@ -5,7 +5,7 @@
   check.py tree SKILLFMT TREE [-- ARGS]
 
 Only loading functions are called, with no network and a scratch home folder.
-Needs Linux (unshare), Python 3.12 and Node.js 22. The first run installs 1.6 GB into --cache.
+Needs Linux (unshare), Python 3.12 and Node.js 26. The first run installs 2.3 GB into --cache.
 Exit status: 0 if all is well, 1 for a disagreement or a silent regression, 2 if it could not run.
 """
 
@@ -49,6 +49,9 @@ NAMES = {
     "ms-agent-framework": "Agent Framework",
     "gemini-cli": "Gemini",
     "pi": "pi",
+    "qwen-code": "Qwen Code",
+    "openclaw": "OpenClaw",
+    "hermes": "Hermes",
     REFEREE: "npx skills",
     "gray-matter": "OpenCode",
     "bun-yaml": "Claude Code",
@@ -67,10 +70,18 @@ class Trouble(Exception):
 def install(cache: Path) -> None:
     """Installs each list of packages, unless the cache already holds that list."""
     venv = [sys.executable, "-m", "venv", "venv"]
-    pip = ["venv/bin/python", "-m", "pip", "install", "--quiet", "-r", "requirements.txt"]
+    pip = ["venv/bin/python", "-m", "pip", "install", "--quiet"]
     npm = ["npm", "install", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"]
+    steps = {
+        "requirements.txt": [venv, [*pip, "-r", "requirements.txt"]],
+        # Its loading functions need only PyYAML.
+        "requirements-hermes.txt": [
+            [*pip, "--upgrade", "--no-deps", "--target=hermes", "-r", "requirements-hermes.txt"]
+        ],
+        "package.json": [npm],
+    }
     cache.mkdir(parents=True, exist_ok=True)
-    for name, commands in {"requirements.txt": [venv, pip], "package.json": [npm]}.items():
+    for name, commands in steps.items():
         wanted, stamp = (HERE / name).read_bytes(), cache / f"{name}.installed"
         if stamp.exists() and stamp.read_bytes() == wanted:
             continue
@@ -131,8 +142,10 @@ class Bench:
         (self.scratch / "files.json").write_text(json.dumps(files))
         # Without its install script, the bun package leaves its binary in a dependency.
         bun = min(self.cache.glob("node_modules/@oven/*/bin/bun"), default="bun")
+        hermes = f"PYTHONPATH={self.cache / 'hermes'}"
         workers: dict[str, Command] = {
             "python.json": [self.cache / "venv/bin/python", HERE / "worker.py"],
+            "hermes.json": ["env", hermes, sys.executable, HERE / "worker_hermes.py"],
             "node.json": ["node", "worker.mjs"],
             "bun.json": [bun, "worker.mjs"],
         }
@@ -174,6 +187,7 @@ def minded_checks() -> Iterator[Table]:
     lists = ("fails", "degraded", "blind", "works")
     loaders = tables(RULES / "loaders.toml", "loader")
     listed = {rule for loader in loaders for key in lists for rule in loader.get(key, [])}
+    listed.add("rejected-by-agent")  # It reports the loaders' `demands`.
     for file in sorted(RULES.glob("*.toml")):
         for rule in tables(file, "rule"):
             # Only a check has a severity.

@@ -24,6 +24,23 @@ function npxSkills() {
   return make(fs.promises.readFile, path.dirname, createRequire(bundle)("yaml").parse);
 }
 
+/** The names of the bundles of Qwen Code and OpenClaw follow the versions in package.json. */
+async function qwenCode() {
+  const { SkillManager } = await import(installed("@qwen-code/qwen-code/chunks/chunk-DPEB6S2R.js"));
+  const manager = new SkillManager({});
+  return (file) => manager.parseSkillFile(exact(file), "project");
+}
+
+async function openClaw() {
+  const bundle = await import(installed("openclaw/dist/local-loader-DP-Jr6_I.mjs"));
+  const load = Object.values(bundle).find((exported) => exported.name === "loadSingleSkillDirectory");
+  const onDiagnostic = ({ message }) => console.warn(message);
+  return (file) => {
+    const skillDir = path.dirname(file);
+    return load({ skillDir, rootRealPath: skillDir, maxBytes: 256000, onDiagnostic })?.skill;
+  };
+}
+
 async function nodeLoaders() {
   const gemini = await import(installed("@google/gemini-cli-core/dist/src/skills/skillLoader.js"));
   const pi = await import(installed("@mariozechner/pi-coding-agent/dist/core/skills.js"));
@@ -38,6 +55,8 @@ async function nodeLoaders() {
       const { skills, diagnostics } = pi.loadSkillsFromDir({ dir: path.dirname(file), source: "path" });
       return skills[0] ?? { error: diagnostics[0]?.message ?? "skipped" };
     },
+    "qwen-code": await qwenCode(),
+    openclaw: await openClaw(),
     "npx-skills": (file) => parseSkillMd(exact(file), { includeInternal: true }),
     async "deepagents-js"(file) {
       const backend = new FilesystemBackend({ rootDir: path.dirname(file) });
