@@ -18,10 +18,10 @@ pub struct Demand {
 #[serde(rename_all = "kebab-case")]
 pub enum Shape {
     List,
-    /// Anything but a list, a map or a number.
+    /// Only text.
     Text,
-    /// Anything but a number.
-    NoNumber,
+    /// Anything but a number, a date or a boolean.
+    Untyped,
     /// Letters, digits and these other characters.
     LettersAnd(String),
     /// None of these characters.
@@ -36,20 +36,21 @@ impl Shape {
     /// A field with no value counts as absent.
     pub fn fits(&self, value: &Value) -> bool {
         let text = value.scalar().unwrap_or_default().trim();
-        let is_number = matches!(value, Value::Typed(typed) if typed.parse::<f64>().is_ok());
+        let is_typed = matches!(value, Value::Typed(_));
         let items = || list_items(value).unwrap_or_default();
         match self {
-            _ if value.is_blank() => true,
+            _ if value.is_null() => true,
             Self::List => matches!(value, Value::List(_) | Value::Alias(_)),
-            Self::Text => !value.is_collection() && !is_number,
-            Self::NoNumber => !is_number,
+            Self::Text => !value.is_collection() && !is_typed,
+            Self::Untyped => !is_typed,
             Self::LettersAnd(marks) => {
                 text.chars().all(|c| c.is_alphanumeric() || marks.contains(c))
             }
             Self::Without(marks) => !text.contains(|c| marks.contains(c)),
-            Self::InnerPaths => items()
-                .iter()
-                .all(|path| !path.starts_with('/') && !path.split('/').any(|part| part == "..")),
+            Self::InnerPaths => items().iter().all(|path| {
+                let is_absolute = path.starts_with(['/', '\\']) || path.get(1..2) == Some(":");
+                !is_absolute && !path.split(['/', '\\']).any(|part| part == "..")
+            }),
             Self::Names(words) => {
                 let is_named = |item: &Value| {
                     let item = item.scalar().unwrap_or_default().trim().to_lowercase();
@@ -57,7 +58,7 @@ impl Shape {
                 };
                 match value {
                     Value::List(items) => items.is_empty() || items.iter().any(is_named),
-                    single => is_named(single),
+                    single => single.is_blank() || is_named(single),
                 }
             }
         }

@@ -64,7 +64,11 @@ impl Options {
     pub fn styling<'a>(&self, draft: Draft<'a>) -> Draft<'a> {
         // Many readers go by lines, and lose a `|-` block.
         let is_portable = self.target.includes(Target::Portable);
-        let text_style = if is_portable { TextStyle::Quoted } else { TextStyle::Block };
+        // Deep Agents rejects a quoted last value before a CRLF, and any other field comes after these two.
+        let is_last =
+            || draft.root.items.iter().all(|it| matches!(draft.key(it), "name" | "description"));
+        let is_quoted = is_portable && !(draft.eol_at(0) == "\r\n" && is_last());
+        let text_style = if is_quoted { TextStyle::Quoted } else { TextStyle::Block };
         Draft { indent_width: self.indent_width, text_style, ..draft }
     }
 }

@@ -29,7 +29,9 @@ fn finds(loader: &Loader, file: &Context) -> bool {
         let place = Place::of(&file.disk.as_usual(path), None);
         let finds_it =
             |is_personal| place.is_some_and(|it| loader.looks_in(&Place { is_personal, ..it }));
-        finds_it(true) || finds_it(false)
+        let is_in_its_home =
+            || loader.own_homes().any(|home| path.ancestors().any(|it| it.ends_with(home)));
+        finds_it(true) || finds_it(false) || is_in_its_home()
     };
     let Some(real) = file.disk.real_path(path) else { return lies_in(path) };
     if lies_in(path) || (real != path && lies_in(&real)) {

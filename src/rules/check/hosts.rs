@@ -35,7 +35,9 @@ pub fn rejections(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let mut rejections = Vec::new();
     for loader in agents(skill) {
         let unmet = loader.demands.iter().filter(|demand| {
-            draft.value_of(&demand.field).is_some_and(|value| !demand.shape.fits(value.bare()))
+            // The loader sees the file as it is, where a repair may have put a number in quotes.
+            let value = skill.original.value_of(&demand.field).or(draft.value_of(&demand.field));
+            value.is_some_and(|value| !demand.shape.fits(value.bare()))
         });
         let describe = |Demand { field, must, .. }: &Demand| {
             (skill.span_of(field), format!("`{field}` must {must}"))

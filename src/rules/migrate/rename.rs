@@ -1,7 +1,7 @@
 //! The `rename` and `respell` actions.
 
 use crate::catalog;
-use crate::catalog::{Action, FORMAT_GROUP, Rule, RuleId, list_items};
+use crate::catalog::{Action, FORMAT_GROUP, Loader, Rule, RuleId, list_items};
 use crate::rewrite::{Draft, Operation, ValueOp};
 use crate::rules::wording::excerpt;
 use crate::rules::{Context, Diagnostic, readers, slips};
@@ -11,8 +11,16 @@ pub fn plan(file: &Context, rule: &Rule, found: &mut Vec<Diagnostic>) {
     let draft = file.draft;
     for (index, item) in draft.root.items.iter().enumerate() {
         if let Some(to) = new_name(draft, rule, index) {
-            if rule.group != FORMAT_GROUP || !is_another_agents(file, index) {
-                found.push(rename(draft, rule, index, to, found));
+            let key = draft.key(item);
+            let reader = readers::of_key(key)
+                .next()
+                .filter(|_| rule.group == FORMAT_GROUP && draft.kind.is_skill());
+            match reader {
+                Some(_) if readers::is_read_here(file, key) => {}
+                Some(reader) if readers::is_published(file) && takes(reader, draft, index) => {
+                    found.extend(kept_for(reader, draft, index, to));
+                }
+                _ => found.push(rename(draft, rule, index, to, found)),
             }
         } else if let Action::Rename { from, to, .. } = &rule.action
             && draft.key(item) == from
@@ -26,19 +34,27 @@ pub fn plan(file: &Context, rule: &Rule, found: &mut Vec<Diagnostic>) {
     }
 }
 
-/// Whether an agent that may read the skill acts on the key as it is spelled. A published skill may
-/// meet any agent, so there the key stays unless it names only Claude Code's tools.
-fn is_another_agents(file: &Context, field: usize) -> bool {
-    let draft = file.draft;
-    let key = draft.key(&draft.root.items[field]);
-    if !draft.kind.is_skill() || readers::of_key(key).next().is_none() {
-        return false;
+/// Whether the field's value is one that the loader accepts.
+fn takes(loader: &Loader, draft: &Draft, field: usize) -> bool {
+    let mut demands =
+        loader.demands.iter().filter(|it| it.field == draft.key(&draft.root.items[field]));
+    draft
+        .value_at(&[field])
+        .is_some_and(|value| demands.all(|demand| demand.shape.fits(value.bare())))
+}
+
+/// A published skill may meet any agent, so the key stays. Claude Code's tools in it deserve a word.
+fn kept_for(loader: &Loader, draft: &Draft, field: usize, to: &str) -> Option<Diagnostic> {
+    let (item, tools) = (&draft.root.items[field], list_items(draft.value_at(&[field])?)?);
+    if draft.field(to).is_some() || !tools.iter().any(|tool| tool.starts_with(char::is_uppercase)) {
+        return None;
     }
-    let is_claudes =
-        |tool: &&str| tool.starts_with(char::is_uppercase) || tool.starts_with("mcp__");
-    let tools = draft.value_at(&[field]).and_then(list_items).unwrap_or_default();
-    readers::is_read_here(file, key)
-        || (readers::is_published(file) && !tools.iter().all(is_claudes))
+    let (key, name) = (excerpt(draft.key(item)), &loader.name);
+    let message = format!("{key} is not renamed: {name} reads it, and Claude Code reads `{to}`");
+    Some(
+        Diagnostic::new(item.label(), message)
+            .help(format!("For Claude Code, rename it or add `{to}`.")),
+    )
 }
 
 /// Whether a shipped pass takes this field's key for another's.

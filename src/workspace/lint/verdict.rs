@@ -228,20 +228,36 @@ fn by_model(report: &LintReport, skill: &Profile) -> Invocation {
     })
 }
 
-/// For a manual-only skill that Claude Code does not find, the answer of the agents that do.
-fn by_other_models(report: &LintReport, skill: &Profile) -> Option<Invocation> {
-    hidden_from_claude(report, skill).filter(|_| !skill.model_may_invoke)?;
+/// The answer for a skill that Claude Code does not find, if no other agent loads it either.
+fn loaded_by_none(report: &LintReport, skill: &Profile) -> Option<Invocation> {
+    hidden_from_claude(report, skill).filter(|_| unreachable(report, skill).is_none())?;
     let verdicts = of_loaders(report, skill);
-    let starting = verdicts.iter().filter(|(_, found)| found.model_can_invoke == Some(true));
-    let names: Vec<&str> = starting.map(|(loader, _)| loader.name.as_str()).collect();
-    names.first()?;
-    let names = and_list(&names);
-    Some(invocation(true, format!("in {names}, where `disable-model-invocation` has no effect")))
+    let mut agents = verdicts.iter().filter(|(loader, _)| loader.role == LoaderRole::Agent);
+    agents
+        .all(|(_, found)| found.verdict == Effect::Fails)
+        .then(|| invocation(false, "no agent loads it"))
+}
+
+/// Claude Code's answer, or that of the other agents where it does not find the skill.
+fn by_any_model(report: &LintReport, skill: &Profile) -> Invocation {
+    let despite_manual = || {
+        hidden_from_claude(report, skill).filter(|_| !skill.model_may_invoke)?;
+        let verdicts = of_loaders(report, skill);
+        let starting = verdicts.iter().filter(|(_, found)| found.model_can_invoke == Some(true));
+        let names: Vec<&str> = starting.map(|(loader, _)| loader.name.as_str()).collect();
+        names.first()?;
+        let names = and_list(&names);
+        Some(invocation(
+            true,
+            format!("in {names}, where `disable-model-invocation` has no effect"),
+        ))
+    };
+    loaded_by_none(report, skill).or_else(despite_manual).unwrap_or_else(|| by_model(report, skill))
 }
 
 /// Whether a model can start it, with the catch that the skill shares a budget which is used up.
 pub fn by_model_among_all(report: &LintReport, skill: &Profile) -> Invocation {
-    let own = by_other_models(report, skill).unwrap_or_else(|| by_model(report, skill));
+    let own = by_any_model(report, skill);
     let agent = Agent::ClaudeCode;
     let usage = report.budgets.installed(agent, &report.profiles);
     let is_listed = usage.costs.iter().any(|(_, other)| other.entry.real == skill.entry.real);
@@ -256,17 +272,18 @@ pub fn by_model_among_all(report: &LintReport, skill: &Profile) -> Invocation {
 }
 
 pub fn by_user(report: &LintReport, skill: &Profile) -> Invocation {
-    unreachable(report, skill).unwrap_or_else(|| match load_failure(report, skill) {
+    let none = unreachable(report, skill).or_else(|| loaded_by_none(report, skill));
+    none.unwrap_or_else(|| match load_failure(report, skill) {
         Some(_) => invocation(true, format!("as /{}, with none of its fields", skill.folder)),
-        None if let Some(catch) = elsewhere(report, skill) => catch,
         None if !skill.user_may_invoke => invocation(false, "`user-invocable` is false"),
+        None if let Some(catch) = elsewhere(report, skill) => catch,
         None => invocation(true, format!("as /{}", skill.full_name())),
     })
 }
 
 /// One word for `list`.
 pub fn state(report: &LintReport, skill: &Profile) -> &'static str {
-    match (by_model(report, skill).possible, by_user(report, skill).possible) {
+    match (by_any_model(report, skill).possible, by_user(report, skill).possible) {
         _ if skill.shadowed_by.is_some() => "shadowed",
         _ if broken_rules(report, skill)
             .any(|rule| rule.group == "load" && rule.severity == Some(crate::Severity::Error)) =>
