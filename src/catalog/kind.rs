@@ -28,9 +28,6 @@ pub struct Kind {
     rules: Vec<String>,
     /// What its loader does with frontmatter that it cannot read.
     pub if_unreadable: Option<String>,
-    /// Whether its loader rejects a key that it does not know.
-    #[serde(default)]
-    pub closed: bool,
     /// Keys of other kinds, and what happens if it has one.
     #[serde(default)]
     pub ignored: BTreeMap<String, String>,

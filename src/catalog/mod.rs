@@ -10,6 +10,7 @@ macro_rules! table {
 pub mod audit;
 mod demand;
 mod field;
+mod host;
 mod id;
 mod kind;
 mod loader;
@@ -17,6 +18,7 @@ mod pattern;
 mod policy;
 mod rule;
 mod settings;
+mod shape;
 
 use std::sync::{Arc, LazyLock};
 
@@ -28,6 +30,7 @@ pub use field::{
     Field, Holds, Permission, boolean, is_kebab_case, is_valid_name, list_items, list_pieces,
     split_list,
 };
+pub use host::{Host, Origin, Tools};
 pub use id::RuleId;
 pub use kind::{Frontmatter, Kind, Rewrites, kinds};
 pub use loader::{Basis, Budget, Effect, Effects, Loader, LoaderRole, Place, Readers, loaders};
@@ -37,6 +40,7 @@ pub use rule::{Action, Example, Implementation, Rule};
 #[cfg(test)]
 pub use settings::tests::were_settings_read;
 pub use settings::{pass_settings, settings};
+pub use shape::{Mismatch, Problem, Shape};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -24,6 +24,8 @@ pub struct Match {
 pub enum Part {
     /// The whole file.
     Text,
+    /// The lines between the fences, which need not be YAML.
+    Frontmatter,
     /// All of the Markdown.
     Body,
     /// The Markdown without its code blocks.

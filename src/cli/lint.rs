@@ -117,6 +117,7 @@ fn print_json(report: &LintReport, baseline: Tally) {
     let of = |severity| tally(report, |finding| finding.severity == severity);
     let summary = json!({
         "files": report.checked,
+        "skipped": report.skipped,
         "errors": of(Severity::Error),
         "warnings": of(Severity::Warning),
         "notes": of(Severity::Note),
@@ -129,8 +130,12 @@ fn print_json(report: &LintReport, baseline: Tally) {
 }
 
 fn summary(report: &LintReport, baseline: Tally, args: &LintArgs) -> String {
+    let skipped = match report.skipped {
+        0 => String::new(),
+        number => format!(" Skipped {}.", count(number, "file")),
+    };
     if report.checked + failures(report) + baseline.hidden == 0 && report.files.is_empty() {
-        return "No SKILL.md was checked.\n".to_owned();
+        return format!("No SKILL.md was checked.{skipped}\n");
     }
     let counts = [Severity::Error, Severity::Warning, Severity::Note]
         .map(|severity| (tally(report, |finding| finding.severity == severity), severity));
@@ -157,5 +162,5 @@ fn summary(report: &LintReport, baseline: Tally, args: &LintArgs) -> String {
     };
     let none = if baseline.hidden > 0 { "no new findings" } else { "no findings" };
     let found = if parts.is_empty() { none.to_owned() } else { parts.join(", ") };
-    format!("Checked {}: {found}.{next}\n", count(report.checked, "file"))
+    format!("Checked {}: {found}.{skipped}{next}\n", count(report.checked, "file"))
 }

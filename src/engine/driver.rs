@@ -11,7 +11,7 @@ use crate::rewrite::{Draft, Revision, Safety, Violation};
 use crate::rules::repair::grammar;
 use crate::rules::repair::readability::{Readability, readability, untouchable};
 use crate::rules::{Context, Diagnostic, readers};
-use crate::syntax::{Frame, Outline, Span};
+use crate::syntax::{Frame, Outline, Span, Value};
 
 /// After this many problems in one file, the rest are likely to be echoes of the first.
 const MOST_PROBLEMS: usize = 5;
@@ -25,7 +25,8 @@ pub struct Run<'a> {
 }
 
 pub enum Ending {
-    /// Its kind is never rewritten, or it needs no frontmatter and has none.
+    /// Its kind is never rewritten, its host does not read it, it lists several agents, or it needs no
+    /// frontmatter and has none.
     Exempt,
     Done,
     /// Loaders read it, but for this reason no change to it can be trusted.
@@ -85,7 +86,10 @@ impl<'j> Driver<'_, 'j> {
         let (outline, kind) = (&self.revision.draft.outline, self.job.kind);
         let may_be_plain =
             matches!(outline, Outline::Absent) || outline.frame().is_some_and(Frame::is_guessed);
+        let is_list = || matches!(self.revision.draft.values(), Ok(Value::List(_)));
         kind.rewrites == Rewrites::None
+            || self.job.is_skipped_by_host()
+            || kind.host().is_some_and(|host| host.shape().may_be_a_list() && is_list())
             || (may_be_plain && kind.frontmatter == Frontmatter::Optional)
     }
 

@@ -73,6 +73,10 @@ impl<'a> Job<'a> {
         }
     }
 
+    pub(super) fn is_skipped_by_host(&self) -> bool {
+        self.kind.host().zip(self.path).is_some_and(|(host, path)| host.skips(path))
+    }
+
     pub(super) fn may_review(&self) -> bool {
         self.allowed == Safety::Review && self.kind.rewrites == Rewrites::All
     }

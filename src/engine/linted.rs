@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Depth, Encoding, Job, driver};
-use crate::catalog::Rule;
+use super::{Depth, Encoding, Job, Status, driver};
+use crate::catalog::{Rule, Severity};
 use crate::rewrite::{Draft, Safety};
 use crate::rules::check::Check;
 use crate::rules::project::Profile;
@@ -22,19 +22,29 @@ pub fn lint(
     let options = &job.schedule.options;
     let subject = Subject::new(entry, run.revision.repaired(), run.has_fields(), options, job.disk);
     let mut profile = Profile::of(&subject);
+    profile.is_checked &= !job.is_skipped_by_host();
     if !profile.is_checked {
         return (profile, Vec::new());
     }
     let mut checked: Vec<Diagnostic> = run.unapplied_repairs().collect();
+    let mut has_any_applied = run.status() != Status::Skipped;
     for (rule, check) in checks.iter().filter(|(rule, _)| entry.kind.has_rule(rule)) {
         match check(&subject, rule) {
-            Some(found) => checked.extend(found.into_iter().map(|one| one.of(rule.id.clone()))),
+            Some(found) => {
+                has_any_applied = true;
+                checked.extend(found.into_iter().map(|one| one.of(rule.id.clone())));
+            }
             None => profile.skipped_rules.push(Arc::clone(rule)),
         }
     }
+    // The references in a command are checked between files, with or without frontmatter.
+    profile.is_checked = has_any_applied || profile.is_command();
+    let tolerated = entry.kind.host().map_or(&[][..], |host| &host.tolerates);
     let is_text = !matches!(job.encoding, Encoding::Invalid(_));
     let as_written = |found: Diagnostic| {
         let is_made = is_text && (job.allowed == Safety::Review || found.safety() == Safety::Safe);
+        let is_tolerated = tolerated.iter().any(|id| found.is(id));
+        let found = if is_tolerated { found.at_most(Severity::Warning) } else { found };
         Diagnostic { fixed_by: found.fixed_by.filter(|_| is_made), ..found }
     };
     (profile, run.diagnostics(&every_pass, checked).into_iter().map(as_written).collect())

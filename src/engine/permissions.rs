@@ -26,12 +26,14 @@ pub struct PermissionChange {
 }
 
 impl Permissions {
-    /// Frontmatter that loaders cannot read has none, so use the default for that.
+    /// Frontmatter that loaders cannot read has none, so use the default for that. A value that its
+    /// host rejects has no say either.
     pub fn of(draft: &Draft) -> Self {
         let mut permissions = BTreeMap::new();
         for field in &draft.kind.fields {
             if let Some(permission) = field.permission
                 && let Some(value) = draft.value_of(&field.name).filter(|value| !value.is_null())
+                && !draft.kind.host().is_some_and(|host| host.rejects(&field.name, value))
                 && let Some(entries) = entries(draft, field, permission, value)
             {
                 permissions.insert(field.name.as_str(), (permission, entries));

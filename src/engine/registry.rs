@@ -6,7 +6,7 @@ use crate::catalog;
 use crate::catalog::{Action, Implementation, Rule, RuleId};
 use crate::rules::check::{
     Check, agent, body, declared, evidence, fields, hooks, hosts, invocation, listing, load, names,
-    near_miss, portability, shell, structure,
+    near_miss, portability, schema, shell, structure,
 };
 use crate::rules::compress::Compression;
 use crate::rules::migrate::{fold, nest, rename};
@@ -86,6 +86,7 @@ const PASSES: &[(Implementation, Phase, Grade, Find)] = &[
     (Builtin(RuleId::PortableBoolean), Mend, Review, |file, _, found| mend::values::booleans(file.draft, found)),
     (Builtin(RuleId::PortableQuotes), Mend, Review, |file, _, found| mend::values::quotes(file.draft, found)),
     (Builtin(RuleId::PortableDropEmpty), Mend, Review, |file, _, found| mend::values::drop_empty(file.draft, found)),
+    (Builtin(RuleId::PortableAgent), Mend, Review, |file, _, found| mend::agent::convert(file.draft, found)),
     (Builtin(RuleId::PortableName), Mend, Review, |file, _, found| mend::names::name(file, found)),
     (Builtin(RuleId::PortableFileName), Mend, Review, |file, _, found| mend::names::file_name(file, found)),
     (Builtin(RuleId::SpecMetadata), Mend, Review, |file, rule, found| mend::metadata::as_text(file.draft, rule, found)),
@@ -134,6 +135,8 @@ const CHECKS: &[(RuleId, Check)] = &[
     (RuleId::MissingField, agent::missing),
     (RuleId::UnknownValue, agent::unknown_value),
     (RuleId::IgnoredField, agent::ignored),
+    (RuleId::RejectedAgent, schema::rejected),
+    (RuleId::ForeignModel, schema::foreign_model),
     (RuleId::LookalikeName, names::lookalike),
     (RuleId::OverridesBundled, names::overrides_bundled),
     (RuleId::ArgumentPlaceholder, body::argument_placeholder),

@@ -8,7 +8,7 @@ mod verify;
 
 pub use draft::Draft;
 pub use edit::fold::{Folded, folded};
-pub use edit::{Splice, mend, spell};
+pub use edit::{Splice, convert, mend, spell};
 pub use operation::*;
 pub use revision::{Revision, Stage};
 pub use verify::Violation;

@@ -152,6 +152,8 @@ pub enum ValueOp {
     SplitPhrases(usize),
     /// Spells a boolean as `true` or `false`.
     SpellBoolean(usize),
+    /// Makes comments of these fields of an agent, and writes what its host's tables have for them.
+    ConvertAgent(Vec<usize>),
     /// Removes a key that holds no scalar.
     DropEmpty(Path),
     /// Removes a field with its value. Only for a copy of the file.
@@ -235,6 +237,7 @@ impl Operation {
                 | V::JoinTools(_)
                 | V::SplitPhrases(_)
                 | V::SpellBoolean(_)
+                | V::ConvertAgent(_)
                 | V::DropEmpty(_)
                 | V::Remove(_)
                 | V::Reword { .. }

@@ -162,7 +162,8 @@ fn each_pass_does_what_its_examples_show() {
             for other in catalog::passes().iter().filter(|other| other.id != rule.id) {
                 config.disable(&other.id).unwrap();
             }
-            let result = crate::format(&before, "/nowhere/demo/SKILL.md", &config, Passes::All);
+            let path = format!("/nowhere/{}", example.path.as_deref().unwrap_or("demo/SKILL.md"));
+            let result = crate::format(&before, path.as_str(), &config, Passes::All);
             assert_eq!(
                 result.text,
                 example.after.as_ref().map_or(before.clone(), whole),

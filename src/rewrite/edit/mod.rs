@@ -1,6 +1,7 @@
 //! Operations to text. The only code that spells YAML.
 
 mod blocks;
+pub mod convert;
 pub mod fold;
 mod frame;
 mod literal;

@@ -1,7 +1,7 @@
 //! Edits to readable frontmatter.
 
 use super::spell::{Spelling, inline, quoted, spell};
-use super::{Splice, blocks, fold, mend, repair, spaces};
+use super::{Splice, blocks, convert, fold, mend, repair, spaces};
 use crate::catalog::{Holds, boolean};
 use crate::rewrite::{Draft, Phrases, TextStyle, ValueOp};
 use crate::syntax::{Document, Item, Marker, NodeKind, Span, Token, lines, real_comment};
@@ -23,6 +23,7 @@ pub fn splices(doc: &Draft, op: &ValueOp) -> Option<Vec<Splice>> {
         ValueOp::DropDuplicate(path) | ValueOp::DropEmpty(path) => {
             remove(doc, doc.root.item(path)?)
         }
+        ValueOp::ConvertAgent(_) => convert::splices(doc)?,
         ValueOp::Remove(index) => remove(doc, field(index)?),
         ValueOp::AsText(path) => {
             set(doc, doc.root.item(path)?, inline(&mend::as_text(doc.value_at(path)?)?))

@@ -46,10 +46,14 @@ fn tools(text: &str) -> Vec<String> {
     tools
 }
 
-pub fn is_joined(old: &Value, new: &Value) -> bool {
+pub fn each_tool(value: &Value) -> Vec<String> {
     let mut items = Vec::new();
-    scalars(old, &mut items);
-    let each: Vec<String> = items.into_iter().flat_map(tools).collect();
+    scalars(value, &mut items);
+    items.into_iter().flat_map(tools).collect()
+}
+
+pub fn is_joined(old: &Value, new: &Value) -> bool {
+    let each = each_tool(old);
     new.text().is_some_and(|text| tools(text) == each && text == each.join(" "))
 }
 

@@ -3,6 +3,7 @@
 //! This shares no code with `edit` or `passes`. It works out from the operations alone what the
 //! values must be, and compares them with what yaml-rust2 reads.
 
+mod convert;
 mod frame;
 mod keys;
 mod literal;
@@ -12,7 +13,7 @@ mod repair;
 mod respace;
 mod typed;
 
-use super::{Draft, Operation, RepairOp};
+use super::{Draft, Operation, RepairOp, ValueOp};
 use crate::syntax::{Document, Span, limits};
 
 /// What an edit changed that it should not have.
@@ -64,6 +65,9 @@ pub fn check(before: &Draft, operations: &[Operation], after: &Draft) -> Checked
         return frame::check(&before.doc, &frames, after);
     }
     same_surroundings(&before.doc, &after.doc)?;
+    if let [ValueOp::ConvertAgent(replaced)] = values[..] {
+        return convert::check(before, replaced, after);
+    }
     let retyped = if repairs.is_empty() {
         let (predicted, retyped) = predict::values(before, &values, after)?;
         require(after.doc.first_error.is_none(), Violation::Unreadable)?;

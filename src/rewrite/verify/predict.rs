@@ -50,7 +50,7 @@ fn apply(root: &mut Cow<Value>, op: &ValueOp, after: &Draft) -> Checked {
             let text = text_at(root.to_mut(), *field)?;
             text.truncate(text.trim_end_matches('\n').len());
         }
-        ValueOp::RestoreText(..) => return Err(Violation::Operation),
+        ValueOp::RestoreText(..) | ValueOp::ConvertAgent(_) => return Err(Violation::Operation),
         ValueOp::DropDuplicate(path) => {
             let (index, parent) = path.split_last().ok_or(Violation::Operation)?;
             let entries = entries(descend(root.to_mut(), parent)?)?;

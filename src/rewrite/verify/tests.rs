@@ -360,3 +360,42 @@ fn only_the_named_key_is_removed_and_its_comment_stays() {
     judge("a: [] # c\nb: 1", ValueOp::DropEmpty(vec![0]), "# c\nb: 1", &wrong);
     judge("a: 1 # c\nb: 1", ValueOp::Remove(0), "# c\nb: 1", &wrong);
 }
+
+/// The verdict on an agent whose first `count` fields were converted to `new`.
+fn converted(kind: &str, old: &str, count: usize, new: &str) -> Result<(), Violation> {
+    let draft =
+        |front: &str| Draft::new(format!("---\n{front}\n---\n"), Kind::named(kind).unwrap());
+    super::check(&draft(old), &[ValueOp::ConvertAgent((0..count).collect()).into()], &draft(new))
+}
+
+#[test]
+fn a_converted_list_of_tools_gains_and_loses_nothing() {
+    let old = "tools: Read, Bash, Edit(docs/*)\ndisallowedTools: Bash";
+    let comments = "# tools: Read, Bash, Edit(docs/*)\n# disallowedTools: Bash";
+    let check = |new| converted("gemini-agent", old, 2, &format!("{comments}\n{new}"));
+    assert_eq!(check("tools: [read_file]"), Ok(()));
+    for wrong in
+        ["", "tools: []", "tools: [read_file, run_shell_command]", "tools: [read_file, replace]"]
+    {
+        assert_eq!(check(wrong), Err(Value), "{wrong}");
+    }
+    assert_eq!(converted("gemini-agent", old, 2, "tools: [read_file]"), Err(Comment));
+}
+
+#[test]
+fn converted_permissions_deny_first_and_never_allow() {
+    let check = |new| {
+        converted("opencode-agent", "tools: Read", 1, &format!("# tools: Read\npermission: {new}"))
+    };
+    assert_eq!(check("{'*': deny, read: ask}"), Ok(()));
+    for wrong in ["{read: ask}", "{read: ask, '*': deny}", "{'*': deny, read: allow}"] {
+        assert_eq!(check(wrong), Err(Value), "{wrong}");
+    }
+}
+
+#[test]
+fn a_conversion_drops_no_restriction() {
+    for old in ["permissionMode: plan", "max_turns: many"] {
+        assert_eq!(converted("gemini-agent", old, 1, &format!("# {old}")), Err(Operation));
+    }
+}

@@ -1,6 +1,6 @@
 //! The fields of agents and the other files beside skills, as their kind's table has them.
 
-use super::declared;
+use super::{declared, schema};
 use crate::catalog::{Field, Kind, Rule, Severity};
 use crate::rules::subject::FieldValue;
 use crate::rules::wording::excerpt;
@@ -12,14 +12,17 @@ pub fn missing(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         field.required && !(is_in_plugin(file) && kind.optional_in_plugin.contains(&field.name))
     };
     let required: Vec<&Field> = kind.fields.iter().filter(is_required).collect();
+    let report = |name: &str| {
+        let message = format!("the {} has no `{name}`", kind.noun);
+        Diagnostic::new(file.span_of(name), message).about([name])
+    };
+    if let Some(names) = schema::missing_fields(file) {
+        return Some(names.into_iter().map(report).collect());
+    }
     let missing: Vec<&&Field> =
         required.iter().filter(|field| file.field(&field.name).is_none()).collect();
     let at_most = if missing.len() == required.len() { Severity::Warning } else { Severity::Error };
-    let report = |field: &&Field| {
-        let message = format!("the {} has no `{}`", kind.noun, field.name);
-        Diagnostic::new(file.span_of(&field.name), message).at_most(at_most).about([&field.name])
-    };
-    Some(missing.into_iter().map(report).collect())
+    Some(missing.into_iter().map(|field| report(&field.name).at_most(at_most)).collect())
 }
 
 pub fn unknown_value(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
@@ -39,9 +42,6 @@ pub fn ignored(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         // `allowedTools` and `allowed_tools` are as dead as `allowed-tools`.
         let skills_field = Kind::skill().respelled(key).map_or(key, |field| &field.name);
         let problem = match (kind.ignored.get(skills_field), kind.respelled(key)) {
-            _ if kind.closed => {
-                format!("is not a field of this {}, and its loader rejects any other", kind.noun)
-            }
             (Some(effect), _) => format!("is ignored here: {effect}"),
             (None, Some(field)) => format!("is not read; the field is `{}`", field.name),
             (None, None) => continue,

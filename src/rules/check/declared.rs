@@ -83,6 +83,7 @@ fn pattern(
 fn is_known(skill: &Subject, part: &Part) -> bool {
     match part {
         Part::Field(_) | Part::Listing => skill.draft().is_some(),
+        Part::Frontmatter => skill.original.outline.frame().is_some(),
         Part::Folder => skill.folder().file_name().is_some(),
         Part::Files => skill.folder_on_disk().is_some(),
         _ => true,
@@ -118,6 +119,7 @@ fn pieces<'a>(skill: &'a Subject, part: &'a Part) -> Vec<Piece<'a>> {
     let headings = || skill.markdown().headings.iter();
     match part {
         Part::Text => vec![source(Span::new(0, skill.text.len()))],
+        Part::Frontmatter => vec![source(skill.original.inner())],
         Part::Body => vec![source(skill.original.body())],
         Part::Prose => skill.markdown().prose().map(source).collect(),
         Part::Headings => {

@@ -13,6 +13,7 @@ pub mod load;
 pub mod names;
 pub mod near_miss;
 pub mod portability;
+pub mod schema;
 pub mod shell;
 pub mod structure;
 

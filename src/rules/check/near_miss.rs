@@ -39,13 +39,23 @@ fn undoubled(word: &str) -> Vec<char> {
     letters
 }
 
-/// By the pass that renames `tools`, so that there is one list.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Tools {
+    newer: Vec<String>,
+}
+
+/// Those of the pass that renames `tools`, and the ones that came later.
 pub fn known_tools() -> &'static [String] {
-    let pass = catalog::passes().iter().find(|rule| rule.id == RuleId::ToolsToAllowedTools);
-    match pass.map(|rule| &rule.action) {
-        Some(Action::Rename { items, .. }) => items,
-        _ => &[],
-    }
+    static TOOLS: LazyLock<Vec<String>> = LazyLock::new(|| {
+        let Tools { newer } = catalog::settings(&RuleId::MisspelledTool);
+        let pass = catalog::passes().iter().find(|rule| rule.id == RuleId::ToolsToAllowedTools);
+        match pass.map(|rule| &rule.action) {
+            Some(Action::Rename { items, .. }) => [items.clone(), newer].concat(),
+            _ => newer,
+        }
+    });
+    &TOOLS
 }
 
 pub fn tools(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {

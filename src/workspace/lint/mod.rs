@@ -116,6 +116,8 @@ pub struct LintReport {
     pub troubles: Vec<Trouble>,
     /// The number of skills and manifests that were checked.
     pub checked: usize,
+    /// The number of files that were found, and checked for nothing.
+    pub skipped: usize,
     /// Whether a finding reaches the `fail-on` severity.
     pub failed: bool,
     /// The files of kinds that were not asked for, whose frontmatter is broken.
@@ -182,6 +184,11 @@ pub fn lint(paths: &[impl AsRef<Path>], options: &LintOptions) -> Result<LintRep
         troubles: collector.troubles,
         checked: collector.manifests
             + project.profiles.iter().filter(|profile| profile.is_checked).count(),
+        skipped: project
+            .profiles
+            .iter()
+            .filter(|it| it.entry.is_reported_on() && !it.is_checked)
+            .count(),
         passed_broken: if options.wanted != Wanted::Named {
             Vec::new()
         } else {

@@ -101,6 +101,7 @@ fn report(
         failed: any_fails(&files),
         files,
         checked: usize::from(profile.is_checked),
+        skipped: usize::from(!profile.is_checked),
         rules: setup.policy.rules.clone(),
         ..LintReport::default()
     })

@@ -1,0 +1,206 @@
+//! The programs that hold an agent to a schema, from `rules/agent-hosts.toml`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use super::{Kind, Regex, RuleId, Shape};
+use crate::syntax::Value;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Host {
+    /// The kind of its agents.
+    kind: String,
+    pub name: String,
+    shape: String,
+    pub if_rejected: String,
+    /// It does not read a file whose name starts with this.
+    skipped_prefix: Option<String>,
+    /// Whether a space after the opening `---` hides the frontmatter from it.
+    #[serde(default)]
+    pub needs_exact_fence: bool,
+    /// The faults that it gets past, which are therefore at most warnings.
+    #[serde(default)]
+    pub tolerates: Vec<RuleId>,
+    /// The values of `model` that it loads and cannot use.
+    pub foreign_model: Regex,
+    pub model_help: String,
+    /// Its fields that a conversion may comment out, since they restrict nothing.
+    pub optional: Vec<String>,
+    /// Its fields whose text becomes lower-case words joined by hyphens.
+    #[serde(default)]
+    slugs: Vec<String>,
+    /// Its keys for those of the origin.
+    renames: BTreeMap<String, String>,
+    /// For a field, its values for those of the origin.
+    #[serde(default)]
+    values: BTreeMap<String, BTreeMap<String, String>>,
+    /// For a field, what goes before a value that starts in a certain way.
+    #[serde(default)]
+    prefixes: BTreeMap<String, BTreeMap<String, String>>,
+    pub tools: Tools,
+}
+
+/// How a host restricts an agent's tools.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Tools {
+    pub field: String,
+    /// That of one of its tools' names.
+    shape: String,
+    /// The name of an MCP tool, with `{server}` and `{tool}` in it.
+    mcp: String,
+    /// With these the field is a map, in which the last match wins. Without them it is a list.
+    pub actions: Option<Actions>,
+    /// What a person should know about the converted tools.
+    pub caution: Option<String>,
+    pub names: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Actions {
+    pub allowed: String,
+    pub denied: String,
+}
+
+/// The kind of agent that is converted.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Origin {
+    kind: String,
+    /// The field with the only tools that the agent gets.
+    pub allowed: String,
+    /// The field with the tools that are taken away.
+    pub denied: String,
+    mcp_prefix: String,
+    pub own_tools: Vec<String>,
+    /// The fields that may hold an agent back, and that no conversion can carry over.
+    guards: Regex,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Table {
+    origin: Origin,
+    host: Vec<Host>,
+    shape: BTreeMap<String, Shape>,
+}
+
+static TABLE: LazyLock<Table> = LazyLock::new(|| super::embedded(table!("agent-hosts")));
+
+pub(super) fn shape(name: &str) -> &'static Shape {
+    TABLE.shape.get(name).expect("a test follows every reference to a shape")
+}
+
+impl Origin {
+    pub fn get() -> &'static Self {
+        &TABLE.origin
+    }
+
+    pub fn has_field(&self, key: &str) -> bool {
+        Kind::named(&self.kind).is_some_and(|kind| kind.find(key).is_some())
+    }
+
+    pub fn lists_tools(&self, key: &str) -> bool {
+        key == self.allowed || key == self.denied
+    }
+}
+
+impl Kind {
+    pub fn host(&self) -> Option<&'static Host> {
+        // Most runs see only skills, and need not read the table.
+        if self.is_skill() { None } else { TABLE.host.iter().find(|host| host.kind == self.id) }
+    }
+}
+
+impl Host {
+    pub fn shape(&self) -> &'static Shape {
+        shape(&self.shape)
+    }
+
+    pub fn skips(&self, path: &Path) -> bool {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        self.skipped_prefix.as_ref().is_some_and(|prefix| name.starts_with(prefix))
+    }
+
+    pub fn knows(&self, key: &str) -> bool {
+        self.shape().of_key(key).is_some()
+    }
+
+    /// Whether it knows the field, and rejects this value for it.
+    pub fn rejects(&self, key: &str, value: &Value) -> bool {
+        self.shape().of_key(key).is_some_and(|shape| !shape.accepts(value))
+    }
+
+    /// Whether the field may hold the agent back elsewhere, and would not in this host.
+    pub fn lacks_guard(&self, key: &str, value: &Value) -> bool {
+        let line = format!("{key}: {}", value.scalar().unwrap_or_default());
+        !self.knows(key) && !TABLE.origin.lists_tools(key) && TABLE.origin.guards.is_match(&line)
+    }
+
+    /// Its key and value for a field of the origin that lists no tools, if the tables have them.
+    pub fn translated<'a>(&'a self, key: &'a str, value: &Value) -> Option<(&'a str, Value)> {
+        let text = value.scalar().filter(|_| !value.is_null())?;
+        let (key, value) = match self.renames.get(key) {
+            Some(renamed) => (renamed.as_str(), value.clone()),
+            None => (key, Value::Text(self.translated_text(key, text)?)),
+        };
+        if self.rejects(key, &value) { None } else { Some((key, value)) }
+    }
+
+    fn translated_text(&self, key: &str, text: &str) -> Option<String> {
+        let lower = text.to_lowercase();
+        if self.slugs.iter().any(|field| field == key) {
+            let words = lower.split(|c: char| !c.is_alphanumeric() && c != '_');
+            return Some(words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-"));
+        }
+        if let Some(values) = self.values.get(key) {
+            return values.get(&lower).cloned();
+        }
+        let (_, prefix) =
+            self.prefixes.get(key)?.iter().find(|(start, _)| text.starts_with(*start))?;
+        Some(format!("{prefix}{text}"))
+    }
+}
+
+impl Tools {
+    /// The host's name for a whole tool. A tool with a pattern, such as `Bash(git *)`, has none.
+    pub fn counterpart(&self, tool: &str) -> Option<String> {
+        let is_own = |name: &str| shape(&self.shape).accepts(&Value::Text(name.into()));
+        let Some(rest) = tool.strip_prefix(&TABLE.origin.mcp_prefix) else {
+            return self.names.get(tool).cloned().or_else(|| is_own(tool).then(|| tool.into()));
+        };
+        let (server, tool) = rest.split_once("__").unwrap_or((rest, "*"));
+        let is_word = |text: &str| {
+            !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
+        };
+        let name = self.mcp.replace("{server}", server).replace("{tool}", tool);
+        // A map takes any key, and a list only the names that the host accepts.
+        let is_usable = self.actions.is_some() || is_own(&name);
+        Some(name).filter(|_| is_word(server) && (tool == "*" || is_word(tool)) && is_usable)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_table_names_only_what_exists() {
+        for name in TABLE.shape.values().flat_map(Shape::references) {
+            assert!(TABLE.shape.contains_key(name), "{name}");
+        }
+        assert!(Origin::get().has_field(&Origin::get().denied));
+        for host in &TABLE.host {
+            assert!(Kind::named(&host.kind).is_some(), "{}", host.kind);
+            assert!(host.renames.values().chain([&host.tools.field]).all(|key| host.knows(key)));
+            for name in host.tools.names.values() {
+                assert_eq!(host.tools.counterpart(name).as_ref(), Some(name));
+            }
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! The schema that a host holds frontmatter to, and where a value departs from it.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::Regex;
+use super::host::shape;
+use crate::syntax::{Path, Value};
+
+/// A shape refers to others by their names in the table.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case", default)]
+pub struct Shape {
+    is: Type,
+    /// A text must be one of these or match `pattern`, if there is either.
+    values: Vec<String>,
+    pattern: Option<Regex>,
+    keys: BTreeMap<String, String>,
+    required: Vec<String>,
+    /// The shape of a list's items, or of a map's other keys. Without it, a map takes no others.
+    each: Option<String>,
+    /// One of these must fit.
+    either: Vec<String>,
+    /// As one of `either`, it counts only for a map that has this key.
+    chosen_by: Option<String>,
+    /// The words after "must be", if the type and the values do not say it well.
+    expected: Option<String>,
+}
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Type {
+    #[default]
+    Any,
+    Text,
+    /// A text that contains JSON.
+    Json,
+    Number,
+    /// A whole number above zero.
+    Count,
+    Boolean,
+    List,
+    Map,
+}
+
+/// One reason for which a host rejects a value.
+#[derive(Debug)]
+pub struct Mismatch {
+    pub path: Path,
+    pub problem: Problem,
+}
+
+#[derive(Debug)]
+pub enum Problem {
+    /// The map at the path lacks this key.
+    Missing(&'static str),
+    UnknownKey,
+    /// What the value must be.
+    Expected(String),
+}
+
+impl Shape {
+    pub fn accepts(&'static self, value: &Value) -> bool {
+        self.mismatches(value, &[]).is_empty()
+    }
+
+    /// The shape of this key, in the first alternative that names it.
+    pub fn of_key(&self, key: &str) -> Option<&'static Shape> {
+        let own = self.keys.get(key).map(|name| shape(name));
+        own.or_else(|| self.alternatives().find_map(|one| one.of_key(key)))
+    }
+
+    pub fn may_be_a_list(&self) -> bool {
+        self.is == Type::List || self.alternatives().any(Self::may_be_a_list)
+    }
+
+    /// `path` is where the value is.
+    pub fn mismatches(&'static self, value: &Value, path: &[usize]) -> Vec<Mismatch> {
+        let wrong =
+            || vec![Mismatch { path: path.to_vec(), problem: Problem::Expected(self.expected()) }];
+        match value.bare() {
+            // Aliases are never expanded, so their values are not known.
+            Value::Alias(_) => Vec::new(),
+            _ if !self.either.is_empty() => self.nearest(value, path).unwrap_or_else(wrong),
+            bare if !self.is.includes(bare) || !self.allows_text(bare) => wrong(),
+            Value::Map(_) if self.is == Type::Map => self.in_map(value, path),
+            Value::List(items) => {
+                let Some(each) = self.each.as_deref().map(shape) else { return Vec::new() };
+                let inside = |(index, item)| each.mismatches(item, &[path, &[index]].concat());
+                items.iter().enumerate().flat_map(inside).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn alternatives(&self) -> impl Iterator<Item = &'static Shape> {
+        self.either.iter().map(|name| shape(name))
+    }
+
+    /// The mismatches of the alternative that has the fewest.
+    fn nearest(&self, value: &Value, path: &[usize]) -> Option<Vec<Mismatch>> {
+        let applies = |one: &&Shape| {
+            one.is.includes(value.bare())
+                && one.chosen_by.as_ref().is_none_or(|key| value.get(key).is_some())
+        };
+        let each = self.alternatives().filter(applies).map(|one| one.mismatches(value, path));
+        each.min_by_key(Vec::len)
+    }
+
+    fn in_map(&'static self, map: &Value, path: &[usize]) -> Vec<Mismatch> {
+        let mut found = Vec::new();
+        for key in self.required.iter().filter(|key| map.get(key).is_none()) {
+            found.push(Mismatch { path: path.to_vec(), problem: Problem::Missing(key) });
+        }
+        for (index, (key, value)) in map.entries().iter().enumerate() {
+            let path = [path, &[index]].concat();
+            match key.scalar().and_then(|key| self.keys.get(key)).or(self.each.as_ref()) {
+                Some(name) => found.extend(shape(name).mismatches(value, &path)),
+                None => found.push(Mismatch { path, problem: Problem::UnknownKey }),
+            }
+        }
+        found
+    }
+
+    fn allows_text(&self, value: &Value) -> bool {
+        let text = value.scalar().unwrap_or_default();
+        (self.values.is_empty() && self.pattern.is_none())
+            || self.values.iter().any(|known| known == text)
+            || self.pattern.as_ref().is_some_and(|pattern| pattern.is_match(text))
+    }
+
+    fn expected(&self) -> String {
+        let of_type = match self.is {
+            Type::Any | Type::Text => "a string",
+            Type::Json => "a string that contains JSON",
+            Type::Number => "a number",
+            Type::Count => "a whole number above zero",
+            Type::Boolean => "true or false",
+            Type::List => "a list",
+            Type::Map => "a map",
+        };
+        match &self.expected {
+            Some(words) => words.clone(),
+            None if self.values.is_empty() => of_type.to_owned(),
+            None => format!("`{}`", self.values.join("` or `")),
+        }
+    }
+
+    #[cfg(test)]
+    pub fn references(&self) -> impl Iterator<Item = &String> {
+        self.keys.values().chain(&self.each).chain(&self.either)
+    }
+}
+
+impl Type {
+    /// As js-yaml reads the value, for which `yes` is a string and a date is not.
+    fn includes(self, value: &Value) -> bool {
+        let typed = if let Value::Typed(typed) = value { typed.as_str() } else { "" };
+        let is_boolean = ["true", "True", "TRUE", "false", "False", "FALSE"].contains(&typed);
+        let is_word = typed.starts_with(char::is_alphabetic) && !is_boolean && !value.is_null();
+        let number = typed.replace('_', "").parse::<f64>().ok();
+        match self {
+            Self::Any => true,
+            Self::Text => value.text().is_some() || is_word,
+            Self::Json => value
+                .text()
+                .is_some_and(|text| serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok()),
+            Self::Number => number.is_some(),
+            Self::Count => number.is_some_and(|number| number > 0.0 && number.fract() == 0.0),
+            Self::Boolean => is_boolean,
+            Self::List => matches!(value, Value::List(_)),
+            Self::Map => matches!(value, Value::Map(_)),
+        }
+    }
+}
