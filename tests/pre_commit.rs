@@ -78,7 +78,7 @@ fn run_hook(id: &str, sandbox: &Sandbox, staged: &[impl AsRef<str>]) -> Outcome 
 #[test]
 fn the_checking_hooks_report_every_kind_and_nothing_else() {
     let (sandbox, staged) = project();
-    for (id, before, after) in [("skillfmt-all", "--- a/", "\n"), ("skillfmt-all-lint", " ", ":2:")]
+    for (id, before, after) in [("skillfmt-all", "--- a/", "\n"), ("skillfmt-all-lint", " ", ":2")]
     {
         let report =
             format!(" {}", run_hook(id, &sandbox, &staged).exits(1).stdout).replace('\n', "\n ");
