@@ -287,7 +287,7 @@ fn an_encoding_that_the_editor_hides_is_marked() {
         let mut client = Client::start_in(sandbox, "utf-16", PATH, common::TIDY);
         let marks = client.diagnostics();
         assert_eq!((marks.len(), &marks[0]["code"]), (1, &json!(code)));
-        assert!(marks[0]["message"].as_str().unwrap().contains("it as \"UTF-8\""), "{marks:?}");
+        assert!(marks[0]["message"].as_str().unwrap().contains("Change File Encoding"), "{marks:?}");
         client.sandbox.write(PATH, common::TIDY);
         client.notify("textDocument/didSave", json!({ "textDocument": { "uri": client.uri } }));
         assert_eq!(client.codes(), [""; 0]);

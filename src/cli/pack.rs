@@ -249,7 +249,7 @@ impl Report {
         }
         if skills.is_empty() && summary.failed + summary.skipped == 0 {
             let message =
-                "no SKILL.md was found. What .gitignore names is searched only with --no-ignore";
+                "no SKILL.md was found. Files that git ignores were skipped. Add --no-ignore to search them too";
             terminal::err(&text::fatal(&Fatal::Other(message.into())));
             return Exit::Failed;
         }

@@ -43,24 +43,20 @@ fn encoding_faults(file: &OpenFile) -> Result<Vec<Finding>, ConfigError> {
     const BOM: char = '\u{feff}';
     let Ok(bytes) = paths::read(&file.path) else { return Ok(Vec::new()) };
     let on_disk = decode(&bytes);
-    let (id, help) = match on_disk.encoding {
+    let (id, help) = match &on_disk.encoding {
         Encoding::Utf8 if file.text.starts_with(BOM) || !on_disk.text.starts_with(BOM) => {
             return Ok(Vec::new());
         }
-        Encoding::Utf8 => {
-            (RuleId::ByteOrderMark, "Save it as \"UTF-8\", not as \"UTF-8 with BOM\".")
-        }
+        Encoding::Utf8 => (RuleId::ByteOrderMark, "Save it as \"UTF-8\", not as \"UTF-8 with BOM\"."),
         Encoding::Utf16 => (RuleId::NotUtf8, "Save it as \"UTF-8\"."),
-        Encoding::Invalid(_) => (
-            RuleId::NotUtf8,
-            "Open it again in its own encoding, often Windows-1252, and then save it as \"UTF-8\".",
-        ),
+        Encoding::Invalid(fault) => (RuleId::NotUtf8, fault.help.as_str()),
     };
+    let help = format!("{help} In VS Code, the command \"Change File Encoding\" sets the encoding.");
     let first_line = Span::new(0, file.text.find('\n').unwrap_or(file.text.len()));
     let at_the_top = |finding: Finding| Finding {
         location: Locator::new(&file.text).locate(first_line),
         message: finding.message.replace(", and becomes UTF-8", ""),
-        help: format!("{help} In VS Code, the command for that is \"Change File Encoding\"."),
+        help: help.clone(),
         fixed_by: None,
         ..finding
     };

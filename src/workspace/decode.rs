@@ -33,8 +33,14 @@ fn fault(bytes: &[u8]) -> Diagnostic {
     let found = match bytes.get(valid) {
         Some(byte) if !bytes.iter().take(8000).any(|&byte| byte == 0) => {
             let message = format!("the file is not UTF-8: byte 0x{byte:02X} starts no character");
-            Diagnostic::new(Span::new(valid, valid + '\u{fffd}'.len_utf8()), message)
-                .help("Open it in its own encoding, often Windows-1252, and save it as UTF-8.")
+            // Reading such a file in another encoding would garble its other characters.
+            let is_mostly_utf8 = bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii());
+            let help = if is_mostly_utf8 {
+                "The rest of the file is UTF-8. Type this character again."
+            } else {
+                "Open it in its own encoding, often Windows-1252, and save it as UTF-8."
+            };
+            Diagnostic::new(Span::new(valid, valid + '\u{fffd}'.len_utf8()), message).help(help)
         }
         _ => {
             let message = "the file is binary, or UTF-16 without a byte order mark";

@@ -10,7 +10,8 @@ use crate::cli::report::linted;
 use crate::cli::terminal;
 use crate::rules::Disk;
 use crate::rules::project::strays;
-use crate::workspace::lint::{LintOptions, LintReport, Wanted};
+use crate::workspace::baseline::{Baselines, Sieve, own_path};
+use crate::workspace::lint::{FileFindings, LintOptions, LintReport, Wanted};
 use crate::workspace::{RealDisk, kinds, paths};
 
 /// Claude Code cuts a hook's output at 10,000 characters.
@@ -87,7 +88,14 @@ fn problems(skills: &[PathBuf], fail_on: FailOn, headline: &str) -> Option<Strin
         wanted: Wanted::Configured,
         ..LintOptions::default()
     };
-    let report = crate::lint(skills, &options).ok()?;
+    let mut report = crate::lint(skills, &options).ok()?;
+    let mut baselines = Baselines::default();
+    for FileFindings { path, text, findings } in &mut report.files {
+        let real = RealDisk.real_path(path).unwrap_or_else(|| own_path(path));
+        // A damaged baseline hides nothing, and `lint` reports it.
+        let _ = baselines.sift((path, &real), text, findings, Sieve::Lint);
+    }
+    report.files.retain(|file| !file.findings.is_empty());
     linted::findings(&report).next()?;
     let is_fixable = linted::findings(&report).any(|(_, finding)| finding.fixable);
     let command = if is_fixable {

@@ -79,6 +79,8 @@ pub struct Rendered {
     json: Option<json::File>,
     summary: Summary,
     trouble: Option<Trouble>,
+    /// Its path, if it does not load as it is on the disk.
+    broken: Option<PathBuf>,
 }
 
 impl Rendered {
@@ -116,6 +118,9 @@ impl Emitter {
         let mut rendered =
             Rendered { summary: Summary::of(report), trouble, ..Rendered::default() };
         let formatted = &report.formatted;
+        if rendered.summary.unreadable > 0 || formatted.status == Status::Unreadable {
+            rendered.broken = Some(report.path.to_owned());
+        }
         if formatted.changes.is_empty() && formatted.findings.is_empty() && self.form != Form::Json
         {
             return rendered;
@@ -183,6 +188,7 @@ pub struct Reporter<'a> {
     json: json::Report,
     repeats: Repeats,
     statistics: Statistics,
+    broken: Vec<PathBuf>,
 }
 
 impl<'a> Reporter<'a> {
@@ -197,8 +203,8 @@ impl<'a> Reporter<'a> {
         };
         let emitter =
             Emitter { form, quiet: args.quiet, on_terminal: std::io::stdout().is_terminal() };
-        let (summary, json, repeats, statistics) = Default::default();
-        Self { args, emitter, summary, json, repeats, statistics }
+        let (summary, json, repeats, statistics, broken) = Default::default();
+        Self { args, emitter, summary, json, repeats, statistics, broken }
     }
 
     pub fn emitter(&self) -> Emitter {
@@ -258,6 +264,7 @@ impl<'a> Reporter<'a> {
 
     fn tally(&mut self, rendered: Rendered) {
         self.summary += rendered.summary;
+        self.broken.extend(rendered.broken);
         self.statistics.add_file(rendered.counted);
         rendered.json.into_iter().for_each(|file| self.json.add(file));
         rendered.trouble.iter().for_each(|trouble| self.trouble(trouble));
@@ -294,8 +301,26 @@ impl<'a> Reporter<'a> {
             && (self.emitter.form != Form::Names || self.summary.files == 0)
         {
             terminal::err(&self.summary.sentence(self.args));
+            terminal::err(&self.broken_files());
         }
         self.summary.exit()
+    }
+
+    /// After a long report, the few files that matter most have scrolled away.
+    fn broken_files(&self) -> String {
+        /// Up to this many files, the whole report is still in view.
+        const FEW: usize = 3;
+        const MOST_NAMED: usize = 10;
+        if self.broken.is_empty() || self.summary.pending + self.summary.need_person <= FEW {
+            return String::new();
+        }
+        let named = self.broken.iter().take(MOST_NAMED);
+        let named: String = named.map(|path| format!("  {}\n", terminal::path(path))).collect();
+        let rest = match self.broken.len().saturating_sub(MOST_NAMED) {
+            0 => String::new(),
+            more => format!("  and {more} more\n"),
+        };
+        format!("The frontmatter is broken in:\n{named}{rest}")
     }
 }
 
@@ -303,8 +328,10 @@ impl Summary {
     fn of(report: &FileReport) -> Self {
         let status = report.formatted.status;
         let pending = report.formatted.changes.iter().filter(|_| report.is_pending());
-        let gravest = pending.map(|change| change.group).min();
+        let gravest = pending.clone().map(|change| change.group).min();
+        let is_unreadable = pending.clone().any(|change| change.repairs_syntax);
         Self {
+            unreadable: usize::from(is_unreadable && gravest == Some(PassGroup::Repair)),
             to_repair: usize::from(gravest == Some(PassGroup::Repair)),
             to_migrate: usize::from(gravest == Some(PassGroup::Migrate)),
             to_style: usize::from(gravest == Some(PassGroup::Style)),

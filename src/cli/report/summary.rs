@@ -23,6 +23,9 @@ pub struct Summary {
     pub to_repair: usize,
     pub to_migrate: usize,
     pub to_style: usize,
+    /// Those of `to_repair` whose frontmatter some loader cannot read at all.
+    #[serde(skip)]
+    pub unreadable: usize,
     /// The findings that a baseline hides.
     pub baselined: usize,
 }
@@ -36,6 +39,7 @@ impl std::ops::AddAssign for Summary {
         self.skipped += other.skipped;
         self.failed += other.failed;
         self.to_repair += other.to_repair;
+        self.unreadable += other.unreadable;
         self.to_migrate += other.to_migrate;
         self.to_style += other.to_style;
         self.baselined += other.baselined;
@@ -56,7 +60,7 @@ impl Summary {
             let hint = if args.no_ignore || args.isolated {
                 ""
             } else {
-                " What .gitignore names is searched only with --no-ignore."
+                " Files that git ignores were skipped. Add --no-ignore to search them too."
             };
             return format!("No SKILL.md was found.{hint}\n");
         }
@@ -89,7 +93,8 @@ impl Summary {
 
     fn reasons(&self) -> String {
         let counts = [
-            (self.to_repair, "would not load as written"),
+            (self.unreadable, "would not load as written"),
+            (self.to_repair - self.unreadable, "with values to repair"),
             (self.to_migrate, "with fields to migrate"),
             (self.to_style, "in style only"),
         ];
@@ -144,6 +149,7 @@ fn command(args: &FormatArgs, mode: &str) -> String {
             ));
         }
     }
+    words.extend(args.max_description.map(|limit| format!("--max-description {limit}")));
     words.extend(args.target.map(|target| format!("--target {}", target.as_str())));
     words.extend(args.paths.iter().filter(|_| args.paths.len() <= MOST_PATHS).map(word));
     words.join(" ")

@@ -19,13 +19,21 @@ use crate::rules::wording::{and_list, did_you_mean};
 use crate::syntax::{Document, Value as Yaml};
 use crate::workspace::lint::verdict::{Invocation, Verdict};
 use crate::workspace::lint::{FileFindings, LintReport, verdict};
+use crate::workspace::paths;
 
 pub fn run(name: &str, scope: &Scope, form: TextOrJson) -> Result<Exit, Fatal> {
-    let report = survey(scope)?;
+    // A bare word is a name, even if a folder here has that name too.
+    let path = Some(Path::new(name)).filter(|path| name.contains(['/', '\\', '.']) && path.exists());
+    let path = path.map(paths::absolute);
+    let report = match &path {
+        Some(path) if scope.paths.is_empty() => survey(&Scope { paths: vec![path.clone()], ..scope.clone() })?,
+        _ => survey(scope)?,
+    };
     let (all, name) = (listed(&report), name.trim_start_matches('/'));
     let is_its_folder = |link: &PathBuf| link.parent().is_some_and(|it| it.ends_with(name));
     let is_called = |skill: &&Profile| {
-        skill.name == name
+        path.as_ref().is_some_and(|path| skill.path().ancestors().take(2).any(|it| it == path))
+            || skill.name == name
             || skill.full_name() == name
             || (skill.kind().is_skill() && skill.folder == name)
             || report.links.get(&skill.entry.real).into_iter().flatten().any(is_its_folder)

@@ -27,7 +27,12 @@ pub fn invalid_name(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     found_if(!is_valid, || {
         let name = excerpt(name.unwrap_or("…"));
         let message = format!("the name {name} is not lower-case words joined by single hyphens");
-        Diagnostic::new(field.span, message)
+        let (found, folder) = (Diagnostic::new(field.span, message), skill.folder_name());
+        if !is_kebab_case(&folder) {
+            return found;
+        }
+        let help = format!("Set it to the folder's name, {}. That changes its slash command.", excerpt(&folder));
+        Diagnostic { also: Some(RuleId::NameMismatch), ..found.help(help) }
     })
 }
 
@@ -42,7 +47,11 @@ pub fn name_mismatch(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         || skill.folder().parent().is_some_and(|above| skill.disk.is_file(&above.join("SKILL.md")));
     // A plugin's own folder gets another name when it is installed.
     let is_plugins_root = || skill.disk.manifests(skill.folder()).is_some();
-    found_if(name != folder && normal(name) != normal(&folder) && !is_plugins_root(), || {
+    // Beside a sound folder, an invalid name is one fault, which `invalid-name` reports.
+    let is_reported = is_kebab_case(&folder)
+        && !is_kebab_case(&normal(name))
+        && skill.entry.policy.rule(&RuleId::InvalidName).is_some();
+    found_if(!is_reported && name != folder && normal(name) != normal(&folder) && !is_plugins_root(), || {
         let help = if is_kebab_case(&folder) {
             ""
         } else {
