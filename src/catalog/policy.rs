@@ -117,6 +117,7 @@ pub struct Policy {
     pub rules: Vec<Arc<Rule>>,
     pub overlap: f64,
     pub context_tokens: Option<usize>,
+    pub body_tokens: Option<usize>,
     /// Whether to report what the user has silenced too, as a verdict needs.
     pub exhaustive: bool,
     pub purpose: Purpose,

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use crate::catalog;
 use crate::catalog::{Action, Implementation, Rule, RuleId};
 use crate::rules::check::{
-    Check, agent, body, declared, evidence, fields, hooks, hosts, invocation, listing, load, names,
-    near_miss, portability, shell, structure,
+    Check, agent, body, calls, declared, evidence, fields, hooks, hosts, invocation, listing, load,
+    names, near_miss, needs, portability, shell, structure,
 };
 use crate::rules::compress::Compression;
 use crate::rules::migrate::{fold, nest, rename};
@@ -138,7 +138,14 @@ const CHECKS: &[(RuleId, Check)] = &[
     (RuleId::OverridesBundled, names::overrides_bundled),
     (RuleId::ArgumentPlaceholder, body::argument_placeholder),
     (RuleId::AccidentalCommand, body::accidental_command),
-    (RuleId::DeadLink, body::dead_links),
+    (RuleId::DeadLink, needs::links::dead),
+    (RuleId::OutsidePlugin, needs::links::outside_plugin),
+    (RuleId::OutsideSkill, needs::links::outside_skill),
+    (RuleId::MissingFile, needs::files::missing),
+    (RuleId::NotExecutable, needs::files::not_executable),
+    (RuleId::InstallPath, needs::files::install_path),
+    (RuleId::UnprefixedAgent, calls::unprefixed_agent),
+    (RuleId::UnapprovedCommand, calls::unapproved_command),
     (RuleId::NoInstructions, body::no_instructions),
     (RuleId::InvisibleCharacter, body::invisible_character),
     (RuleId::HookShape, hooks::shape),

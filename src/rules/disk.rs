@@ -10,6 +10,8 @@ pub trait Disk: Sync {
     fn is_file(&self, path: &Path) -> bool;
     fn is_dir(&self, path: &Path) -> bool;
     fn is_link(&self, path: &Path) -> bool;
+    /// False for a folder, and on a system that has no such bit.
+    fn lacks_executable_bit(&self, file: &Path) -> bool;
     /// The entries of a folder in order, and none if it cannot be listed.
     fn entries(&self, folder: &Path) -> Vec<PathBuf>;
     /// The files below a folder in order, without following links.

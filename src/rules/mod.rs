@@ -19,6 +19,7 @@ pub mod repair;
 pub mod slips;
 pub mod style;
 mod subject;
+pub mod tokens;
 pub mod wording;
 
 pub use context::{Context, DescriptionStyle, FlowMaps, Options};

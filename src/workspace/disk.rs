@@ -28,6 +28,10 @@ impl Disk for RealDisk {
         path.is_symlink()
     }
 
+    fn lacks_executable_bit(&self, file: &Path) -> bool {
+        cfg!(unix) && !paths::is_executable(file) && file.is_file()
+    }
+
     fn entries(&self, folder: &Path) -> Vec<PathBuf> {
         let mut entries: Vec<PathBuf> = fs::read_dir(folder)
             .into_iter()

@@ -22,6 +22,10 @@ impl Disk for NoDisk {
         false
     }
 
+    fn lacks_executable_bit(&self, _: &Path) -> bool {
+        false
+    }
+
     fn entries(&self, _: &Path) -> Vec<PathBuf> {
         Vec::new()
     }

@@ -98,6 +98,18 @@ pub fn unreadable(path: &Path, error: &io::Error) -> Trouble {
     Trouble::error(path, format!("cannot be read: {}", describe(error)))
 }
 
+/// As for git, only the owner's bit counts.
+#[cfg(unix)]
+pub fn is_executable(path: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    path.metadata().is_ok_and(|metadata| metadata.mode() & 0o100 != 0)
+}
+
+#[cfg(not(unix))]
+pub fn is_executable(_: &Path) -> bool {
+    false
+}
+
 pub fn too_large() -> io::Error {
     io::Error::new(
         io::ErrorKind::FileTooLarge,

@@ -31,6 +31,7 @@ pub fn run(scope: &Scope, sort: Sort, form: TextOrJson) -> Result<Exit, Fatal> {
         let with_cost = |skill: &&Profile| {
             let mut row = row(&report, skill);
             row["cost"] = json!(cost(skill));
+            row["body_tokens"] = json!(skill.body_tokens());
             row
         };
         let mut findings = linted::troubles(&report);
@@ -67,11 +68,12 @@ fn table(report: &LintReport, skills: &[&Profile], sort: Sort) -> String {
             source(skill),
             length.to_string(),
             state,
+            format!("~{}", skill.body_tokens()),
             terminal::path(skill.path()),
         ]
     };
     let measure = if sort == Sort::Cost { "COST" } else { "LISTING" };
-    text::table(&["NAME", "SOURCE", measure, "STATE", "PATH"], skills.iter().map(cells))
+    text::table(&["NAME", "SOURCE", measure, "STATE", "TOKENS", "PATH"], skills.iter().map(cells))
 }
 
 fn is_published(skill: &Profile) -> bool {

@@ -1,16 +1,10 @@
 //! Text in the body that an agent does not get as its author wrote it.
 
-use std::collections::HashSet;
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use serde::Deserialize;
-
-use super::{found, found_if, structure};
-use crate::catalog;
-use crate::catalog::{Regex, Rule, RuleId};
-use crate::rules::markdown::local_path;
-use crate::rules::wording::{count, excerpt};
+use super::{found, found_if};
+use crate::catalog::Rule;
+use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, Extent, Subject};
 use crate::syntax::Span;
 
@@ -89,60 +83,6 @@ pub fn accidental_command(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> 
         }
     }
     Some(hits)
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-struct Links {
-    placeholder: Regex,
-    /// Words that make a placeholder, except in the usual folders of a skill.
-    stand_in: Regex,
-}
-
-static LINKS: LazyLock<Links> = LazyLock::new(|| catalog::settings(&RuleId::DeadLink));
-
-pub fn dead_links(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
-    let body = skill.body();
-    let is_local = |rest: &str| !["http:", "https:", "#"].iter().any(|it| rest.starts_with(it));
-    let after_labels = memchr::memchr_iter(b']', body.as_bytes()).map(|at| &body[at + 1..]);
-    let mut targets = after_labels.filter_map(|it| it.strip_prefix('(').or(it.strip_prefix(": ")));
-    if !targets.any(is_local) {
-        return found(None);
-    }
-    skill.folder_on_disk()?;
-    let has_own_rule = skill.entry.policy.rule(&RuleId::BrokenLink).is_some();
-    let (mut seen, mut hits) = (HashSet::new(), Vec::new());
-    for link in &skill.markdown().links {
-        let Some(path) = local_path(link.target.split('?').next().unwrap_or_default()) else {
-            continue;
-        };
-        let is_placeholder = LINKS.placeholder.is_match(&path)
-            || (!structure::is_bundled(&path) && LINKS.stand_in.is_match(&path));
-        let is_file = path.contains(['.', '/']) && !path.contains('@') && !is_placeholder;
-        if !is_file || (has_own_rule && structure::is_bundled(&path)) || !seen.insert(path.clone())
-        {
-            continue;
-        }
-        if skill.lacks(&path) && !is_in_project(skill, &path) {
-            let message = format!("the link leads to {}, which does not exist", excerpt(&path));
-            hits.push(Diagnostic::new(link.span, message).extent(Extent::Places(vec![link.span])));
-        }
-    }
-    // A SKILL.md that was copied without its folder has one fault, however many links it holds.
-    let is_alone = || skill.entry.path.parent().is_some_and(|it| skill.disk.entries(it).len() == 1);
-    if hits.len() > 1 && is_alone() {
-        let others = count(hits.len() - 1, "other linked file");
-        hits[0].extent = Extent::Places(hits.iter().map(|hit| hit.span).collect());
-        hits.truncate(1);
-        hits[0].message += &format!("; the folder holds only this file, and lacks {others} too");
-    }
-    Some(hits)
-}
-
-/// An agent also tries a path from the folder that it works in.
-fn is_in_project(skill: &Subject, path: &str) -> bool {
-    let root = skill.entry.skills_folder.root.as_ref();
-    root.is_some_and(|root| skill.disk.exists(&root.join(path)))
 }
 
 pub fn no_instructions(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {

@@ -2,6 +2,7 @@
 
 pub mod agent;
 pub mod body;
+pub mod calls;
 pub mod declared;
 pub mod evidence;
 pub mod fields;
@@ -12,6 +13,7 @@ pub mod listing;
 pub mod load;
 pub mod names;
 pub mod near_miss;
+pub mod needs;
 pub mod portability;
 pub mod shell;
 pub mod structure;

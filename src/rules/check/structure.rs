@@ -10,8 +10,8 @@ use crate::catalog;
 use crate::catalog::{Regex, Rule, RuleId};
 use crate::rules::markdown::{Markdown, local_path};
 use crate::rules::subject::FieldValue;
-use crate::rules::wording::{count, excerpt};
-use crate::rules::{Diagnostic, SourceFile, Subject};
+use crate::rules::wording::{count, excerpt, thousands};
+use crate::rules::{Diagnostic, SourceFile, Subject, tokens};
 use crate::syntax::{Span, Value, lines};
 
 /// `None` if there are none, so that the check is skipped.
@@ -42,7 +42,9 @@ pub fn broken_links(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         .filter_map(|link| Some((link.span, local_path(&link.target)?)));
     let bundled = some(local.filter(|(_, path)| is_bundled(path)))?;
     let folder = skill.folder_on_disk()?;
-    let broken = bundled.filter(|(_, path)| !skill.disk.exists(&folder.join(path)));
+    let folders = [folder, skill.entry.real.parent().unwrap_or(folder)];
+    let exists = |path: &str| folders.iter().any(|folder| skill.disk.exists(&folder.join(path)));
+    let broken = bundled.filter(|(_, path)| !exists(path));
     let hit = |(span, path): (Span, String)| {
         Diagnostic::new(span, format!("the link leads to {}, which does not exist", excerpt(&path)))
             .about([path])
@@ -108,6 +110,7 @@ pub fn tags(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Body {
     lines: usize,
+    tokens: usize,
 }
 
 static BODY: LazyLock<Body> = LazyLock::new(|| catalog::settings(&RuleId::LongBody));
@@ -115,11 +118,21 @@ static BODY: LazyLock<Body> = LazyLock::new(|| catalog::settings(&RuleId::LongBo
 pub fn long_body(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let limit = BODY.lines;
     let first_past = lines(skill.text, skill.original.body()).nth(limit);
-    found(first_past.map(|line| {
+    let by_lines = first_past.map(|line| {
         let length = skill.body().lines().count();
         let message = format!("the body has {length} lines, over the {limit} advised");
         Diagnostic::new(line.content, message)
-    }))
+    });
+    found(by_lines.or_else(|| too_many_tokens(skill)))
+}
+
+fn too_many_tokens(skill: &Subject) -> Option<Diagnostic> {
+    let limit = skill.entry.policy.body_tokens.unwrap_or(BODY.tokens);
+    let total = Some(tokens::estimate(skill.body())).filter(|total| *total > limit)?;
+    let (total, limit) = (thousands(total), thousands(limit));
+    let message = format!("the body has about {total} tokens, over the {limit} advised");
+    let first = lines(skill.text, skill.original.body()).find(|it| !it.text.trim().is_empty())?;
+    Some(Diagnostic::new(first.content, message))
 }
 
 #[derive(Deserialize)]

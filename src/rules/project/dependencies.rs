@@ -4,10 +4,11 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::references::Reference;
 use super::{Collector, Profile, Project, references};
-use crate::catalog::RuleId;
+use crate::catalog::{RuleId, is_kebab_case};
 use crate::rules::check::names;
 use crate::rules::wording::{did_you_mean, excerpt};
 use crate::rules::{Diagnostic, Source};
+use crate::syntax::Span;
 
 /// Past this many names, the search for a near one would no longer be linear.
 pub const MOST_TO_SUGGEST: usize = 500;
@@ -39,7 +40,9 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
             collector.report(skill, found.doubtful(is_published));
         }
         for (name, span) in &skill.preloads {
-            if let Some(problem) = names.preload_problem(name, skill) {
+            if let Some(found) = path_as_preload(name, *span) {
+                collector.report(skill, found);
+            } else if let Some(problem) = names.preload_problem(name, skill) {
                 let is_doubtful = is_published
                     && !names.exists(name, Some(skill))
                     && names.nearest(name).is_empty();
@@ -51,12 +54,27 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
         for found in names.unresolved(&skill.references, Some(skill)) {
             collector.report(skill, found);
         }
+        for found in names.manual_calls(skill) {
+            collector.report(skill, found);
+        }
     }
     for (file, policy) in &project.referring_files {
         for found in names.unresolved(&references::in_file(policy, file.clone()), None) {
             collector.report_in(file, policy, found);
         }
     }
+}
+
+/// `apps/web:deploy` is a name, so only the part after a colon counts.
+fn path_as_preload(typed: &str, span: Span) -> Option<Diagnostic> {
+    let path = typed.rsplit(':').next().filter(|it| it.contains('/') || it.ends_with(".md"))?;
+    let folder = path.trim_end_matches("SKILL.md").trim_end_matches(".md").trim_end_matches('/');
+    let help = match folder.rsplit('/').next().filter(|name| is_kebab_case(name)) {
+        Some(name) => format!("Write the skill's name, such as {}.", excerpt(name)),
+        None => "Write the skill's name.".to_owned(),
+    };
+    let message = format!("`skills` takes names, and {} is a path", excerpt(typed));
+    Some(Diagnostic::new(span, message).help(help).about([typed]).of(RuleId::PreloadedSkill))
 }
 
 impl<'a> Names<'a> {
@@ -123,11 +141,46 @@ impl<'a> Names<'a> {
         format!("{}, which is no visible skill{}", excerpt(name), self.nearest(name))
     }
 
+    /// Whether `name` means a skill that is installed with `from`, and every such skill is manual.
+    fn is_manual(&self, name: &str, from: &Profile) -> bool {
+        let (prefix, own) = name.split_once(':').map_or((None, name), |(it, own)| (Some(it), own));
+        let called = self.called.get(own).into_iter().flatten().map(|&index| &self.skills[index]);
+        let is_meant = |skill: &&Profile| match prefix {
+            Some(_) => skill.namespace.as_deref() == prefix,
+            None => {
+                let (theirs, ours) = (skill.skills_folder(), from.skills_folder());
+                theirs.folder == ours.folder || (theirs.is_installed() && ours.is_installed())
+            }
+        };
+        let mut meant = called.filter(is_meant).peekable();
+        meant.peek().is_some() && meant.all(|it| !it.model_may_invoke && it.path() != from.path())
+    }
+
+    /// The first call of each manual skill in each file.
+    fn manual_calls(&self, from: &Profile) -> Vec<Diagnostic> {
+        let mut seen = HashSet::new();
+        let calls = from.references.iter().filter(|one| {
+            one.rule == references::CALL_RULE
+                && self.is_manual(&one.name, from)
+                && !one.is_forbidden(&from.text)
+                && seen.insert((&one.name, one.file.as_ref().map(|file| &file.0)))
+        });
+        let hit = |one: &Reference| {
+            let message =
+                format!("this calls {}, which has `disable-model-invocation`", excerpt(&one.name));
+            let found = Diagnostic::new(one.span, message).about([&one.name]).at_most(one.at_most);
+            Diagnostic { file: one.file.clone(), ..found }.of(references::MANUAL_RULE)
+        };
+        calls.map(hit).collect()
+    }
+
     /// The first mention of each missing name in each file.
     fn unresolved(&self, references: &[Reference], from: Option<&Profile>) -> Vec<Diagnostic> {
         let mut seen = HashSet::new();
         let missing = references.iter().filter(|one| {
-            !self.exists(&one.name, from)
+            // A name with a prefix may be that of a plugin which is not here.
+            !one.name.contains(':')
+                && !self.exists(&one.name, from)
                 && seen.insert((&one.name, one.file.as_ref().map(|file| &file.0)))
         });
         let hit = |one: &Reference| Diagnostic {

@@ -8,7 +8,7 @@ use super::references::Reference;
 use crate::catalog;
 use crate::catalog::{Kind, Loader, Rule, RuleId, list_items};
 use crate::rules::check::hosts;
-use crate::rules::{Directives, Entry, SkillsFolder, Subject};
+use crate::rules::{Directives, Entry, SkillsFolder, Subject, tokens};
 use crate::syntax::Span;
 
 #[derive(Debug, Clone)]
@@ -41,6 +41,7 @@ pub struct Profile {
     pub has_fields: bool,
     /// The rules that did not apply to it.
     pub skipped_rules: Vec<Arc<Rule>>,
+    body: Span,
     pub(super) name_span: Span,
     pub(super) description_span: Span,
     pub(super) depends_on: Vec<(String, Span)>,
@@ -106,6 +107,7 @@ impl Profile {
             switched_to_manual: switched_to_manual(subject),
             user_may_invoke: subject.flag("user-invocable") != Some(false),
             has_paths: subject.field("paths").is_some(),
+            body: subject.original.body(),
             name_span: subject.span_of("name"),
             description_span: subject.span_of("description"),
             depends_on: names_in("depends-on"),
@@ -127,6 +129,10 @@ impl Profile {
 
     pub fn path(&self) -> &Path {
         &self.entry.path
+    }
+
+    pub fn body_tokens(&self) -> usize {
+        tokens::estimate(self.body.of(&self.text))
     }
 
     pub fn kind(&self) -> &'static Kind {

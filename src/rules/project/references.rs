@@ -12,6 +12,7 @@ use crate::rules::{SourceFile, Subject};
 use crate::syntax::Span;
 
 pub const CALL_RULE: RuleId = RuleId::MissingSkill;
+pub const MANUAL_RULE: RuleId = RuleId::ManualSkillCalled;
 pub const SLASH_RULE: RuleId = RuleId::MissingCommand;
 
 #[derive(Debug, Clone)]
@@ -22,6 +23,18 @@ pub struct Reference {
     pub at_most: Severity,
     /// Another file than the skill's own.
     pub file: Option<SourceFile>,
+}
+
+impl Reference {
+    /// Whether its sentence says not to make the call. `own` is the text of the skill's own file.
+    pub fn is_forbidden(&self, own: &str) -> bool {
+        let text = self.file.as_ref().map_or(own, |file| &file.1);
+        let sentence = text[..self.span.start].rsplit(['\n', '.']).next().unwrap_or_default();
+        let mut words = sentence.rsplit(|c: char| !c.is_alphabetic() && c != '\'').take(12);
+        words.any(|word| {
+            ["not", "never", "cannot", "don't", "can't"].contains(&&*word.to_lowercase())
+        })
+    }
 }
 
 #[derive(Deserialize)]
@@ -49,7 +62,11 @@ impl Wanted {
     fn new(policy: &Policy, is_installed: bool) -> Self {
         let at_most = if is_installed { Severity::Warning } else { Severity::Note };
         let shown = |id| policy.wanted(id, at_most).is_some();
-        Self { calls: shown(&CALL_RULE), slashes: shown(&SLASH_RULE), at_most }
+        Self {
+            calls: shown(&CALL_RULE) || shown(&MANUAL_RULE),
+            slashes: shown(&SLASH_RULE),
+            at_most,
+        }
     }
 
     fn in_other_file(&self, file: SourceFile) -> Vec<Reference> {
@@ -76,11 +93,13 @@ impl Wanted {
                 .unwrap_or(rest)
                 .trim_start_matches(' ');
             let argument = quoted.strip_prefix(['"', '\''])?;
-            let name = argument.split(|c: char| !c.is_alphanumeric() && c != '-').next()?;
+            let name =
+                argument.split(|c: char| !c.is_alphanumeric() && c != '-' && c != ':').next()?;
             let is_whole = argument[name.len()..].starts_with(['"', '\''])
                 && !text[..within.start + at].ends_with(char::is_alphanumeric);
             let start = text.len() - argument.len();
-            (is_whole && is_name(name)).then(|| reference(CALL_RULE, name, start, self.at_most))
+            (is_whole && is_name(name.split_once(':').map_or(name, |(_, own)| own)))
+                .then(|| reference(CALL_RULE, name, start, self.at_most))
         };
         memchr::memmem::find_iter(within.of(text).as_bytes(), "Skill(").filter_map(call).collect()
     }

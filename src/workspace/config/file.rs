@@ -72,6 +72,7 @@ pub struct LintSettings {
     pub overlap: Option<Spanned<f64>>,
     pub notes: Option<bool>,
     pub context_tokens: Option<NonZero<usize>>,
+    pub body_tokens: Option<NonZero<usize>>,
     /// Globs of rule and prompt files whose references to skills are checked.
     pub references: Vec<Spanned<String>>,
     pub severity: BTreeMap<Spanned<String>, Severity>,
@@ -143,6 +144,7 @@ impl File {
         lint.target = own.target.or(lint.target);
         lint.fail_on = own.fail_on.or(lint.fail_on);
         lint.overlap = own.overlap.or(lint.overlap.take());
+        lint.body_tokens = own.body_tokens.or(lint.body_tokens);
         lint.context_tokens = own.context_tokens.or(lint.context_tokens);
         lint.notes = own.notes.or(lint.notes);
     }

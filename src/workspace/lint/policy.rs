@@ -108,6 +108,7 @@ impl Setup {
         let selects = !options.select.is_empty() || !settings.select.is_empty();
         let is_on = |rule: &&Arc<Rule>| {
             let is_default = !catalog::OPTIONAL_GROUPS.contains(&rule.group)
+                || rule.id == RuleId::LongBody
                 || severities.contains_key(&rule.id);
             !disabled.contains(&rule.id)
                 && if selects { selected.contains(&rule.id) } else { is_default }
@@ -116,12 +117,16 @@ impl Setup {
         let all_notes = options.notes || settings.notes == Some(true) || fail_on == FailOn::Note;
         let is_tuned = options.overlap.is_some() || settings.overlap.is_some();
         let is_asked_for = |id: &RuleId| {
-            all_notes || selected.contains(id) || (is_tuned && *id == similarity::RULE)
+            all_notes
+                || selected.contains(id)
+                || (is_tuned && *id == similarity::RULE)
+                || (settings.body_tokens.is_some() && *id == RuleId::LongBody)
         };
         let policy = Policy {
             rules: names.all.iter().filter(is_on).cloned().collect(),
             asked_for: names.all.iter().map(|rule| rule.id.clone()).filter(is_asked_for).collect(),
             context_tokens: options.context_tokens.or(settings.context_tokens.map(NonZero::get)),
+            body_tokens: settings.body_tokens.map(NonZero::get),
             formatters_target: config.schedule().options.target,
             overlap: overlap(&config, options)?,
             target: targeted.schedule().options.target,

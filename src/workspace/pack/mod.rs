@@ -12,7 +12,8 @@ use std::{fs, io};
 use super::upload::Upload;
 use super::{FoundFile, paths};
 use crate::rules::Trouble;
-use crate::rules::wording::excerpt;
+use crate::rules::check::needs;
+use crate::rules::wording::{excerpt, listed};
 use crate::syntax::Document;
 use archive::Entry;
 pub use omission::Omission;
@@ -106,7 +107,7 @@ impl Packer {
             files: entries.iter().map(|entry| entry.name.clone()).collect(),
             bytes: entries.iter().map(|entry| entry.content.len() as u64).sum(),
             left_out: selection.left_out.into_iter().collect(),
-            warnings: warnings(&entries),
+            warnings: warnings(&entries, &upload.text),
             git_warnings,
             same_as,
         })
@@ -174,7 +175,11 @@ fn read(selection: &Selection, text: &str) -> Result<Vec<Entry>, PackError> {
             .map_err(|error| PackError::unreadable(real, &error))?
             .ok_or_else(|| too_large(selection, text))?;
         room -= content.len() as u64;
-        entries.push(Entry { name: name.clone(), content, is_executable: is_executable(real) });
+        entries.push(Entry {
+            name: name.clone(),
+            content,
+            is_executable: paths::is_executable(real),
+        });
     }
     Ok(entries)
 }
@@ -193,7 +198,7 @@ fn too_large(selection: &Selection, text: &str) -> PackError {
     ))
 }
 
-fn warnings(entries: &[Entry]) -> Vec<String> {
+fn warnings(entries: &[Entry], text: &str) -> Vec<String> {
     let mut warnings = Vec::new();
     if entries.len() > MOST_FILES {
         let files = entries.len();
@@ -202,17 +207,11 @@ fn warnings(entries: &[Entry]) -> Vec<String> {
     if entries.iter().any(|entry| entry.name == PLUGIN_MANIFEST) {
         warnings.push(format!("it holds `{PLUGIN_MANIFEST}`, which claude.ai may reject"));
     }
+    let names: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
+    let lacking = needs::lacking_in_copy(text, &names);
+    if !lacking.is_empty() {
+        warnings
+            .push(format!("its text needs {}, which the zip does not contain", listed(&lacking)));
+    }
     warnings
-}
-
-/// As for git, only the owner's bit counts.
-#[cfg(unix)]
-fn is_executable(path: &Path) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    fs::metadata(path).is_ok_and(|metadata| metadata.mode() & 0o100 != 0)
-}
-
-#[cfg(not(unix))]
-fn is_executable(_: &Path) -> bool {
-    false
 }

@@ -2,7 +2,7 @@
 //!
 //! An agent pastes a block into its own shell, whatever the fence is tagged. On macOS that is zsh.
 
-mod lexer;
+pub(super) mod lexer;
 
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;

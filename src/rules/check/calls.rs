@@ -1,0 +1,163 @@
+//! Calls of agents and inline commands that Claude Code refuses.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use super::found;
+use super::shell::lexer;
+use crate::catalog;
+use crate::catalog::{Regex, Rule, RuleId, list_items};
+use crate::rules::wording::excerpt;
+use crate::rules::{Diagnostic, Subject};
+use crate::syntax::{Document, Span};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Agents {
+    /// Up to the agent's name.
+    call: Regex,
+    built_in: Vec<String>,
+}
+
+static AGENTS: LazyLock<Agents> = LazyLock::new(|| catalog::settings(&RuleId::UnprefixedAgent));
+
+pub fn unprefixed_agent(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let folder = &skill.entry.skills_folder;
+    let (plugin, root) = (folder.plugin.as_ref()?, folder.root.as_ref()?);
+    let (body, start) = (skill.body(), skill.original.body().start);
+    if !body.contains("subagent_type") {
+        return found(None);
+    }
+    let mut unreported = agent_names(skill, &root.join("agents"));
+    let hit = |call: std::ops::Range<usize>| {
+        let is_in_name = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | ':');
+        let name = body[call.end..].split(|c| !is_in_name(c)).next()?;
+        if AGENTS.built_in.iter().any(|it| it == name) || !unreported.remove(name) {
+            return None;
+        }
+        let span = Span::new(start + call.end, start + call.end + name.len());
+        let message = format!("the plugin's agent {} is called without its prefix", excerpt(name));
+        let help = format!("Write {}.", excerpt(&format!("{}:{name}", plugin.name)));
+        Some(Diagnostic::new(span, message).help(help).about([name]))
+    };
+    Some(AGENTS.call.find_iter(body).filter_map(hit).collect())
+}
+
+fn agent_names(skill: &Subject, folder: &Path) -> HashSet<String> {
+    let name = |file: &Path| {
+        let text = skill.disk.read(file).ok()?;
+        let doc = Document::parse(&*text);
+        let own = doc.value_of("name").and_then(|name| name.scalar());
+        own.or(file.file_stem()?.to_str()).map(str::to_owned)
+    };
+    let files = skill.disk.entries(folder).into_iter();
+    files
+        .filter(|it| it.extension().is_some_and(|end| end == "md"))
+        .filter_map(|it| name(&it))
+        .collect()
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Commands {
+    /// What needs no approval, and what is too complex to judge.
+    unjudged: Regex,
+}
+
+static COMMANDS: LazyLock<Commands> =
+    LazyLock::new(|| catalog::settings(&RuleId::UnapprovedCommand));
+
+pub fn unapproved_command(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let body = skill.body();
+    let has_mark = |at: usize| body[at + 1..].starts_with('`') || body[..at].ends_with("```");
+    if !memchr::memchr_iter(b'!', body.as_bytes()).any(has_mark) {
+        return found(None);
+    }
+    skill.draft()?;
+    let folder = &skill.entry.skills_folder;
+    if !folder.may_meet_claude() || skill.text_of("shell") == Some("powershell") {
+        return None;
+    }
+    let own = skill.field("allowed-tools").and_then(|field| list_items(field.value));
+    let mut grants: Vec<String> = own.into_iter().flatten().map(str::to_owned).collect();
+    grants.extend(grants_in_settings(skill));
+    let hit = |(span, script): (Span, &str)| {
+        let is_refused = |command: &String| {
+            !COMMANDS.unjudged.is_match(command) && !grants.iter().any(|it| covers(it, command))
+        };
+        if grants.iter().any(|grant| covers_whole(grant, script)) {
+            return None;
+        }
+        let command = simple_commands(script).find(is_refused)?;
+        let message =
+            format!("`allowed-tools` does not cover the inline command {}", excerpt(&command));
+        Some(Diagnostic::new(span, message).about([command]))
+    };
+    Some(inline_commands(skill).into_iter().filter_map(hit).collect())
+}
+
+/// Each `` !`command` `` in prose, and each block that is tagged `!`.
+fn inline_commands<'a>(skill: &'a Subject) -> Vec<(Span, &'a str)> {
+    /// Each is compared with every grant.
+    const MOST: usize = 100;
+    let markdown = skill.markdown();
+    let is_marked = |span: Span| {
+        let before = skill.text[..span.start].strip_suffix('!');
+        before.is_some_and(|before| before.ends_with(char::is_whitespace))
+    };
+    let inline = markdown.inline_code.iter().filter(|code| is_marked(code.span));
+    let blocks = markdown.code_blocks.iter().filter(|block| block.language == "!");
+    let blocks = blocks.map(|block| (block.span, block.code.as_str()));
+    inline.map(|code| (code.span, code.target.as_str())).chain(blocks).take(MOST).collect()
+}
+
+/// The commands of a script, without their redirections.
+fn simple_commands(script: &str) -> impl Iterator<Item = String> {
+    lexer::commands(script).into_iter().map(|command| {
+        let words = command.words.iter().map(|word| word.text.as_str());
+        let is_argument =
+            |word: &&str| !word.trim_start_matches(['1', '2', '&']).starts_with(['>', '<']);
+        words.take_while(is_argument).collect::<Vec<_>>().join(" ")
+    })
+}
+
+/// `permissions.allow` of the place where the skill is installed.
+fn grants_in_settings(skill: &Subject) -> Vec<String> {
+    let folder = &skill.entry.skills_folder;
+    let Some(root) = folder.root.as_ref().filter(|_| folder.is_installed()) else {
+        return Vec::new();
+    };
+    let allowed = |name: &str| -> Option<Vec<String>> {
+        let text = skill.disk.read(&root.join(".claude").join(name)).ok()?;
+        let settings: serde_json::Value = serde_json::from_str(&text).ok()?;
+        Vec::deserialize(settings.pointer("/permissions/allow")?).ok()
+    };
+    ["settings.json", "settings.local.json"].into_iter().filter_map(allowed).flatten().collect()
+}
+
+fn pattern_of(grant: &str) -> Option<&str> {
+    if grant == "Bash" { Some("*") } else { grant.strip_prefix("Bash(")?.strip_suffix(')') }
+}
+
+/// A grant may spell out a whole pipeline.
+fn covers_whole(grant: &str, script: &str) -> bool {
+    pattern_of(grant) == Some(script.trim())
+}
+
+/// It errs on the side of the author: quotes do not count, and nor does the space before a last `*`.
+fn covers(grant: &str, command: &str) -> bool {
+    let Some(pattern) = pattern_of(grant) else { return false };
+    let unquoted = |text: &str| text.replace(['"', '\''], "");
+    let (pattern, command) = (unquoted(pattern), unquoted(command));
+    let prefix = pattern.strip_suffix(":*").or(pattern.strip_suffix(" *"));
+    let is_open = prefix.is_some() || pattern.contains('*');
+    let mut parts = prefix.unwrap_or(&pattern).split('*');
+    let rest = command.strip_prefix(parts.next().unwrap_or_default());
+    let rest =
+        rest.and_then(|rest| parts.try_fold(rest, |rest, part| Some(rest.split_once(part)?.1)));
+    // What an argument will be is not known.
+    rest.is_some_and(|rest| is_open || rest.is_empty() || rest.starts_with(" $"))
+}

@@ -1,0 +1,165 @@
+//! The scripts that a skill runs, and the files that it names behind a variable.
+
+use std::cell::LazyCell;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::mentions::{self, Base, Mention, PLUGIN_ROOT, SKILL_DIR, Use};
+use super::places;
+use crate::catalog::{Rule, Severity};
+use crate::rules::check::found;
+use crate::rules::wording::excerpt;
+use crate::rules::{Diagnostic, Subject};
+use crate::syntax::Span;
+
+fn target(skill: &Subject, base: Base, path: &str) -> Option<PathBuf> {
+    places::find(skill, &places::bases(skill, base), path)
+}
+
+/// The first wanted mention of each suspect path. The Markdown is read only if there is such a path.
+fn suspects(
+    skill: &Subject,
+    is_suspect: impl Fn(Span, Base, &str) -> bool,
+    is_wanted: impl Fn(&Mention) -> bool,
+) -> Vec<Mention> {
+    let mut candidates = mentions::candidates(skill.text, skill.original.body());
+    if !candidates.any(|(span, base, path)| is_suspect(span, base, path)) {
+        return Vec::new();
+    }
+    let (mut all, mut seen) = (mentions::in_text(skill.text, skill.markdown()), HashSet::new());
+    all.retain(|one| {
+        is_wanted(one)
+            && is_suspect(one.span, one.base, &one.path)
+            && seen.insert((one.base, one.path.clone()))
+    });
+    all
+}
+
+pub fn missing(skill: &Subject, rule: &Rule) -> Option<Vec<Diagnostic>> {
+    // Without a folder of scripts, `scripts/x` is mostly one of the user's own.
+    let has_scripts = LazyCell::new(|| target(skill, Base::Skill, "scripts").is_some());
+    let shows_notes = skill.entry.policy.could_show(rule, Severity::Note);
+    let is_missing = |span: Span, base: Base, path: &str| {
+        let is_judged = match base {
+            Base::Relative => {
+                mentions::may_be_run(skill.text, span) && (shows_notes || *has_scripts)
+            }
+            Base::Skill => true,
+            Base::Plugin => places::plugin_root(skill).is_some(),
+        };
+        is_judged && target(skill, base, path).is_none()
+    };
+    let mut missing = suspects(skill, is_missing, |one| one.is_needed);
+    if missing.is_empty() {
+        return found(None);
+    }
+    let above = skill.disk.project_folders(&skill.folder_on_disk()?.join("any"));
+    let above: Vec<&Path> = above.iter().map(PathBuf::as_path).collect();
+    let taught = [Base::Skill, Base::Plugin].map(|base| (base, is_taught(skill, base)));
+    missing.retain(|one| match one.base {
+        Base::Relative => places::find(skill, &above, &one.path).is_none(),
+        base => !taught.contains(&(base, true)),
+    });
+    let hit = |one: Mention| {
+        let path = one.typed();
+        // The variable is long, and would push the file's name out of an excerpt.
+        let place = if one.base == Base::Plugin { "plugin" } else { "skill" };
+        let message = format!("the {place} has no file {}", excerpt(&one.path));
+        Diagnostic::new(one.span, message)
+            .about([path])
+            .doubtful(one.base == Base::Relative && !*has_scripts)
+    };
+    Some(missing.into_iter().map(hit).collect())
+}
+
+/// Whether the skill explains a variable: it shows it in sample files, and no path behind it exists.
+fn is_taught(skill: &Subject, base: Base) -> bool {
+    let variable = if base == Base::Plugin { PLUGIN_ROOT } else { SKILL_DIR };
+    let markdown = skill.markdown();
+    let mut samples = markdown
+        .code_blocks
+        .iter()
+        .filter(|block| !block.language.is_empty() && !mentions::is_shell(block));
+    let is_shown = samples.any(|block| block.code.contains(variable))
+        || markdown.headings.iter().any(|heading| heading.text.contains(variable));
+    let is_real = |one: &Mention| {
+        one.base == base
+            && mentions::has_extension(&one.path)
+            && target(skill, base, &one.path).is_some()
+    };
+    is_shown && !mentions::in_text(skill.text, markdown).iter().any(is_real)
+}
+
+pub fn not_executable(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    let lacks_bit = |span: Span, base: Base, path: &str| {
+        let is_for_windows = [".ps1", ".bat", ".cmd", ".exe"].iter().any(|it| path.ends_with(it));
+        !is_for_windows
+            && mentions::may_start_command(skill.text, span)
+            && target(skill, base, path).is_some_and(|file| skill.disk.lacks_executable_bit(&file))
+    };
+    let hit = |one: Mention| {
+        let message = format!("{} is run directly, but is not executable", excerpt(&one.path));
+        Diagnostic::new(one.span, message).about([one.typed()])
+    };
+    let mut scripts = suspects(skill, lacks_bit, |one| one.usage == Use::Executed);
+    // The skill may set the bit itself.
+    if !scripts.is_empty() && skill.body().contains("chmod") {
+        scripts.clear();
+    }
+    Some(scripts.into_iter().map(hit).collect())
+}
+
+pub fn install_path(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
+    Some(plugin_root_without_plugin(skill).into_iter().chain(fixed_path(skill)).collect())
+}
+
+fn plugin_root_without_plugin(skill: &Subject) -> Option<Diagnostic> {
+    // A plugin needs no manifest, so a skill in a plain folder may be part of one.
+    if !skill.entry.skills_folder.is_installed() {
+        return None;
+    }
+    let first = suspects(skill, |_, base, _| base == Base::Plugin, |one| one.is_needed);
+    let first = first.first().filter(|_| !is_taught(skill, Base::Plugin))?;
+    let message = format!("`{PLUGIN_ROOT}` is set only in a plugin, and this skill is not in one");
+    Some(Diagnostic::new(first.span, message).about([PLUGIN_ROOT]))
+}
+
+/// The first script of its own that the skill runs by a path such as `~/.claude/skills/NAME/x.sh`.
+fn fixed_path(skill: &Subject) -> Option<Diagnostic> {
+    /// Each is looked for on the disk.
+    const MOST: usize = 100;
+    let (text, body) = (skill.text, skill.original.body());
+    let own = format!("skills/{}/", skill.folder_name());
+    let is_plugins = places::plugin_root(skill).is_some();
+    let hit = |at: usize| {
+        let file = mentions::leading_path(&text[at + own.len()..])?;
+        let before = text[..at].trim_end_matches(mentions::is_in_path);
+        let before = before.strip_suffix("${HOME}").unwrap_or(before).trim_end_matches(['~', '$']);
+        let span = Span::new(before.len(), at + own.len() + file.len());
+        let typed = span.of(text);
+        let is_fixed = before.ends_with([' ', '\t', '\n', '`', '"'])
+            && !typed.starts_with('/')
+            && (!typed.starts_with('$') || in_home(typed).is_some());
+        if !is_fixed || holds_here(skill, typed) || target(skill, Base::Skill, file).is_none() {
+            return None;
+        }
+        mentions::usage(text, skill.markdown(), span).filter(|usage| *usage != Use::Named)?;
+        let place = excerpt(&text[span.start..at + own.len() - 1]);
+        let message = format!("this path works only if the skill is installed in {place}");
+        let help = format!("Write `{SKILL_DIR}/{file}`.");
+        Some(Diagnostic::new(span, message).help(help).about([typed]).doubtful(!is_plugins))
+    };
+    let starts = memchr::memmem::find_iter(body.of(text).as_bytes(), &own);
+    starts.take(MOST).find_map(|at| hit(body.start + at))
+}
+
+/// Whether the skill is installed where this path expects it.
+fn holds_here(skill: &Subject, typed: &str) -> bool {
+    let folder = &skill.entry.skills_folder;
+    let root = folder.root.as_deref().filter(|_| folder.is_installed());
+    root.is_some_and(|root| skill.disk.exists(&root.join(in_home(typed).unwrap_or(typed))))
+}
+
+fn in_home(path: &str) -> Option<&str> {
+    ["~/", "$HOME/", "${HOME}/"].iter().find_map(|home| path.strip_prefix(home))
+}

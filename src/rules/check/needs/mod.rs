@@ -1,0 +1,29 @@
+//! Whether the files that a skill needs are there, and still are once it is installed.
+
+pub mod files;
+pub mod links;
+mod mentions;
+mod places;
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use crate::rules::markdown::Markdown;
+use crate::syntax::Document;
+use mentions::Base;
+
+/// The paths that a skill's text needs, and that a copy with only these files lacks.
+pub fn lacking_in_copy(text: &str, files: &[&str]) -> Vec<String> {
+    let markdown = Markdown::read(text, Document::parse(text).body());
+    let has = |path: &str| {
+        places::inside(path)
+            .is_some_and(|it| files.iter().any(|file| Path::new(file).starts_with(&it)))
+    };
+    let linked = mentions::links(&markdown);
+    let named = mentions::in_text(text, &markdown)
+        .into_iter()
+        .filter(|one| one.is_needed && (one.base != Base::Relative || has("scripts")));
+    let mut seen = HashSet::new();
+    let lacking = linked.chain(named).filter(|one| one.base == Base::Plugin || !has(&one.path));
+    lacking.map(|one| one.typed()).filter(|path| seen.insert(path.clone())).collect()
+}

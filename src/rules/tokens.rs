@@ -1,0 +1,16 @@
+//! An estimate of a text's length in tokens. docs/figures.md says how good it is.
+
+/// The weights are in hundredths of a token, and were fitted to real skills.
+pub fn estimate(text: &str) -> usize {
+    let weight = |c: char| match c {
+        'a'..='z' | 'A'..='Z' => 22,
+        '\n' => 44,
+        // Digits and punctuation.
+        '!'..='~' => 79,
+        '\0'..='\x7f' => 0,
+        // Chinese, Japanese, Korean and emoji.
+        '\u{2e80}'.. => 106,
+        _ => 70,
+    };
+    text.chars().map(weight).sum::<usize>().div_ceil(100)
+}
