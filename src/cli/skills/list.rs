@@ -68,12 +68,12 @@ fn table(report: &LintReport, skills: &[&Profile], sort: Sort) -> String {
             source(skill),
             length.to_string(),
             state,
-            format!("~{}", skill.body_tokens()),
             terminal::path(skill.path()),
+            format!("~{}", skill.body_tokens()),
         ]
     };
     let measure = if sort == Sort::Cost { "COST" } else { "LISTING" };
-    text::table(&["NAME", "SOURCE", measure, "STATE", "TOKENS", "PATH"], skills.iter().map(cells))
+    text::table(&["NAME", "SOURCE", measure, "STATE", "PATH", "TOKENS"], skills.iter().map(cells))
 }
 
 fn is_published(skill: &Profile) -> bool {

@@ -76,7 +76,10 @@ pub fn unapproved_command(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> 
     if !memchr::memchr_iter(b'!', body.as_bytes()).any(has_mark) {
         return found(None);
     }
-    skill.draft()?;
+    // Unreadable frontmatter may have any `allowed-tools`.
+    if skill.draft().is_none() && skill.original.outline.frame().is_some() {
+        return None;
+    }
     let folder = &skill.entry.skills_folder;
     if !folder.may_meet_claude() || skill.text_of("shell") == Some("powershell") {
         return None;
