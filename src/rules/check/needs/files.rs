@@ -74,20 +74,14 @@ pub fn missing(skill: &Subject, rule: &Rule) -> Option<Vec<Diagnostic>> {
 
 /// Whether the skill explains a variable: it shows it in sample files, and no path behind it exists.
 fn is_taught(skill: &Subject, base: Base) -> bool {
-    let variable = if base == Base::Plugin { PLUGIN_ROOT } else { SKILL_DIR };
     let markdown = skill.markdown();
-    let mut samples = markdown
-        .code_blocks
-        .iter()
-        .filter(|block| !block.language.is_empty() && !mentions::is_shell(block));
-    let is_shown = samples.any(|block| block.code.contains(variable))
-        || markdown.headings.iter().any(|heading| heading.text.contains(variable));
     let is_real = |one: &Mention| {
         one.base == base
             && mentions::has_extension(&one.path)
             && target(skill, base, &one.path).is_some()
     };
-    is_shown && !mentions::in_text(skill.text, markdown).iter().any(is_real)
+    mentions::is_in_samples(markdown, base)
+        && !mentions::in_text(skill.text, markdown).iter().any(is_real)
 }
 
 pub fn not_executable(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {

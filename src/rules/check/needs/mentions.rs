@@ -179,13 +179,22 @@ pub fn in_text(text: &str, markdown: &Markdown) -> Vec<Mention> {
     candidates(text, markdown.body).filter_map(mention).collect()
 }
 
-pub fn block_at<'a>(markdown: &'a Markdown, span: Span) -> Option<&'a CodeBlock> {
+fn block_at<'a>(markdown: &'a Markdown, span: Span) -> Option<&'a CodeBlock> {
     let blocks = &markdown.code_blocks;
     let next = blocks.partition_point(|block| block.span.end <= span.start);
     blocks.get(next).filter(|block| block.span.contains(span))
 }
 
-pub fn is_shell(block: &CodeBlock) -> bool {
+/// Whether a heading or a sample file shows the variable, as in a text that explains it.
+pub fn is_in_samples(markdown: &Markdown, base: Base) -> bool {
+    let variable = if base == Base::Plugin { PLUGIN_ROOT } else { SKILL_DIR };
+    let mut samples =
+        markdown.code_blocks.iter().filter(|block| !block.language.is_empty() && !is_shell(block));
+    samples.any(|block| block.code.contains(variable))
+        || markdown.headings.iter().any(|heading| heading.text.contains(variable))
+}
+
+fn is_shell(block: &CodeBlock) -> bool {
     FILES.languages.contains(&block.language)
 }
 

@@ -20,9 +20,15 @@ pub fn lacking_in_copy(text: &str, files: &[&str]) -> Vec<String> {
             .is_some_and(|it| files.iter().any(|file| Path::new(file).starts_with(&it)))
     };
     let linked = mentions::links(&markdown);
-    let named = mentions::in_text(text, &markdown)
-        .into_iter()
-        .filter(|one| one.is_needed && (one.base != Base::Relative || has("scripts")));
+    let (has_scripts, explains_root) =
+        (has("scripts"), mentions::is_in_samples(&markdown, Base::Plugin));
+    let is_judged = |base: Base| match base {
+        Base::Relative => has_scripts,
+        Base::Skill => true,
+        Base::Plugin => !explains_root,
+    };
+    let named = mentions::in_text(text, &markdown).into_iter();
+    let named = named.filter(|one| one.is_needed && is_judged(one.base));
     let mut seen = HashSet::new();
     let lacking = linked.chain(named).filter(|one| one.base == Base::Plugin || !has(&one.path));
     lacking.map(|one| one.typed()).filter(|path| seen.insert(path.clone())).collect()
