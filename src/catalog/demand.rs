@@ -54,7 +54,7 @@ impl Shape {
             Self::Names(words) => {
                 let is_named = |item: &Value| {
                     let item = item.scalar().unwrap_or_default().trim().to_lowercase();
-                    words.iter().any(|word| item == *word)
+                    words.contains(&item)
                 };
                 match value {
                     Value::List(items) => items.is_empty() || items.iter().any(is_named),

@@ -59,7 +59,7 @@ pub enum Command {
     Audit(AuditArgs),
     /// Explain where a skill comes from, and who can load and invoke it
     Why {
-        /// The skill's name, its folder's, or PLUGIN:NAME
+        /// The skill's name, its folder's name, PLUGIN:NAME, or its path
         name: String,
         #[command(flatten)]
         scope: Scope,
@@ -116,7 +116,7 @@ Examples:
   skillfmt lint --no-personal --fail-on warning --output-format github";
 
 // Which skills a command reads. clap would show a doc comment here as each command's title.
-#[derive(Debug, Args)]
+#[derive(Debug, Clone, Args)]
 pub struct Scope {
     /// Skills, or folders to search [default: . and your personal skills]
     #[arg(value_name = "PATH")]

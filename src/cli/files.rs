@@ -24,7 +24,8 @@ pub fn search(args: &FormatArgs, configs: &mut Configs) -> Found {
         search.add(Path::new("."), false);
     }
     // The skills in a personal folder are often links into a repository of dotfiles.
-    let personal = Home::current().filter(|_| args.paths.iter().any(|path| path.ends_with("skills")));
+    let personal =
+        Home::current().filter(|_| args.paths.iter().any(|path| path.ends_with("skills")));
     let personal: Vec<PathBuf> = personal.map(Home::skills_folders).unwrap_or_default();
     args.paths.iter().for_each(|path| search.add(path, personal.contains(&paths::absolute(path))));
     search.finish()

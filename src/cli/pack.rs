@@ -248,8 +248,7 @@ impl Report {
             return Exit::Failed;
         }
         if skills.is_empty() && summary.failed + summary.skipped == 0 {
-            let message =
-                "no SKILL.md was found. Files that git ignores were skipped. Add --no-ignore to search them too";
+            let message = "no SKILL.md was found. Files that git ignores were skipped. Add --no-ignore to search them too";
             terminal::err(&text::fatal(&Fatal::Other(message.into())));
             return Exit::Failed;
         }

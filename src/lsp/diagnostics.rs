@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gen_lsp_types::{Diagnostic, DiagnosticSeverity, PositionEncodingKind, Range};
+use gen_lsp_types::{Diagnostic, DiagnosticSeverity, PositionEncodingKind};
 use url::Url;
 
 use super::open_file::OpenFile;
@@ -47,11 +47,14 @@ fn encoding_faults(file: &OpenFile) -> Result<Vec<Finding>, ConfigError> {
         Encoding::Utf8 if file.text.starts_with(BOM) || !on_disk.text.starts_with(BOM) => {
             return Ok(Vec::new());
         }
-        Encoding::Utf8 => (RuleId::ByteOrderMark, "Save it as \"UTF-8\", not as \"UTF-8 with BOM\"."),
+        Encoding::Utf8 => {
+            (RuleId::ByteOrderMark, "Save it as \"UTF-8\", not as \"UTF-8 with BOM\".")
+        }
         Encoding::Utf16 => (RuleId::NotUtf8, "Save it as \"UTF-8\"."),
         Encoding::Invalid(fault) => (RuleId::NotUtf8, fault.help.as_str()),
     };
-    let help = format!("{help} In VS Code, the command \"Change File Encoding\" sets the encoding.");
+    let help =
+        format!("{help} In VS Code, the command \"Change File Encoding\" sets the encoding.");
     let first_line = Span::new(0, file.text.find('\n').unwrap_or(file.text.len()));
     let at_the_top = |finding: Finding| Finding {
         location: Locator::new(&file.text).locate(first_line),
@@ -111,7 +114,7 @@ pub fn of_settings<'a>(
             LineIndex::new(text, encoding.clone()).range(text, location.span)
         });
         let mark = Diagnostic {
-            range: range.unwrap_or(Range::default()),
+            range: range.unwrap_or_default(),
             severity: Some(DiagnosticSeverity::Error),
             source: Some("skillfmt".to_owned()),
             message: format!(

@@ -34,6 +34,7 @@ pub fn run(scope: &Scope, sort: Sort, form: TextOrJson) -> Result<Exit, Fatal> {
         let with_cost = |skill: &&Profile| {
             let mut row = row(&report, skill);
             row["cost"] = json!(cost(skill));
+            row["body_tokens"] = json!(skill.body_tokens());
             row
         };
         let mut findings = linted::troubles(&report);
@@ -76,16 +77,19 @@ fn table(report: &LintReport, skills: &[&Profile], sort: Sort) -> String {
             length.to_string(),
             state,
             terminal::path(skill.path()),
+            format!("~{}", skill.body_tokens()),
         ]
     };
     let measure = if sort == Sort::Cost { "COST" } else { "LISTING" };
-    let header = ["NAME", "SOURCE", measure, "STATE", "PATH"];
+    let header = ["NAME", "SOURCE", measure, "STATE", "PATH", "TOKENS"];
     let whole = text::table(&header, skills.iter().map(cells));
     if whole.lines().all(|line| console::measure_text_width(line) <= columns()) {
         return whole;
     }
     // Wrapped rows cannot be read, and `why` gives a skill's path.
-    text::table(&header[..header.len() - 1], skills.iter().map(cells))
+    const PATH: usize = 4;
+    let rows = skills.iter().map(cells).map(|row| [&row[..PATH], &row[PATH + 1..]].concat());
+    text::table(&[&header[..PATH], &header[PATH + 1..]].concat(), rows)
 }
 
 /// The width of the terminal. A pipe has no limit.

@@ -13,20 +13,24 @@ use crate::cli::report::json::Located;
 use crate::cli::report::{json, linted, text};
 use crate::cli::terminal;
 use crate::engine::Finding;
-use crate::rules::is_skill_file;
 use crate::rules::project::{Profile, strays};
 use crate::rules::wording::{and_list, did_you_mean};
+use crate::rules::{Disk, is_skill_file};
 use crate::syntax::{Document, Value as Yaml};
 use crate::workspace::lint::verdict::{Invocation, Verdict};
 use crate::workspace::lint::{FileFindings, LintReport, verdict};
-use crate::workspace::paths;
+use crate::workspace::{RealDisk, paths};
 
 pub fn run(name: &str, scope: &Scope, form: TextOrJson) -> Result<Exit, Fatal> {
+    let is_skill = |path: &Path| path.is_file() || RealDisk.skill_file_in(path).is_some();
     // A bare word is a name, even if a folder here has that name too.
-    let path = Some(Path::new(name)).filter(|path| name.contains(['/', '\\', '.']) && path.exists());
+    let path =
+        Some(Path::new(name)).filter(|path| name.contains(['/', '\\', '.']) && is_skill(path));
     let path = path.map(paths::absolute);
     let report = match &path {
-        Some(path) if scope.paths.is_empty() => survey(&Scope { paths: vec![path.clone()], ..scope.clone() })?,
+        Some(path) if scope.paths.is_empty() => {
+            survey(&Scope { paths: vec![path.clone()], ..scope.clone() })?
+        }
         _ => survey(scope)?,
     };
     let (all, name) = (listed(&report), name.trim_start_matches('/'));

@@ -31,7 +31,10 @@ pub fn invalid_name(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         if !is_kebab_case(&folder) {
             return found;
         }
-        let help = format!("Set it to the folder's name, {}. That changes its slash command.", excerpt(&folder));
+        let help = format!(
+            "Set it to the folder's name, {}. That changes its slash command.",
+            excerpt(&folder)
+        );
         Diagnostic { also: Some(RuleId::NameMismatch), ..found.help(help) }
     })
 }
@@ -51,14 +54,17 @@ pub fn name_mismatch(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let is_reported = is_kebab_case(&folder)
         && !is_kebab_case(&normal(name))
         && skill.entry.policy.rule(&RuleId::InvalidName).is_some();
-    found_if(!is_reported && name != folder && normal(name) != normal(&folder) && !is_plugins_root(), || {
-        let help = if is_kebab_case(&folder) {
-            ""
-        } else {
-            "Rename the folder, whose name is not lower-case words joined by single hyphens."
-        };
-        Diagnostic::new(skill.span_of("name"), message()).help(help).doubtful(is_topic())
-    })
+    found_if(
+        !is_reported && name != folder && normal(name) != normal(&folder) && !is_plugins_root(),
+        || {
+            let help = if is_kebab_case(&folder) {
+                ""
+            } else {
+                "Rename the folder, whose name is not lower-case words joined by single hyphens."
+            };
+            Diagnostic::new(skill.span_of("name"), message()).help(help).doubtful(is_topic())
+        },
+    )
 }
 
 /// One finding for all such keys, at the first.
