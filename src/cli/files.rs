@@ -1,7 +1,7 @@
 //! Finding, reading, formatting and writing files, for the commands that do so.
 
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use super::args::FormatArgs;
@@ -26,7 +26,7 @@ pub fn search(args: &FormatArgs, configs: &mut Configs) -> Found {
     // The skills in a personal folder are often links into a repository of dotfiles.
     let personal =
         Home::current().filter(|_| args.paths.iter().any(|path| path.ends_with("skills")));
-    let personal: Vec<PathBuf> = personal.map(Home::skills_folders).unwrap_or_default();
+    let personal = personal.map(Home::skills_folders).unwrap_or_default();
     args.paths.iter().for_each(|path| search.add(path, personal.contains(&paths::absolute(path))));
     search.finish()
 }

@@ -300,8 +300,8 @@ impl<'a> Reporter<'a> {
         } else if !self.emitter.quiet
             && (self.emitter.form != Form::Names || self.summary.files == 0)
         {
-            terminal::err(&self.summary.sentence(self.args));
             terminal::err(&self.broken_files());
+            terminal::err(&self.summary.sentence(self.args));
         }
         self.summary.exit()
     }

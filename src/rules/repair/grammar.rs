@@ -2,13 +2,14 @@
 //!
 //! This is checked on the result, so it holds for every repair, whichever way it read the text.
 
+use super::keys;
 use crate::catalog::{Field, Holds, boolean, list_pieces};
 use crate::rewrite::{Draft, Revision};
 use crate::rules::Diagnostic;
 use crate::rules::wording::excerpt;
-use crate::syntax::{Item, Value};
+use crate::syntax::{Item, Span, Value};
 
-/// The fields that the repairs have changed, and whose new value does not parse.
+/// The fields that the repairs have changed, and whose new value does not parse or may hide a permission.
 pub fn violations(revision: &Revision) -> Vec<Diagnostic> {
     let (before, after) = (revision.original(), &revision.draft);
     let mut found = Vec::new();
@@ -20,6 +21,15 @@ pub fn violations(revision: &Revision) -> Vec<Diagnostic> {
         {
             let message = format!("`{key}` does not take {}", excerpt(culprit));
             found.push(Diagnostic::new(item.label(), message).help(help));
+        }
+    }
+    // Any repair, even of a tab, can make text of a line that was nearly a permission.
+    for item in before.root.items.iter().filter(|item| item.first_error().is_some()) {
+        let value = Span::new(item.label().end, item.span().end);
+        if let Err(doubt) = keys::near_permission(before, item, value, after) {
+            let span =
+                after.field(before.key(item)).map_or(after.inner(), |(_, item)| item.label());
+            found.push(Diagnostic { span, ..doubt });
         }
     }
     found

@@ -5,7 +5,7 @@ use crate::catalog::Field;
 use crate::rewrite::Draft;
 use crate::rules::Diagnostic;
 use crate::rules::wording::excerpt;
-use crate::syntax::{Item, Span, field_name, lines};
+use crate::syntax::{Item, Line, Span, field_name, lines};
 
 pub fn key_or_text(span: Span, key: &str) -> Diagnostic {
     let message = format!("{} may be a key, or the rest of the line above", excerpt(key));
@@ -14,20 +14,37 @@ pub fn key_or_text(span: Span, key: &str) -> Diagnostic {
 }
 
 /// A word that is nearly the name of a permission, with a value that it takes, is not plainly text.
-pub fn near_permission(draft: &Draft, item: &Item, span: Span) -> Result<(), Diagnostic> {
+/// `repaired` tells which fields the file has without it.
+pub fn near_permission(
+    draft: &Draft,
+    item: &Item,
+    span: Span,
+    repaired: &Draft,
+) -> Result<(), Diagnostic> {
     let is_joiner = |c: char| c == '-' || c == '_';
     for line in lines(&draft.text, span) {
-        let Some((before, value)) = line.text.rsplit_once(": ") else { continue };
+        let first_item_below = || {
+            let below = Line::at(&draft.text, line.next(), span.end)?;
+            Some((line.text.trim_end().strip_suffix(':')?, below.text.strip_prefix("- ")?))
+        };
+        let Some((before, value)) = first_item_below().or(line.text.rsplit_once(": ")) else {
+            continue;
+        };
         let before = before.trim_end_matches(|c: char| !c.is_alphanumeric());
         let word = before
             .rsplit(|c: char| !c.is_ascii_alphanumeric() && !is_joiner(c))
             .next()
             .unwrap_or_default();
+        let value = value.trim();
+        let items =
+            value.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(value);
         let is_meant = |field: &&Field| {
+            // `devtools: inspect pages` is prose, where `monthtools: Read` has lost a line break.
+            let is_distinct = field.is_compound() || !value.starts_with(char::is_lowercase);
             field.controls()
-                && draft.field(&field.name).is_none()
-                && (field.is_near(word) || (field.is_compound() && word.ends_with(&field.name)))
-                && grammar::takes(draft, field, value.trim())
+                && repaired.field(&field.name).is_none()
+                && (field.is_near(word) || (is_distinct && word.ends_with(&field.name)))
+                && grammar::takes(draft, field, items)
         };
         if let Some(field) = draft.kind.fields.iter().find(is_meant) {
             let (name, end) = (&field.name, line.content.start + before.len());

@@ -181,7 +181,7 @@ fn is_only_text(
     let (span, _) = draft.typed_text(item);
     let (source, holds) = (draft.slice(span), field.map(|field| field.holds));
     prose::has_no_comment(draft, item, span)?;
-    keys::near_permission(draft, item, span)?;
+    keys::near_permission(draft, item, span, draft)?;
     if field.is_some() && source.starts_with(": ") {
         let message = format!("{} has a second colon", subject(draft, item));
         return Err(Diagnostic::new(span, message).help("Remove it."));
