@@ -25,6 +25,8 @@ fn the_report_of_one_skill() {
 #[test]
 fn only_a_failure_fails_and_several_skills_get_a_row_each() {
     let sandbox = Sandbox::with(&[("demo/SKILL.md", FRONT)]);
+    sandbox.run("audit").exits(1).prints("there are no instructions");
+    sandbox.write("demo/SKILL.md", format!("{FRONT}Sort them.\n"));
     sandbox.run("audit").exits(0).prints("Verdict: HEALTHY").prints("Warnings");
     sandbox.write("Bad_One/skill.md", skill("name: Claude\n"));
     let stdout = sandbox.run("audit").exits(1).prints("UNHEALTHY").stdout;

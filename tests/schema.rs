@@ -37,6 +37,7 @@ fn it_has_every_key_and_no_other() {
 fn it_has_every_fixed_value_and_no_other() {
     let places = [
         ("/properties/description-style", "", "description-style"),
+        ("/properties/trigger-style", "", "trigger-style"),
         ("/properties/flow-maps", "", "flow-maps"),
         ("/properties/target", "", "target"),
         ("/definitions/lint/properties/target", "", "lint.target"),

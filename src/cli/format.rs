@@ -1,7 +1,7 @@
 //! `--check` and `--write` on files and folders.
 
 use std::io::IsTerminal;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use super::args::FormatArgs;
@@ -9,11 +9,14 @@ use super::exit::{Exit, Fatal};
 use super::progress::Progress;
 use super::report::{FileReport, Reporter, text};
 use super::{files, prompt, signals, terminal};
-use crate::rules::Trouble;
+use crate::catalog::RuleId;
+use crate::engine::Finding;
+use crate::rules::{Disk, Trouble};
+use crate::syntax::Document;
 use crate::workspace;
-use crate::workspace::baseline::{Baselines, Sieve};
+use crate::workspace::baseline::{Baselines, Sieve, own_path};
 use crate::workspace::config::{Flags, idle_passes};
-use crate::workspace::{Configs, FoundFile, parallel, paths};
+use crate::workspace::{Configs, FoundFile, RealDisk, kinds, parallel, paths};
 
 /// Files are handled in batches, which bounds memory and keeps the output in order.
 const BATCH: usize = 512;
@@ -43,6 +46,7 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
     // A damaged baseline is an error also while no file has a finding.
     if args.uses_baseline() {
         baselines.open(&paths::absolute(first))?;
+        found.troubles.retain(|trouble| !is_known_dangling_link(trouble, &mut baselines));
     }
     let mut reporter = Reporter::new(args);
     reporter.begin(&found);
@@ -54,7 +58,38 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
     if !args.quiet && !signals::interrupted() {
         terminal::err(&text::passed_broken(&workspace::broken(&found.passed)));
     }
+    if !args.quiet && found.files.is_empty() && found.passed.is_empty() {
+        terminal::err(
+            &lookalike(&paths::absolute(first))
+                .map(|it| text::looks_like_agent(&it))
+                .unwrap_or_default(),
+        );
+    }
     Ok(reporter.finish())
+}
+
+/// `lint` has such a link as a finding, which a baseline can hold.
+fn is_known_dangling_link(trouble: &Trouble, baselines: &mut Baselines) -> bool {
+    let mut findings =
+        vec![Finding::about_path(RuleId::DanglingLink, trouble.severity, &trouble.message)];
+    let path = own_path(&trouble.path);
+    trouble.is_dangling
+        && baselines
+            .sift((&path, &path), "", &mut findings, Sieve::Format)
+            .is_ok_and(|hidden| hidden > 0)
+}
+
+/// A Markdown file of no known kind whose frontmatter is like an agent's.
+fn lookalike(folder: &Path) -> Option<PathBuf> {
+    /// A hint is not worth a long search.
+    const MOST_FILES: usize = 2000;
+    let is_like_agent = |file: &PathBuf| {
+        let Ok(text) = RealDisk.read(file) else { return false };
+        let doc = Document::parse(&*text);
+        ["name", "description"].iter().all(|key| doc.field(key).is_some())
+    };
+    let files = RealDisk.files_below(folder).take(MOST_FILES);
+    files.filter(|file| kinds::is_content(file) && kinds::of(file).is_none()).find(is_like_agent)
 }
 
 fn unattended(

@@ -131,6 +131,9 @@ kinds = \"all\"
 
 {select}select = [\"repair\", \"rename-field\"]
 
+# Moves `triggers` into the description as a whole sentence.
+trigger-style = \"sentence\"
+
 # To leave alone what is not yours, or is broken on purpose:
 # exclude = [{}]
 

@@ -98,6 +98,13 @@ fn permission_changes(run: &Run, diagnostics: &[Diagnostic]) -> Vec<(usize, Perm
         });
         Some((likeliest?.0, change))
     };
-    let differences = before.changes_to(&Permissions::of(&run.revision.draft));
+    let after = Permissions::of(&run.revision.draft);
+    let mut differences = before.changes_to(&after);
+    // A text that needs a repair can still be valid YAML by accident, with limits that held.
+    if !was_readable && input.values().is_ok() {
+        let lifted = Permissions::of(input).changes_to(&after).into_iter().filter(|it| it.widens);
+        let unseen: Vec<_> = lifted.filter(|it| !differences.contains(it)).collect();
+        differences.extend(unseen);
+    }
     differences.into_iter().filter_map(with_cause).collect()
 }

@@ -16,6 +16,8 @@ pub struct Draft<'a> {
     pub indent_width: usize,
     /// How an edit writes a new text that cannot be plain.
     pub text_style: TextStyle,
+    /// Whether a fold leaves out a phrase that the text has without quotes.
+    pub omits_known_phrases: bool,
 }
 
 impl<'a> Draft<'a> {
@@ -27,6 +29,7 @@ impl<'a> Draft<'a> {
             kind,
             indent_width: Self::DEFAULT_INDENT_WIDTH,
             text_style: TextStyle::Block,
+            omits_known_phrases: false,
         }
     }
 

@@ -31,6 +31,7 @@ impl Context<'_> {
 pub struct Options {
     pub max_description: usize,
     pub description_style: DescriptionStyle,
+    pub trigger_style: TriggerStyle,
     pub indent_width: usize,
     /// 0 never wraps.
     pub wrap_width: usize,
@@ -59,6 +60,16 @@ pub enum FlowMaps {
     Block,
 }
 
+/// How `triggers` is worded in the description.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum TriggerStyle {
+    #[default]
+    List,
+    /// A whole sentence, without the phrases that the description already has.
+    Sentence,
+}
+
 impl Options {
     /// The draft, set to write new text as these options ask.
     pub fn styling<'a>(&self, draft: Draft<'a>) -> Draft<'a> {
@@ -69,6 +80,7 @@ impl Options {
             || draft.root.items.iter().all(|it| matches!(draft.key(it), "name" | "description"));
         let is_quoted = is_portable && !(draft.eol_at(0) == "\r\n" && is_last());
         let text_style = if is_quoted { TextStyle::Quoted } else { TextStyle::Block };
-        Draft { indent_width: self.indent_width, text_style, ..draft }
+        let omits_known_phrases = self.trigger_style == TriggerStyle::Sentence;
+        Draft { indent_width: self.indent_width, text_style, omits_known_phrases, ..draft }
     }
 }

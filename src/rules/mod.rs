@@ -22,7 +22,7 @@ mod subject;
 pub mod tokens;
 pub mod wording;
 
-pub use context::{Context, DescriptionStyle, FlowMaps, Options};
+pub use context::{Context, DescriptionStyle, FlowMaps, Options, TriggerStyle};
 pub use diagnostic::{Diagnostic, Extent, SourceFile};
 pub use disk::{Disk, Trouble, is_skill_file};
 pub use entry::{Entry, Plugin, Role, SkillsFolder, Source, is_install_folder};

@@ -204,6 +204,14 @@ pub fn passed_broken(files: &[(PathBuf, &Kind)]) -> String {
     )
 }
 
+pub fn looks_like_agent(file: &Path) -> String {
+    format!(
+        "{} looks like an agent, but is in no agent's folder. To include such files, add this to skillfmt.toml:\n\n  \
+         [[override]]\n  files = \"FOLDER/*.md\"\n  kind = \"agent\"\n\n",
+        terminal::path(file)
+    )
+}
+
 pub fn config_error(error: &ConfigError) -> String {
     match (&error.path, error.place.as_deref()) {
         (Some(path), Some((source, location))) => {

@@ -88,7 +88,15 @@ fn table(report: &LintReport, skills: &[&Profile], sort: Sort) -> String {
     }
     // Wrapped rows cannot be read, and `why` gives a skill's path.
     const PATH: usize = 4;
-    let rows = skills.iter().map(cells).map(|row| [&row[..PATH], &row[PATH + 1..]].concat());
+    /// The most that the columns beside the name take.
+    const OTHERS: usize = 48;
+    let narrow = |mut row: Vec<String>| {
+        row.remove(PATH);
+        row[0] =
+            console::truncate_str(&row[0], columns().saturating_sub(OTHERS).max(20), "…").into();
+        row
+    };
+    let rows = skills.iter().map(cells).map(narrow);
     text::table(&[&header[..PATH], &header[PATH + 1..]].concat(), rows)
 }
 

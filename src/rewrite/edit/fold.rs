@@ -24,7 +24,7 @@ pub fn folded(draft: &Draft, from: &Phrases, into: usize, template: &str) -> Opt
     if phrases.is_empty() || !phrases.iter().all(is_phrase) || text.trim().is_empty() {
         return None;
     }
-    Some(Folded { text: append(text, &phrases, template), phrases })
+    Some(Folded { text: append(text, &phrases, template, draft.omits_known_phrases), phrases })
 }
 
 fn items_of(value: &Value) -> Option<Vec<&str>> {
@@ -54,14 +54,19 @@ fn take_list<'a>(text: &'a str, key: &str) -> Option<(String, Vec<&'a str>)> {
     is_complete.then(|| ([&lines[..start], after].concat().join("\n").trim_end().to_owned(), items))
 }
 
-fn append(text: String, phrases: &[String], template: &str) -> String {
+fn append(text: String, phrases: &[String], template: &str, omits_known: bool) -> String {
     let lower = text.to_lowercase();
     let mut seen = std::collections::HashSet::new();
     let is_new = |phrase: &&String| {
         let phrase = phrase.to_lowercase();
         let quoted = |marks: (&str, &str)| lower.contains(&[marks.0, &phrase, marks.1].concat());
+        let is_whole = |(at, _): (usize, &str)| {
+            let is_letter = |c: char| c.is_ascii_alphanumeric();
+            !lower[..at].ends_with(is_letter) && !lower[at + phrase.len()..].starts_with(is_letter)
+        };
         let is_present = lower.contains(&phrase)
-            && [("\"", "\""), ("'", "'"), ("“", "”")].into_iter().any(quoted);
+            && ([("\"", "\""), ("'", "'"), ("“", "”")].into_iter().any(quoted)
+                || (omits_known && lower.match_indices(&phrase).any(is_whole)));
         !is_present && seen.insert(phrase)
     };
     let added: Vec<&str> = phrases.iter().filter(is_new).map(String::as_str).collect();

@@ -10,6 +10,7 @@ use super::{found, found_if};
 use crate::catalog;
 use crate::catalog::{Rule, RuleId, is_kebab_case};
 use crate::rules::migrate::rename;
+use crate::rules::repair::foreign::placeholder;
 use crate::rules::subject::FieldValue;
 use crate::rules::wording::{excerpt, listed};
 use crate::rules::{Diagnostic, Subject};
@@ -25,6 +26,12 @@ pub fn invalid_name(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let name = field.value.scalar();
     let is_valid = name.is_some_and(|name| is_kebab_case(&normal(name)));
     found_if(!is_valid, || {
+        let item = skill.draft().and_then(|draft| Some((draft, draft.field("name")?.1)));
+        let typed = item.map_or("", |(draft, item)| draft.slice(draft.typed_text(item).0));
+        if let Some(unfilled) = placeholder(typed) {
+            let message = format!("the name {} is an unfilled placeholder", excerpt(unfilled));
+            return Diagnostic::new(field.span, message).help("Replace it with the skill's name.");
+        }
         let name = excerpt(name.unwrap_or("…"));
         let message = format!("the name {name} is not lower-case words joined by single hyphens");
         let (found, folder) = (Diagnostic::new(field.span, message), skill.folder_name());

@@ -4,9 +4,9 @@ use serde::Deserialize;
 
 use super::rename;
 use crate::catalog;
-use crate::catalog::{Action, Rule, Target};
+use crate::catalog::{Action, Rule, RuleId, Target};
 use crate::rewrite::{Folded, Phrases, ValueOp, folded};
-use crate::rules::{Context, Diagnostic, keywords, readers};
+use crate::rules::{Context, Diagnostic, TriggerStyle, keywords, readers};
 use crate::syntax::{Span, Value, limits};
 
 /// A list that is typed inside the text. It goes first, or a field's phrases would be added to its
@@ -42,6 +42,10 @@ fn fold(
     subject: &str,
 ) -> Option<Diagnostic> {
     let Action::Fold { from, into, template } = &rule.action else { return None };
+    let is_sentence = rule.id == RuleId::TriggersToDescription
+        && file.options.trigger_style == TriggerStyle::Sentence;
+    let sentence = is_sentence.then(|| catalog::pass_settings::<Settings>(rule).sentence).flatten();
+    let template = sentence.as_ref().unwrap_or(template);
     Some(match target(file, rule, &source, from, into, template) {
         Ok(field) => Diagnostic::new(span, format!("{subject} moves into `{into}` as quoted phrases"))
             .fix(ValueOp::Fold { from: source, into: field, template: template.clone() }),
@@ -104,6 +108,8 @@ fn target(
 #[serde(deny_unknown_fields)]
 struct Settings {
     modes: Vec<String>,
+    /// The template for `trigger-style = "sentence"`.
+    sentence: Option<String>,
 }
 
 fn is_mode(rule: &Rule, phrase: &str) -> bool {

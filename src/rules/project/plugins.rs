@@ -70,17 +70,21 @@ fn left_out(skill: &Profile, layouts: &[Layout], disk: &dyn Disk) -> Option<(Str
     let is_beside =
         |place: &Path| place.parent() == Some(folder) && disk.skill_file_in(place).is_some();
     let is_meant = |layout: &&Layout| {
-        folder == layout.root.join("skills")
+        folder.starts_with(layout.root.join("skills"))
+            || folder.starts_with(layout.hidden_folder())
             || layout.places(Component::Skills).iter().any(|place| is_beside(place))
     };
     let is_set_apart = skill.folder.starts_with(['.', '_']) || disk.manifests(own).is_some();
     let layout = layouts.iter().find(is_meant).filter(|_| !is_set_apart)?;
     let manifest = disk.shown(&layout.definition_of(Component::Skills)?.manifest.file.0);
-    let reason = format!("{manifest} lists other skills, but not this one");
+    let reason = format!("the plugin of {manifest} does not load a skill from this place");
+    // Deeper down it may be a sample, or a topic of another skill.
+    let is_doubtful = folder != layout.root.join("skills")
+        && !layout.places(Component::Skills).iter().any(|place| is_beside(place));
     let typed =
         format!("./{}", own.strip_prefix(&layout.root).ok()?.to_string_lossy().replace('\\', "/"));
     let found = Diagnostic::new(skill.name_span, reason.clone())
         .help(format!("If it should be installed, add {} to `skills` there.", excerpt(&typed)))
         .only_in(Loader::named(Loader::CLAUDE_CODE), Effect::Fails);
-    Some((reason, found.of(RuleId::NotInPlugin)))
+    Some((reason, found.of(RuleId::NotInPlugin).doubtful(is_doubtful)))
 }

@@ -22,9 +22,20 @@ pub fn syntax(draft: &Draft) -> Option<Diagnostic> {
             "YAML reads this line as a key, although it seems to be part of an example",
         )
         .help("If it is text, put the whole value in a `|-` block."),
+        None if let Some(unfilled) = placeholder(&draft.text[span.start..]) => {
+            Diagnostic::new(span, format!("{} is an unfilled placeholder", excerpt(unfilled))).help(
+                "Fill it in. If the file is a template, add it to `exclude` in skillfmt.toml.",
+            )
+        }
         None => Diagnostic::new(span, "this YAML is valid, but skillfmt does not restyle its kind")
             .help("Plain `key: value` lines load in more places."),
     })
+}
+
+/// The `{{NAME}}` that `text` starts with. YAML reads it as a map with a map for its key.
+pub fn placeholder(text: &str) -> Option<&str> {
+    let line = text.lines().next()?.trim_start_matches(['"', '\'']);
+    Some(&line[..line.find("}}").filter(|_| line.starts_with("{{"))? + 2])
 }
 
 /// A `/*` or `<!--` that YAML reads as the start of a key. The fields below it seem to be off, and are not.

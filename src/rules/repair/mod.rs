@@ -12,7 +12,7 @@ pub mod brackets;
 pub mod collections;
 pub mod duplicates;
 pub mod fence;
-mod foreign;
+pub mod foreign;
 pub mod grammar;
 pub mod introduce;
 mod keys;

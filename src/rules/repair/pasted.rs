@@ -77,7 +77,9 @@ fn misreading(
             ))
         }
         (NodeKind::Plain, _)
-            if holds == Some(Holds::Map) && draft.slice(node.span).contains([':', '：']) =>
+            if holds == Some(Holds::Map)
+                && draft.slice(node.span).contains([':', '：'])
+                && !draft.slice(node.span).contains('(') =>
         {
             Some((
                 "these lines are one string to YAML, not a map",

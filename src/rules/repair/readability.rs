@@ -6,7 +6,7 @@ use crate::rewrite::{Draft, Safety};
 use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, slips};
 use crate::syntax::{
-    Flaw, Frame, Outline, Preface, Span, Value, field_name, has_unprintable, is_unprintable,
+    Flaw, Frame, Line, Outline, Preface, Span, Value, field_name, has_unprintable, is_unprintable,
     limits, lines,
 };
 
@@ -74,7 +74,14 @@ fn absent(draft: &Draft) -> Diagnostic {
             .help(help)
             .of(RuleId::NoFrontmatter);
     }
-    let Some(line) = introduce::trace(draft) else {
+    let is_outside_code = |line: &Line| {
+        let above = lines(&draft.text, Span::new(0, line.start())).filter(|it| !it.is_empty());
+        // A code fence on the first line may be a pasted answer's, and no example's.
+        above.skip(1).filter(|it| it.text.starts_with("```") || it.text.starts_with("~~~")).count()
+            % 2
+            == 0
+    };
+    let Some(line) = introduce::trace(draft).filter(is_outside_code) else {
         let help = "Start it with `---`, then `name:` and `description:` lines, then `---`.";
         return Diagnostic::new(Span::at(0), "the file has no frontmatter")
             .help(help)

@@ -112,6 +112,9 @@ fn dead(draft: &Draft, slip: &Slip) -> Option<Diagnostic> {
         format!("under {}", excerpt(top))
     } else if !(is_sure || (slip.certainty == Certainty::Field && mention.fit == Fit::Close)) {
         return None;
+    } else if draft.kind.is_prose(top) && draft.text[..mention.key.start].ends_with('`') {
+        // Prose in which the field is spoken of.
+        return None;
     } else if hosts[0].label().contains(mention.key) {
         format!("as part of the key {}", excerpt(top))
     } else {

@@ -14,7 +14,7 @@ use super::{ConfigError, plain_words};
 use crate::catalog;
 use crate::catalog::{Action, FailOn, Kind, Rule, Severity, Target};
 use crate::rewrite::Draft;
-use crate::rules::{DescriptionStyle, FlowMaps, Options};
+use crate::rules::{DescriptionStyle, FlowMaps, Options, TriggerStyle};
 use crate::syntax::limits;
 
 pub const INDENT_WIDTHS: RangeInclusive<usize> = 1..=16;
@@ -29,6 +29,7 @@ pub struct File {
     pub disable: Option<Vec<Spanned<String>>>,
     pub field_order: Option<Vec<String>>,
     pub description_style: Option<DescriptionStyle>,
+    pub trigger_style: Option<TriggerStyle>,
     pub indent_width: Option<Spanned<usize>>,
     pub wrap_width: Option<usize>,
     pub flow_maps: Option<FlowMaps>,
@@ -124,6 +125,7 @@ impl File {
         self.kind = other.kind.or(self.kind.take());
         self.field_order = other.field_order.or(self.field_order.take());
         self.description_style = other.description_style.or(self.description_style);
+        self.trigger_style = other.trigger_style.or(self.trigger_style);
         self.indent_width = other.indent_width.or(self.indent_width.take());
         self.wrap_width = other.wrap_width.or(self.wrap_width);
         self.flow_maps = other.flow_maps.or(self.flow_maps);
@@ -230,6 +232,7 @@ impl File {
             value(selection.disabled.iter().map(|id| id.as_str()).collect::<Array>());
         document["field-order"] = value(order.iter().collect::<Array>());
         document["description-style"] = value(lower(&self.description_style.unwrap_or_default()));
+        document["trigger-style"] = value(lower(&options.trigger_style));
         document["indent-width"] = value(i64::try_from(options.indent_width).unwrap_or(i64::MAX));
         document["wrap-width"] =
             value(i64::try_from(self.wrap_width.unwrap_or_default()).unwrap_or(i64::MAX));

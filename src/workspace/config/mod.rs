@@ -193,6 +193,7 @@ impl Config {
                 .max_description
                 .unwrap_or(file.description_limit().map_err(located)?),
             target,
+            trigger_style: file.trigger_style.unwrap_or_default(),
             description_style: file.description_style.unwrap_or_default(),
             indent_width: file.indent_width().map_err(located)?,
             wrap_width: file.wrap_width.unwrap_or_default(),

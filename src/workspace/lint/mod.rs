@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::decode::decode;
-use super::{Configs, Home, RealDisk, parallel, paths};
+use super::{Configs, Home, RealDisk, kinds, parallel, paths};
 use crate::catalog::{FailOn, Kind, Purpose, Rule, RuleId, Severity, Target};
 use crate::engine::{Finding, Job};
 use crate::rewrite::Safety;
@@ -255,7 +255,16 @@ fn check_file(
         depth: setup.depth,
         ..Job::new(Some(&entry.path), entry.kind, setup.targeted.schedule(), &RealDisk)
     };
-    Ok(engine::lint(&decoded.text, &job, entry, &setup.checks))
+    let (profile, mut found) = engine::lint(&decoded.text, &job, entry, &setup.checks);
+    // An agent that is linked as a skill must keep its own keys, such as `tools`.
+    if let Some(own) = has_another_name.then(|| kinds::of(&entry.real)).flatten() {
+        let is_its_key = |one: &Diagnostic| {
+            let key = decoded.text.get(one.span.start..one.span.end);
+            one.is(&RuleId::MisspelledField) && key.is_some_and(|key| own.find(key).is_some())
+        };
+        found.retain(|one| !is_its_key(one));
+    }
+    Ok((profile, found))
 }
 
 fn file_findings(path: PathBuf, text: Arc<str>, mut found: Vec<Graded>) -> FileFindings {

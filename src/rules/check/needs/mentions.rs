@@ -78,6 +78,8 @@ struct Files {
     not_shipped: Regex,
     /// Words before a path that make it an example, an option or an output.
     hedge: Regex,
+    /// The same after a path.
+    later_hedge: Regex,
     changes_folder: Regex,
 }
 
@@ -173,6 +175,10 @@ pub fn in_text(text: &str, markdown: &Markdown) -> Vec<Mention> {
         let is_needed = (usage != Use::Named || FILES.bundled.is_match(path))
             && !FILES.not_shipped.is_match(path)
             && !FILES.hedge.is_match(line_before(text, span))
+            && !FILES
+                .later_hedge
+                .is_match(&text[span.end..text.floor_char_boundary(span.end + REACH)])
+            && !text[..span.start].contains(&format!("> {}", span.of(text)))
             && !(base == Base::Relative && has_moved());
         Some(Mention { span, base, path: path.to_owned(), usage, is_needed })
     };
