@@ -126,6 +126,10 @@ fn powers(text: &str, path: &str) -> Option<BTreeSet<(&'static str, String)>> {
     if front.contains('&') && front.contains('*') {
         return None;
     }
+    // A NUL is not YAML, but this loader takes it for the end of the text.
+    if front.contains('\0') {
+        return None;
+    }
     let fields = YamlLoader::load_from_str(front).ok()?.into_iter().next()?;
     fields.as_hash()?;
     let (grants, limits) = match path {
