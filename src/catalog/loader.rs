@@ -52,8 +52,8 @@ pub struct Loader {
     pub requotes: Vec<String>,
     /// Whether `disable-model-invocation` keeps its model from starting a skill, if that is known.
     pub heeds_manual_only: Option<bool>,
-    /// Its own way to do that.
-    pub manual_switch: Option<ManualSwitch>,
+    /// Its own way to do that: a setting in a YAML file in the skill's folder, set to false.
+    pub manual_switch: Option<Setting>,
     /// Whether `why` leaves out its row for a skill that is being published and works in it.
     #[serde(default)]
     pub brief: bool,
@@ -71,10 +71,9 @@ pub struct Loader {
     works: Vec<RuleId>,
 }
 
-/// A setting in a YAML file in the skill's folder. When it is false, only a person starts the skill.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct ManualSwitch {
+pub struct Setting {
     pub file: String,
     /// With dots between the levels.
     pub key: String,
@@ -90,6 +89,10 @@ pub struct Budget {
     pub fallback: Option<usize>,
     /// The characters that it lists of one description, if not those of `listing-truncated`.
     pub longest: Option<usize>,
+    /// How it lists a skill, with `{name}`, `{description}` and `{path}`. Claude Code's is in code.
+    pub line: Option<String>,
+    /// Where in a TOML file of the home folder the user sets the budget, in tokens.
+    pub setting: Option<Setting>,
     /// What happens above the budget, as the end of a sentence.
     pub consequence: String,
 }
@@ -135,7 +138,6 @@ pub fn loaders() -> &'static [Loader] {
 
 impl Loader {
     pub const CLAUDE_CODE: &str = "claude-code";
-    pub const CODEX: &str = "codex";
     pub const SKILLS_REF: &str = "skills-ref";
     pub const UPLOAD: &str = "upload";
     /// In a rule's table, every loader that it does not name.

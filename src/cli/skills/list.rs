@@ -25,9 +25,9 @@ pub fn run(scope: &Scope, sort: Sort, form: TextOrJson) -> Result<Exit, Fatal> {
     if sort == Sort::Cost {
         skills.sort_by_cached_key(|skill| Reverse(cost(skill)));
     }
-    let usages = Agent::BOTH.map(|agent| {
-        report.budgets.with_published(agent, &report.profiles, skills.iter().copied())
-    });
+    let usages: Vec<_> = Agent::all()
+        .map(|agent| report.budgets.with_published(agent, &report.profiles, skills.iter().copied()))
+        .collect();
     let is_unloaded = |rule: &RuleId| [strays::RULE, RuleId::DanglingLink].contains(rule);
     let unloaded = linted::findings(&report).filter(|(_, found)| is_unloaded(&found.id));
     if form == TextOrJson::Json {

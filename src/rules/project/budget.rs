@@ -1,7 +1,7 @@
 //! Whether all the descriptions that an agent lists fit the room that it gives them.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
@@ -28,19 +28,21 @@ struct Defaults {
 static DEFAULTS: LazyLock<Defaults> = LazyLock::new(|| catalog::settings(&RULE));
 
 /// What the user has set.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Budgets {
     pub context_tokens: Option<usize>,
     pub claude_fraction: Option<f64>,
     pub claude_characters: Option<usize>,
     pub claude_longest: Option<usize>,
-    pub codex_tokens: Option<usize>,
+    /// By the id of any other agent.
+    pub own_tokens: HashMap<&'static str, usize>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Agent {
     ClaudeCode,
-    Codex,
+    /// Any other with a budget in its table, by its id.
+    Other(&'static str),
 }
 
 /// What one set of skills takes of one agent's budget.
@@ -62,12 +64,18 @@ impl Usage<'_> {
 }
 
 impl Agent {
-    pub const BOTH: [Self; 2] = [Self::ClaudeCode, Self::Codex];
+    pub fn all() -> impl Iterator<Item = Self> {
+        let with_budget = catalog::loaders().iter().filter(|loader| loader.budget.is_some());
+        with_budget.map(|loader| match loader.id.as_str() {
+            Loader::CLAUDE_CODE => Self::ClaudeCode,
+            id => Self::Other(id),
+        })
+    }
 
     pub fn id(self) -> &'static str {
         match self {
             Self::ClaudeCode => Loader::CLAUDE_CODE,
-            Self::Codex => Loader::CODEX,
+            Self::Other(id) => id,
         }
     }
 
@@ -75,9 +83,9 @@ impl Agent {
         Loader::named(self.id()).map_or("", |loader| &loader.name)
     }
 
-    fn budget(self) -> &'static Budget {
+    pub fn budget(self) -> &'static Budget {
         let budget = Loader::named(self.id()).and_then(|loader| loader.budget.as_ref());
-        budget.expect("the examples of the rule read both budgets")
+        budget.expect("the examples of the rule read every budget")
     }
 
     pub fn consequence(self) -> &'static str {
@@ -109,8 +117,8 @@ impl Budgets {
         };
         let users_own = match agent {
             Agent::ClaudeCode => self.claude_characters.or(self.claude_fraction.map(of_context)),
-            Agent::Codex => {
-                self.codex_tokens.map(|it| it.saturating_mul(DEFAULTS.characters_a_token))
+            Agent::Other(id) => {
+                self.own_tokens.get(id).map(|it| it.saturating_mul(DEFAULTS.characters_a_token))
             }
         };
         let fallback = agent.budget().fallback.filter(|_| self.context_tokens.is_none());
@@ -125,12 +133,19 @@ impl Budgets {
     /// The same if its description had at most `most` characters.
     pub fn cost_if_cut(&self, agent: Agent, file: &Profile, most: usize) -> usize {
         let longest = agent.budget().longest.unwrap_or_else(listing::longest);
-        if agent == Agent::Codex {
+        if let Some(line) = &agent.budget().line {
             let description: String = file.description.chars().take(longest.min(most)).collect();
-            let line =
-                format!("- {}: {description} (file: {})\n", file.name, file.path().display());
+            let path = file.path().to_string_lossy();
+            let parts = [
+                ("{name}", file.name.as_str()),
+                ("{description}", &description),
+                ("{path}", &path),
+            ];
+            let length = parts.iter().fold(line.len(), |length, (mark, text)| {
+                if line.contains(mark) { length + text.len() - mark.len() } else { length }
+            });
             let is_listed = file.kind().is_skill() && !file.is_switched_to_manual(agent.id());
-            return if is_listed { line.len() } else { 0 };
+            return if is_listed { length } else { 0 };
         }
         let is_listed = (file.kind().is_skill() || file.is_command())
             && file.model_may_invoke
@@ -199,11 +214,10 @@ fn project_of(file: &Profile) -> Option<&Path> {
 pub fn check(project: &mut Project, collector: &mut Collector) {
     /// How many of the costliest are named.
     const NAMED: usize = 5;
-    let Some(budgets) = project.budgets else { return };
-    let usages = Agent::BOTH.map(|agent| budgets.installed(agent, &project.profiles));
+    let Some(budgets) = &project.budgets else { return };
+    let usages = Agent::all().map(|agent| budgets.installed(agent, &project.profiles));
     // One warning is enough, and shortening for the fuller budget helps the other.
-    let Some(usage) = usages.iter().filter(|it| it.excess() > 0).max_by_key(|it| it.excess())
-    else {
+    let Some(usage) = usages.filter(|it| it.excess() > 0).max_by_key(|it| it.excess()) else {
         return;
     };
     let checked = usage.costs.iter().map(|(_, file)| *file).filter(|file| file.is_checked);

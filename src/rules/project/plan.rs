@@ -22,7 +22,10 @@ impl<'a> Plan<'a> {
     pub fn new(budgets: &Budgets, usage: &Usage<'a>) -> Self {
         let (total, tokens) = (usage.total(), budgets.tokens(usage.total()));
         let setting = match usage.agent {
-            Agent::Codex => ("skills.max_context_tokens", tokens.to_string()),
+            Agent::Other(_) => {
+                let setting = usage.agent.budget().setting.as_ref();
+                (setting.map_or("its budget", |it| it.key.as_str()), tokens.to_string())
+            }
             Agent::ClaudeCode if budgets.claude_characters.is_some() => {
                 ("SLASH_COMMAND_TOOL_CHAR_BUDGET", total.to_string())
             }
@@ -37,7 +40,7 @@ impl<'a> Plan<'a> {
             Agent::ClaudeCode => {
                 name_only().or_else(|| overridden(usage, "user-invocable-only", |_| 0))
             }
-            Agent::Codex => None,
+            Agent::Other(_) => None,
         };
         Self { setting, tokens, overrides, max_description: max_description(budgets, usage) }
     }

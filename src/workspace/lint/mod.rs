@@ -168,7 +168,7 @@ pub fn lint(paths: &[impl AsRef<Path>], options: &LintOptions) -> Result<LintRep
         manifests: &inventory.manifests,
         searched: &inventory.searched,
         referring_files,
-        budgets: if inventory.roots.is_empty() { None } else { Some(budgets) },
+        budgets: if inventory.roots.is_empty() { None } else { Some(budgets.clone()) },
         disk: &RealDisk,
     };
     for check in engine::BETWEEN_FILES {

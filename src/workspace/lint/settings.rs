@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use toml_edit::DocumentMut;
 
-use crate::rules::project::budget::Budgets;
+use crate::rules::project::budget::{Agent, Budgets};
 use crate::rules::project::{Left, Profile, Switch};
 use crate::rules::wording::excerpt;
 use crate::rules::{Disk, Plugin, Source, Trouble};
@@ -129,8 +129,8 @@ fn covers(rule: &str, names: &[String]) -> bool {
 pub struct AgentSettings {
     /// Claude Code's files that hold in one folder, strongest first.
     claude: Vec<(PathBuf, Value)>,
-    /// Codex's `config.toml`.
-    codex: DocumentMut,
+    /// The budgets that other agents' settings give, in tokens, by the agent's id.
+    own_tokens: HashMap<&'static str, usize>,
     /// Whether the personal settings count, and with them this process's variables.
     is_personal: bool,
     /// The files that are there and cannot be read.
@@ -147,9 +147,15 @@ impl AgentSettings {
         let mut troubles = Vec::new();
         let claude =
             files.map(|file| (file.clone(), load(&file, parse_json, &mut troubles))).collect();
-        let codex = home.map(|home| home.path(".codex/config.toml"));
-        let codex = codex.map(|file| load(&file, parse_toml, &mut troubles)).unwrap_or_default();
-        Self { claude, codex, is_personal: home.is_some(), troubles }
+        let tokens_of = |agent: Agent| {
+            let setting = agent.budget().setting.as_ref()?;
+            let settings = load(&home?.path(&setting.file), parse_toml, &mut troubles);
+            let value =
+                setting.key.split('.').try_fold(settings.as_item(), |it, key| it.get(key))?;
+            Some((agent.id(), value.as_integer()?.try_into().ok()?))
+        };
+        let own_tokens = Agent::all().filter_map(tokens_of).collect();
+        Self { claude, own_tokens, is_personal: home.is_some(), troubles }
     }
 
     fn number(&self, pointer: &str) -> Option<f64> {
@@ -161,13 +167,12 @@ impl AgentSettings {
         const VARIABLE: &str = "SLASH_COMMAND_TOOL_CHAR_BUDGET";
         let variable = std::env::var(VARIABLE).ok().filter(|_| self.is_personal);
         let fixed = self.number(&format!("/env/{VARIABLE}")).or_else(|| variable?.parse().ok());
-        let codex = self.codex.get("skills").and_then(|skills| skills.get("max_context_tokens"));
         Budgets {
             context_tokens,
             claude_fraction: self.number("/skillListingBudgetFraction"),
             claude_characters: fixed.map(|characters| characters as usize),
             claude_longest: self.number("/skillListingMaxDescChars").map(|most| most as usize),
-            codex_tokens: codex.and_then(|tokens| tokens.as_integer()?.try_into().ok()),
+            own_tokens: self.own_tokens.clone(),
         }
     }
 
