@@ -58,12 +58,12 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
     if !args.quiet && !signals::interrupted() {
         terminal::err(&text::passed_broken(&workspace::broken(&found.passed)));
     }
-    if !args.quiet && found.files.is_empty() && found.passed.is_empty() {
-        terminal::err(
-            &lookalike(&paths::absolute(first))
-                .map(|it| text::looks_like_agent(&it))
-                .unwrap_or_default(),
-        );
+    if !args.quiet
+        && found.files.is_empty()
+        && found.passed.is_empty()
+        && let Some(file) = file_like_agent(&paths::absolute(first))
+    {
+        terminal::err(&text::looks_like_agent(&file));
     }
     Ok(reporter.finish())
 }
@@ -80,7 +80,7 @@ fn is_known_dangling_link(trouble: &Trouble, baselines: &mut Baselines) -> bool 
 }
 
 /// A Markdown file of no known kind whose frontmatter is like an agent's.
-fn lookalike(folder: &Path) -> Option<PathBuf> {
+fn file_like_agent(folder: &Path) -> Option<PathBuf> {
     /// A hint is not worth a long search.
     const MOST_FILES: usize = 2000;
     let is_like_agent = |file: &PathBuf| {

@@ -5,7 +5,7 @@
 
 use crate::rewrite::{Draft, Operation, RepairOp, Revision, Splice, ValueOp};
 use crate::rules::{Diagnostic, slips};
-use crate::syntax::{Item, Line, Span, lines};
+use crate::syntax::{Item, Line, Span, line_start, lines};
 
 /// The unfinished parts of a text.
 pub struct Typing {
@@ -54,7 +54,7 @@ impl Place {
     /// `None` outside the frontmatter and its fences.
     fn at(draft: &Draft, cursor: usize) -> Option<Self> {
         let frame = draft.outline.frame()?;
-        let start = draft.text.get(..cursor)?.rfind('\n').map_or(0, |at| at + 1);
+        let start = line_start(draft.text.get(..cursor)?);
         let line = Line::at(&draft.text, start, frame.close.span.end)?;
         let (is_empty, line) = (line.is_empty(), line.span());
         if line.end <= frame.open.span.start {

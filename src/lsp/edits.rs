@@ -3,7 +3,7 @@
 use similar::DiffTag;
 
 use crate::line_diff::{self, lines};
-use crate::syntax::{Line, Span};
+use crate::syntax::{Line, Span, line_start};
 
 /// A span of the old text, and what replaces it.
 pub type Edit = (Span, String);
@@ -20,7 +20,7 @@ pub fn between(old: &str, new: &str, cursor: Option<usize>) -> Vec<Edit> {
 
 /// Where the cursor's line is in each text, or else the value on that line.
 fn anchor(old: &str, new: &str, cursor: usize) -> Option<(Span, Span)> {
-    let start = old.get(..cursor)?.rfind('\n').map_or(0, |at| at + 1);
+    let start = line_start(old.get(..cursor)?);
     let line = Line::at(old, start, old.len()).filter(|line| !line.is_empty())?.span();
     let value = line.of(old).find(": ").map(|at| Span::new(start + at + 2, line.end));
     let find = |piece: Span| {

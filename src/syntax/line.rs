@@ -35,6 +35,11 @@ pub(super) fn skip_blanks(text: &str, from: usize, end: usize) -> usize {
     }
 }
 
+/// Where the last line of `text` starts.
+pub fn line_start(text: &str) -> usize {
+    text.rfind('\n').map_or(0, |at| at + 1)
+}
+
 #[derive(Debug, Clone, Copy)]
 pub struct Line<'a> {
     pub indent: Span,

@@ -25,9 +25,9 @@ use std::collections::HashMap;
 pub use dialogue::{
     Dialogue, example_balance, has_dialogue, is_speaker, opens_example, swallows_a_field,
 };
-pub use frame::{Fence, FenceState, Frame, Outline, Preface};
+pub use frame::{Fence, FenceState, Frame, Outline, Preface, is_code_fence};
 pub use key::{field_name, is_mistyped_key, looks_mistyped};
-pub use line::{Line, has_unclear_line_end, is_blank, lines};
+pub use line::{Line, has_unclear_line_end, is_blank, line_start, lines};
 pub use location::{Location, Locator};
 pub use scalar::{Escape, closing_quote, escapes, has_unprintable, is_unprintable, real_comment};
 pub use span::Span;

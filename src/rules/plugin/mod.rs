@@ -11,6 +11,7 @@ use super::{Diagnostic, Disk};
 use crate::catalog::Severity;
 pub use layout::{Component, Layout, Manifests};
 pub use manifest::{Definition, Manifest, json_fault};
+pub use paths::as_typed;
 
 /// The folder that holds both manifests.
 pub const FOLDER: &str = ".claude-plugin";

@@ -133,7 +133,7 @@ fn markdown_below(folder: &Path, disk: &dyn Disk) -> impl Iterator<Item = PathBu
 }
 
 /// As a manifest would have it.
-fn as_typed(path: &Path, base: &Path) -> Option<String> {
+pub fn as_typed(path: &Path, base: &Path) -> Option<String> {
     let parts: Vec<_> =
         path.strip_prefix(base).ok()?.iter().map(|it| it.to_string_lossy()).collect();
     Some(format!("./{}", parts.join("/")))

@@ -63,26 +63,28 @@ fn stop(layout: &Layout, disk: &dyn Disk) -> Option<String> {
     Some(format!("its plugin does not load. In {}, line {line}: {message}", disk.shown(&path)))
 }
 
-/// Only a skill that lies beside a listed one, or in `skills/`, is plainly meant for the plugin.
+/// Only a skill beside a listed one, or below `skills/` or `.claude-plugin`, is meant for the plugin.
 fn left_out(skill: &Profile, layouts: &[Layout], disk: &dyn Disk) -> Option<(String, Diagnostic)> {
     let own = skill.path().parent()?;
     let folder = own.parent()?;
     let is_beside =
         |place: &Path| place.parent() == Some(folder) && disk.skill_file_in(place).is_some();
+    let has_loaded_neighbours = |layout: &Layout| {
+        folder == layout.root.join("skills")
+            || layout.places(Component::Skills).iter().any(|place| is_beside(place))
+    };
     let is_meant = |layout: &&Layout| {
         folder.starts_with(layout.root.join("skills"))
             || folder.starts_with(layout.hidden_folder())
-            || layout.places(Component::Skills).iter().any(|place| is_beside(place))
+            || has_loaded_neighbours(layout)
     };
     let is_set_apart = skill.folder.starts_with(['.', '_']) || disk.manifests(own).is_some();
     let layout = layouts.iter().find(is_meant).filter(|_| !is_set_apart)?;
     let manifest = disk.shown(&layout.definition_of(Component::Skills)?.manifest.file.0);
     let reason = format!("the plugin of {manifest} does not load a skill from this place");
     // Deeper down it may be a sample, or a topic of another skill.
-    let is_doubtful = folder != layout.root.join("skills")
-        && !layout.places(Component::Skills).iter().any(|place| is_beside(place));
-    let typed =
-        format!("./{}", own.strip_prefix(&layout.root).ok()?.to_string_lossy().replace('\\', "/"));
+    let is_doubtful = !has_loaded_neighbours(layout);
+    let typed = plugin::as_typed(own, &layout.root)?;
     let found = Diagnostic::new(skill.name_span, reason.clone())
         .help(format!("If it should be installed, add {} to `skills` there.", excerpt(&typed)))
         .only_in(Loader::named(Loader::CLAUDE_CODE), Effect::Fails);

@@ -6,8 +6,8 @@ use crate::rewrite::{Draft, Safety};
 use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, slips};
 use crate::syntax::{
-    Flaw, Frame, Line, Outline, Preface, Span, Value, field_name, has_unprintable, is_unprintable,
-    limits, lines,
+    Flaw, Frame, Line, Outline, Preface, Span, Value, field_name, has_unprintable, is_code_fence,
+    is_unprintable, limits, lines,
 };
 
 pub enum Readability {
@@ -77,9 +77,7 @@ fn absent(draft: &Draft) -> Diagnostic {
     let is_outside_code = |line: &Line| {
         let above = lines(&draft.text, Span::new(0, line.start())).filter(|it| !it.is_empty());
         // A code fence on the first line may be a pasted answer's, and no example's.
-        above.skip(1).filter(|it| it.text.starts_with("```") || it.text.starts_with("~~~")).count()
-            % 2
-            == 0
+        above.skip(1).filter(|it| is_code_fence(*it)).count() % 2 == 0
     };
     let Some(line) = introduce::trace(draft).filter(is_outside_code) else {
         let help = "Start it with `---`, then `name:` and `description:` lines, then `---`.";

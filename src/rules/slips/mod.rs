@@ -9,7 +9,7 @@ mod restore;
 mod weigh;
 
 use crate::rewrite::Draft;
-use crate::syntax::{Item, Line, Marker, Span, field_name, lines};
+use crate::syntax::{Item, Line, Marker, Span, field_name, line_start, lines};
 use fit::Fit;
 use mention::Mention;
 use weigh::{Certainty, weigh};
@@ -37,7 +37,7 @@ pub fn find<'a>(draft: &'a Draft) -> Vec<Slip<'a>> {
 
 /// Whether taking `item` for text could swallow a field.
 pub fn lies_in(draft: &Draft, item: &Item) -> bool {
-    let start = draft.text[..item.indent.end].rfind('\n').map_or(0, |at| at + 1);
+    let start = line_start(&draft.text[..item.indent.end]);
     let slips = find_in(draft, Span::new(start, item.span().end));
     slips.iter().any(|slip| slip.mention.key.start >= item.label().end)
 }

@@ -124,7 +124,7 @@ fn is_invisible(c: char) -> bool {
     matches!(c, '\u{feff}' | '\u{200b}')
 }
 
-fn is_code_fence(line: Line) -> bool {
+pub fn is_code_fence(line: Line) -> bool {
     line.text.starts_with("```") || line.text.starts_with("~~~")
 }
 

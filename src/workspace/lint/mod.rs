@@ -174,9 +174,7 @@ pub fn lint(paths: &[impl AsRef<Path>], options: &LintOptions) -> Result<LintRep
     for check in engine::BETWEEN_FILES {
         check(&mut project, &mut collector);
     }
-    let files = collector.files.into_iter();
-    let files: Vec<_> =
-        files.map(|(path, (text, found))| file_findings(path, text, found)).collect();
+    let files = by_file(&mut collector);
     Ok(LintReport {
         failed: any_fails(&files),
         files,
@@ -265,6 +263,12 @@ fn check_file(
         found.retain(|one| !is_its_key(one));
     }
     Ok((profile, found))
+}
+
+/// Takes the findings out of `collector`, in the order of their paths.
+fn by_file(collector: &mut Collector) -> Vec<FileFindings> {
+    let files = std::mem::take(&mut collector.files).into_iter();
+    files.map(|(path, (text, found))| file_findings(path, text, found)).collect()
 }
 
 fn file_findings(path: PathBuf, text: Arc<str>, mut found: Vec<Graded>) -> FileFindings {

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::policy::Setup;
-use super::{LintOptions, LintReport, any_fails, file_findings};
+use super::{LintOptions, LintReport, any_fails, by_file};
 use crate::catalog::Kind;
 use crate::engine;
 use crate::engine::{Encoding, Finding, Job};
@@ -94,9 +94,7 @@ fn report(
     let (profile, diagnostics) = engine::lint(text, &job, &entry, &setup.checks);
     let mut collector = Collector::default();
     diagnostics.into_iter().for_each(|found| collector.report(&profile, found));
-    let files = collector.files.into_iter();
-    let files: Vec<_> =
-        files.map(|(path, (text, found))| file_findings(path, text, found)).collect();
+    let files = by_file(&mut collector);
     Ok(LintReport {
         failed: any_fails(&files),
         files,
