@@ -237,3 +237,28 @@ fn a_signal_ends_the_run_and_the_open_editor() {
         sandbox.shell("kill -0 $(cat pid)").exits(1);
     }
 }
+
+#[test]
+fn the_editor_is_offered_when_no_cut_is_enough() {
+    let sandbox = Sandbox::with(&[
+        (
+            "a/SKILL.md",
+            &skill("name: a\ndescription: Plans the beds of a large and wild garden.\n"),
+        ),
+        ("skillfmt.toml", "max-description = 20\n"),
+        ("editor.sh", "echo 'Plans beds.' > \"$1\"\n"),
+    ]);
+    let mut terminal = Terminal::start(&sandbox);
+    terminal.wait_for("Cutting text cannot reach the limit");
+    terminal.wait_for("The description of");
+    let answers = terminal.wait_for("Keep the old description");
+    assert!(
+        answers.contains("Edit the whole old text") && !answers.contains("Accept"),
+        "{answers}"
+    );
+    terminal.press(&[ENTER]);
+    terminal.wait_for("Edit this text");
+    terminal.press(&[ENTER]);
+    terminal.exits(0);
+    assert!(sandbox.read("a/SKILL.md").contains("description: Plans beds.\n"));
+}

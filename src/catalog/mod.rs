@@ -75,6 +75,11 @@ pub fn passes() -> &'static [Arc<Rule>] {
     &PASSES
 }
 
+/// The vocabulary for shortening descriptions.
+pub fn shortening<T: DeserializeOwned>() -> T {
+    embedded(table!("shortening"))
+}
+
 pub const FORMAT_GROUP: &str = "format";
 /// The group of the rules in `skillfmt.toml`.
 pub const OWN_GROUP: &str = "custom";

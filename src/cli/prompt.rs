@@ -80,7 +80,7 @@ impl<'f> Session<'_, '_, 'f> {
         }
         let is_current =
             report.formatted.changes.is_empty() || matches!(report.written, Some(Ok(())));
-        if is_current && !self.args.safe && !report.formatted.cuts.is_empty() {
+        if is_current && !self.args.safe && shorten::is_needed(target, &report) {
             self.to_shorten.push((target, report));
         } else {
             self.reporter.count(self.reporter.emitter().render(&report));

@@ -84,7 +84,7 @@ pub struct Formatted<'a> {
     pub findings: Vec<Finding>,
     /// Ways to shorten the description of `text`, the recommended ones first. None of them was applied.
     pub cuts: Vec<Cut>,
-    /// The description without the recommended cuts.
+    /// The description without the recommended cuts. There is none if no sound text fits the limit.
     pub suggestion: Option<String>,
     /// The name that the file should get in its folder, if one of the changes is that.
     pub file_name: Option<&'static str>,
@@ -158,15 +158,22 @@ fn formatted<'a>(text: &'a str, run: Run<'a>, job: &Job, directives: &Directives
     let changes = changes(text, &diagnostics, &effects);
     let renames = run.fixes().any(|made| made.operations == [Operation::RenameFile]);
     let unfixed = diagnostics.into_iter().filter(|found| found.fixed_by.is_none());
-    let findings = findings(text, job, directives, unfixed.chain(effects.target_faults).collect());
+    let mut findings =
+        findings(text, job, directives, unfixed.chain(effects.target_faults).collect());
     let draft = run.revision.draft;
     let has_cuts = job.suggests_cuts && job.kind.names("description");
     let cuts = if has_cuts { description::cuts(&draft, &job.schedule.options) } else { Vec::new() };
+    let suggestion = description::suggestion(&draft, &cuts);
+    if has_cuts && job.schedule.options.suggests_cuts && suggestion.is_none() {
+        for too_long in findings.iter_mut().filter(|found| found.id == RuleId::DescriptionTooLong) {
+            too_long.help = description::REWRITE_BY_HAND.into();
+        }
+    }
     Formatted {
         status: Status::Readable,
         changes,
         findings,
-        suggestion: description::suggestion(&draft, &cuts),
+        suggestion,
         cuts,
         file_name: if renames { Some("SKILL.md") } else { None },
         text: draft.doc.text,

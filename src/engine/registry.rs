@@ -8,7 +8,6 @@ use crate::rules::check::{
     Check, agent, body, calls, declared, evidence, fields, hooks, hosts, invocation, listing, load,
     names, near_miss, needs, portability, schema, shell, structure,
 };
-use crate::rules::compress::Compression;
 use crate::rules::migrate::{fold, nest, rename};
 use crate::rules::project::{
     Collector, Project, budget, collision, dependencies, plugins, similarity, strays, team,
@@ -263,12 +262,11 @@ impl Schedule {
                 steps.extend(runs.into_iter().map(|rule| Step { rule, phase, grade, find, is_on }));
             }
         }
-        let suggests = |rule: &&Arc<Rule>| {
+        let suggests = |rule: &Arc<Rule>| {
             rule.implementation() == Builtin(RuleId::CompressDescription) && is_on(rule)
         };
-        let compression =
-            rules.iter().find(suggests).map(|rule| Arc::new(Compression::new(Arc::clone(rule))));
-        Self { steps, options: Options { compression, ..options } }
+        let suggests_cuts = rules.iter().any(suggests);
+        Self { steps, options: Options { suggests_cuts, ..options } }
     }
 }
 

@@ -1,12 +1,10 @@
 //! What a pass is given.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use serde::Deserialize;
 
 use super::Disk;
-use super::compress::Compression;
 use crate::catalog::Target;
 use crate::rewrite::{Draft, TextStyle};
 
@@ -37,8 +35,8 @@ pub struct Options {
     pub wrap_width: usize,
     pub flow_maps: FlowMaps,
     pub target: Target,
-    /// The rule that suggests cuts, unless it is turned off.
-    pub compression: Option<Arc<Compression>>,
+    /// Whether the rule that suggests cuts for a long description is on.
+    pub suggests_cuts: bool,
     /// Whether `# skillfmt:` comments count for nothing.
     pub ignores_comments: bool,
 }

@@ -8,18 +8,22 @@ use crate::rewrite::{Draft, Revision, ValueOp};
 use crate::rules::wording::{first_few, shortened};
 use crate::syntax::{Document, Span, limits};
 
+/// The advice for a description that no set of cuts brings under its limit.
+pub const REWRITE_BY_HAND: &str = "Cutting text cannot reach the limit and still leave whole \
+    sentences. Rewrite it by hand; `skillfmt --write` offers to open it in your editor.";
+
 pub fn text<'a>(doc: &'a Document) -> Option<&'a str> {
     doc.value_of("description")?.scalar()
 }
 
 pub fn cuts(doc: &Document, options: &Options) -> Vec<Cut> {
-    let (Some(text), Some(compression)) = (text(doc), &options.compression) else {
+    let Some(text) = text(doc).filter(|_| options.suggests_cuts) else {
         return Vec::new();
     };
     if limits::length(text) <= options.max_description && !compress::has_example(text) {
         return Vec::new();
     }
-    compress::cuts(text, options.max_description, compression.settings())
+    compress::cuts(text, options.max_description)
 }
 
 /// The description without the recommended ones of its cuts, if there are any.
@@ -101,9 +105,9 @@ fn too_long(file: &Context, span: Span) -> Option<Diagnostic> {
         length - limit
     );
     let mut help = "Shorten it.".to_owned();
-    if let Some(compression) = &file.options.compression {
+    if file.options.suggests_cuts {
         help += " `skillfmt --write` recommends a shorter text.";
-        let lost = compress::phrases_past(text, limits::DESCRIPTION, compression.settings());
+        let lost = compress::phrases_past(text, limits::DESCRIPTION);
         if !lost.is_empty() {
             let shown: Vec<String> = lost.iter().map(|phrase| shortened(phrase, 60)).collect();
             let past = if limit == limits::DESCRIPTION { "it" } else { "1,024" };
@@ -119,7 +123,7 @@ fn too_long(file: &Context, span: Span) -> Option<Diagnostic> {
 
 /// Whether there is an `<example>` block that can be cut.
 pub fn has_example(doc: &Document, options: &Options) -> bool {
-    options.compression.is_some() && text(doc).is_some_and(compress::has_example)
+    options.suggests_cuts && text(doc).is_some_and(compress::has_example)
 }
 
 fn example(file: &Context, span: Span) -> Option<Diagnostic> {

@@ -1,4 +1,4 @@
-//! A text through the person's editor.
+//! Lets the user change a text in their editor.
 
 use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};

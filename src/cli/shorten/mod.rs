@@ -11,11 +11,14 @@ use dialoguer::Select;
 
 use super::report::FileReport;
 use super::{files, signals, terminal};
+use crate::catalog::RuleId;
 use crate::engine::Passes;
 use crate::rules::compress::{self, Cut};
 use crate::rules::{Options, description};
 use crate::syntax::{Document, limits};
 use crate::workspace::{FoundFile, paths};
+
+const NOTHING_FITS: &str = "Cutting text cannot reach the limit and still leave whole sentences.";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Answer {
@@ -27,7 +30,7 @@ enum Answer {
     Quit,
 }
 
-/// The description as the person has it so far.
+/// The description as the user has it so far.
 struct Proposal<'a> {
     old: &'a str,
     limit: usize,
@@ -35,7 +38,7 @@ struct Proposal<'a> {
     ticked: Vec<bool>,
     /// What came back from the editor. It takes the place of the cuts.
     edited: Option<String>,
-    /// What went wrong last. It stands beside the question, where it cannot scroll away.
+    /// The last problem. It is shown beside the question, where it cannot scroll away.
     warning: Option<String>,
     path: String,
     /// Whether more descriptions follow, so that there is something to quit.
@@ -43,7 +46,15 @@ struct Proposal<'a> {
     has_quit: bool,
 }
 
-/// It breaks if the person wants to see no more descriptions.
+/// Whether the file has a description to ask about.
+pub fn is_needed(target: &FoundFile, report: &FileReport) -> bool {
+    let is_too_long =
+        report.formatted.findings.iter().any(|it| it.id == RuleId::DescriptionTooLong);
+    !report.formatted.cuts.is_empty()
+        || (is_too_long && target.config.schedule().options.suggests_cuts)
+}
+
+/// Returns `Break` if the user wants to see no more descriptions.
 pub fn run(
     target: &FoundFile,
     report: &mut FileReport,
@@ -58,7 +69,7 @@ pub fn run(
         ticked: cuts.iter().map(|cut| cut.recommended).collect(),
         cuts,
         edited: None,
-        warning: None,
+        warning: report.formatted.suggestion.is_none().then(|| NOTHING_FITS.to_owned()),
         path: terminal::path(report.path),
         has_more,
         has_quit: false,
@@ -85,7 +96,7 @@ pub fn run(
 }
 
 impl Proposal<'_> {
-    /// Asks until the person has a description to write, and gives `file` with it.
+    /// Asks until the user has a description to write, and gives `file` with it.
     fn settle(&mut self, file: &str, options: &Options) -> io::Result<Option<String>> {
         while !signals::terminated() {
             terminal::err(&self.shown());
@@ -163,15 +174,26 @@ impl Proposal<'_> {
         if self.has_more {
             answers.push((Answer::Quit, "Quit, and keep this and all the rest"));
         }
-        // Enter alone never writes a text that is too long or may be half done.
-        let default =
-            if fits && !(is_edited && warning.is_some()) { 0 } else { 1 + usize::from(is_edited) };
+        let is_unchanged = !is_edited && self.chosen().next().is_none();
+        answers.retain(|(answer, _)| match answer {
+            Answer::Write | Answer::Edit => !is_unchanged,
+            Answer::Pick => !self.cuts.is_empty(),
+            _ => true,
+        });
+        // Enter alone never writes a text that is too long or that the editor left half done.
+        let preferred = match (is_edited, fits) {
+            _ if is_unchanged => Answer::EditWhole,
+            (true, _) if !fits || warning.is_some() => Answer::Edit,
+            (_, true) => Answer::Write,
+            (_, false) => Answer::Pick,
+        };
+        let default = answers.iter().position(|(answer, _)| *answer == preferred).unwrap_or(0);
         let prompt = format!("The description of {}", self.path);
         let menu = Select::new()
             .with_prompt(prompt)
             .default(default)
             .items(answers.iter().map(|(_, label)| label));
-        // Esc must not throw away what the person typed.
+        // Esc must not throw away what the user typed.
         let chosen = if is_edited { Some(menu.interact()?) } else { menu.interact_opt()? };
         Ok(chosen.map_or(Answer::Keep, |index| answers[index].0))
     }

@@ -23,7 +23,7 @@ struct Picker<'a> {
     cursor: usize,
 }
 
-/// The new ticks, or `None` if the person went back.
+/// The new ticks, or `None` if the user went back.
 pub fn run(
     text: &str,
     limit: usize,

@@ -13,8 +13,8 @@ pub fn width() -> usize {
     usize::from(Term::stderr().size().1).clamp(20, 110) - 1
 }
 
-/// The parts in lines that fit the terminal. Those with `true` are struck through, and stand
-/// between `[-` and `-]` where there is no colour.
+/// Wraps the parts to the terminal's width. Those with `true` are struck through or, without
+/// colour, put between `[-` and `-]`.
 pub fn wrapped(parts: &[(&str, bool)]) -> Vec<String> {
     let (room, has_colour) = (width() - MARGIN.len(), console::colors_enabled_stderr());
     let (mut lines, mut line, mut used) = (Vec::new(), MARGIN.to_owned(), 0);
@@ -46,7 +46,7 @@ pub fn wrapped(parts: &[(&str, bool)]) -> Vec<String> {
     lines
 }
 
-/// A word in pieces of at most `room` characters.
+/// Splits a word into pieces of at most `room` characters.
 fn chunks(word: &str, room: usize) -> Vec<String> {
     word.chars().collect::<Vec<_>>().chunks(room).map(String::from_iter).collect()
 }

@@ -41,11 +41,7 @@ fn truncated(skill: &Subject, loses_every_trigger: bool) -> Option<Vec<Diagnosti
     }
     let (shown, cut) =
         listing.split_at(listing.char_indices().nth(limit).map_or(listing.len(), |(at, _)| at));
-    let lost = skill
-        .options
-        .compression
-        .as_ref()
-        .map(|compression| compress::phrases_past(&listing, limit, compression.settings()));
+    let lost = skill.options.suggests_cuts.then(|| compress::phrases_past(&listing, limit));
     let detail = match lost.unwrap_or_default() {
         lost if lost.is_empty() => format!("That part starts {}", excerpt(cut)),
         lost => format!("That part holds {}", listed(&lost)),

@@ -1,214 +1,186 @@
-//! The items of a list in running text.
+//! Finds the items of a list in running text.
 
 use std::ops::Range;
 
-use super::description::{Description, SEPARATORS, ends_with_quoted_comma, trimmed};
+use super::description::{Description, starting_in};
+use super::vocabulary::VOCABULARY;
+use super::words;
 
-const CONJUNCTIONS: [&str; 14] = [
-    "or ",
-    "and ",
-    "& ",
-    "or\n",
-    "and\n",
-    "或",
-    "以及",
-    "及",
-    "和",
-    "または",
-    "および",
-    "또는 ",
-    "및 ",
-    "혹은 ",
-];
+pub const SEPARATORS: [char; 5] = [',', ';', '、', '，', '；'];
 
-/// The parts between the semicolons of a text, or else between its commas.
+/// The parts between the commas of a text or, if it has several, between its semicolons.
 pub struct List {
+    /// There is at least one.
     pub items: Vec<Item>,
-    /// Whether a colon or a dash announces them, so that they are an enumeration and not clauses.
+    /// Whether a colon or a dash introduces the items, which shows that they are not clauses.
     pub is_labelled: bool,
-    /// Whether they start alike, as in `digging beds, sowing peas`. An item may then hold a list.
+    /// Whether the items start alike, as in `digging beds, sowing peas`.
     pub is_parallel: bool,
-    /// Whether it has one `or` or `and`, before its last item.
-    pub joins_only_its_last: bool,
 }
 
 pub struct Item {
-    /// Without a label before it, `or` or `and`, and the sentence's end.
+    /// Where the separator before it starts. For the first item, that is the start of the list.
+    pub start: usize,
+    /// Its words, without a label, a conjunction or the final full stop.
     pub phrase: Range<usize>,
     pub is_quoted: bool,
-    /// Whether it starts with `or` or `and`.
-    pub is_joined: bool,
-    /// The item with the separator before it. The first item has none, and stays.
-    pub cut: Option<Range<usize>>,
+    /// Whether it starts with a conjunction, such as `or`.
+    pub has_conjunction: bool,
 }
 
 /// How the items of a parallel list start.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Opening {
-    /// As `(2)` or `b)`.
-    Number,
-    When,
+    Condition,
     Gerund,
     /// An English verb in the third person.
     Verb,
 }
 
 impl Opening {
-    /// A word with nothing after it opens nothing: it shares its object with the next item.
-    pub fn of(text: &str) -> Option<Self> {
-        let (word, rest) = text.split_once([' ', '\n'])?;
-        let label = word.strip_suffix([')', '.']).map(|it| it.trim_start_matches('('));
-        if label.is_some_and(|it| it.len() == 1 || it.parse::<u8>().is_ok()) {
-            Some(Self::Number)
-        } else if !word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
-            || rest.starts_with(['(', '-', '—'])
-        {
+    /// A single word has no opening, because it shares its object with the next item.
+    pub fn of(lower: &str) -> Option<Self> {
+        let (word, rest) = lower.split_once(' ')?;
+        if VOCABULARY.conditions.has(word) {
+            Some(Self::Condition)
+        } else if rest.starts_with(['(', '-', '—']) {
             None
-        } else if word == "when" {
-            Some(Self::When)
-        } else if word.len() > 4 && word.ends_with("ing") && word != "including" {
+        } else if words::is_gerund(word) {
             Some(Self::Gerund)
-        } else if rest.starts_with("and ") || rest.starts_with("or ") {
-            // `rows and paths` are nouns.
-            None
-        } else if word.ends_with('s') && !["ss", "us", "is"].iter().any(|it| word.ends_with(it)) {
-            Some(Self::Verb)
         } else {
-            None
+            let is_verb = word.ends_with('s') && !word[..word.len() - 1].ends_with(['s', 'u', 'i']);
+            // In `rows and paths`, the first word is a noun.
+            (is_verb && !VOCABULARY.conjunctions.start(rest)).then_some(Self::Verb)
         }
     }
 }
 
 impl List {
-    /// The list in `range`, with the lists inside its items left whole.
+    /// The list in `range`. A list inside an item of a parallel list stays part of that item.
     pub fn of_sentence(description: &Description, range: Range<usize>) -> Self {
-        let mut list = Self::flat(description, range.clone(), 0);
-        if let Some(opening) = list.shared_opening(description, range.start) {
+        let mut list = Self::flat(description, range, 0);
+        if let Some(opening) = list.shared_opening(description) {
             list.join_inner_lists(description, opening);
+            list.is_parallel = true;
+            list.is_labelled &= list.items.len() > 2;
         }
         list
     }
 
-    /// The list in `range`, whose separators lie at this depth.
-    pub fn flat(description: &Description, range: Range<usize>, depth: isize) -> Self {
-        let text = description.slice(&range);
-        let mut items = Vec::new();
-        let (mut separator, mut start) = (None, range.start);
-        for (at, mark) in
-            separators(description, &range, depth).into_iter().chain([(text.len(), "")])
-        {
-            items.push(Item::of(description, start..range.start + at, separator));
-            (separator, start) = (Some(range.start + at), range.start + at + mark.len());
+    /// The list in `range` whose separators are at this depth.
+    pub fn flat(description: &Description, range: Range<usize>, depth: i32) -> Self {
+        let (mut items, mut start) = (Vec::new(), range.start);
+        for end in separators(description, &range, depth).into_iter().chain([range.end]) {
+            items.push(Item::new(description, start..end, items.is_empty()));
+            start = end;
         }
-        let head_end = items.get(1).map_or(range.end, |second| second.phrase.start);
-        let head = description.slice(&(range.start..head_end));
-        let labels = [" — ", " - "].iter().filter_map(|dash| head.split_once(dash));
-        let has_dash = labels.into_iter().any(|(label, _)| label.split(' ').count() <= 3);
-        let has_colon = [": ", ":\n", "："].iter().any(|colon| head.contains(colon));
-        Self {
-            is_labelled: items.len() > 2 && (has_dash || has_colon),
-            is_parallel: false,
-            joins_only_its_last: items.iter().position(|it| it.is_joined) == Some(items.len() - 1),
-            items,
-        }
+        let head = description.lowered(&(range.start..items[0].phrase.end));
+        let dash = head.find(" — ").or_else(|| head.find(" - "));
+        let has_label = head.contains(": ")
+            || head.contains('：')
+            || dash.is_some_and(|dash| words::count(&head[..dash]) <= 3);
+        Self { is_labelled: items.len() > 2 && has_label, is_parallel: false, items }
     }
 
-    /// The opening of two later items that the words before them have too.
-    fn shared_opening(&self, description: &Description, start: usize) -> Option<Opening> {
+    /// The opening that two later items have, and some word of the first item too.
+    fn shared_opening(&self, description: &Description) -> Option<Opening> {
         let (first, later) = self.items.split_first()?;
-        let head = description.slice(&(start..first.phrase.end)).to_ascii_lowercase();
-        let word_starts = || head.match_indices([' ', '\n']).map(|(at, _)| at + 1).chain([0]);
-        let is_shared = |opening: &Opening| {
-            let opens = |text: &str| Opening::of(text) == Some(*opening);
-            later.iter().filter(|item| opens(description.slice(&item.phrase))).count() >= 2
-                && word_starts().any(|at| opens(&head[at..]))
-        };
-        if self.items.iter().any(|item| item.is_quoted) {
+        if later.len() < 2 || self.items.iter().any(|item| item.is_quoted) {
             return None;
         }
-        [Opening::Number, Opening::When, Opening::Gerund, Opening::Verb].into_iter().find(is_shared)
+        let head = description.lowered(&(first.start..first.phrase.end));
+        let word_starts = || head.match_indices(' ').map(|(at, _)| at + 1).chain([0]);
+        let openings: Vec<_> = later.iter().filter_map(|it| it.opening(description)).collect();
+        [Opening::Condition, Opening::Gerund, Opening::Verb].into_iter().find(|&opening| {
+            openings.iter().filter(|&&it| it == opening).count() >= 2
+                && word_starts().any(|at| Opening::of(&head[at..]) == Some(opening))
+        })
     }
 
-    /// In `digging clay, loam, and sand, sowing peas` the first three parts are one item.
+    /// In `digging clay, loam, and sand, sowing peas`, the first three parts are one item.
     fn join_inner_lists(&mut self, description: &Description, opening: Opening) {
-        let opens = |item: &Item| Opening::of(description.slice(&item.phrase)) == Some(opening);
-        let last_unjoined = self.items.iter().rposition(|item| opens(item) && !item.is_joined);
+        let opens = |item: &Item| item.opening(description) == Some(opening);
+        let last_plain = self.items.iter().rposition(|item| opens(item) && !item.has_conjunction);
         let last = self.items.len() - 1;
-        let (mut follows_opening, mut has_ended) = (false, false);
+        let (mut is_in_inner_list, mut has_ended) = (false, false);
         for (index, part) in std::mem::take(&mut self.items).into_iter().enumerate() {
-            // An `and` with more items after it ends an inner list, whatever its next word is.
-            let is_inner_end =
-                part.is_joined && !part.is_after_or(description) && Some(index) < last_unjoined;
-            // The last item need not start like the others, as in `or any other chore`.
-            let closes_list = part.is_joined && index == last && follows_opening && !has_ended;
-            follows_opening = opens(&part) && !is_inner_end && (part.is_joined || !has_ended);
-            // What follows the list's own `or` belongs to that last item.
-            has_ended |= follows_opening && part.is_joined;
+            let starts_item = match part.has_conjunction {
+                // A conjunction that has more items after it ends an inner list.
+                true if Some(index) < last_plain => false,
+                // The last item need not start like the others, as in `or any other chore`.
+                true => opens(&part) || (index == last && !is_in_inner_list && !has_ended),
+                false => opens(&part) && !has_ended,
+            };
+            has_ended |= starts_item && part.has_conjunction;
+            is_in_inner_list = !starts_item && index > 0;
             match self.items.last_mut() {
-                Some(item) if !follows_opening && !closes_list => item.extend_to(part.phrase.end),
+                Some(item) if !starts_item => item.phrase.end = part.phrase.end,
                 _ => self.items.push(part),
             }
         }
-        self.is_parallel = true;
     }
 }
 
-/// With their offsets in `range`.
-fn separators<'a>(
-    description: &Description<'a>,
-    range: &Range<usize>,
-    depth: isize,
-) -> Vec<(usize, &'a str)> {
-    let text = description.slice(range);
-    let is_separator = |(at, mark): &(usize, &str)| {
-        let after = &text[at + mark.len()..];
-        !mark.is_ascii()
-            || after.starts_with(|c: char| c.is_whitespace() || !c.is_ascii() || c == '"')
-    };
-    let mut separators: Vec<_> = text.match_indices(SEPARATORS).filter(is_separator).collect();
-    let blanks = text.match_indices(' ').filter(|(at, _)| ends_with_quoted_comma(&text[..*at]));
-    separators.extend(blanks);
-    separators.retain(|(at, _)| description.depth(range.start + at) == depth);
-    separators.sort_unstable();
-    let is_strong = |(_, mark): &(usize, &str)| matches!(*mark, ";" | "；");
-    if separators.iter().filter(|one| is_strong(one)).count() >= 3 {
-        separators.retain(is_strong);
+fn separators(description: &Description, range: &Range<usize>, depth: i32) -> Vec<usize> {
+    let text = description.text;
+    let mut found = Vec::new();
+    for (at, mark) in description.slice(range).char_indices() {
+        let (at, after) = (range.start + at, &text[range.start + at + mark.len_utf8()..]);
+        let is_separator = match mark {
+            // The comma in `1,000` separates nothing.
+            ',' | ';' => !after.starts_with(|c: char| c.is_ascii_alphanumeric()),
+            ' ' => ends_with_quoted_comma(&text[..at]),
+            _ => SEPARATORS.contains(&mark),
+        };
+        if is_separator && description.depth(at) == depth {
+            found.push(at);
+        }
     }
-    separators
+    let is_semicolon = |at: &usize| text[*at..].starts_with([';', '；']);
+    if found.iter().filter(|at| is_semicolon(at)).count() >= 3 {
+        found.retain(is_semicolon);
+    }
+    found
+}
+
+/// American usage puts a list's commas inside the quotation marks.
+pub fn ends_with_quoted_comma(text: &str) -> bool {
+    text.strip_suffix(['"', '”', '\'', '’']).is_some_and(|text| text.ends_with(','))
 }
 
 impl Item {
-    fn of(description: &Description, range: Range<usize>, separator: Option<usize>) -> Self {
-        let mut phrase = trimmed(description.text, range);
-        let bare =
-            description.slice(&phrase).trim_end_matches(['.', '。', '!', '?', '！', '？', ',']);
-        let quoted = bare.strip_suffix(" triggers").filter(|rest| rest.ends_with(['"', '”', '\'']));
-        let bare = quoted.unwrap_or(bare);
-        phrase.end = phrase.start + bare.len();
-        let quote = description.quotes_in(&phrase).last().filter(|quote| quote.end == phrase.end);
-        let conjunction = CONJUNCTIONS.iter().find(|word| bare.starts_with(**word));
-        let label = match (separator, quote) {
-            (Some(_), _) => conjunction.map_or(0, |word| word.len()),
-            (None, Some(quote)) => quote.start - phrase.start,
-            (None, None) => bare.find(": ").map_or(0, |at| at + 2),
+    fn new(description: &Description, range: Range<usize>, is_first: bool) -> Self {
+        let words = description.lowered(&range).trim_start_matches(SEPARATORS).trim_start();
+        let start = range.end - words.len();
+        let words = words.trim_end().trim_end_matches(['.', '。', '!', '?', '！', '？']);
+        // The formatter's own ending, as in `"dig", "sow" triggers`, is not part of the last phrase.
+        let words = words.strip_suffix(" triggers").filter(|it| it.ends_with('"')).unwrap_or(words);
+        let end = start + words.len();
+        let quote =
+            starting_in(&description.quotes, &(start..end)).last().filter(|it| it.end == end);
+        let conjunction = VOCABULARY.conjunctions.prefix(words).filter(|_| !is_first);
+        let skipped = match quote {
+            Some(quote) if is_first => quote.start - start,
+            None if is_first => words.find(": ").map_or(0, |colon| colon + 2),
+            _ => conjunction.unwrap_or(0),
         };
-        phrase.start += label;
-        Self {
-            is_quoted: quote.is_some_and(|quote| *quote == phrase),
-            is_joined: separator.is_some() && conjunction.is_some(),
-            cut: separator.map(|start| start..phrase.end.max(start)),
-            phrase,
-        }
+        let phrase = description.trimmed(start + skipped..end);
+        let is_quoted = quote == Some(&phrase);
+        Self { start: range.start, phrase, is_quoted, has_conjunction: conjunction.is_some() }
     }
 
-    pub fn is_after_or(&self, description: &Description) -> bool {
-        self.is_joined && description.text[..self.phrase.start].trim_end().ends_with("or")
+    pub fn opening(&self, description: &Description) -> Option<Opening> {
+        // A word with a capital is a name, such as `Redis`.
+        let is_name = description.slice(&self.phrase).starts_with(char::is_uppercase);
+        Opening::of(description.lowered(&self.phrase)).filter(|_| !is_name)
     }
 
-    fn extend_to(&mut self, end: usize) {
-        self.phrase.end = end;
-        if let Some(cut) = &mut self.cut {
-            cut.end = end;
-        }
+    /// The blurb, if the item is a topic: `dig - turn the soil` or `dig (turn the soil)`.
+    pub fn blurb(&self, description: &Description) -> Option<Range<usize>> {
+        let (name, rest) = description.slice(&self.phrase).split_once(' ')?;
+        let dashed = rest.strip_prefix("- ").or_else(|| rest.strip_prefix("— "));
+        let blurb = dashed.or_else(|| rest.strip_prefix('(').filter(|it| it.ends_with(')')))?;
+        let end = self.phrase.end - usize::from(dashed.is_none());
+        name.starts_with(char::is_lowercase).then_some(self.phrase.end - blurb.len()..end)
     }
 }

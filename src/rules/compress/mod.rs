@@ -1,28 +1,27 @@
-//! Cuts that shorten a description, and the set of them that reaches its limit with the least loss.
+//! Finds the cuts that can shorten a description, and recommends a set that reaches its limit.
 //!
-//! A cut only deletes, and takes its separator with it, so any choice of cuts leaves readable text.
+//! A cut only deletes text, and takes its separator along, so any set of cuts leaves readable text.
 
-mod blurbs;
 mod choose;
 mod description;
+mod enclosed;
 mod list;
-mod numbering;
-mod pasted;
 mod pieces;
-mod variants;
+mod sentence;
+mod vocabulary;
+mod weights;
 mod words;
 
+use std::collections::HashSet;
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::catalog;
-use crate::catalog::{Regex, Rule};
 use crate::syntax::limits;
 use choose::Choice;
 use description::Description;
 use pieces::Piece;
+use weights::Role;
 
 pub use words::is_wide;
 
@@ -45,98 +44,42 @@ pub struct Cut {
     pub(crate) ranges: Ranges,
 }
 
-/// The words and patterns in the rule's table.
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, rename_all = "kebab-case")]
-pub struct Settings {
-    /// The length past which a topic's blurb is shortened.
-    blurb: Option<usize>,
-    /// Words that show that a sentence says when to use the skill.
-    cues: Vec<String>,
-    /// Text that says when not to use it, or warns.
-    limits: Option<Regex>,
-    /// How a text starts that only names another skill to use.
-    pointers: Option<Regex>,
-    /// Praise, which decides nothing.
-    boasts: Option<Regex>,
-    /// How a sentence starts that sells the skill, and does not say what it does.
-    pitches: Option<Regex>,
-    /// Adjectives and phrases that a sentence reads as well without.
-    flourishes: Option<Regex>,
-    /// How a sentence starts that leans on the one before it.
-    back_references: Option<Regex>,
-    /// How a part of a sentence starts that is a clause, and no item of a list.
-    links: Vec<String>,
-    fillers: Vec<String>,
-    /// Each is a group of words between blanks.
-    synonyms: Vec<String>,
-}
-
-/// The rule that suggests cuts. Its patterns are compiled once, and only for a run that needs them.
-#[derive(Debug)]
-pub struct Compression {
-    rule: Arc<Rule>,
-    settings: OnceLock<Settings>,
-}
-
-impl Compression {
-    pub fn new(rule: Arc<Rule>) -> Self {
-        Self { rule, settings: OnceLock::new() }
-    }
-
-    pub fn settings(&self) -> &Settings {
-        self.settings.get_or_init(|| Settings::of(&self.rule))
-    }
-}
-
-impl Settings {
-    fn of(rule: &Rule) -> Self {
-        catalog::pass_settings(rule)
-    }
-}
-
-fn matches(pattern: &Option<Regex>, text: &str) -> bool {
-    pattern.as_ref().is_some_and(|pattern| pattern.is_match(text))
-}
-
-pub fn has_example(text: &str) -> bool {
-    !pasted::examples(text).is_empty()
-}
-
 type Ranges = Vec<Range<usize>>;
 
-/// The cuts for a description that is over `limit` or has an `<example>` block.
-pub fn cuts(text: &str, limit: usize, settings: &Settings) -> Vec<Cut> {
-    let description = Description::of(text, settings);
-    let mut pieces = pieces::examples(text);
-    let mut whole = Choice::new(&description, limit);
-    let mut choice = whole.clone();
-    let mut recommended: Vec<usize> = (0..pieces.len()).collect();
-    pieces.iter().for_each(|example| choice.take(example));
-    if choice.excess() > 0 {
-        let examples = pieces.len();
-        pieces.extend(pieces::of(&description));
-        recommended.extend(choice.best(&mut pieces, examples));
-    }
-    let mut is_recommended = vec![false; pieces.len()];
-    recommended.iter().for_each(|&index| is_recommended[index] = true);
-    let others = (0..pieces.len()).filter(|&index| !is_recommended[index]);
-    let mut others: Vec<(f64, usize)> = others.map(|at| (whole.price(&pieces[at]), at)).collect();
-    others.retain(|&(_, index)| !pieces[index].is_last_resort());
-    others.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut cuts = Vec::new();
-    for index in recommended.into_iter().chain(others.into_iter().map(|(_, index)| index)) {
-        whole.take(&pieces[index]);
-        cuts.push(cut(text, &pieces[index], whole.length(), is_recommended[index]));
-    }
-    cuts
+pub fn has_example(text: &str) -> bool {
+    text.contains("<example") && !pieces::examples(&Description::of(text)).is_empty()
+}
+
+/// The cuts for a description that is over `limit` or has an `<example>` block. If no sound text
+/// fits the limit, none of them is recommended.
+pub fn cuts(text: &str, limit: usize) -> Vec<Cut> {
+    let description = Description::of(text);
+    let words = words::of(&description);
+    let mut progress = Choice::new(&description, &words, limit);
+    let (examples, mut choice) = (pieces::examples(&description), progress.clone());
+    examples.iter().for_each(|example| choice.take(example));
+    let pieces = if choice.excess() > 0 { pieces::of(&description) } else { Vec::new() };
+    let best = choice.best(&pieces);
+    let recommended: Vec<&Piece> =
+        best.iter().flat_map(|it| examples.iter().chain(it.clone())).collect();
+    let taken: HashSet<*const Piece> =
+        recommended.iter().map(|&it| std::ptr::from_ref(it)).collect();
+    let is_recommended = |piece: &Piece| taken.contains(&std::ptr::from_ref(piece));
+    let mut others: Vec<&Piece> = examples.iter().chain(&pieces).collect();
+    others.retain(|piece| !is_recommended(piece) && piece.role != Role::Limit);
+    others.sort_by_cached_key(|piece| progress.price(piece).to_bits());
+    let cuts = recommended.iter().copied().chain(others).map(|piece| {
+        progress.take(piece);
+        cut(text, piece, progress.length, is_recommended(piece))
+    });
+    cuts.collect()
 }
 
 fn cut(text: &str, piece: &Piece, length_after: usize, recommended: bool) -> Cut {
     let parts = || piece.ranges.iter().map(|range| &text[range.clone()]);
-    let shown = parts().map(|part| part.trim_matches(description::SEPARATORS).trim());
+    let shown = parts().map(|part| part.trim_matches(list::SEPARATORS).trim());
     Cut {
-        strategy: piece.strategy,
+        strategy: piece.kind.strategy_and_factor().0,
         text: shown.collect::<Vec<_>>().join(", "),
         saves: parts().map(limits::length).sum(),
         length_after,
@@ -146,20 +89,20 @@ fn cut(text: &str, piece: &Piece, length_after: usize, recommended: bool) -> Cut
 }
 
 /// The trigger phrases that a loader with a limit of `limit` characters never shows.
-pub fn phrases_past<'a>(text: &'a str, limit: usize, settings: &Settings) -> Vec<&'a str> {
+pub fn phrases_past(text: &str, limit: usize) -> Vec<&str> {
     let mut seen = 0;
     let passes_limit = |(_, c): &(usize, char)| {
         seen += c.len_utf16();
         seen > limit
     };
     let Some((end, _)) = text.char_indices().find(passes_limit) else { return Vec::new() };
-    let description = Description::of(text, settings);
-    let mut phrases = description.quotes.clone();
+    let mut phrases = enclosed::quotes(text);
     phrases.retain(|phrase| phrase.end > end);
     if phrases.is_empty() {
-        let sentences = description.sentences.iter().filter(|sentence| sentence.triggers);
-        let items = sentences.flat_map(|sentence| &sentence.list.items);
-        phrases.extend(items.map(|item| item.phrase.clone()).filter(|phrase| phrase.end > end));
+        let mut sentences = Description::of(text).sentences;
+        sentences.retain(|sentence| matches!(sentence.role, Role::When | Role::Keywords));
+        let items = sentences.into_iter().flat_map(|sentence| sentence.list.items);
+        phrases.extend(items.map(|item| item.phrase).filter(|phrase| phrase.end > end));
     }
     phrases.into_iter().map(|phrase| &text[phrase]).collect()
 }

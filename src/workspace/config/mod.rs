@@ -198,7 +198,7 @@ impl Config {
             indent_width: file.indent_width().map_err(located)?,
             wrap_width: file.wrap_width.unwrap_or_default(),
             flow_maps: file.flow_maps.unwrap_or(flow_maps),
-            compression: None,
+            suggests_cuts: false,
             ignores_comments: flags.isolated,
         };
         let schedule = Schedule::new(&rules, is_on, options);

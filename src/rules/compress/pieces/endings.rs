@@ -1,60 +1,41 @@
-//! The places at which a sentence can end sooner. That is often better than losing all of it.
+//! The places at which a sentence can end sooner. That is often better than removing all of it.
 
-use std::ops::Range;
-
-use super::prose::{is_boast, is_pitch};
-use super::{Piece, weight, weight_in};
-use crate::rules::compress::description::{Description, Sentence};
-use crate::rules::compress::list::{Item, Opening};
-use crate::rules::compress::words;
+use super::items::{ends_with_shared_words, is_counted, is_restriction};
+use super::{Description, Kind, Piece, Role, Sentence, VOCABULARY, words};
+use crate::rules::compress::list::{SEPARATORS, ends_with_quoted_comma};
+use crate::rules::compress::{sentence::QUOTED_STOPS, vocabulary::Phrases};
 
 const DASHES: [&str; 5] = [" — ", " – ", " - ", " -- ", "——"];
-/// Where a sentence goes on with a clause that it can end without.
-const JOINTS: [&str; 10] = [
-    "; ",
-    "；",
-    ": ",
-    ", which ",
-    ", including ",
-    ", such as ",
-    ", so ",
-    ", especially ",
-    ", even ",
-    ", then ",
-];
-/// The same for a phrase that only adds an aim or examples.
-const PHRASES: [&str; 7] = [
-    " including ",
-    " covering ",
-    " such as ",
-    " like ",
-    " to ensure ",
-    " in order to ",
-    " so that ",
-];
-/// After a sentence's opening `When ...,` the rest is the point.
-const OPENERS: [&str; 20] = [
-    "After", "Although", "As", "Because", "Before", "By", "For", "From", "Given", "If", "In", "On",
-    "Once", "Since", "Unless", "Unlike", "When", "Whenever", "While", "With",
-];
-/// Each ending holds those after it, so more of one sort would take quadratic time.
+/// Each ending contains the later ones, so many more would take quadratic time.
 const MOST: usize = 12;
-/// The words that a sentence needs to stand without a phrase.
-const ENOUGH: usize = 8;
-/// The same without the rest of its occasions, as in `Use when asked to dig beds`.
-const SHORTEST_OCCASION: usize = 6;
+/// The fewest words that a sentence keeps.
+const FEWEST_WORDS: usize = 5;
 
 pub fn pieces(description: &Description, sentence: &Sentence) -> Vec<Piece> {
-    let text = description.slice(&sentence.range);
-    if text.split(' ').next().is_some_and(|first| OPENERS.contains(&first)) {
-        return Vec::new();
-    }
     let endings = Endings { description, sentence };
-    let mut pieces = endings.dashes();
-    pieces.extend(endings.joints().into_iter().filter_map(|at| endings.clause(at)));
-    pieces.extend(endings.phrases());
-    pieces.extend(endings.later_occasions());
-    pieces.extend(endings.later_exceptions());
+    let mut pieces = endings.numbered_items();
+    if VOCABULARY.openers.start(endings.head(sentence.range.end)) {
+        return pieces;
+    }
+    let phrases = [
+        (&VOCABULARY.clauses, Kind::Clause),
+        (&VOCABULARY.examples, Kind::Examples),
+        (&VOCABULARY.means, Kind::Means),
+        (&VOCABULARY.complements, Kind::Complement),
+    ];
+    let mut places: Vec<_> = endings.addition().map(|at| (at, Kind::Clause)).into_iter().collect();
+    for (phrases, kind) in phrases {
+        places.extend(endings.places(phrases).take(MOST).map(|at| (at, kind)));
+    }
+    places.retain(|&(at, _)| !endings.is_inside_a_list(at));
+    places.extend(endings.punctuation().take(MOST).map(|at| (at, Kind::Clause)));
+    for (at, kind) in places {
+        let fewest_words = if kind == Kind::Complement { 2 * FEWEST_WORDS } else { FEWEST_WORDS };
+        if endings.can_end(at, fewest_words) && !endings.loses_a_negation(at) {
+            pieces.extend(endings.rest_from(at, kind));
+        }
+    }
+    pieces.extend(endings.later_items());
     pieces
 }
 
@@ -63,225 +44,157 @@ struct Endings<'a> {
     sentence: &'a Sentence,
 }
 
-impl<'a> Endings<'a> {
-    fn head(&self, end: usize) -> &'a str {
-        &self.description.text[self.sentence.range.start..end]
+impl Endings<'_> {
+    /// The sentence up to `end`, in lower case.
+    fn head(&self, end: usize) -> &str {
+        self.description.lowered(&(self.sentence.range.start..end))
     }
 
-    /// The first few places of these marks, outside quotes and brackets.
-    fn places(&self, marks: &[&str]) -> Vec<Range<usize>> {
-        let (start, text) =
-            (self.sentence.range.start, self.description.slice(&self.sentence.range));
-        let found = marks.iter().flat_map(|mark| text.match_indices(mark));
-        let mut places: Vec<_> = found.map(|(at, it)| start + at..start + at + it.len()).collect();
-        places.retain(|place| !self.description.is_nested(place.start));
-        places.sort_by_key(|place| place.start);
-        places.truncate(MOST);
-        places
+    /// The sentence from `start` on, in lower case.
+    fn rest(&self, start: usize) -> &str {
+        self.description.lowered(&(start..self.sentence.range.end))
     }
 
-    fn rest_from(&self, at: usize, weight: f64) -> Option<Piece> {
-        // A statement never stays without its exception. A list of exceptions may end sooner.
-        let rest = self.description.slice(&(at..self.sentence.range.end));
-        if words::restricts(rest) && !words::restricts(self.head(at)) {
-            return None;
-        }
-        Some(Piece::several("clause", self.description.rest_of(self.sentence, at)?, weight))
+    fn places<'a>(&'a self, phrases: &'a Phrases) -> impl Iterator<Item = usize> {
+        let start = self.sentence.range.start;
+        let places = phrases.find_all(self.rest(start)).map(move |found| start + found.start);
+        places.filter(|&at| self.description.depth(at) == 0)
     }
 
-    /// More than two dashes part topics from their blurbs. Two may enclose an aside, which is known
-    /// to be one only if an addition follows it.
-    fn dashes(&self) -> Vec<Piece> {
-        match self.places(&DASHES).as_slice() {
-            // A range, as in `zones 3 - 9`.
-            [only]
-                if self.head(only.start).ends_with(|c: char| c.is_ascii_digit())
-                    && self.description.text[only.end..]
-                        .starts_with(|c: char| c.is_ascii_digit()) =>
-            {
-                Vec::new()
+    /// Cuts the sentence from `start` on, and leaves its full stop.
+    fn rest_from(&self, start: usize, kind: Kind) -> Option<Piece> {
+        let (text, end) = (self.head(self.sentence.range.end), self.sentence.range.end);
+        let quoted = QUOTED_STOPS.iter().find_map(|stop| text.strip_suffix(stop));
+        let words = quoted.unwrap_or_else(|| text.trim_end_matches(['.', '。', '!']));
+        let stop = self.sentence.range.start + words.len();
+        let rest = self.rest(start);
+        let (kind, role) = match (kind, self.sentence.role) {
+            _ if words::count(rest) <= 6 && VOCABULARY.boasts.occur_in(rest) => {
+                (Kind::Boast, Role::Needless)
             }
-            [only] => self.clause(only.start).into_iter().collect(),
-            [first, second] if self.description.slice(first) == " — " => {
-                let after = &self.description.text[second.end..];
-                let aside =
-                    |end| Piece::new("clause", first.start..end, weight_in(self.sentence) * 1.5);
-                if after.starts_with("and ") && self.description.slice(second) == " — " {
-                    vec![aside(second.end - 1)]
-                } else if Opening::of(after) == Some(Opening::Gerund) {
-                    self.clause(first.start).into_iter().collect()
-                } else {
-                    Vec::new()
-                }
-            }
-            _ => Vec::new(),
-        }
-    }
-
-    fn joints(&self) -> Vec<usize> {
-        let mut places = self.places(&JOINTS);
-        places.retain(|place| match self.description.slice(place) {
-            ": " => self.is_whole_without_list(place.start),
-            // The separators of a list are not joints.
-            "; " | "；" => !self.sentence.list.is_labelled,
-            _ => !self.verb_is_yet_to_come(place.start),
-        });
-        places.into_iter().map(|place| place.start).collect()
-    }
-
-    /// As `Plans the beds of a kitchen garden: ...` is, and `Knows these three crops: ...` is not.
-    fn is_whole_without_list(&self, colon: usize) -> bool {
-        const POINTERS: [&str; 5] = ["following", "these", "include", "includes", "like"];
-        let head = self.head(colon);
-        let points = head.split_whitespace().rev().take(4).any(|word| POINTERS.contains(&word));
-        self.can_end(colon) && !points && !words::ends_in_a_count(head)
-    }
-
-    /// As in `All crops, including peas, are listed`.
-    fn verb_is_yet_to_come(&self, at: usize) -> bool {
-        let has_verb =
-            |text: &str| [" is ", " are ", " will ", " must "].iter().any(|it| text.contains(it));
-        let rest = self.description.slice(&(at..self.sentence.range.end));
-        !has_verb(self.head(at)) && has_verb(rest.strip_prefix(", which ").unwrap_or(rest))
-    }
-
-    /// Whether the words before `at` are enough, and wait for no more.
-    fn can_end(&self, at: usize) -> bool {
-        let last = self.head(at).rsplit([' ', '\n']).next().unwrap_or_default();
-        words::count(self.head(at)) >= ENOUGH
-            && !words::is_empty(last)
-            && !last.ends_with([',', ';', ':', '—', '-'])
-    }
-
-    fn clause(&self, at: usize) -> Option<Piece> {
-        let (description, sentence) = (self.description, self.sentence);
-        let rest = at..sentence.range.end;
-        let is_in_list = sentence.list.is_labelled && self.head(at).contains(": ");
-        // The phrases are what such a sentence is for.
-        let holds_phrases = sentence.triggers && description.quotes_in(&rest).len() > 1;
-        // After `Topics`, the rest is the point.
-        let is_label = words::count(self.head(at)) < 4 || self.head(at).ends_with(':');
-        if is_in_list || holds_phrases || is_label {
-            return None;
-        }
-        let text = description.slice(&rest);
-        if description.has_cue(&text.to_ascii_lowercase()) {
-            self.rest_from(at, weight::PURPOSE * 1.5)
-        } else if sentence.previous_end > 0 && is_boast(description, &rest) {
-            Some(Piece { strategy: "boast", ..self.rest_from(at, weight::NEEDLESS)? })
-        } else if sentence.is_purpose && words::count(self.head(at)) >= 2 * ENOUGH {
-            // So many words have said what the skill does, and the rest is detail.
-            self.rest_from(at, weight::KEYWORD)
-        } else {
-            self.rest_from(at, weight_in(sentence))
-        }
-    }
-
-    fn phrases(&self) -> Vec<Piece> {
-        let sentence = self.sentence;
-        if sentence.limits || is_pitch(self.description, sentence) {
-            return Vec::new();
-        }
-        // Only in the last item does the phrase run to the end of the sentence.
-        let is_list = sentence.list.is_parallel || sentence.list.is_labelled;
-        let last = sentence.list.items.last().filter(|_| is_list).map_or(0, |it| it.phrase.start);
-        let places = self.places(&PHRASES).into_iter().map(|place| place.start);
-        let places = places.filter(|&at| at > last && self.can_end(at) && !self.is_in_an_item(at));
-        let places = places.filter(|&at| !self.needs_examples(at)).chain(self.last_addition());
-        let places = places.filter(|&at| !self.verb_is_yet_to_come(at));
-        // An occasion without its examples, or its aim, is a wider one.
-        let weight = weight_in(sentence) * if sentence.triggers { 4.0 } else { 1.0 };
-        places.filter_map(|at| self.rest_from(at, weight.max(weight::ASIDE))).collect()
-    }
-
-    /// `crops like peas` can do without them, but not `looks like peas` or `phrases such as "sow"`.
-    fn needs_examples(&self, at: usize) -> bool {
-        let is_verb =
-            ["looks", "sounds", "feels", "seems"].iter().any(|it| self.head(at).ends_with(it));
-        let is_like = self.description.text[at..].starts_with(" like ");
-        (is_like && (is_verb || !self.head(at).ends_with('s')))
-            || (self.sentence.triggers
-                && !self.description.quotes_in(&(at..self.sentence.range.end)).is_empty())
-    }
-
-    /// The comma in `Plans beds, saving water`, `..., suited to clay` or `..., the first step`.
-    fn last_addition(&self) -> Option<usize> {
-        let [.., before, last] = self.sentence.list.items.as_slice() else { return None };
-        let text = self.description.slice(&last.phrase);
-        let is_past = text.split_once(' ').is_some_and(|(word, rest)| {
-            word.ends_with("ed") && rest.split(' ').next().is_some_and(words::is_empty)
-        });
-        let is_apposition =
-            before.cut.is_none() && ["the ", "a ", "an "].iter().any(|it| text.starts_with(it));
-        let is_addition = is_past || is_apposition || Opening::of(text) == Some(Opening::Gerund);
-        let is_in_list = last.is_joined || (before.cut.is_some() && !before.is_joined);
-        let at = last.cut.as_ref()?.start;
-        if is_addition && !is_in_list && !self.sentence.triggers && self.can_end(at) {
-            Some(at)
-        } else {
-            None
-        }
-    }
-
-    /// Whether a list began before `at` and goes on after it.
-    fn is_in_an_item(&self, at: usize) -> bool {
-        let items = &self.sentence.list.items;
-        let begun = items.partition_point(|item| item.phrase.start <= at);
-        begun > 1 && begun < items.len() && !items[begun - 1].is_joined
-    }
-
-    fn later_occasions(&self) -> Vec<Piece> {
-        let (description, items) = (self.description, &self.sentence.list.items);
-        // In `when "a", "b" is said` the last item carries the verb.
-        let carries_the_verb = |last: &Item| {
-            let text = description.slice(&last.phrase);
-            if description.is_quoted(last.phrase.start) {
-                !last.is_quoted
-                    && (text.contains("\" is ")
-                        || text.contains("\" are ")
-                        || text.contains(words::is_wide))
-            } else {
-                words::ends_in_verb(text)
-            }
+            // Without its clause, a situation is a wider one.
+            (Kind::Clause, Role::When) => (Kind::Examples, Role::When),
+            same => same,
         };
-        if !self.sentence.is_occasion || items.last().is_some_and(carries_the_verb) {
+        let mut piece = Piece::new(kind, role, start..stop);
+        piece.ranges.extend(quoted.map(|_| stop + 1..end));
+        (start < stop && !ends_with_quoted_comma(self.head(start))).then_some(piece)
+    }
+
+    /// Whether the words before `at` are a whole sentence.
+    fn can_end(&self, at: usize, fewest_words: usize) -> bool {
+        let (head, last) = (self.head(at), words::last(self.head(at)));
+        let has_verb = |text| VOCABULARY.auxiliaries.occur_in(text);
+        let has_cue = self.sentence.cue.is_some_and(|cue| cue < at);
+        // A verb that comes later belongs to the head, unless another clause starts first.
+        let rest = self.rest(at);
+        let next_clause = VOCABULARY.clause_openers.find_all(rest).map(|it| it.start).min();
+        words::count(head) >= fewest_words
+            && !VOCABULARY.stop_words.has(last)
+            && !VOCABULARY.placeholders.has(last)
+            && !last.ends_with([',', ';', ':', '—', '-'])
+            && (has_cue || has_verb(head) || !has_verb(&rest[..next_clause.unwrap_or(rest.len())]))
+            && has_complete_condition(head)
+    }
+
+    /// A sentence on when not to use the skill may lose a negation. No other may.
+    fn loses_a_negation(&self, at: usize) -> bool {
+        let Sentence { limit, range, .. } = self.sentence;
+        limit.is_none() && self.description.find(&VOCABULARY.negations, &(at..range.end)).is_some()
+    }
+
+    /// Whether a list has begun before `at` and has not yet reached its conjunction.
+    fn is_inside_a_list(&self, at: usize) -> bool {
+        let items = &self.sentence.list.items;
+        let begun = items.partition_point(|item| item.start < at);
+        let item = &self.description.lower[items[begun.max(1) - 1].start..at];
+        begun > 1 && !VOCABULARY.conjunctions.occur_in(item)
+    }
+
+    /// The first colon, the semicolons that separate no items, and a dash if it is the only one.
+    fn punctuation(&self) -> impl Iterator<Item = usize> {
+        let start = self.sentence.range.start;
+        let find = move |marks: &[&str]| -> Vec<usize> {
+            let found = marks.iter().flat_map(|mark| self.rest(start).match_indices(mark));
+            found.map(|(at, _)| start + at).filter(|&at| self.description.depth(at) == 0).collect()
+        };
+        let (mut dashes, mut colons) = (find(&DASHES), find(&[": "]));
+        let (dash_count, label_end) = (dashes.len(), colons.first().copied().unwrap_or(usize::MAX));
+        // `3 - 9` is a range.
+        dashes.retain(|&at| {
+            dash_count == 1 && !self.head(at).ends_with(|c: char| c.is_ascii_digit())
+        });
+        // In a sentence on when to use the skill, the list after the colon is the point.
+        colons.retain(|&at| at == label_end && self.sentence.cue.is_none_or(|cue| cue > at));
+        let others = dashes.into_iter().chain(find(&["; ", "；"]));
+        others.filter(move |&at| at < label_end || !self.sentence.list.is_labelled).chain(colons)
+    }
+
+    /// The comma in `Plans beds, saving water` or `Plans beds, the first step`.
+    fn addition(&self) -> Option<usize> {
+        let [.., before, last] = self.sentence.list.items.as_slice() else { return None };
+        let word = words::first(self.description.slice(&last.phrase));
+        let is_addition = words::is_gerund(word) || VOCABULARY.articles.has(word);
+        let follows_list = before.has_conjunction || self.sentence.list.items.len() == 2;
+        let is_prose = self.sentence.cue.is_none() && !last.has_conjunction;
+        (is_addition && follows_list && is_prose).then_some(last.start)
+    }
+
+    /// Ends a list of situations or limits after its first item, an inner list or a quoted item.
+    fn later_items(&self) -> Vec<Piece> {
+        let (description, list) = (self.description, &self.sentence.list);
+        if !matches!(self.sentence.role, Role::When | Role::Limit)
+            || ends_with_shared_words(description, list)
+            || is_counted(description, list)
+            || list.items[1..].iter().any(|item| is_restriction(description, item))
+        {
             return Vec::new();
         }
-        // A short item may share its noun with the next, as in `red, green or blue beans`.
-        let is_whole =
-            |item: &Item| item.is_quoted || words::count(description.slice(&item.phrase)) > 2;
         let mut pieces = Vec::new();
-        for (index, pair) in
-            items.windows(2).enumerate().filter(|(_, it)| is_whole(&it[0])).take(MOST)
-        {
-            let at = pair[1].cut.as_ref().map_or(0, |cut| cut.start);
-            // `a, b.` lacks its `or`, which is missed less between quoted phrases. A short item
-            // shows that the list began inside the item before it.
-            let is_clean =
-                (index == 0 || pair[0].is_joined || pair[0].is_quoted) && is_whole(&pair[1]);
-            // In `asks to dig, sow, or rake a bed` the object comes last.
-            let next = description.slice(&pair[1].phrase);
-            let shares_object =
-                next.bytes().all(|byte| byte.is_ascii_lowercase()) && !pair[1].is_joined;
-            if !shares_object
-                && !description.is_nested(at)
-                && words::count(self.head(at)) >= SHORTEST_OCCASION
-            {
-                pieces.extend(
-                    self.rest_from(at, weight::OCCASION * if is_clean { 6.0 } else { 10.0 }),
-                );
+        for (index, pair) in list.items.windows(2).enumerate().take(MOST) {
+            let (at, next) = (pair[1].start, description.slice(&pair[1].phrase));
+            // In `asks to dig, sow, or rake a bed`, the short items share the object of the last.
+            let shares_words = words::count(next) < 2 && !list.is_labelled && !pair[1].is_quoted;
+            let closes_list = (index == 0 && !shares_words) || pair[0].has_conjunction;
+            let is_whole = closes_list && self.can_end(at, FEWEST_WORDS - 1);
+            if is_whole || (pair[0].is_quoted && !pair[1].is_quoted) {
+                pieces.extend(self.rest_from(at, Kind::RestOfList));
             }
         }
         pieces
     }
 
-    /// All but the first of the things not to use it for.
-    fn later_exceptions(&self) -> Option<Piece> {
-        let [_, second, .., last] = self.sentence.list.items.as_slice() else { return None };
-        let at = second.cut.as_ref()?.start;
-        if !last.is_joined || !self.description.holds_a_limit(&(self.sentence.range.start..at)) {
-            return None;
+    /// Ends a numbered list after any item. If only the first one stays, it loses its number.
+    fn numbered_items(&self) -> Vec<Piece> {
+        let lists = &self.description.numbered_lists;
+        let next = lists.partition_point(|marks| marks[0].start < self.sentence.range.start);
+        let marks = lists.get(next).filter(|marks| marks[0].end < self.sentence.range.end);
+        let Some(marks) = marks else { return Vec::new() };
+        let mut pieces = Vec::new();
+        for (index, mark) in marks.iter().enumerate().skip(1).take(MOST) {
+            let head = self.head(mark.start).trim_end();
+            let conjunction = Some(words::last(head)).filter(|it| VOCABULARY.conjunctions.has(it));
+            let head = head[..head.len() - conjunction.map_or(0, str::len)].trim_end();
+            let head = head.trim_end_matches(SEPARATORS).trim_end_matches(['.', '。']);
+            let piece = self.rest_from(self.sentence.range.start + head.len(), Kind::ListItem);
+            let Some(mut piece) = piece.filter(|it| it.ranges[0].start > marks[0].end) else {
+                continue;
+            };
+            if index == 1 {
+                piece.kind = Kind::RestOfList;
+                piece.ranges.insert(0, marks[0].clone());
+            }
+            pieces.push(piece);
         }
-        self.rest_from(at, weight::PURPOSE * 5.0)
+        pieces
     }
+}
+
+/// `Use when the soil` still lacks the verb of its condition, which `Use when digging soil` has.
+fn has_complete_condition(head: &str) -> bool {
+    let Some(end) = VOCABULARY.conditions.find_all(head).map(|it| it.end).max() else {
+        return true;
+    };
+    let first = words::first(head[end..].trim_start_matches(':')).trim_end_matches(',');
+    words::is_gerund(first) || VOCABULARY.condition_verbs.occur_in(&head[end..])
 }
