@@ -214,7 +214,7 @@ fn an_agent_is_checked_formatted_and_completed_as_an_agent() {
     assert_eq!(client.text, text.replace("description: ", "description: |-\n  "));
 
     let hover = client.ask("hover", json!({ "position": { "line": 4, "character": 1 } }));
-    assert!(hover.to_string().contains("The only tools that the agent gets"), "{hover}");
+    assert!(hover.to_string().contains("The only tools that the agent can use"), "{hover}");
     let values = client.ask("completion", json!({ "position": { "line": 6, "character": 8 } }));
     assert!(values.to_string().contains("\"project\""), "{values}");
 }
