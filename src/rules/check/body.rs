@@ -1,9 +1,12 @@
 //! Text in the body that an agent does not get as its author wrote it.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use super::{found, found_if};
-use crate::catalog::Rule;
+use serde::Deserialize;
+
+use super::{found, found_if, needs};
+use crate::catalog::{self, Regex, Rule, RuleId};
 use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, Extent, Subject};
 use crate::syntax::Span;
@@ -31,30 +34,65 @@ pub fn argument_placeholder(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>
         return found(None);
     }
     let folder = &skill.entry.skills_folder;
-    let is_for_claude = folder.is_claude || folder.plugin.is_some();
-    // A wrong price costs less than a wrong command, so it counts only where Claude Code is certain.
     let span = |at: &Range<usize>| Span::new(start + at.start, start + at.end);
-    let is_grave = |at: &&Range<usize>| {
-        at.len() == 2 && (is_for_claude || (folder.may_meet_claude() && !is_price(skill, span(at))))
+    let deserves_warning = |at: &&Range<usize>| {
+        at.len() == 2
+            && match surroundings(skill, span(at)) {
+                Surroundings::Command => folder.may_meet_claude(),
+                // `$5` may be a price, so only a skill in Claude Code's own folder gets a warning.
+                Surroundings::Prose => folder.is_claude,
+                Surroundings::OtherCode => false,
+            }
     };
-    let grave = numbers.iter().take(MOST).find(is_grave);
-    let first = grave.unwrap_or(&numbers[0]);
+    let harmful = numbers.iter().take(MOST).find(deserves_warning);
+    let first = harmful.unwrap_or(&numbers[0]);
     let (typed, more) = (&body[first.clone()], and_more(numbers.len()));
     let message = format!("`{typed}`{more} stands for an argument, and this skill takes none");
     let help = format!("Write `\\{typed}`. If it is meant as an argument, add `argument-hint`.");
     let places = Extent::Places(numbers.iter().map(span).collect());
     found(Some(
-        Diagnostic::new(span(first), message).help(help).extent(places).doubtful(grave.is_none()),
+        Diagnostic::new(span(first), message).help(help).extent(places).doubtful(harmful.is_none()),
     ))
 }
 
-/// With decimals or thousands, or outside code.
-fn is_price(skill: &Subject, number: Span) -> bool {
-    let has_more = matches!(skill.text.as_bytes()[number.end..], [b'.' | b',', b'0'..=b'9', ..]);
+/// The kind of text that a `$1` is in.
+enum Surroundings {
+    /// A shell command, which the agent runs as it finds it.
+    Command,
+    /// A sample such as an SQL query, which the agent only learns from.
+    OtherCode,
+    Prose,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Placeholders {
+    /// Code with no language tag that is recognisably for a shell.
+    shell: Regex,
+    sql: Regex,
+}
+
+static PLACEHOLDERS: LazyLock<Placeholders> =
+    LazyLock::new(|| catalog::settings(&RuleId::ArgumentPlaceholder));
+
+fn surroundings(skill: &Subject, number: Span) -> Surroundings {
     let markdown = skill.markdown();
-    let blocks = markdown.code_blocks.iter().map(|block| block.span);
-    let mut code = blocks.chain(markdown.inline_code.iter().map(|code| code.span));
-    has_more || !code.any(|span| span.contains(number))
+    let block = markdown.code_blocks.iter().find(|block| block.span.contains(number));
+    let is_inline = || markdown.inline_code.iter().any(|code| code.span.contains(number));
+    let is_price = matches!(skill.text.as_bytes()[number.end..], [b'.' | b',', b'0'..=b'9', ..]);
+    if is_price || (block.is_none() && !is_inline()) {
+        return Surroundings::Prose;
+    }
+    let line = needs::line_before(skill.text, number);
+    let is_command = match block.filter(|block| !block.language.is_empty()) {
+        Some(block) => needs::is_shell(block),
+        None => PLACEHOLDERS.shell.is_match(line),
+    };
+    if is_command && !PLACEHOLDERS.sql.is_match(line) {
+        Surroundings::Command
+    } else {
+        Surroundings::OtherCode
+    }
 }
 
 pub fn accidental_command(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {

@@ -10,6 +10,7 @@ use super::found;
 use super::shell::lexer;
 use crate::catalog;
 use crate::catalog::{Regex, Rule, RuleId, list_items};
+use crate::rules::plugin::{self, Component};
 use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, Subject};
 use crate::syntax::{Document, Span};
@@ -31,11 +32,12 @@ pub fn unprefixed_agent(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     if !body.contains("subagent_type") {
         return found(None);
     }
-    let mut unreported = agent_names(skill, &root.join("agents"));
+    let mut unreported = agent_names(skill, root);
     let hit = |call: std::ops::Range<usize>| {
         let is_in_name = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | ':');
         let name = body[call.end..].split(|c| !is_in_name(c)).next()?;
-        if AGENTS.built_in.iter().any(|it| it == name) || !unreported.remove(name) {
+        let is_built_in = AGENTS.built_in.iter().any(|it| it == name);
+        if is_built_in || is_negated(&body[..call.start]) || !unreported.remove(name) {
             return None;
         }
         let span = Span::new(start + call.end, start + call.end + name.len());
@@ -46,14 +48,30 @@ pub fn unprefixed_agent(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     Some(AGENTS.call.find_iter(body).filter_map(hit).collect())
 }
 
-fn agent_names(skill: &Subject, folder: &Path) -> HashSet<String> {
+/// Whether the sentence that `before` ends in says not to do what follows.
+pub fn is_negated(before: &str) -> bool {
+    const NEGATIONS: [&str; 5] = ["not", "never", "cannot", "don't", "can't"];
+    let sentence = before.rsplit(['\n', '.']).next().unwrap_or_default();
+    let mut words = sentence.rsplit(|c: char| !c.is_alphabetic() && c != '\'').take(12);
+    words.any(|word| NEGATIONS.contains(&&*word.to_lowercase()))
+}
+
+/// The names of the agents that the plugin at `root` loads.
+fn agent_names(skill: &Subject, root: &Path) -> HashSet<String> {
     let name = |file: &Path| {
         let text = skill.disk.read(file).ok()?;
         let doc = Document::parse(&*text);
         let own = doc.value_of("name").and_then(|name| name.scalar());
         own.or(file.file_stem()?.to_str()).map(str::to_owned)
     };
-    let files = skill.disk.entries(folder).into_iter();
+    let places = match plugin::around(root, skill.disk).iter().find(|it| it.root == root) {
+        Some(layout) => layout.places(Component::Agents).to_vec(),
+        None => vec![root.join("agents")],
+    };
+    let files = places.into_iter().flat_map(|place| match skill.disk.is_dir(&place) {
+        true => skill.disk.entries(&place),
+        false => vec![place],
+    });
     files
         .filter(|it| it.extension().is_some_and(|end| end == "md"))
         .filter_map(|it| name(&it))

@@ -55,6 +55,9 @@ pub fn name_mismatch(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         || format!("the name is {}, but the folder is {}", excerpt(name), excerpt(&folder));
     let is_topic =
         || skill.folder().parent().is_some_and(|above| skill.disk.is_file(&above.join("SKILL.md")));
+    // A template is copied to a folder of another name.
+    let is_template = folder.trim_start_matches(['_', '.']) == "template"
+        && skill.entry.skills_folder.place.is_none();
     // A plugin's own folder gets another name when it is installed.
     let is_plugins_root = || skill.disk.manifests(skill.folder()).is_some();
     // Beside a sound folder, an invalid name is one fault, which `invalid-name` reports.
@@ -69,7 +72,9 @@ pub fn name_mismatch(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
             } else {
                 "Rename the folder, whose name is not lower-case words joined by single hyphens."
             };
-            Diagnostic::new(skill.span_of("name"), message()).help(help).doubtful(is_topic())
+            Diagnostic::new(skill.span_of("name"), message())
+                .help(help)
+                .doubtful(is_template || is_topic())
         },
     )
 }

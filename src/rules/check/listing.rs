@@ -106,6 +106,13 @@ pub fn distinctive_words(listing: &str) -> BTreeSet<String> {
     words
 }
 
+/// One of the [`distinctive_words`] of `listing`, with the final `s` that it may have lost.
+pub fn whole_word(listing: &str, stem: &str) -> String {
+    let (listing, with_s) = (listing.to_lowercase(), format!("{stem}s"));
+    let mut words = listing.split(|c: char| !c.is_alphanumeric());
+    words.find(|word| *word == stem || *word == with_s).unwrap_or(stem).to_owned()
+}
+
 pub fn vague(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     skill
         .text_of("description")

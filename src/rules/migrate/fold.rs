@@ -46,11 +46,15 @@ fn fold(
         && file.options.trigger_style == TriggerStyle::Sentence;
     let sentence = is_sentence.then(|| catalog::pass_settings::<Settings>(rule).sentence).flatten();
     let template = sentence.as_ref().unwrap_or(template);
+    // A list of maps is data for the author's own tools.
+    let is_own_data = matches!(source, Phrases::Field(index)
+        if matches!(file.draft.value_at(&[index]), Some(Value::List(items)) if items.iter().any(Value::is_collection)));
     Some(match target(file, rule, &source, from, into, template) {
         Ok(field) => Diagnostic::new(span, format!("{subject} moves into `{into}` as quoted phrases"))
             .fix(ValueOp::Fold { from: source, into: field, template: template.clone() }),
         Err(reason) => Diagnostic::new(span, format!("{subject} stays where it is: {reason}"))
-            .help("Most loaders choose a skill by its description alone. Disable this pass if that is fine."),
+            .help("Most loaders choose a skill by its description alone. Disable this pass if that is fine.")
+            .doubtful(is_own_data),
     })
 }
 

@@ -138,12 +138,18 @@ fn duplicate_names<'a>(
     disk: &dyn Disk,
     collector: &mut Collector,
 ) {
-    let mut namesakes: HashMap<(&Path, String), Vec<&Profile>> = HashMap::new();
+    let mut namesakes: HashMap<_, Vec<&Profile>> = HashMap::new();
     for skill in skills {
-        let key = (loaded_together(skill), names::folded(&skill.name));
+        // The entries of a marketplace can divide one folder among several plugins.
+        let plugin = skill.namespace.as_deref().filter(|_| skill.is_published());
+        let key = (loaded_together(skill), plugin, names::folded(&skill.name));
         namesakes.entry(key).or_default().push(skill);
     }
-    for group in namesakes.values() {
+    for ((folder, plugin, _), group) in &namesakes {
+        // Such as `claude/` and `codex/`, of which a user installs one.
+        let are_variants = plugin.is_none()
+            && group.iter().all(|skill| skill.is_published())
+            && !(folder.ends_with("skills") && group.iter().any(|it| it.folder == it.name));
         for skill in group {
             let Some(rival) = group.iter().find(|it| it.entry.real != skill.entry.real) else {
                 continue;
@@ -155,7 +161,7 @@ fn duplicate_names<'a>(
                 format!("the name {name} of {place} likely counts as the same")
             };
             let found = Diagnostic::new(skill.name_span, message).of(RuleId::DuplicateName);
-            collector.report(skill, found.about([&rival.name]));
+            collector.report(skill, found.about([&rival.name]).doubtful(are_variants));
         }
     }
 }

@@ -39,8 +39,9 @@ pub fn mark_skills(project: &mut Project, collector: &mut Collector) {
         let mut layouts = plugin::around(own, disk);
         let Some(at) = layouts.iter().position(|it| it.loads(Component::Skills, skill.path()))
         else {
+            let at_root = left_out_at_root(skill, &layouts, disk);
             layouts = own.parent().map(|folder| plugin::around(folder, disk)).unwrap_or_default();
-            if let Some((reason, found)) = left_out(skill, &layouts, disk) {
+            if let Some((reason, found)) = at_root.or_else(|| left_out(skill, &layouts, disk)) {
                 collector.report(skill, found);
                 skill.not_loaded = Some((RuleId::NotInPlugin, reason));
             }
@@ -54,6 +55,38 @@ pub fn mark_skills(project: &mut Project, collector: &mut Collector) {
             skill.not_loaded = stop.clone().map(|reason| (RuleId::InvalidManifest, reason));
         }
     }
+    let is_asked = |it: &&mut Profile| it.is_agent() && it.entry.policy.exhaustive;
+    for agent in project.profiles.iter_mut().filter(is_asked) {
+        agent.not_loaded = agent_not_loaded(agent.path(), disk);
+    }
+}
+
+/// Why the plugin around an agent does not load it. Only `why` asks, since `lint` reports the
+/// same faults in the manifest.
+fn agent_not_loaded(file: &Path, disk: &dyn Disk) -> Option<(RuleId, String)> {
+    let layouts = plugin::around(file.parent()?, disk);
+    if let Some(layout) = layouts.iter().find(|it| it.loads(Component::Agents, file)) {
+        return Some((RuleId::InvalidManifest, stop(layout, disk)?));
+    }
+    let layout = layouts.iter().find(|it| file.starts_with(it.root.join("agents")))?;
+    let manifest = disk.shown(&layout.definition_of(Component::Agents)?.manifest.file.0);
+    Some((RuleId::NotInPlugin, format!("`agents` in {manifest} does not list it")))
+}
+
+/// A plugin loads the SKILL.md at its root only if it has no other skills. The file may be meant
+/// for other installers, so this is a note.
+fn left_out_at_root(
+    skill: &Profile,
+    layouts: &[Layout],
+    disk: &dyn Disk,
+) -> Option<(String, Diagnostic)> {
+    let layout = layouts.iter().find(|it| skill.path().parent() == Some(&it.root))?;
+    let manifest = disk.shown(&layout.definition_of(Component::Skills)?.manifest.file.0);
+    let reason = "a plugin with a `skills` folder or field does not load the SKILL.md at its root";
+    let found = Diagnostic::new(skill.name_span, reason)
+        .help(format!("If it should be installed, add `./` to `skills` in {manifest}."))
+        .only_in(Loader::named(Loader::CLAUDE_CODE), Effect::Fails);
+    Some((reason.to_owned(), found.of(RuleId::NotInPlugin).doubtful(true)))
 }
 
 fn stop(layout: &Layout, disk: &dyn Disk) -> Option<String> {

@@ -143,6 +143,11 @@ impl Profile {
         self.entry.kind.id == "command"
     }
 
+    /// Whether it is an agent, for any program.
+    pub fn is_agent(&self) -> bool {
+        self.entry.kind.noun == "agent"
+    }
+
     pub fn skills_folder(&self) -> &SkillsFolder {
         &self.entry.skills_folder
     }

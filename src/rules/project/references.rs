@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use crate::catalog;
 use crate::catalog::{Policy, Regex, RuleId, Severity, is_kebab_case};
+use crate::rules::check::calls::is_negated;
 use crate::rules::markdown::Markdown;
 use crate::rules::{SourceFile, Subject};
 use crate::syntax::Span;
@@ -29,11 +30,7 @@ impl Reference {
     /// Whether its sentence says not to make the call. `own` is the text of the skill's own file.
     pub fn is_forbidden(&self, own: &str) -> bool {
         let text = self.file.as_ref().map_or(own, |file| &file.1);
-        let sentence = text[..self.span.start].rsplit(['\n', '.']).next().unwrap_or_default();
-        let mut words = sentence.rsplit(|c: char| !c.is_alphabetic() && c != '\'').take(12);
-        words.any(|word| {
-            ["not", "never", "cannot", "don't", "can't"].contains(&&*word.to_lowercase())
-        })
+        is_negated(&text[..self.span.start])
     }
 }
 

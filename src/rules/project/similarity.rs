@@ -62,8 +62,8 @@ fn among(skills_folder: &[&Profile], collector: &mut Collector) {
             .max_by(|a, b| a.0.total_cmp(&b.0))
             .filter(|(likeness, _)| *likeness >= skill.entry.policy.overlap)
         {
-            let shared: Vec<&String> =
-                index.shared(own, other).map(|word| &index.words[word]).collect();
+            let as_written = |word: usize| listing::whole_word(&skill.listing, &index.words[word]);
+            let shared: Vec<String> = index.shared(own, other).map(as_written).collect();
             let message = format!(
                 "the description is {:.0}% like that of {}; both claim {}",
                 likeness * 100.0,

@@ -86,7 +86,9 @@ fn loose_files(entry: PathBuf, disk: &dyn Disk) -> Vec<PathBuf> {
 fn meant_folder(file: &Path, skills: &Path) -> Option<(PathBuf, bool)> {
     let (own, name) = (file.parent()?, file.file_name()?.to_string_lossy().to_lowercase());
     let (stem, is_markdown) = (name.split('.').next()?, name.ends_with(".md"));
-    if is_skill_file(file) {
+    // A skill is generated from a file such as `SKILL.template.md`.
+    let is_template = name.split('.').skip(1).any(|part| matches!(part, "template" | "tmpl"));
+    if is_skill_file(file) || is_template {
         None
     } else if own == skills {
         is_markdown.then(|| (file.with_extension(""), true))

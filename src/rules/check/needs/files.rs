@@ -80,7 +80,7 @@ fn is_taught(skill: &Subject, base: Base) -> bool {
             && mentions::has_extension(&one.path)
             && target(skill, base, &one.path).is_some()
     };
-    mentions::is_in_samples(markdown, base)
+    mentions::explains_variable(markdown, base)
         && !mentions::in_text(skill.text, markdown).iter().any(is_real)
 }
 
@@ -123,7 +123,7 @@ fn fixed_path(skill: &Subject) -> Option<Diagnostic> {
     /// Each is looked for on the disk.
     const MOST: usize = 100;
     let (text, body) = (skill.text, skill.original.body());
-    let own = format!("skills/{}/", skill.folder_name());
+    let own = format!("/{}/", skill.folder_name());
     let is_plugins = places::plugin_root(skill).is_some();
     let hit = |at: usize| {
         let file = mentions::leading_path(&text[at + own.len()..])?;
@@ -131,8 +131,12 @@ fn fixed_path(skill: &Subject) -> Option<Diagnostic> {
         let before = before.strip_suffix("${HOME}").unwrap_or(before).trim_end_matches(['~', '$']);
         let span = Span::new(before.len(), at + own.len() + file.len());
         let typed = span.of(text);
+        // claude.ai mounts skills in `/mnt/skills/user` and its siblings. Any other absolute path
+        // is usually a placeholder.
+        let is_in_skills = typed.starts_with("/mnt/skills/")
+            || (text[..at].ends_with("skills") && !typed.starts_with('/'));
         let is_fixed = before.ends_with([' ', '\t', '\n', '`', '"'])
-            && !typed.starts_with('/')
+            && is_in_skills
             && (!typed.starts_with('$') || in_home(typed).is_some());
         if !is_fixed || holds_here(skill, typed) || target(skill, Base::Skill, file).is_none() {
             return None;

@@ -191,20 +191,27 @@ fn block_at<'a>(markdown: &'a Markdown, span: Span) -> Option<&'a CodeBlock> {
     blocks.get(next).filter(|block| block.span.contains(span))
 }
 
-/// Whether a heading or a sample file shows the variable, as in a text that explains it.
-pub fn is_in_samples(markdown: &Markdown, base: Base) -> bool {
+/// Whether the text is about the variable, so that the paths after it are examples. A heading must
+/// name it, or sample files must show it. One sample is enough only if the text also names the
+/// variable without a path.
+pub fn explains_variable(markdown: &Markdown, base: Base) -> bool {
     let variable = if base == Base::Plugin { PLUGIN_ROOT } else { SKILL_DIR };
-    let mut samples =
+    let body = markdown.slice(markdown.body);
+    let is_named_alone =
+        || body.split(variable).skip(1).any(|rest| !rest.trim_start_matches('"').starts_with('/'));
+    let samples =
         markdown.code_blocks.iter().filter(|block| !block.language.is_empty() && !is_shell(block));
-    samples.any(|block| block.code.contains(variable))
+    let samples = samples.filter(|block| block.code.contains(variable)).count();
+    samples > 2
+        || (samples > 0 && is_named_alone())
         || markdown.headings.iter().any(|heading| heading.text.contains(variable))
 }
 
-fn is_shell(block: &CodeBlock) -> bool {
+pub fn is_shell(block: &CodeBlock) -> bool {
     FILES.languages.contains(&block.language)
 }
 
-fn line_before(text: &str, span: Span) -> &str {
+pub fn line_before(text: &str, span: Span) -> &str {
     let start = text.floor_char_boundary(span.start.saturating_sub(REACH));
     text[start..span.start].rsplit('\n').next().unwrap_or_default()
 }

@@ -11,6 +11,7 @@ use std::path::Path;
 use crate::rules::markdown::Markdown;
 use crate::syntax::Document;
 use mentions::Base;
+pub(super) use mentions::{is_shell, line_before};
 
 /// The paths that a skill's text needs, and that a copy with only these files lacks.
 pub fn lacking_in_copy(text: &str, files: &[&str]) -> Vec<String> {
@@ -21,7 +22,7 @@ pub fn lacking_in_copy(text: &str, files: &[&str]) -> Vec<String> {
     };
     let linked = mentions::links(&markdown);
     let (has_scripts, explains_root) =
-        (has("scripts"), mentions::is_in_samples(&markdown, Base::Plugin));
+        (has("scripts"), mentions::explains_variable(&markdown, Base::Plugin));
     let is_judged = |base: Base| match base {
         Base::Relative => has_scripts,
         Base::Skill => true,
