@@ -1,4 +1,4 @@
-//! `--write` through a real pseudo-terminal.
+//! The report and `--write`, through a real pseudo-terminal.
 
 #![cfg(unix)]
 
@@ -14,13 +14,18 @@ struct Terminal(PtySession);
 
 impl Terminal {
     fn start(sandbox: &Sandbox) -> Self {
+        Self::start_with(sandbox, "--write")
+    }
+
+    fn start_with(sandbox: &Sandbox, flags: &str) -> Self {
         let mut command = sandbox.command("sh");
         // The trap keeps the shell alive through Ctrl-C, to report the status.
         command
             .args([
                 "-c",
-                r#"trap : INT; stty cols 120 rows 50; "$0" --write; echo "status=$?.""#,
+                r#"trap : INT; stty cols 120 rows 50; "$0" $1; echo "status=$?.""#,
                 BINARY,
+                flags,
             ])
             .env("TERM", "xterm")
             .env("VISUAL", "sh editor.sh");
@@ -139,6 +144,61 @@ fn a_file_edited_while_the_prompt_waits_is_kept() {
     terminal.press(&[ENTER]);
     assert!(terminal.exits(2).contains("changed after it was read"));
     assert_eq!(sandbox.read("a/SKILL.md"), "edited");
+}
+
+const UNORDERED: &str = "---\ndescription: Sorts seeds.\nname: a\n---\nSort.\n";
+
+/// Six files that change in style only, and then one that needs a repair.
+fn mostly_style() -> Sandbox {
+    let sandbox = Sandbox::with(&[("z/SKILL.md", MESSY)]);
+    for folder in ["a", "b", "c", "d", "e", "f"] {
+        sandbox.write(format!("{folder}/SKILL.md"), UNORDERED);
+    }
+    sandbox
+}
+
+#[test]
+fn a_terminal_gets_the_repairs_and_a_count_of_the_style_changes() {
+    let shown = Terminal::start_with(&mostly_style(), "").exits(1);
+    assert!(shown.contains("+description: |-") && !shown.contains("c/SKILL.md"), "{shown}");
+    assert!(shown.contains("Not shown: 6 files") && shown.contains("6  field-order"), "{shown}");
+    assert!(shown.contains("`--check`") && shown.contains("7 would change"), "{shown}");
+}
+
+#[test]
+fn a_pipe_check_and_select_get_every_diff() {
+    let sandbox = mostly_style();
+    sandbox.shell("skillfmt | grep -c '^+++' | grep -x 7").exits(0);
+    for flags in ["--check", "--select style"] {
+        let shown = Terminal::start_with(&sandbox, flags).exits(1);
+        assert!(shown.contains("b/c/SKILL.md") && !shown.contains("Not shown"), "{shown}");
+    }
+}
+
+#[test]
+fn write_asks_about_the_repair_first_and_about_style_once() {
+    for (steps_down, status) in [(0, 0), (2, 1)] {
+        let sandbox = mostly_style();
+        let mut terminal = Terminal::start(&sandbox);
+        terminal.answer("z/SKILL.md", 0);
+        terminal.wait_for("Skip them all");
+        terminal.press(&[&DOWN.repeat(steps_down), ENTER]);
+        assert!(!terminal.exits(status).contains("c/SKILL.md"));
+        assert_eq!(sandbox.read("z/SKILL.md"), TIDY);
+        assert_eq!(sandbox.read("f/SKILL.md") == UNORDERED, status == 1);
+    }
+}
+
+#[test]
+fn style_changes_can_be_reviewed_one_by_one() {
+    let sandbox = mostly_style();
+    let mut terminal = Terminal::start(&sandbox);
+    terminal.answer("z/SKILL.md", 1);
+    terminal.wait_for("Skip them all");
+    terminal.press(&[DOWN, ENTER]);
+    terminal.answer("a/SKILL.md", 0);
+    terminal.answer("b/SKILL.md", 3);
+    assert!(terminal.exits(1).contains("1 written, 6 would change"));
 }
 
 fn long_skill(rest: &str) -> String {

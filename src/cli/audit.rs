@@ -16,6 +16,7 @@ use crate::workspace::lint::{LintOptions, audit};
 
 /// More findings of one check teach nothing new, so the rest are only counted.
 const SHOWN: usize = 3;
+const SCOPE: &str = "The audit checks a skill's form, not the quality of its instructions.\n";
 const GRADES: [Grade; 5] = [Grade::Pass, Grade::Warn, Grade::Note, Grade::Fail, Grade::Skip];
 const COLUMNS: [&str; 5] = ["PASS", "WARN", "NOTE", "FAIL", "SKIP"];
 
@@ -43,12 +44,13 @@ pub fn run(args: &AuditArgs) -> Result<Exit, Fatal> {
         (TextOrJson::Text, []) => terminal::err(
             "No skill was audited. Ignored, excluded and skipped ones are left out.\n",
         ),
-        (TextOrJson::Text, [audit]) => terminal::out(in_full(audit)),
+        (TextOrJson::Text, [audit]) => terminal::out(format!("{}\n{SCOPE}", in_full(audit))),
         (TextOrJson::Text, _) => {
             terminal::out(one_row_each(&audits));
             terminal::err(&format!(
-                "Audited {}: {failed} with failures. Run `skillfmt audit PATH` on one for its fixes.\n",
-                count(audits.len(), "skill")
+                "Audited {}: {failed} with failures.{}Run `skillfmt audit PATH` on one skill to see what to fix.\n{SCOPE}",
+                count(audits.len(), "skill"),
+                terminal::sentence_gap()
             ));
         }
     }
@@ -115,7 +117,8 @@ fn entry(checked: &Checked) -> String {
     let mut out = format!("  {} expects: {}\n", checked.check.id, checked.check.test);
     for (path, finding) in checked.findings.iter().take(SHOWN) {
         let (path, message) = (terminal::path(path), terminal::clean(&finding.message));
-        let _ = writeln!(out, "    {path}:{}: {message}", finding.location.line);
+        let (line, rule) = (finding.location.line, &finding.rule);
+        let _ = writeln!(out, "    {path}:{line}: {message} [{rule}]");
     }
     if checked.findings.len() > SHOWN {
         let _ = writeln!(out, "    and {} more", checked.findings.len() - SHOWN);
@@ -130,6 +133,7 @@ fn as_json(audit: &Audit) -> Value {
     let check = |checked: &Checked| {
         json!({
             "check": checked.check.id,
+            "rules": checked.rules.iter().map(|rule| &rule.id).collect::<Vec<_>>(),
             "category": checked.category,
             "result": checked.outcome,
             "test": checked.check.test,

@@ -1,17 +1,19 @@
 //! Finding, reading, formatting and writing files, for the commands that do so.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::args::FormatArgs;
 use super::report::FileReport;
 use super::{signals, terminal};
+use crate::catalog::{self, RuleId};
 use crate::engine::{Encoding, Job, Passes};
-use crate::rules::Trouble;
+use crate::rules::{Disk, Trouble};
+use crate::syntax::Document;
 use crate::workspace;
 use crate::workspace::decode::{Decoded, decode};
-use crate::workspace::{Configs, Found, FoundFile, Home, Search, paths};
+use crate::workspace::{Configs, Found, FoundFile, Home, RealDisk, Search, kinds, paths};
 
 pub fn search(args: &FormatArgs, configs: &mut Configs) -> Found {
     let mut search = Search::new(configs, !args.no_ignore).ignoring_unknown(args.ignore_unknown);
@@ -28,7 +30,25 @@ pub fn search(args: &FormatArgs, configs: &mut Configs) -> Found {
         Home::current().filter(|_| args.paths.iter().any(|path| path.ends_with("skills")));
     let personal = personal.map(Home::skills_folders).unwrap_or_default();
     args.paths.iter().for_each(|path| search.add(path, personal.contains(&paths::absolute(path))));
-    search.finish()
+    let mut found = search.finish();
+    for link in found.troubles.iter_mut().filter(|trouble| trouble.is_dangling) {
+        let remedy = catalog::check(&RuleId::DanglingLink).map_or("", |rule| &rule.help);
+        link.message += &format!(". {remedy}");
+    }
+    found
+}
+
+/// A Markdown file of no known kind whose frontmatter is like an agent's.
+pub fn first_like_agent(folder: &Path) -> Option<PathBuf> {
+    /// A hint is not worth a long search.
+    const MOST_FILES: usize = 2000;
+    let is_like_agent = |file: &PathBuf| {
+        let Ok(text) = RealDisk.read(file) else { return false };
+        let doc = Document::parse(&*text);
+        ["name", "description"].iter().all(|key| doc.field(key).is_some())
+    };
+    let files = RealDisk.files_below(folder).take(MOST_FILES);
+    files.filter(|file| kinds::is_content(file) && kinds::of(file).is_none()).find(is_like_agent)
 }
 
 pub fn read(file: &FoundFile) -> Result<Vec<u8>, Trouble> {

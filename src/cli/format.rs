@@ -1,7 +1,7 @@
 //! `--check` and `--write` on files and folders.
 
 use std::io::IsTerminal;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use super::args::FormatArgs;
@@ -11,12 +11,11 @@ use super::report::{FileReport, Reporter, text};
 use super::{files, prompt, signals, terminal};
 use crate::catalog::RuleId;
 use crate::engine::Finding;
-use crate::rules::{Disk, Trouble};
-use crate::syntax::Document;
+use crate::rules::Trouble;
 use crate::workspace;
 use crate::workspace::baseline::{Baselines, Sieve, own_path};
 use crate::workspace::config::{Flags, idle_passes};
-use crate::workspace::{Configs, FoundFile, RealDisk, kinds, parallel, paths};
+use crate::workspace::{Configs, FoundFile, parallel, paths};
 
 /// Files are handled in batches, which bounds memory and keeps the output in order.
 const BATCH: usize = 512;
@@ -61,7 +60,7 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
     if !args.quiet
         && found.files.is_empty()
         && found.passed.is_empty()
-        && let Some(file) = file_like_agent(&paths::absolute(first))
+        && let Some(file) = files::first_like_agent(&paths::absolute(first))
     {
         terminal::err(&text::looks_like_agent(&file));
     }
@@ -77,19 +76,6 @@ fn is_known_dangling_link(trouble: &Trouble, baselines: &mut Baselines) -> bool 
         && baselines
             .sift((&path, &path), "", &mut findings, Sieve::Format)
             .is_ok_and(|hidden| hidden > 0)
-}
-
-/// A Markdown file of no known kind whose frontmatter is like an agent's.
-fn file_like_agent(folder: &Path) -> Option<PathBuf> {
-    /// A hint is not worth a long search.
-    const MOST_FILES: usize = 2000;
-    let is_like_agent = |file: &PathBuf| {
-        let Ok(text) = RealDisk.read(file) else { return false };
-        let doc = Document::parse(&*text);
-        ["name", "description"].iter().all(|key| doc.field(key).is_some())
-    };
-    let files = RealDisk.files_below(folder).take(MOST_FILES);
-    files.filter(|file| kinds::is_content(file) && kinds::of(file).is_none()).find(is_like_agent)
 }
 
 fn unattended(

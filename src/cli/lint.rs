@@ -10,7 +10,7 @@ use super::report::linted::{exit, failures, findings, fix_command, print_trouble
 use super::report::repeats::Repeats;
 use super::report::statistics::Statistics;
 use super::report::{concise, github, json, sarif, statistics, text};
-use super::{baseline, stdin, terminal};
+use super::{baseline, files, stdin, terminal};
 use crate::catalog::Severity;
 use crate::engine::Finding;
 use crate::rules::wording::count;
@@ -40,9 +40,19 @@ pub fn run(args: &LintArgs) -> Result<Exit, Fatal> {
     print_findings(&report, tally, args);
     if !args.quiet {
         terminal::err(&text::passed_broken(&report.passed_broken));
+        terminal::err(&override_hint(&report, args).unwrap_or_default());
         terminal::err(&(summary(&report, tally, args) + &tally.sentence()));
     }
     Ok(exit(&report, report.failed))
+}
+
+/// For a search that found nothing, but passed Markdown that looks like an agent.
+fn override_hint(report: &LintReport, args: &LintArgs) -> Option<String> {
+    let found_nothing = report.checked + report.skipped == 0
+        && report.files.is_empty()
+        && report.coverage.passed.is_empty();
+    let folder = report.coverage.named.first().filter(|_| found_nothing && !args.reads_stdin())?;
+    Some(text::looks_like_agent(&files::first_like_agent(folder)?))
 }
 
 fn check_files(args: &LintArgs, mut options: LintOptions) -> Result<LintReport, Fatal> {
@@ -89,7 +99,7 @@ fn print_findings(report: &LintReport, tally: Tally, args: &LintArgs) {
                 let full = || text::finding(&file.path, &file.text, found, text::Stream::Stdout);
                 text += &repeats.show(&file.path, found, full);
             }
-            text + &repeats.folded()
+            text + &repeats.folded() + &repeats.how_to_disable()
         }
         LintFormat::Concise => {
             shown.map(|(file, found)| concise::finding(&file.path, found)).collect()
@@ -149,15 +159,16 @@ fn summary(report: &LintReport, baseline: Tally, args: &LintArgs) -> String {
             .filter(|failed| *failed > 0)
             .map(|failed| format!("{failed} failed")),
     );
+    let gap = terminal::sentence_gap();
     let next = match (tally(report, |finding| finding.fixable), findings(report).next()) {
         (0, None) => String::new(),
         (0, Some((_, first))) => {
-            format!(" Run `skillfmt explain {}` to read about a rule.", first.rule)
+            format!("{gap}Run `skillfmt explain {}` to read about that rule.", first.rule)
         }
         (fixable, _) if args.reads_stdin() => format!(" The formatter can fix {fixable} of them."),
         (fixable, _) => {
             let isolated = if args.isolated { " --isolated" } else { "" };
-            format!(" Run `{}{isolated}` to fix {fixable} of them.", fix_command(report))
+            format!("{gap}Run `{}{isolated}` to fix {fixable} of them.", fix_command(report))
         }
     };
     let none = if baseline.hidden > 0 { "no new findings" } else { "no findings" };

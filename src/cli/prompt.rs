@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::io;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -11,16 +12,17 @@ use dialoguer::Select;
 
 use super::args::FormatArgs;
 use super::exit::Fatal;
-use super::report::{FileReport, Reporter};
+use super::report::priority::{self, MOST_STYLE_DIFFS, Priority};
+use super::report::{FileReport, Reporter, text};
 use super::{files, shorten, signals, terminal};
 use crate::engine::Passes;
 use crate::rewrite::Safety;
 use crate::rules::description;
 use crate::rules::project::budget::Agent;
-use crate::rules::wording::thousands;
+use crate::rules::wording::{count, thousands};
 use crate::syntax::{Document, limits};
 use crate::workspace::lint::LintOptions;
-use crate::workspace::{FoundFile, paths};
+use crate::workspace::{FoundFile, parallel, paths};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Answer {
@@ -31,25 +33,63 @@ enum Answer {
     Quit,
 }
 
+/// The answer to the one question about all the files that change in style only.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum StyleAnswer {
+    ApplyAll,
+    ReviewEach,
+    SkipAll,
+}
+
+/// A file, with what a first pass over it found.
+struct Planned<'f> {
+    file: &'f FoundFile,
+    priority: Priority,
+    passes: BTreeSet<String>,
+}
+
 struct Session<'a, 'r, 'f> {
     args: &'a FormatArgs,
     reporter: &'a mut Reporter<'r>,
     /// The answer to the last question, which for two of them also holds for every later file.
     last: Answer,
+    style: StyleAnswer,
     /// The files with a long description, which is asked about once all changes are settled.
     to_shorten: Vec<(&'f FoundFile, FileReport<'f>)>,
 }
 
 pub fn run(files: &[FoundFile], args: &FormatArgs, reporter: &mut Reporter) -> Result<(), Fatal> {
     let contents: Vec<OnceCell<Vec<u8>>> = vec![OnceCell::new(); files.len()];
-    let mut session = Session { args, reporter, last: Answer::Apply, to_shorten: Vec::new() };
-    for (target, content) in files.iter().zip(&contents).take_while(|_| !signals::interrupted()) {
-        match files::read(target) {
-            Ok(bytes) => asked(session.file(target, content.get_or_init(|| bytes)))?,
+    let (last, style) = (Answer::Apply, StyleAnswer::ReviewEach);
+    let mut session = Session { args, reporter, last, style, to_shorten: Vec::new() };
+    let planned = by_priority(files, args.passes());
+    let first_styled = planned.partition_point(|one| one.priority < Priority::StyleOnly);
+    for (index, (Planned { file, .. }, content)) in planned.iter().zip(&contents).enumerate() {
+        if index == first_styled && !signals::interrupted() {
+            asked(session.ask_about_style(&planned[index..]))?;
+        }
+        if signals::interrupted() {
+            break;
+        }
+        // Read again, since the user may have edited the file during an earlier question.
+        match files::read(file) {
+            Ok(bytes) => asked(session.file(file, content.get_or_init(|| bytes)))?,
             Err(trouble) => session.reporter.add_all([Err(trouble)]),
         }
     }
     session.descriptions()
+}
+
+fn by_priority(files: &[FoundFile], passes: Passes) -> Vec<Planned<'_>> {
+    let found = parallel::map(files, |file| {
+        let Ok(bytes) = files::read(file) else { return Default::default() };
+        let formatted = files::examine(&bytes, file, passes, false).formatted;
+        (Priority::of(&formatted), priority::passes(&formatted))
+    });
+    let plan = |(file, (priority, passes))| Planned { file, priority, passes };
+    let mut planned: Vec<Planned> = files.iter().zip(found).map(plan).collect();
+    planned.sort_by_key(|one| one.priority);
+    planned
 }
 
 fn asked(outcome: io::Result<()>) -> Result<(), Fatal> {
@@ -74,7 +114,13 @@ fn budget_used(paths: &[PathBuf]) -> Option<String> {
 impl<'f> Session<'_, '_, 'f> {
     fn file(&mut self, target: &'f FoundFile, bytes: &'f [u8]) -> io::Result<()> {
         let mut report = files::examine(bytes, target, self.args.passes(), true);
-        if self.last != Answer::Quit {
+        let is_style_only = Priority::of(&report.formatted) == Priority::StyleOnly;
+        if is_style_only && self.style != StyleAnswer::ReviewEach {
+            terminal::err(&text::findings(&report, false));
+            if self.style == StyleAnswer::ApplyAll {
+                files::write(target, bytes, &mut report);
+            }
+        } else if self.last != Answer::Quit {
             self.reporter.show(&report);
             self.settle(target, bytes, &mut report)?;
         }
@@ -84,6 +130,32 @@ impl<'f> Session<'_, '_, 'f> {
             self.to_shorten.push((target, report));
         } else {
             self.reporter.count(self.reporter.emitter().render(&report));
+        }
+        Ok(())
+    }
+
+    /// Asks once about many files that change in style only.
+    fn ask_about_style(&mut self, files: &[Planned]) -> io::Result<()> {
+        if files.len() <= MOST_STYLE_DIFFS || self.last == Answer::Quit {
+            return Ok(());
+        }
+        terminal::err(&format!(
+            "\n{} have style changes only, which keep every value. By pass:\n{}",
+            count(files.len(), "file"),
+            priority::files_by_pass(files.iter().map(|file| &file.passes)),
+        ));
+        if self.last == Answer::ApplyAll {
+            self.style = StyleAnswer::ApplyAll;
+            return Ok(());
+        }
+        let answers = [
+            (StyleAnswer::ApplyAll, "Apply them all"),
+            (StyleAnswer::ReviewEach, "Review each file"),
+            (StyleAnswer::SkipAll, "Skip them all"),
+        ];
+        match choose("Style changes", &answers)? {
+            Some(answer) => self.style = answer,
+            None => self.last = Answer::Quit,
         }
         Ok(())
     }
@@ -148,11 +220,12 @@ fn ask(path: &str, offer_safe: bool) -> io::Result<Answer> {
         (Answer::Quit, "Quit"),
     ];
     answers.retain(|(answer, _)| offer_safe || *answer != Answer::ApplySafe);
+    Ok(choose(&format!("Changes to {path}"), &answers)?.unwrap_or(Answer::Quit))
+}
+
+/// `None` if the user presses Escape or `q`.
+fn choose<T: Copy>(question: &str, answers: &[(T, &str)]) -> io::Result<Option<T>> {
     let labels = answers.iter().map(|(_, label)| label);
-    let chosen = Select::new()
-        .with_prompt(format!("Changes to {path}"))
-        .items(labels)
-        .default(0)
-        .interact_opt()?;
-    Ok(chosen.map_or(Answer::Quit, |index| answers[index].0))
+    let chosen = Select::new().with_prompt(question).items(labels).default(0).interact_opt()?;
+    Ok(chosen.map(|index| answers[index].0))
 }

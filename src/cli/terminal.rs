@@ -2,7 +2,7 @@
 //! or a CI runner.
 
 use std::borrow::Cow;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -45,6 +45,11 @@ pub fn lost_output() -> Option<&'static String> {
 pub fn err(text: &str) {
     // There is nowhere left to report a failure of this.
     let _ = io::stderr().write_all(&without_commands(text.as_bytes()));
+}
+
+/// What separates two sentences of a summary. A terminal would wrap a long line inside a command.
+pub fn sentence_gap() -> &'static str {
+    if io::stderr().is_terminal() { "\n" } else { " " }
 }
 
 /// Whether GitHub's runner would take this line of a job's output for a command.

@@ -7,6 +7,7 @@ mod fields;
 pub mod github;
 pub mod json;
 pub mod linted;
+pub mod priority;
 pub mod repeats;
 pub mod sarif;
 pub mod statistics;
@@ -14,6 +15,7 @@ mod summary;
 pub mod text;
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
@@ -25,6 +27,7 @@ use crate::engine::{Finding, Formatted, PassGroup, Status};
 use crate::rules::Trouble;
 use crate::rules::wording::count;
 use crate::workspace::{Found, paths};
+use priority::{MOST_STYLE_DIFFS, Priority};
 use repeats::Repeats;
 use statistics::Statistics;
 pub use summary::MANY_RESTYLED;
@@ -81,6 +84,9 @@ pub struct Rendered {
     trouble: Option<Trouble>,
     /// Its path, if it does not load as it is on the disk.
     broken: Option<PathBuf>,
+    priority: Priority,
+    /// The passes that change it.
+    passes: BTreeSet<String>,
 }
 
 impl Rendered {
@@ -118,6 +124,7 @@ impl Emitter {
         let mut rendered =
             Rendered { summary: Summary::of(report), trouble, ..Rendered::default() };
         let formatted = &report.formatted;
+        rendered.priority = Priority::of(formatted);
         if rendered.summary.unreadable > 0 || formatted.status == Status::Unreadable {
             rendered.broken = Some(report.path.to_owned());
         }
@@ -135,6 +142,7 @@ impl Emitter {
                         text::finding(report.path, &report.source, found, text::Stream::Stderr);
                     rendered.findings.push((report.path.to_owned(), found.clone(), full));
                 }
+                rendered.passes = priority::passes(formatted);
                 rendered.advice = text::suggestion(formatted);
             }
             Form::Concise => rendered.stdout = concise::file(report).into_bytes(),
@@ -189,6 +197,8 @@ pub struct Reporter<'a> {
     repeats: Repeats,
     statistics: Statistics,
     broken: Vec<PathBuf>,
+    /// The files that wait to be printed by priority. `None` if each is printed at once.
+    held: Option<Vec<Rendered>>,
 }
 
 impl<'a> Reporter<'a> {
@@ -204,7 +214,11 @@ impl<'a> Reporter<'a> {
         let emitter =
             Emitter { form, quiet: args.quiet, on_terminal: std::io::stdout().is_terminal() };
         let (summary, json, repeats, statistics, broken) = Default::default();
-        Self { args, emitter, summary, json, repeats, statistics, broken }
+        let is_overview = form == Form::Text
+            && emitter.on_terminal
+            && !(args.check || args.write || args.quiet || args.reads_stdin());
+        let held = is_overview.then(Vec::new);
+        Self { args, emitter, summary, json, repeats, statistics, broken, held }
     }
 
     pub fn emitter(&self) -> Emitter {
@@ -223,19 +237,44 @@ impl<'a> Reporter<'a> {
 
     pub fn add_all(&mut self, results: impl IntoIterator<Item = Result<Rendered, Trouble>>) {
         for result in results {
-            match result {
-                Ok(mut rendered) => {
-                    for (path, finding, full) in rendered.findings.drain(..) {
-                        rendered.stderr += &self.repeats.show(&path, &finding, || full);
-                    }
-                    rendered.stderr += &rendered.advice;
-                    self.emitter.print(&rendered.stdout);
-                    terminal::err(&rendered.stderr);
-                    self.tally(rendered);
-                }
-                Err(trouble) => self.trouble(&trouble),
+            match (result, &mut self.held) {
+                (Ok(rendered), Some(held)) => held.push(rendered),
+                (Ok(rendered), None) => self.print(rendered),
+                (Err(trouble), _) => self.trouble(&trouble),
             }
         }
+    }
+
+    fn print(&mut self, mut rendered: Rendered) {
+        for (path, finding, full) in rendered.findings.drain(..) {
+            rendered.stderr += &self.repeats.show(&path, &finding, || full);
+        }
+        rendered.stderr += &rendered.advice;
+        self.emitter.print(&rendered.stdout);
+        terminal::err(&rendered.stderr);
+        self.tally(rendered);
+    }
+
+    /// Prints the repairs first. Returns the count of the style changes that it leaves out.
+    fn print_held(&mut self) -> String {
+        let mut files = self.held.take().unwrap_or_default();
+        files.sort_by_key(|file| file.priority);
+        let first_styled = files.partition_point(|file| file.priority < Priority::StyleOnly);
+        let styled = &mut files[first_styled..];
+        let mut left_out = String::new();
+        // Whoever selects passes wants to see what they do.
+        if styled.len() > MOST_STYLE_DIFFS && self.args.select.is_empty() {
+            left_out = format!(
+                "Not shown: {} with style changes only. By pass:\n{}Add `--check` to see every diff.\n\n",
+                count(styled.len(), "file"),
+                priority::files_by_pass(styled.iter().map(|file| &file.passes)),
+            );
+            for file in styled {
+                (file.stdout, file.stderr) = Default::default();
+            }
+        }
+        files.into_iter().for_each(|file| self.print(file));
+        left_out
     }
 
     /// Shows a file to the person who is about to be asked, whatever the output form.
@@ -286,12 +325,16 @@ impl<'a> Reporter<'a> {
         }
     }
 
-    pub fn finish(self) -> Exit {
+    pub fn finish(mut self) -> Exit {
+        let left_out = self.print_held();
         if self.emitter.form == Form::Json {
             self.json.print(&self.summary);
         }
         terminal::out(self.statistics.table());
         terminal::err(&self.repeats.folded());
+        if !left_out.is_empty() {
+            terminal::err(&format!("\n{left_out}"));
+        }
         if signals::interrupted() {
             terminal::err(&format!(
                 "Interrupted, with {} written.\n",
@@ -300,8 +343,8 @@ impl<'a> Reporter<'a> {
         } else if !self.emitter.quiet
             && (self.emitter.form != Form::Names || self.summary.files == 0)
         {
-            terminal::err(&self.broken_files());
             terminal::err(&self.summary.sentence(self.args));
+            terminal::err(&self.broken_files());
         }
         self.summary.exit()
     }

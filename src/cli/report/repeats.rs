@@ -56,4 +56,15 @@ impl Repeats {
         }
         lines
     }
+
+    /// A warning that comes up in many files may be the project's own convention.
+    pub fn how_to_disable(&self) -> String {
+        let most = self.0.iter().max_by_key(|(_, seen)| seen.folded_places.len());
+        match most.filter(|(_, seen)| seen.folded_places.len() >= IN_FULL) {
+            Some(((rule, _), _)) => format!(
+                "If this is intended, add `lint.disable = [\"{rule}\"]` to skillfmt.toml.\n"
+            ),
+            None => String::new(),
+        }
+    }
 }

@@ -76,13 +76,14 @@ impl Summary {
         if self.exit() == Exit::Done && self.written == 0 {
             parts.insert(0, "nothing to change".to_owned());
         }
+        let gap = terminal::sentence_gap();
         let next = match self {
             _ if args.reads_stdin() => String::new(),
             Self { pending: 1.., .. } => {
-                format!(" Run `{}` to apply the changes.", command(args, "--write"))
+                format!("{gap}Run `{}` to apply the changes.", command(args, "--write"))
             }
             Self { need_person: 1.., .. } => {
-                format!(" Fix the errors, then run `{}`.", command(args, "--check"))
+                format!("{gap}Fix the errors, then run `{}`.", command(args, "--check"))
             }
             _ => String::new(),
         };
@@ -111,9 +112,12 @@ impl Summary {
             return format!("None of them needs a repair. `{repairs}` looks for repairs alone.\n");
         }
         let repairs = command(args, "--write --select repair");
-        let counts =
-            if args.statistics { "" } else { " `--statistics` counts the changes by pass." };
-        format!("To take the repairs alone, run `{repairs}`.{counts}\n")
+        let mut advice = format!("To apply only the repairs, run `{repairs}`.");
+        if !args.statistics {
+            advice += terminal::sentence_gap();
+            advice += "`--statistics` counts the changes by pass.";
+        }
+        advice + "\n"
     }
 }
 

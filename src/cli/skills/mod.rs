@@ -2,6 +2,7 @@
 
 pub mod list;
 pub mod why;
+mod why_agent;
 
 use serde_json::{Value, json};
 

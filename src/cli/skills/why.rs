@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{listed, row, source, survey};
+use super::{listed, row, source, survey, why_agent};
 use crate::catalog::{Basis, Effect, Loader, LoaderRole, Rule, RuleId, Severity};
 use crate::cli::args::{Scope, TextOrJson};
 use crate::cli::exit::{Exit, Fatal};
@@ -27,12 +27,13 @@ pub fn run(name: &str, scope: &Scope, form: TextOrJson) -> Result<Exit, Fatal> {
     let path =
         Some(Path::new(name)).filter(|path| name.contains(['/', '\\', '.']) && is_skill(path));
     let path = path.map(paths::absolute);
-    let report = match &path {
+    let scope = match &path {
         Some(path) if scope.paths.is_empty() => {
-            survey(&Scope { paths: vec![path.clone()], ..scope.clone() })?
+            &Scope { paths: vec![path.clone()], ..scope.clone() }
         }
-        _ => survey(scope)?,
+        _ => scope,
     };
+    let report = survey(scope)?;
     let (all, name) = (listed(&report), name.trim_start_matches('/'));
     let is_its_folder = |link: &PathBuf| link.parent().is_some_and(|it| it.ends_with(name));
     let is_called = |skill: &&Profile| {
@@ -45,10 +46,7 @@ pub fn run(name: &str, scope: &Scope, form: TextOrJson) -> Result<Exit, Fatal> {
     let skills: Vec<&Profile> = all.iter().copied().filter(is_called).collect();
     let strays = strays_called(&report, name);
     if skills.is_empty() && strays.is_empty() {
-        let hint = did_you_mean(name, all.iter().map(|skill| skill.name.as_str()));
-        let hint =
-            if hint.is_empty() { ". `skillfmt list` shows those that were found" } else { &hint };
-        return Err(Fatal::Other(format!("no readable skill is called `{name}`{hint}")));
+        return explain_agents((name, path.as_deref()), scope, form, &all);
     }
     if form == TextOrJson::Json {
         let mut findings = linted::troubles(&report);
@@ -78,7 +76,40 @@ pub fn run(name: &str, scope: &Scope, form: TextOrJson) -> Result<Exit, Fatal> {
     })
 }
 
-/// The files that were meant as this skill, and that no agent takes for one.
+/// For a name that is not a skill's. `skills` are offered if it is not an agent's either.
+fn explain_agents(
+    (name, path): (&str, Option<&Path>),
+    scope: &Scope,
+    form: TextOrJson,
+    skills: &[&Profile],
+) -> Result<Exit, Fatal> {
+    let report = why_agent::survey(scope)?;
+    let agents: Vec<&Profile> =
+        why_agent::agents(&report).filter(|it| why_agent::is_called(it, name, path)).collect();
+    if agents.is_empty() {
+        let known = skills.iter().copied().chain(why_agent::agents(&report));
+        let hint = did_you_mean(name, known.map(|file| file.name.as_str()));
+        let hint = if hint.is_empty() { ". `skillfmt list` shows the skills" } else { &hint };
+        return Err(Fatal::Other(format!("no skill or agent called `{name}` was found{hint}")));
+    }
+    if form == TextOrJson::Json {
+        let agents: Value = agents.iter().map(|it| why_agent::as_json(&report, it)).collect();
+        let findings = linted::troubles(&report);
+        terminal::json(
+            &json!({ "version": json::VERSION, "skills": [], "agents": agents, "findings": findings }),
+        );
+    } else {
+        terminal::out(agents.iter().map(|it| why_agent::as_text(&report, it)).collect::<String>());
+    }
+    let has_obstacle = agents.iter().any(|it| why_agent::obstacle(&report, it).is_some());
+    Ok(match (linted::has_broken_settings(&report), has_obstacle) {
+        (true, _) => Exit::Failed,
+        (false, true) => Exit::Pending,
+        (false, false) => Exit::Done,
+    })
+}
+
+/// The files that were meant to be this skill, but that no loader reads as one.
 fn strays_called<'a>(report: &'a LintReport, name: &str) -> Vec<(&'a FileFindings, &'a Finding)> {
     let is_called = |file: &FileFindings| {
         let own = if is_skill_file(&file.path) { file.path.parent() } else { Some(&*file.path) };

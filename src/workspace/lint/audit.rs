@@ -35,6 +35,8 @@ pub enum Health {
 pub struct Checked {
     pub check: &'static audit::Check,
     pub category: &'static str,
+    /// The lint rules that the check is made of.
+    pub rules: Vec<&'static Rule>,
     pub outcome: Grade,
     pub findings: Vec<(PathBuf, Finding)>,
 }
@@ -64,6 +66,10 @@ fn checks() -> impl Iterator<Item = (&'static str, &'static audit::Check)> {
     audit::categories()
         .iter()
         .flat_map(|category| category.checks.iter().map(|check| (category.name.as_str(), check)))
+}
+
+fn rules_of(check: &audit::Check) -> Vec<&'static Rule> {
+    catalog::checks().iter().map(AsRef::as_ref).filter(|rule| rule.is_called(&check.id)).collect()
 }
 
 pub fn run(
@@ -98,11 +104,7 @@ fn of_skill(report: &LintReport, skill: &Profile) -> Audit {
         .filter(|file| is_own(&file.path))
         .collect();
     let checked = |(category, check): (&'static str, &'static audit::Check)| {
-        let rules: Vec<&Rule> = catalog::checks()
-            .iter()
-            .map(AsRef::as_ref)
-            .filter(|rule| rule.is_called(&check.id))
-            .collect();
+        let rules = rules_of(check);
         let all =
             files.iter().flat_map(|file| file.findings.iter().map(|finding| (&file.path, finding)));
         let own = all.filter(|(_, finding)| {
@@ -124,7 +126,7 @@ fn of_skill(report: &LintReport, skill: &Profile) -> Audit {
             Severity::Warning => Grade::Warn,
             Severity::Note => Grade::Note,
         };
-        Checked { check, category, outcome, findings }
+        Checked { check, category, rules, outcome, findings }
     };
     Audit {
         name: skill.name.clone(),
@@ -136,8 +138,13 @@ fn of_skill(report: &LintReport, skill: &Profile) -> Audit {
 /// A folder with no skill fails the first check, and the others have nothing to look at.
 fn of_empty_folder(folder: &Path) -> Audit {
     let path = folder.join("SKILL.md");
-    let skipped =
-        |(category, check)| Checked { check, category, outcome: Grade::Skip, findings: Vec::new() };
+    let skipped = |(category, check)| Checked {
+        check,
+        category,
+        rules: rules_of(check),
+        outcome: Grade::Skip,
+        findings: Vec::new(),
+    };
     let mut checks: Vec<Checked> = checks().map(skipped).collect();
     if let Some(first) = checks.first_mut() {
         let finding = Finding::about_path(
