@@ -225,7 +225,7 @@ fn list_and_why_know_the_precedence() {
     assert_eq!(rows, expected);
     sandbox
         .run("why sow")
-        .prints("/home/.claude/skills/sow/SKILL.md\n  Model can invoke:  no, another of its name");
+        .prints("/home/.claude/skills/sow/SKILL.md\n  Model can invoke:  no, another skill with the same name");
 }
 
 #[test]
@@ -276,7 +276,7 @@ fn why_knows_plugin_names_and_the_folders_of_other_agents() {
 #[test]
 fn subcommands_have_their_own_titles_options_and_failures() {
     let sandbox = Sandbox::with(&[("lint/SKILL.md", &named("lint", "note:   x\n"))]);
-    assert!(sandbox.run("lint --help").stdout.starts_with("Find the skills"));
+    assert!(sandbox.run("lint --help").stdout.starts_with("Find problems"));
     sandbox.run("--color never lint").exits(0).says("no findings");
     sandbox.run("--check lint").exits(2).says("./NAME");
     sandbox.run("--check ./lint").exits(1);

@@ -238,7 +238,7 @@ fn a_skill_of_30_mb_is_refused_and_its_older_zip_is_named() {
     for (name, size) in [("demo/a.bin", 20_000_000), ("demo/b.bin", 10_000_000)] {
         File::create(sandbox.path(name)).unwrap().set_len(size).unwrap();
     }
-    sandbox.run("--pack out").exits(1).says("30.0 MB").says("`a.bin`").says("older zip");
+    sandbox.run("--pack out").exits(1).says("30.0 MB").says("`a.bin`").says("from an earlier run");
     assert_eq!(fs::read(sandbox.path("out/demo.zip")).unwrap(), older);
 }
 
@@ -249,7 +249,7 @@ fn a_text_that_would_be_rejected_gets_no_zip() {
     sandbox.run("--pack out").exits(1).says("not UTF-8").says("1 skill packed, 1 refused.");
     assert!(!sandbox.path("out/bad.zip").exists());
     sandbox.write("out/bad.zip", "");
-    sandbox.run("--pack out").exits(1).says("older zip");
+    sandbox.run("--pack out").exits(1).says("from an earlier run");
 }
 
 #[test]
@@ -274,7 +274,7 @@ fn one_name_gives_one_zip() {
     let outcome = sandbox.run("--pack out").exits(1).says("is another skill called `demo`");
     let said = outcome.stderr.replace('\\', "/");
     assert!(said.contains("a/demo/SKILL.md") && said.contains("b/demo/SKILL.md"), "{said}");
-    assert!(!said.contains("older zip"), "{said}");
+    assert!(!said.contains("from an earlier run"), "{said}");
     assert_eq!(names(&sandbox, "out/demo.zip"), ["SKILL.md"]);
 }
 

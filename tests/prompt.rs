@@ -168,7 +168,7 @@ fn a_terminal_gets_the_repairs_and_a_count_of_the_style_changes() {
 #[test]
 fn a_pipe_check_and_select_get_every_diff() {
     let sandbox = mostly_style();
-    sandbox.shell("skillfmt | grep -c '^+++' | grep -x 7").exits(0);
+    sandbox.shell(r#""$0" | grep -c '^+++' | grep -x 7"#).exits(0);
     for flags in ["--check", "--select style"] {
         let shown = Terminal::start_with(&sandbox, flags).exits(1);
         assert!(shown.contains("b/c/SKILL.md") && !shown.contains("Not shown"), "{shown}");

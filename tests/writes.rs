@@ -101,7 +101,7 @@ fn a_full_output_device_is_a_failure_and_a_closed_pipe_is_not() {
     let sandbox = large_tree(600);
     let piped = sandbox.shell(r#"("$0" 2>log; echo $? >status) | true"#);
     assert_eq!((piped.code, sandbox.read("status").as_str()), (0, "1\n"));
-    assert!(sandbox.read("log").ends_with("to apply the changes.\n"));
+    assert!(sandbox.read("log").contains("to apply the changes.\nThe frontmatter is broken in:"));
     if Path::new("/dev/full").exists() {
         sandbox.shell(r#""$0" - <s0000/SKILL.md >/dev/full"#).exits(2).says("no space left");
     }

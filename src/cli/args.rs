@@ -16,10 +16,10 @@ Examples:
   skillfmt                      Show what would change below this folder
   skillfmt --write              Review each file's diff, and apply it
   skillfmt --write --yes --safe Apply the safe changes without asking
-  skillfmt --select repair      Show the repairs alone, with no change of style
+  skillfmt --select repair      Show only the repairs, with no style changes
   skillfmt --init               Write a skillfmt.toml for this repository
   skillfmt --kinds all          Check agents and commands too
-  skillfmt --target portable    Show what makes them load in every agent
+  skillfmt --target portable    Show the fixes needed to load in every agent
   skillfmt --personal           Check your own skills too
   skillfmt --safe --stdin-filename demo/SKILL.md < demo/SKILL.md
   skillfmt --pack dist skills   Write a zip of each skill, ready to upload
@@ -28,7 +28,7 @@ Examples:
 
 Exit status:
   0  Nothing is left to do
-  1  A change is pending, a file needs a person, or --pack refused a skill
+  1  A change is pending, a file needs a manual fix, or --pack refused a skill
   2  skillfmt could not do its job";
 
 /// Formats and repairs the YAML frontmatter of Agent Skills (SKILL.md)
@@ -43,7 +43,7 @@ pub struct Cli {
     /// When to colour the output
     #[arg(long, value_name = "WHEN", default_value = "auto", global = true)]
     pub color: clap::ColorChoice,
-    // clap's own gives a command another layout as soon as one of its values has a description.
+    // clap's own help flag switches to a long layout as soon as any value has a description.
     /// Print help
     #[arg(short, long, action = clap::ArgAction::HelpShort, global = true)]
     help: Option<bool>,
@@ -52,21 +52,21 @@ pub struct Cli {
 #[derive(Debug, Subcommand)]
 #[command(defer = true)]
 pub enum Command {
-    /// Find the skills that fail silently
+    /// Find problems that stop a skill from loading or working
     #[command(after_help = LINT_EXAMPLES)]
     Lint(LintArgs),
-    /// Grade how skills are organised and written, in 36 checks
+    /// Grade the form of skills, not their quality, in 36 checks
     Audit(AuditArgs),
-    /// Explain where a skill comes from, and who can load and invoke it
+    /// Explain why a skill or an agent does or does not load
     Why {
-        /// The skill's name, its folder's name, PLUGIN:NAME, or its path
+        /// The name of a skill or an agent, a skill's folder name, PLUGIN:NAME, or a path
         name: String,
         #[command(flatten)]
         scope: Scope,
         #[command(flatten)]
         output: Output,
     },
-    /// List the skills, with their source, listing length and state, and the budget that they share
+    /// List the skills, their state, and how much of the model's context their descriptions use
     List {
         /// The order of the rows
         #[arg(long, value_name = "KEY", default_value = "name")]
@@ -76,7 +76,7 @@ pub enum Command {
         #[command(flatten)]
         output: Output,
     },
-    /// List the passes and the rules
+    /// List the formatter's passes and the lint rules
     Rules {
         #[command(flatten)]
         output: Output,
@@ -86,7 +86,7 @@ pub enum Command {
         /// An id, an alias or a group, such as invalid-yaml or LOAD001
         id: String,
     },
-    /// Lint skills from Claude Code's hooks
+    /// Set up Claude Code hooks that lint skills automatically
     #[command(subcommand)]
     Hook(HookCommand),
     /// Run the language server on standard input and output
@@ -112,7 +112,7 @@ Examples:
   skillfmt lint                          This project's skills, and your own
   skillfmt lint skills --target spec     Before you publish
   skillfmt lint --select collision       One group, with its notes
-  skillfmt lint --update-baseline        Set today's findings aside
+  skillfmt lint --update-baseline        Report only new findings from now on
   skillfmt lint --no-personal --fail-on warning --output-format github";
 
 // Which skills a command reads. clap would show a doc comment here as each command's title.
@@ -124,13 +124,13 @@ pub struct Scope {
     /// Leave out the skills and plugins in the home folder
     #[arg(long)]
     pub no_personal: bool,
-    /// Use this file in place of the nearest skillfmt.toml
+    /// Use this file instead of the nearest skillfmt.toml
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// Also search what git ignores
+    /// Also search the files that git ignores
     #[arg(long)]
     pub no_ignore: bool,
-    /// The model's context in tokens, from which the budget for all descriptions follows
+    /// The size of the model's context, which sets the budget for all descriptions
     #[arg(long, value_name = "TOKENS")]
     pub context_tokens: Option<NonZero<usize>>,
 }
@@ -138,7 +138,7 @@ pub struct Scope {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Sort {
     Name,
-    /// What it takes of the budget, most first
+    /// The characters that it uses of the budget, most first
     Cost,
 }
 
@@ -150,10 +150,10 @@ pub struct AuditArgs {
     /// Turn checks off, separated by commas
     #[arg(long, value_name = "IDS", value_delimiter = ',')]
     pub disable: Vec<String>,
-    /// Use this file in place of the nearest skillfmt.toml
+    /// Use this file instead of the nearest skillfmt.toml
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// Also search what git ignores
+    /// Also search the files that git ignores
     #[arg(long)]
     pub no_ignore: bool,
     /// Ignore the skillfmt.toml, baseline, ignore files and `# skillfmt:` comments that came with the files
@@ -165,7 +165,7 @@ pub struct AuditArgs {
 
 #[derive(Debug, Args)]
 pub struct Output {
-    /// The form of the report
+    /// The format of the report
     #[arg(long, value_name = "FORMAT", default_value = "text")]
     pub output_format: TextOrJson,
 }
@@ -180,13 +180,13 @@ pub enum TextOrJson {
 pub struct LintArgs {
     #[command(flatten)]
     pub scope: Scope,
-    /// Check standard input as if it were this file. The path `-` checks it alone, as a skill
+    /// Check standard input as if it were this file. To check it as a skill with no file, give the path `-`
     #[arg(long, value_name = "PATH")]
     pub stdin_filename: Option<PathBuf>,
     /// Ignore the skillfmt.toml, baseline, ignore files and `# skillfmt:` comments that came with the files
     #[arg(long, conflicts_with_all = ["update_baseline", "prune_baseline"])]
     pub isolated: bool,
-    /// Run only these groups or rules, with their notes; `all` is every one
+    /// Run only these groups or rules, or `all`, and show their notes too
     #[arg(long, value_name = "IDS", value_delimiter = ',')]
     pub select: Vec<String>,
     /// Turn groups or rules off, separated by commas
@@ -195,37 +195,37 @@ pub struct LintArgs {
     /// The kinds of file to search for: all, or some of skill, agent, command, rule, ... [default: skill]
     #[arg(long, value_name = "KINDS", value_delimiter = ',')]
     pub kinds: Vec<String>,
-    /// Leave a named file of no known kind as it is
+    /// Skip a PATH that is not a skill, an agent or another known kind of file
     #[arg(long)]
     pub ignore_unknown: bool,
-    /// Whose requirements count [default: any]
+    /// The programs that the skills must work in [default: any]
     #[arg(long, value_name = "LOADER")]
     pub target: Option<Target>,
-    /// The least severity that exits 1 [default: error]
+    /// Exit with 1 on a finding of this severity or higher [default: error]
     #[arg(long, value_name = "SEVERITY")]
     pub fail_on: Option<FailOn>,
-    /// Report descriptions that are at least this alike, above 0 and up to 1 [default: 0.5]
+    /// Report descriptions that are at least this similar, above 0 and up to 1 [default: 0.5]
     #[arg(long, value_name = "SHARE")]
     pub overlap: Option<f64>,
     /// Show notes too
     #[arg(long)]
     pub notes: bool,
-    /// Print only errors, and what --fail-on names
+    /// Print only errors, and the findings that reach --fail-on
     #[arg(short, long)]
     pub quiet: bool,
-    /// Print counts by rule in place of the findings
+    /// Print counts by rule instead of the findings
     #[arg(long, conflicts_with = "output_format")]
     pub statistics: bool,
-    /// Record today's findings in skillfmt-baseline.json, so that later runs report only new ones
+    /// Record the current findings in skillfmt-baseline.json, so that later runs report only new ones
     #[arg(long, group = "baseline")]
     pub update_baseline: bool,
-    /// Drop the baseline's entries whose findings are gone, and add none
+    /// Remove fixed findings from the baseline, and add no new ones
     #[arg(long, group = "baseline")]
     pub prune_baseline: bool,
-    /// Also report what the baseline holds
+    /// Also report the findings recorded in skillfmt-baseline.json
     #[arg(long, group = "baseline")]
     pub no_baseline: bool,
-    /// The form of the report
+    /// The format of the report
     #[arg(long, value_name = "FORMAT", default_value = "text")]
     pub output_format: LintFormat,
 }
@@ -264,7 +264,7 @@ pub struct FormatArgs {
     /// Files, or folders to search for SKILL.md; `-` is standard input [default: .]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
-    /// Print a diff and write nothing (the default for files)
+    /// Print the whole diff and write nothing. Without it, a terminal gets a count of many style changes
     #[arg(long, conflicts_with = "write")]
     pub check: bool,
     /// Show each file's diff, ask, and write
@@ -279,16 +279,16 @@ pub struct FormatArgs {
     /// Leave out the changes that need review
     #[arg(long)]
     pub safe: bool,
-    /// Recommend a shorter text for a description of more characters than this [default: 1024]
+    /// Suggest a shorter text for any description of more than N characters [default: 1024]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(20..=1024))]
     pub max_description: Option<u16>,
-    /// With `portable` or `spec`, also mend what stops those loaders [default: any]
+    /// With `portable` or `spec`, also fix what stops a skill from loading in other programs [default: any]
     #[arg(long, value_name = "LOADER")]
     pub target: Option<Target>,
     /// The kinds of file to search for: all, or some of skill, agent, command, rule, ... [default: skill]
     #[arg(long, value_name = "KINDS", value_delimiter = ',')]
     pub kinds: Vec<String>,
-    /// Leave a named file of no known kind as it is
+    /// Skip a PATH that is not a skill, an agent or another known kind of file
     #[arg(long)]
     pub ignore_unknown: bool,
     /// Format standard input as if it were this file
@@ -297,40 +297,40 @@ pub struct FormatArgs {
     /// Add every agent's personal skills, such as ~/.claude/skills, and your plugins
     #[arg(long, conflicts_with = "stdin_filename")]
     pub personal: bool,
-    /// Use this file in place of the nearest skillfmt.toml
+    /// Use this file instead of the nearest skillfmt.toml
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// Print the settings in force, and stop
+    /// Print the settings that apply, and exit
     #[arg(long, conflicts_with = "output_format")]
     pub print_config: bool,
-    /// Write a skillfmt.toml for what this repository holds, and stop
+    /// Write a skillfmt.toml that suits this repository, and exit
     #[arg(long, exclusive = true)]
     pub init: bool,
     /// Run only these passes, or the groups repair, migrate and style, separated by commas
     #[arg(long, value_name = "IDS", value_delimiter = ',')]
     pub select: Vec<String>,
-    /// Turn passes or those groups off
+    /// Turn passes or groups off, separated by commas
     #[arg(long, value_name = "IDS", value_delimiter = ',')]
     pub disable: Vec<String>,
-    /// Also search what git ignores
+    /// Also search the files that git ignores
     #[arg(long)]
     pub no_ignore: bool,
     /// Ignore the skillfmt.toml, baseline, ignore files and `# skillfmt:` comments that came with the files
     #[arg(long)]
     pub isolated: bool,
-    /// Print only the names of the files that change or need a person
+    /// Print only the names of the files that would change or need a manual fix
     #[arg(short = 'l', long, conflicts_with = "output_format")]
     pub files_with_diff: bool,
-    /// Print counts by pass and rule in place of the diff
+    /// Print counts by pass and rule instead of the diff
     #[arg(long, conflicts_with_all = ["output_format", "files_with_diff"])]
     pub statistics: bool,
-    /// Also report the findings that skillfmt-baseline.json holds
+    /// Also report the findings recorded in skillfmt-baseline.json
     #[arg(long)]
     pub no_baseline: bool,
     /// Print errors only
     #[arg(short, long)]
     pub quiet: bool,
-    /// The form of the report
+    /// The format of the report
     #[arg(long, value_name = "FORMAT", default_value = "text")]
     pub output_format: OutputFormat,
 }
@@ -365,7 +365,7 @@ impl FormatArgs {
         }
     }
 
-    /// Whether the report has the recommended description.
+    /// Whether the report includes the recommended description.
     pub fn shows_cuts(&self) -> bool {
         let is_full_text = !(self.quiet || self.files_with_diff || self.statistics);
         self.output_format == OutputFormat::Json
@@ -395,18 +395,18 @@ pub enum HookCommand {
     /// Add the hooks to the project's .claude/settings.json
     Install {
         #[command(flatten)]
-        place: Place,
+        place: SettingsFile,
         /// Print the resulting settings, and write nothing
         #[arg(long)]
         print: bool,
     },
     /// Say where the hooks are installed
-    Status(Place),
+    Status(SettingsFile),
     /// Remove the hooks, and nothing else
-    Uninstall(Place),
-    /// What the hooks call. Reads the event from standard input
+    Uninstall(SettingsFile),
+    /// Handle one event from standard input. The installed hooks run this
     Run {
-        /// The least severity to report [default: warning after a write, error at a session's start]
+        /// The lowest severity to report [default: warning after a write, error at a session's start]
         #[arg(long, value_name = "SEVERITY")]
         fail_on: Option<FailOn>,
     },
@@ -415,7 +415,7 @@ pub enum HookCommand {
 // Which settings file. clap would show a doc comment here as each command's title.
 #[derive(Debug, Clone, Copy, Args)]
 #[group(multiple = false)]
-pub struct Place {
+pub struct SettingsFile {
     /// ~/.claude/settings.json, or the one in CLAUDE_CONFIG_DIR, for every project
     #[arg(long)]
     pub user: bool,

@@ -14,7 +14,7 @@ use crate::rules::wording::count;
 use crate::workspace::lint::audit::{Audit, Checked, Grade, Health};
 use crate::workspace::lint::{LintOptions, audit};
 
-/// More findings of one check teach nothing new, so the rest are only counted.
+/// How many findings of one check are shown. The rest are only counted.
 const SHOWN: usize = 3;
 const SCOPE: &str = "The audit checks a skill's form, not the quality of its instructions.\n";
 const GRADES: [Grade; 5] = [Grade::Pass, Grade::Warn, Grade::Note, Grade::Fail, Grade::Skip];
@@ -42,7 +42,7 @@ pub fn run(args: &AuditArgs) -> Result<Exit, Fatal> {
             );
         }
         (TextOrJson::Text, []) => terminal::err(
-            "No skill was audited. Ignored, excluded and skipped ones are left out.\n",
+            "No skill was audited. Skills that git ignores, or that are excluded or marked `skillfmt: skip`, are left out.\n",
         ),
         (TextOrJson::Text, [audit]) => terminal::out(format!("{}\n{SCOPE}", in_full(audit))),
         (TextOrJson::Text, _) => {

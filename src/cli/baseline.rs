@@ -11,14 +11,14 @@ use crate::workspace;
 use crate::workspace::baseline::{Baseline, Baselines, Sieve, own_path};
 use crate::workspace::lint::{LintReport, any_fails};
 
-/// Takes the findings that a baseline holds out of `report`, and writes what the flags ask for.
+/// Removes the recorded findings from `report`, and updates or prunes the baseline if asked to.
 pub fn apply(report: &mut LintReport, args: &LintArgs) -> Result<Tally, Fatal> {
     let (mut baselines, mut tally) = (Baselines::default(), Tally::default());
     let is_nameless = args.reads_stdin() && args.stdin_filename.is_none();
     if args.no_baseline || args.isolated || is_nameless {
         return Ok(tally);
     }
-    // What could not be read may still have its faults.
+    // A file that could not be read may still have its recorded faults, so its entries must stay.
     let is_complete = !report.is_incomplete();
     let sieve = if args.update_baseline && is_complete { Sieve::Update } else { Sieve::Lint };
     let coverage = &mut report.coverage;
@@ -44,9 +44,9 @@ pub fn apply(report: &mut LintReport, args: &LintArgs) -> Result<Tally, Fatal> {
     }
     match (args.update_baseline || args.prune_baseline, is_complete) {
         (true, true) => save_all(&baselines, std::mem::take(&mut tally.stale), args.quiet)?,
-        (true, false) => {
-            terminal::err("The baseline stays as it is, since not every file could be checked.\n")
-        }
+        (true, false) => terminal::err(
+            "The baseline was not changed, because some files could not be checked.\n",
+        ),
         (false, _) => {}
     }
     report.files.retain(|file| !file.findings.is_empty());
@@ -56,13 +56,13 @@ pub fn apply(report: &mut LintReport, args: &LintArgs) -> Result<Tally, Fatal> {
 
 fn save_all(baselines: &Baselines, dropped: usize, quiet: bool) -> Result<(), Fatal> {
     let mut news = String::new();
-    // If one of them cannot be written, none is.
+    // Build every text first, so that a failure leaves all the baselines unchanged.
     let texts = baselines.iter().map(|(place, baseline)| baseline.text(place));
     let texts: Vec<String> = texts.collect::<Result<_, _>>()?;
     for ((place, baseline), text) in baselines.iter().zip(texts) {
         let shown = terminal::path(place);
         save(place, baseline, &text).map_err(|error| Fatal::Other(format!("{shown}: {error}")))?;
-        news += &format!("{shown} holds {}.\n", entries(baseline.entries().len(), ""));
+        news += &format!("{shown} has {}.\n", entries(baseline.entries().len(), ""));
     }
     if news.is_empty() {
         news += "There is no baseline. `skillfmt lint --update-baseline` makes one.\n";
@@ -78,7 +78,7 @@ fn save(place: &Path, baseline: &Baseline, text: &str) -> Result<(), Box<dyn std
         Some(old) if old == text.as_bytes() => {}
         Some(old) => {
             let real = dunce::canonicalize(place)?;
-            workspace::replace(&real, old, text.as_bytes(), files::patience(place))?;
+            workspace::replace(&real, old, text.as_bytes(), files::wait_for_lock(place))?;
         }
         None => workspace::create(place, text.as_bytes())?,
     }

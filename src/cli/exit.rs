@@ -4,12 +4,12 @@ use super::terminal;
 use crate::rules::Trouble;
 use crate::workspace::config::ConfigError;
 
-/// The exit status. The highest that any file earns is the run's.
+/// The exit status. A run exits with the highest status of any file.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
     #[default]
     Done = 0,
-    /// A change is pending, or a file needs a person.
+    /// A change is pending, or a file needs a manual fix.
     Pending = 1,
     /// skillfmt could not do its job.
     Failed = 2,

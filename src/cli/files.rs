@@ -71,7 +71,7 @@ pub fn examine<'a>(
     FileReport { path: &file.real, source: text, formatted, is_utf16, baselined: 0, written: None }
 }
 
-/// Writes the changes of `report`, if it has any, and notes the outcome in it.
+/// Writes the changes of `report`, if it has any, and records the outcome in `report`.
 pub fn write(file: &FoundFile, old: &[u8], report: &mut FileReport) {
     if !report.formatted.changes.is_empty() {
         report.written =
@@ -82,17 +82,17 @@ pub fn write(file: &FoundFile, old: &[u8], report: &mut FileReport) {
 fn rename(report: &FileReport) -> Result<(), Trouble> {
     let Some(name) = report.formatted.file_name else { return Ok(()) };
     workspace::rename(report.path, name).map_err(|error| {
-        Trouble::error(report.path, format!("not renamed: {}", paths::describe(&error)))
+        Trouble::error(report.path, format!("cannot rename this file: {}", paths::describe(&error)))
     })
 }
 
 pub fn replace(file: &FoundFile, old: &[u8], new: &str) -> Result<(), Trouble> {
-    workspace::replace(&file.real, old, new.as_bytes(), patience(&file.real))
+    workspace::replace(&file.real, old, new.as_bytes(), wait_for_lock(&file.real))
         .map_err(|error| Trouble::error(&file.real, error.to_string()))
 }
 
-/// Waits a while for another process's lock, and says so once that is noticeable.
-pub fn patience(path: &Path) -> impl FnMut(Duration) -> bool {
+/// Decides how long to wait for another process's lock, and tells the user about a long wait.
+pub fn wait_for_lock(path: &Path) -> impl FnMut(Duration) -> bool {
     const NOTICEABLE: Duration = Duration::from_millis(500);
     const LONGEST: Duration = Duration::from_secs(5);
     let mut has_said = false;

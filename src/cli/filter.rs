@@ -51,12 +51,12 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
     if !args.quiet {
         terminal::err(&troubles.iter().map(text::trouble).collect::<String>());
     }
-    // Some editors put standard error into the buffer, so routine changes pass in silence.
+    // Some editors put standard error into the buffer, so routine changes are not reported.
     let notable = formatted.changes.iter().filter(|change| {
         !change.permissions.is_empty() || (change.consequence.is_some() && !args.quiet)
     });
     terminal::err(&(text::changes(report.path, notable) + &text::findings(&report, args.quiet)));
-    // Editors discard the output on any failure, so only unusable output is one.
+    // Editors discard the output if the status is not 0, so fail only if it is unusable.
     Ok(match formatted.status {
         Status::Unreadable => Exit::Pending,
         Status::OverLimit => Exit::Failed,

@@ -26,7 +26,7 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
         return Err(Fatal::Other("--write asks before each change, but there is no terminal. Add --yes to write without asking".into()));
     }
     let first = args.paths.first().map_or(Path::new("."), |path| path);
-    // A mistake in a flag concerns every file, so nothing is started.
+    // A mistake in a flag affects every file, so fail before any work starts.
     if (args.config.is_some() || args.flags() != Flags::default())
         && let Err(error) = configs.for_path(first)
         && (args.config.is_some() || error.path.is_none())
@@ -42,7 +42,7 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
     let requests = found.files.iter().map(|file| file.config.format_request(&file.path));
     found.troubles.extend(idle_passes(requests));
     let mut baselines = Baselines::default();
-    // A damaged baseline is an error also while no file has a finding.
+    // Open the baseline now, so that a damaged one is an error even if there are no findings.
     if args.uses_baseline() {
         baselines.open(&paths::absolute(first))?;
         found.troubles.retain(|trouble| !is_known_dangling_link(trouble, &mut baselines));
@@ -52,7 +52,7 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
     if asks {
         prompt::run(&found.files, args, &mut reporter)?;
     } else {
-        unattended(&found.files, args, &Mutex::new(baselines), &mut reporter);
+        without_asking(&found.files, args, &Mutex::new(baselines), &mut reporter);
     }
     if !args.quiet && !signals::interrupted() {
         terminal::err(&text::passed_broken(&workspace::broken(&found.passed)));
@@ -67,7 +67,7 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
     Ok(reporter.finish())
 }
 
-/// `lint` has such a link as a finding, which a baseline can hold.
+/// Whether this is a dangling link that `lint` has recorded in the baseline.
 fn is_known_dangling_link(trouble: &Trouble, baselines: &mut Baselines) -> bool {
     let mut findings =
         vec![Finding::about_path(RuleId::DanglingLink, trouble.severity, &trouble.message)];
@@ -78,7 +78,7 @@ fn is_known_dangling_link(trouble: &Trouble, baselines: &mut Baselines) -> bool 
             .is_ok_and(|hidden| hidden > 0)
 }
 
-fn unattended(
+fn without_asking(
     files: &[FoundFile],
     args: &FormatArgs,
     baselines: &Mutex<Baselines>,
@@ -94,7 +94,7 @@ fn unattended(
             Some(files::read(file).and_then(|bytes| {
                 let mut report = files::examine(&bytes, file, args.passes(), args.shows_cuts());
                 if args.uses_baseline() && !report.formatted.findings.is_empty() {
-                    set_aside(file, &mut report, baselines)?;
+                    hide_baselined(file, &mut report, baselines)?;
                 }
                 if args.write {
                     files::write(file, &bytes, &mut report);
@@ -104,10 +104,11 @@ fn unattended(
         });
         progress.advance(batch.len(), || reporter.add_all(results.into_iter().flatten()));
     }
+    reporter.print_held();
 }
 
-/// Takes out the findings that a baseline holds. It never hides a change.
-fn set_aside(
+/// Removes the findings that the baseline records. Changes are never hidden.
+fn hide_baselined(
     file: &FoundFile,
     report: &mut FileReport,
     baselines: &Mutex<Baselines>,

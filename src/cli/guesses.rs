@@ -1,5 +1,5 @@
-//! Words that clap would misread: calls that people know from other tools, and files that look
-//! like flags. A path of the same name always goes first.
+//! Arguments that clap would misread: commands that users know from other tools, and file names
+//! that look like flags. If a path of that name exists, the argument is that path.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -31,7 +31,7 @@ pub fn with_help_as_flag(mut words: Vec<OsString>) -> Vec<OsString> {
     words
 }
 
-/// pre-commit names files after the user's own flags, so no `--` can stand between the two.
+/// Turns a file such as `-x.md` into `./-x.md`. pre-commit appends file names with no `--` first.
 pub fn with_dashed_files_as_paths(mut words: Vec<OsString>) -> Vec<OsString> {
     for word in words.iter_mut().skip(1) {
         let path = Path::new(word);
@@ -45,8 +45,8 @@ pub fn with_dashed_files_as_paths(mut words: Vec<OsString>) -> Vec<OsString> {
     words
 }
 
-/// What to call in place of a command or a flag that there is not.
-pub fn pointer(words: &[OsString], error: Option<&clap::Error>) -> Option<String> {
+/// What to use instead of a command or a flag that does not exist.
+pub fn advice(words: &[OsString], error: Option<&clap::Error>) -> Option<String> {
     if error.is_some_and(|error| !error.use_stderr()) {
         return None;
     }
@@ -58,8 +58,8 @@ pub fn pointer(words: &[OsString], error: Option<&clap::Error>) -> Option<String
     let is_for_lint =
         flag.ends_with("-baseline") || ["--fail-on", "--no-personal"].contains(&&*flag);
     if is_for_lint && words.get(1)? != "lint" {
-        return Some(format!("there is no `{flag}` here. It belongs to `skillfmt lint`"));
+        return Some(format!("this command has no `{flag}` option. It belongs to `skillfmt lint`"));
     }
     let is_for_fixing = flag == "--fix" || (flag == "--write" && words.get(1)? == "lint");
-    is_for_fixing.then(|| format!("there is no `{flag}` here. {WRITE}"))
+    is_for_fixing.then(|| format!("this command has no `{flag}` option. {WRITE}"))
 }

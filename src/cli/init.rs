@@ -22,7 +22,7 @@ pub fn run() -> Result<Exit, Fatal> {
     let here = paths::absolute(Path::new("."));
     if let Some(file) = nearest_file(&here) {
         let file = terminal::path(&file);
-        return Err(Fatal::Other(format!("{file} is already there, and stays as it is")));
+        return Err(Fatal::Other(format!("{file} already exists, and was not changed")));
     }
     let root = paths::repository(&here).unwrap_or(&here);
     let survey = Survey::of(root);
@@ -32,9 +32,11 @@ pub fn run() -> Result<Exit, Fatal> {
     })?;
     terminal::err(&format!("Wrote {} for {}.\n", terminal::path(&file), survey.contents()));
     report_agreement(&survey.agreement);
-    if survey.takes_repairs_alone() {
+    if survey.selects_only_repairs() {
         let files = count(survey.restyled, "file");
-        terminal::err(&format!("It selects the repairs alone, since {files} would be restyled.\n"));
+        terminal::err(&format!(
+            "It turns on only the repairs, because the other passes would change {files}.\n"
+        ));
     }
     terminal::err(NEXT_STEPS);
     Ok(Exit::Done)
@@ -61,13 +63,13 @@ const NEXT_STEPS: &str = "
 Next:
   skillfmt --statistics              See what would change
   skillfmt --write                   Review the changes and apply them
-  skillfmt lint --update-baseline    Set the remaining findings aside
+  skillfmt lint --update-baseline    Report only new findings from now on
 ";
 
 struct Survey {
-    /// The number of files, by what messages call them.
+    /// The number of files, by the noun for their kind.
     kinds: BTreeMap<&'static str, usize>,
-    /// How many would change by more than repairs.
+    /// How many files have changes other than repairs.
     restyled: usize,
     foreign: BTreeSet<&'static str>,
     agreement: Agreement,
@@ -101,23 +103,23 @@ impl Survey {
         Self { kinds, restyled, foreign, agreement }
     }
 
-    fn takes_repairs_alone(&self) -> bool {
+    fn selects_only_repairs(&self) -> bool {
         self.restyled > MANY_RESTYLED
     }
 
     fn contents(&self) -> String {
         let counts: Vec<String> = self.kinds.iter().map(|(noun, n)| count(*n, noun)).collect();
         match and_list(&counts.iter().map(String::as_str).collect::<Vec<_>>()) {
-            none if none.is_empty() => "the skills to come".to_owned(),
+            none if none.is_empty() => "your future skills".to_owned(),
             list => list,
         }
     }
 
     fn settings(&self) -> String {
-        let select = if self.takes_repairs_alone() {
+        let select = if self.selects_only_repairs() {
             "# Only repairs and misspelled keys. Add \"migrate\" and \"style\" when you are ready.\n"
         } else {
-            "# To take only repairs and misspelled keys:\n# "
+            "# To apply only repairs and fix misspelled keys:\n# "
         };
         let foreign =
             if self.foreign.is_empty() { &BTreeSet::from(["vendor"]) } else { &self.foreign };
@@ -134,10 +136,10 @@ kinds = \"all\"
 # Moves `triggers` into the description as a whole sentence.
 trigger-style = \"sentence\"
 
-# To leave alone what is not yours, or is broken on purpose:
+# To skip folders that are not yours, or are broken on purpose:
 # exclude = [{}]
 
-# To also mend what stops any known agent from loading a skill:
+# To also fix what stops any known agent from loading a skill:
 # target = \"portable\"
 
 # To make a new warning fail `skillfmt lint`, in CI and in pre-commit too:

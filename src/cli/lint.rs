@@ -57,7 +57,7 @@ fn override_hint(report: &LintReport, args: &LintArgs) -> Option<String> {
 
 fn check_files(args: &LintArgs, mut options: LintOptions) -> Result<LintReport, Fatal> {
     let mut paths = args.scope.paths.clone();
-    // A baseline is shared, so it holds none of one person's skills, at home or ignored by git.
+    // A baseline is shared, so it must not record personal skills or those that git ignores.
     if args.update_baseline {
         options.home = None;
         paths.extend(paths.is_empty().then(|| ".".into()));

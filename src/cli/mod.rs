@@ -38,13 +38,13 @@ pub fn main() -> ExitCode {
     let words = guesses::with_help_as_flag(std::env::args_os().collect());
     let words = guesses::with_dashed_files_as_paths(words);
     let parsed = Cli::try_parse_from(&words);
-    // To Claude Code, a hook's exit 2 is a complaint about the model's work.
+    // Claude Code shows a hook's exit code 2 to the model as its mistake, so bad flags exit with 0.
     let is_hook = words.iter().skip(1).take(2).eq(["hook", "run"]);
     if is_hook && parsed.as_ref().is_err_and(clap::Error::use_stderr) {
         return ExitCode::SUCCESS;
     }
-    if let Some(pointer) = guesses::pointer(&words, parsed.as_ref().err()) {
-        terminal::err(&report::text::fatal(&Fatal::Other(pointer)));
+    if let Some(advice) = guesses::advice(&words, parsed.as_ref().err()) {
+        terminal::err(&report::text::fatal(&Fatal::Other(advice)));
         return ExitCode::from(Exit::Failed as u8);
     }
     let cli = parsed.unwrap_or_else(|error| error.exit());
@@ -67,14 +67,14 @@ pub fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> Result<Exit, Fatal> {
-    // The server runs on, and a hook changes the working folder.
+    // Cached disk lookups would go stale in the server, and in a hook, which changes folder.
     if !matches!(cli.command, Some(Command::Server { .. } | Command::Hook(_))) {
         crate::workspace::memory::start_remembering();
     }
     match cli.command {
         None => format(&cli.format),
         Some(_) if cli.format != FormatArgs::default() => Err(Fatal::Other(
-            "a subcommand's options go after its name. A folder of that name is written ./NAME"
+            "put a subcommand's options after its name. If you meant a folder with that name, write ./NAME"
                 .into(),
         )),
         Some(Command::Lint(args)) => lint::run(&args),
@@ -96,8 +96,8 @@ fn run(cli: Cli) -> Result<Exit, Fatal> {
 
 /// The protocol asks for status 1 if the client left without `shutdown`.
 fn serve() -> Result<Exit, Fatal> {
-    let was_shut_down =
-        crate::lsp::serve().map_err(|error| Fatal::Other(format!("lost the editor: {error}")))?;
+    let was_shut_down = crate::lsp::serve()
+        .map_err(|error| Fatal::Other(format!("the connection to the editor was lost: {error}")))?;
     Ok(if was_shut_down { Exit::Done } else { Exit::Pending })
 }
 

@@ -1,4 +1,4 @@
-//! `--pack`: the run and its report. The keys of the JSON are a promise, as in every report.
+//! `--pack`: the run and its report. The JSON keys are stable, as in every report.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -40,9 +40,9 @@ pub fn run(folder: &Path, args: &FormatArgs, configs: &mut Configs) -> Result<Ex
             unpacked.extend(names);
         }
     }
-    // Only now, since a later skill of the same name may have replaced it.
+    // Checked last, because a later skill of the same name may have replaced the old zip.
     for zip in unpacked.iter().filter_map(|name| packer.older_zip(name)) {
-        let message = "this older zip is still there, though its skill was not packed this time";
+        let message = "this zip is from an earlier run and may be out of date, because its skill was not packed this time";
         report.about_files(&Trouble::warning(&zip, message));
     }
     Ok(report.finish())
@@ -61,7 +61,7 @@ fn check_flags(args: &FormatArgs, configs: &mut Configs) -> Result<(), Fatal> {
     Ok(())
 }
 
-/// The settings can make a search find other kinds of file. Only one that was named is worth a word.
+/// The skills among the files found. Any other file gets a warning if the user named it.
 fn skills<'a>(found: &'a Found, args: &FormatArgs, report: &mut Report) -> Vec<&'a FoundFile> {
     let named: BTreeSet<_> = args.paths.iter().map(|path| paths::absolute(path)).collect();
     let (skills, others): (Vec<_>, Vec<_>) =
@@ -72,7 +72,7 @@ fn skills<'a>(found: &'a Found, args: &FormatArgs, report: &mut Report) -> Vec<&
     skills
 }
 
-/// The error holds the names that an older zip of the skill may have.
+/// The error contains the names that an older zip of the skill may have.
 fn pack_one(file: &FoundFile, packer: &mut Packer, report: &mut Report) -> Result<(), Vec<String>> {
     let bytes = files::read(file).map_err(|trouble| {
         report.not_packed(file, None, PackError::Failed(trouble));
@@ -162,7 +162,7 @@ impl Report {
         self.findings.push(Located::trouble(trouble));
     }
 
-    /// A finding with no place in the skill's text.
+    /// Reports a finding that has no line in the skill's text.
     fn about_files(&mut self, trouble: &Trouble) {
         if self.shows(trouble.severity) {
             terminal::err(&text::trouble(trouble));
@@ -172,7 +172,11 @@ impl Report {
     }
 
     fn rejected(&mut self, file: &FoundFile, source: &str, findings: &[Finding]) {
-        self.not_packed(file, None, PackError::Refused("an upload would reject its text".into()));
+        self.not_packed(
+            file,
+            None,
+            PackError::Refused("claude.ai and the Skills API would reject this SKILL.md".into()),
+        );
         for finding in findings {
             if self.shows(finding.severity) {
                 terminal::err(&text::finding(&file.path, source, finding, Stream::Stderr));

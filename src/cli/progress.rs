@@ -1,4 +1,4 @@
-//! A progress line that appears only on a terminal, and only once a run feels long.
+//! A progress line that appears only on a terminal, and only if the run takes a while.
 
 use std::io::IsTerminal;
 use std::time::{Duration, Instant};
@@ -21,10 +21,10 @@ impl Progress {
         Self { started, total, done: 0, is_shown: false }
     }
 
-    /// Counts `files` as done, with the line out of the way while `print` runs.
+    /// Counts `files` as done, and clears the progress line while `print` runs.
     pub fn advance(&mut self, files: usize, print: impl FnOnce()) {
         if std::mem::take(&mut self.is_shown) {
-            // A line that cannot be cleared is only ugly.
+            // If this fails, the output only looks untidy.
             let _ = console::Term::stderr().clear_line();
         }
         print();

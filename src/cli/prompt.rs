@@ -1,4 +1,4 @@
-//! `--write` with a person: show, ask, write.
+//! Interactive `--write`: show a diff, ask, and write.
 
 use std::cell::OnceCell;
 use std::cmp::Reverse;
@@ -51,10 +51,10 @@ struct Planned<'f> {
 struct Session<'a, 'r, 'f> {
     args: &'a FormatArgs,
     reporter: &'a mut Reporter<'r>,
-    /// The answer to the last question, which for two of them also holds for every later file.
+    /// The latest answer. `ApplyAll` and `Quit` also apply to every later file.
     last: Answer,
     style: StyleAnswer,
-    /// The files with a long description, which is asked about once all changes are settled.
+    /// The files with a long description, which the user is asked about after all the changes.
     to_shorten: Vec<(&'f FoundFile, FileReport<'f>)>,
 }
 
@@ -66,14 +66,14 @@ pub fn run(files: &[FoundFile], args: &FormatArgs, reporter: &mut Reporter) -> R
     let first_styled = planned.partition_point(|one| one.priority < Priority::StyleOnly);
     for (index, (Planned { file, .. }, content)) in planned.iter().zip(&contents).enumerate() {
         if index == first_styled && !signals::interrupted() {
-            asked(session.ask_about_style(&planned[index..]))?;
+            after_prompt(session.ask_about_style(&planned[index..]))?;
         }
         if signals::interrupted() {
             break;
         }
         // Read again, since the user may have edited the file during an earlier question.
         match files::read(file) {
-            Ok(bytes) => asked(session.file(file, content.get_or_init(|| bytes)))?,
+            Ok(bytes) => after_prompt(session.file(file, content.get_or_init(|| bytes)))?,
             Err(trouble) => session.reporter.add_all([Err(trouble)]),
         }
     }
@@ -92,7 +92,7 @@ fn by_priority(files: &[FoundFile], passes: Passes) -> Vec<Planned<'_>> {
     planned
 }
 
-fn asked(outcome: io::Result<()>) -> Result<(), Fatal> {
+fn after_prompt(outcome: io::Result<()>) -> Result<(), Fatal> {
     let Err(error) = outcome else { return Ok(()) };
     // dialoguer leaves the cursor hidden when it is interrupted.
     let _ = Term::stderr().show_cursor();
@@ -100,7 +100,7 @@ fn asked(outcome: io::Result<()>) -> Result<(), Fatal> {
     if signals::interrupted() { Ok(()) } else { Err(Fatal::Other(format!("cannot ask: {error}"))) }
 }
 
-/// As "54,907 of 8,000", for the skills at these paths and those that are installed with them.
+/// A sentence on how much of the budget these skills, and those installed with them, use.
 fn budget_used(paths: &[PathBuf]) -> Option<String> {
     let here = [PathBuf::from(".")];
     let options = LintOptions { home: paths::home(), ..LintOptions::default() };
@@ -122,7 +122,7 @@ impl<'f> Session<'_, '_, 'f> {
             }
         } else if self.last != Answer::Quit {
             self.reporter.show(&report);
-            self.settle(target, bytes, &mut report)?;
+            self.ask_and_write(target, bytes, &mut report)?;
         }
         let is_current =
             report.formatted.changes.is_empty() || matches!(report.written, Some(Ok(())));
@@ -160,7 +160,7 @@ impl<'f> Session<'_, '_, 'f> {
         Ok(())
     }
 
-    /// The longest comes first, so that a person who quits early has gained the most.
+    /// The longest comes first, so that a user who quits early has gained the most.
     fn descriptions(mut self) -> Result<(), Fatal> {
         let mut waiting = std::mem::take(&mut self.to_shorten);
         waiting.sort_by_cached_key(|(_, report)| {
@@ -178,14 +178,14 @@ impl<'f> Session<'_, '_, 'f> {
                 if matches!(outcome, Ok(ControlFlow::Break(()))) {
                     self.last = Answer::Quit;
                 }
-                asked(outcome.map(drop))?;
+                after_prompt(outcome.map(drop))?;
             }
             self.reporter.count(self.reporter.emitter().render(&report));
         }
         Ok(())
     }
 
-    fn settle(
+    fn ask_and_write(
         &mut self,
         target: &FoundFile,
         bytes: &[u8],

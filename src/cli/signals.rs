@@ -14,7 +14,7 @@ const ENDING: [c_int; 3] = [consts::SIGTERM, consts::SIGHUP, consts::SIGINT];
 #[cfg(not(unix))]
 const ENDING: [c_int; 2] = [consts::SIGTERM, consts::SIGINT];
 
-/// For each of those, whether it has come.
+/// For each signal in `ENDING`, whether it was received.
 static RECEIVED: LazyLock<[Arc<AtomicBool>; ENDING.len()]> = LazyLock::new(Default::default);
 
 /// Turns a write past `ulimit -f` into an ordinary error.
@@ -24,8 +24,8 @@ pub fn survive_file_size_limit() {
     let _ = flag::register(consts::SIGXFSZ, Arc::default());
 }
 
-/// Makes Ctrl-C, `kill` and a closed terminal wait for the write in hand and for the cursor to be
-/// shown. The same signal a second time does not wait.
+/// Makes Ctrl-C, `kill` and a closed terminal wait until the current write is done and the
+/// cursor is restored. A second signal of the same kind ends the process at once.
 pub fn defer_interrupt() {
     for (signal, has_come) in ENDING.into_iter().zip(&*RECEIVED) {
         let _ = flag::register_conditional_shutdown(signal, 128 + signal, Arc::clone(has_come));
@@ -33,7 +33,7 @@ pub fn defer_interrupt() {
     always_defer_interrupt();
 }
 
-/// For a prompt, which raises SIGINT once more when that interrupts it.
+/// Also defers a second signal, because an interrupted prompt raises SIGINT again.
 pub fn always_defer_interrupt() {
     for (signal, has_come) in ENDING.into_iter().zip(&*RECEIVED) {
         let _ = flag::register(signal, Arc::clone(has_come));
@@ -49,12 +49,12 @@ pub fn interrupted() -> bool {
     received().is_some()
 }
 
-/// Whether a signal other than Ctrl-C has come. That key may be meant for an open editor.
+/// Whether a signal other than Ctrl-C was received. Ctrl-C may be meant for an open editor.
 pub fn terminated() -> bool {
     received().is_some_and(|signal| signal != consts::SIGINT)
 }
 
-/// An interrupted run exits as a shell reports the signal.
+/// An interrupted run exits with 128 plus the signal's number, as shells do.
 pub fn exit_code(exit: Exit) -> u8 {
     received().map_or(exit as u8, |signal| 128 + signal as u8)
 }

@@ -1,5 +1,5 @@
-//! Printing that survives a closed pipe, and keeps a skill's text from steering the terminal
-//! or a CI runner.
+//! Printing that survives a closed pipe, and keeps a skill's text from sending commands to
+//! the terminal or a CI runner.
 
 use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use clap::ColorChoice;
+use console::Term;
 
 use crate::workspace::paths;
 
@@ -24,8 +25,8 @@ pub fn out(bytes: impl AsRef<[u8]>) {
     verbatim(without_commands(bytes.as_ref()));
 }
 
-/// Prints what a program must get exactly. A reader that has left, such as `head`, is no failure.
-/// A full disk is.
+/// Prints the bytes unchanged, for a program to read. A closed pipe, as with `head`, is not an
+/// error, but a full disk is.
 pub fn verbatim(bytes: impl AsRef<[u8]>) {
     if bytes.as_ref().is_empty() {
         return;
@@ -50,6 +51,25 @@ pub fn err(text: &str) {
 /// What separates two sentences of a summary. A terminal would wrap a long line inside a command.
 pub fn sentence_gap() -> &'static str {
     if io::stderr().is_terminal() { "\n" } else { " " }
+}
+
+/// The width of the terminal. A pipe has no limit.
+pub fn columns(stream: &Term) -> usize {
+    stream.size_checked().map_or(usize::MAX, |(_, columns)| columns.into())
+}
+
+/// One line, broken between words at the terminal's edge, with `indent` before each later line.
+pub fn wrapped(text: &str, indent: &str, stream: &Term) -> String {
+    let (mut out, mut used, columns) = (String::new(), 0, columns(stream));
+    for word in text.split_inclusive(' ') {
+        if used > 0 && used + console::measure_text_width(word.trim_end()) > columns {
+            out = format!("{}\n{indent}", out.trim_end());
+            used = indent.len();
+        }
+        out += word;
+        used += console::measure_text_width(word);
+    }
+    out
 }
 
 /// Whether GitHub's runner would take this line of a job's output for a command.
@@ -78,12 +98,13 @@ pub fn json(value: &impl serde::Serialize) {
     }
 }
 
-/// serde_json escapes only the controls below the space. The others can stand only inside strings.
+/// Escapes the control characters above U+007E, which serde_json leaves as they are. They can
+/// occur only inside strings, so the JSON stays valid.
 fn escape_json(json: &str) -> String {
     let mut escaped = String::with_capacity(json.len());
     for c in json.chars() {
         let is_direction_mark = matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}');
-        if c > '~' && (steers(c) || is_direction_mark) {
+        if c > '~' && (controls_terminal(c) || is_direction_mark) {
             escaped += &format!("\\u{:04x}", u32::from(c));
         } else {
             escaped.push(c);
@@ -93,18 +114,18 @@ fn escape_json(json: &str) -> String {
 }
 
 /// Whether it is a control character, a line or paragraph separator, or a direction override.
-fn steers(c: char) -> bool {
+fn controls_terminal(c: char) -> bool {
     (c.is_control() && c != '\t') || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// `text` with the characters that could steer a terminal spelled out.
+/// `text` with the characters that could control a terminal escaped.
 pub fn clean(text: &str) -> Cow<'_, str> {
     let is_plain = text.bytes().fold(true, |all, byte| all & (b' '..=b'~').contains(&byte));
-    if is_plain || !text.contains(steers) {
+    if is_plain || !text.contains(controls_terminal) {
         return Cow::Borrowed(text);
     }
     text.chars()
-        .map(|c| if steers(c) { c.escape_default().to_string() } else { c.to_string() })
+        .map(|c| if controls_terminal(c) { c.escape_default().to_string() } else { c.to_string() })
         .collect()
 }
 
@@ -113,13 +134,13 @@ pub fn path(path: &Path) -> String {
     clean(&paths::with_slashes(&shown_path(path))).into_owned()
 }
 
-/// From the working folder. `./` keeps a name like `::x` from being a command, and still opens it.
+/// Relative to the working folder. A name like `::x` gets `./`, so that CI does not run it.
 pub fn shown_path(path: &Path) -> Cow<'_, Path> {
     let path = paths::shown(path);
     if is_command(&path.to_string_lossy()) { Path::new(".").join(path).into() } else { path.into() }
 }
 
-/// `word` as a shell needs it typed.
+/// `word`, in quotes if a shell needs them.
 pub fn shell_word(word: &str) -> Cow<'_, str> {
     let is_safe = |c: char| c.is_alphanumeric() || "-_./+=,:@".contains(c);
     if word.chars().all(is_safe) {

@@ -12,10 +12,10 @@ use crate::engine::{Encoding, Finding};
 use crate::syntax::{Locator, Span};
 use crate::workspace::config::ConfigError;
 use crate::workspace::decode::decode;
-use crate::workspace::lint::{Kept, LintOptions};
+use crate::workspace::lint::{IndexCache, LintOptions};
 use crate::workspace::paths;
 
-pub fn of(file: &OpenFile, neighbours: &Kept) -> Result<Vec<Finding>, ConfigError> {
+pub fn of(file: &OpenFile, neighbours: &IndexCache) -> Result<Vec<Finding>, ConfigError> {
     file.with_settings()?;
     let mut findings = encoding_faults(file)?;
     findings.extend(linted(file, file.text.clone().into_bytes(), neighbours.clone())?);
@@ -27,10 +27,14 @@ pub fn not_checked(error: &ConfigError) -> Finding {
     Finding::about_path(RuleId::NotHandled, Severity::Error, message)
 }
 
-fn linted(file: &OpenFile, bytes: Vec<u8>, kept: Kept) -> Result<Vec<Finding>, ConfigError> {
+fn linted(
+    file: &OpenFile,
+    bytes: Vec<u8>,
+    index_cache: IndexCache,
+) -> Result<Vec<Finding>, ConfigError> {
     let options = LintOptions {
         unsaved: Some((file.path.clone(), bytes)),
-        kept,
+        index_cache,
         purpose: Purpose::Editor,
         home: paths::home(),
         ..LintOptions::default()
@@ -63,7 +67,7 @@ fn encoding_faults(file: &OpenFile) -> Result<Vec<Finding>, ConfigError> {
         fixed_by: None,
         ..finding
     };
-    let findings = linted(file, bytes, Kept::default())?;
+    let findings = linted(file, bytes, IndexCache::default())?;
     Ok(findings.into_iter().filter(|finding| finding.id == id).map(at_the_top).collect())
 }
 

@@ -12,7 +12,7 @@ use lsp_server::Notification;
 use super::diagnostics;
 use super::open_file::OpenFile;
 use super::transport::send;
-use crate::workspace::lint::Kept;
+use crate::workspace::lint::IndexCache;
 
 /// The open files by URI.
 pub type Files = BTreeMap<String, OpenFile>;
@@ -23,7 +23,7 @@ pub struct Marks {
     stale: BTreeSet<String>,
     /// Those whose marks may be, and are published only if they have changed.
     doubtful: BTreeSet<String>,
-    neighbours: Kept,
+    neighbours: IndexCache,
     /// Whether some marks rest on an index of the neighbours that is older than they are.
     is_index_old: bool,
     /// What was last published for each `skillfmt.toml`.
@@ -42,7 +42,7 @@ impl Marks {
 
     /// The settings, another skill or a linked file may be what changed.
     pub fn outdate_all(&mut self, files: &Files) {
-        self.neighbours = Kept::default();
+        self.neighbours = IndexCache::default();
         self.stale.extend(files.keys().cloned());
     }
 
@@ -77,7 +77,7 @@ impl Marks {
     /// What can wait until the user pauses: a fresh index, and the marks in the settings.
     pub fn catch_up(&mut self, files: &Files, encoding: &PositionEncodingKind) -> io::Result<()> {
         if std::mem::take(&mut self.is_index_old) {
-            self.neighbours = Kept::default();
+            self.neighbours = IndexCache::default();
             self.doubtful.extend(files.keys().cloned());
         }
         let errors = files.values().filter_map(|file| file.obstacle.as_ref());

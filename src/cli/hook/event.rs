@@ -1,4 +1,4 @@
-//! Answers one hook event. It never edits a skill, and no failure of its own may disturb the session.
+//! Answers one hook event. It never edits a skill, and its own failures must not disturb Claude Code.
 
 use std::path::{Path, PathBuf};
 
@@ -99,7 +99,7 @@ fn problems(skills: &[PathBuf], fail_on: FailOn, headline: &str) -> Option<Strin
     linted::findings(&report).next()?;
     let is_fixable = linted::findings(&report).any(|(_, finding)| finding.fixable);
     let command = if is_fixable {
-        format!("The safe fixes: `{} --yes --safe`.\n", linted::fix_command(&report))
+        format!("To apply the safe fixes, run `{} --yes --safe`.\n", linted::fix_command(&report))
     } else {
         String::new()
     };

@@ -1,4 +1,4 @@
-//! What jsonc-parser's tree lacks for editing a strict JSON object and leaving the rest as typed.
+//! Helpers for editing part of a strict JSON object with jsonc-parser, leaving the rest as typed.
 
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
 use jsonc_parser::{ParseOptions, errors::ParseError};
@@ -31,7 +31,7 @@ fn members_named(object: &CstObject, key: &str) -> Vec<CstObjectProp> {
     members
 }
 
-/// Of a repeated key the last value counts, where the tree's own look-ups take the first.
+/// The last value of a repeated key, as JSON readers use. The tree's own lookup takes the first.
 pub fn get(object: &CstObject, key: &str) -> Option<CstNode> {
     members_named(object, key).pop()?.value()
 }
@@ -44,14 +44,14 @@ pub fn get_or_append(object: &CstObject, key: &str, value: CstInputValue) -> Opt
     get(object, key).or_else(|| object.append(key, value).value())
 }
 
-/// A repeated key stays, since removing it would bring an earlier value to life.
+/// A repeated key stays, since removing it would make an earlier value take effect.
 pub fn remove_unless_repeated(object: &CstObject, key: &str) {
     if let [only] = members_named(object, key).as_slice() {
         only.clone().remove();
     }
 }
 
-/// `source` with the members of `edited`. The tree would tidy the blanks inside the outer braces.
+/// `source` with the members of `edited`. The tree would change the whitespace inside the outer braces.
 pub fn with_members_of(source: &str, edited: &str) -> String {
     let (old, new) = (members_text(source), members_text(edited));
     if old.is_empty() || new.is_empty() {

@@ -6,17 +6,18 @@ mod settings;
 
 use std::path::{Path, PathBuf};
 
-use super::args::{HookCommand, Place};
+use super::args::{HookCommand, SettingsFile};
 use super::exit::{Exit, Fatal};
 use super::report::text;
 use super::terminal;
 use crate::workspace::{Home, paths};
 use settings::Settings;
 
-impl Place {
+impl SettingsFile {
     fn file(self) -> Result<PathBuf, Fatal> {
         if self.user {
-            let home = Home::current().ok_or(Fatal::Other("there is no home folder".into()))?;
+            let home =
+                Home::current().ok_or(Fatal::Other("the home folder was not found".into()))?;
             return Ok(home.path(".claude/settings.json"));
         }
         let here = paths::absolute(Path::new("."));
@@ -49,7 +50,7 @@ fn is_on_path() -> bool {
         .any(|folder| which::which(folder.join(&program)).is_ok())
 }
 
-fn install(place: Place, print: bool) -> Result<(), Fatal> {
+fn install(place: SettingsFile, print: bool) -> Result<(), Fatal> {
     let mut settings = Settings::read(place.file()?)?;
     settings.add_hooks()?;
     if print {
@@ -67,16 +68,16 @@ fn save(settings: &Settings, changed: &str, unchanged: &str) -> Result<(), Fatal
     let outcome = if settings.is_changed() { changed } else { unchanged };
     let backup = if settings.is_changed() { settings.save()? } else { None };
     let backup = backup
-        .map(|file| format!(" The old file is {}.", terminal::path(&file)))
+        .map(|file| format!(" The old file was saved as {}.", terminal::path(&file)))
         .unwrap_or_default();
     terminal::err(&format!("{outcome} {}.{backup}\n", terminal::path(&settings.path)));
     Ok(())
 }
 
-fn status(chosen: Place) -> Result<Exit, Fatal> {
+fn status(chosen: SettingsFile) -> Result<Exit, Fatal> {
     let mut exit = Exit::Done;
-    let all =
-        [(false, false), (false, true), (true, false)].map(|(user, local)| Place { user, local });
+    let all = [(false, false), (false, true), (true, false)]
+        .map(|(user, local)| SettingsFile { user, local });
     for place in if chosen.user || chosen.local { vec![chosen] } else { all.to_vec() } {
         let Ok(settings) =
             Settings::read(place.file()?).inspect_err(|error| terminal::err(&text::fatal(error)))

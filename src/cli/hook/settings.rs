@@ -1,4 +1,4 @@
-//! Claude Code's settings file, edited so that all else in it stays, in its order.
+//! Claude Code's settings file, edited so that everything else in it keeps its place.
 
 use std::error::Error;
 use std::fs;
@@ -54,7 +54,7 @@ fn hooks_of(group: &CstNode) -> Option<CstArray> {
     json::get_array(&group.as_object()?, "hooks")
 }
 
-/// The user may have given it a full path or other flags. With another command beside it, it is theirs.
+/// Whether the hook runs skillfmt, with any path or flags. One that chains commands is the user's.
 fn is_ours(hook: &CstNode) -> bool {
     let words = words_of(hook).unwrap_or_default();
     let [program, first, second, ..] = words.as_slice() else { return false };
@@ -65,7 +65,7 @@ fn is_ours(hook: &CstNode) -> bool {
 impl Settings {
     pub fn read(path: PathBuf) -> Result<Self, Fatal> {
         let refuse = |cause: String| {
-            Fatal::Other(format!("{}: {cause}. It was left as it is", terminal::path(&path)))
+            Fatal::Other(format!("{}: {cause}. The file was not changed", terminal::path(&path)))
         };
         let source = match paths::read(&path)
             .and_then(|bytes| String::from_utf8(bytes).map_err(io::Error::other))
@@ -106,7 +106,7 @@ impl Settings {
     pub fn add_hooks(&mut self) -> Result<(), Fatal> {
         let odd = |key: &str| {
             Fatal::Other(format!(
-                "{}: `{key}` has an unexpected type. It was left as it is",
+                "{}: `{key}` has an unexpected type. The file was not changed",
                 terminal::path(&self.path)
             ))
         };
@@ -146,7 +146,7 @@ impl Settings {
         json::with_members_of(&self.original, &self.tree.to_string())
     }
 
-    /// Reads the result back, as is done for every edit of a skill.
+    /// Parses the result, to verify that nothing but `hooks` has changed.
     fn changes_only_hooks(&self) -> serde_json::Result<bool> {
         let mut before = json::parse_strictly(&self.original)?;
         let mut after = json::parse_strictly(&self.text())?;
@@ -160,7 +160,9 @@ impl Settings {
         let write = || -> Result<Option<PathBuf>, Box<dyn Error>> {
             let Some(old) = &self.source else { return Ok(self.create().map(|()| None)?) };
             if !self.changes_only_hooks()? {
-                return Err("its hooks cannot be changed alone. Edit it by hand".into());
+                return Err(
+                    "changing its hooks would change other settings too. Edit it by hand".into()
+                );
             }
             let backup = self.path.with_added_extension("skillfmt-backup");
             workspace::back_up(&self.path, old.as_bytes(), &backup)?;
@@ -168,7 +170,7 @@ impl Settings {
                 &dunce::canonicalize(&self.path)?,
                 old.as_bytes(),
                 self.text().as_bytes(),
-                files::patience(&self.path),
+                files::wait_for_lock(&self.path),
             )?;
             Ok(Some(backup))
         };
@@ -189,7 +191,7 @@ fn group(matcher: Option<&str>, command: &str) -> CstInputValue {
     }
 }
 
-/// Removes the matching items of a list, and tells whether that took its last one.
+/// Removes the matching items of a list, and returns whether that made it empty.
 fn empties(list: &CstArray, matches: impl Fn(&CstNode) -> bool) -> bool {
     let items = list.elements();
     let had_items = !items.is_empty();

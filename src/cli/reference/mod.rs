@@ -4,7 +4,7 @@ use crate::catalog::{Effect, Example, Rule, Severity, Target};
 use crate::engine::{Grade, PassGroup};
 use crate::{catalog, engine};
 
-/// A check's severity, or whether a pass can be applied unseen.
+/// A check's severity, or whether a pass can be applied without review.
 pub fn level(rule: &Rule) -> &'static str {
     match engine::grade_of(rule) {
         _ if rule.is_check() => rule.severity.unwrap_or(Severity::Warning).as_str(),

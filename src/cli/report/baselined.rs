@@ -1,4 +1,4 @@
-//! What a baseline did to a run, in words.
+//! The sentences on what a baseline hid, and on its stale entries.
 
 use crate::rules::wording::count;
 

@@ -42,7 +42,7 @@ fn hunks(path: &Path, new_path: &Path, old: &str, new: &str) -> String {
     let mut unchanged = unchanged_end(old, new);
     let has_command = old[..old.len() - unchanged].lines().any(terminal::is_command);
     if has_command {
-        // A hunk may have to grow past any number of them.
+        // A hunk may have to grow past any number of such lines, so compare the whole text.
         unchanged = 0;
     }
     let (old, new) = (lines(&old[..old.len() - unchanged]), lines(&new[..new.len() - unchanged]));
@@ -58,8 +58,8 @@ fn hunks(path: &Path, new_path: &Path, old: &str, new: &str) -> String {
     diff
 }
 
-/// A context line starts with a space, which a CI runner trims. So one that it would take for a
-/// command is removed and added again, which changes nothing when the diff is applied.
+/// A CI runner trims the space before a context line, and would then run one that starts with `::`.
+/// Such a line is shown as removed and added again, which changes nothing when the diff is applied.
 fn without_commands_in_context(operations: &[DiffOp], old: &[&str]) -> Vec<DiffOp> {
     let mut result = Vec::new();
     for (at, &operation) in operations.iter().enumerate() {
@@ -84,7 +84,7 @@ fn without_commands_in_context(operations: &[DiffOp], old: &[&str]) -> Vec<DiffO
     result
 }
 
-/// How many of the lines next to a change must join it, for its context to have no command.
+/// How many lines next to a change must become part of it, so that no context line is a CI command.
 fn reach<'a>(lines: impl Iterator<Item = &'a &'a str>) -> usize {
     let mut joined = 0;
     for (at, line) in lines.enumerate() {
@@ -142,7 +142,7 @@ fn write_hunk(diff: &mut String, hunk: &[DiffOp], old: &[&str], new: &[&str]) {
     }
 }
 
-/// The path as git writes it: in quotes if it has odd bytes, and before a tab if it has blanks.
+/// The path as git writes it: in quotes if it has odd bytes, and before a tab if it has spaces.
 fn file_name(prefix: &str, path: &Path) -> String {
     let path = paths::for_patch(path);
     let bytes = paths::slashed_bytes(path.strip_prefix("/").unwrap_or(path));

@@ -9,7 +9,7 @@ use crate::rewrite::Draft;
 use crate::rules::repair::readability::{Readability, readability};
 use crate::syntax::{Outline, Value, limits};
 
-/// No frontmatter without aliases comes near this.
+/// A limit on what aliases may expand to. Frontmatter without aliases stays far below it.
 const MOST_BYTES: usize = 4 * limits::FRONTMATTER_BYTES;
 
 /// `None` if the fields cannot be read, a key is a list or a map, or aliases make them too large.
@@ -43,7 +43,7 @@ fn as_type(text: &str, holds: Holds) -> Option<Json> {
     }
 }
 
-/// Spells out aliases, and gives every scalar as a string.
+/// Expands aliases, and gives every scalar as a string.
 struct Converter<'a> {
     anchors: HashMap<usize, &'a Value>,
     bytes_left: usize,

@@ -1,4 +1,4 @@
-//! The JSON report. Its keys are a promise: add to them, and never rename one.
+//! The JSON report. Its keys are stable: add new ones, but never rename one.
 
 use std::path::Path;
 

@@ -32,7 +32,7 @@ pub fn findings(report: &LintReport) -> impl Iterator<Item = (&crate::FileFindin
     report.files.iter().flat_map(|file| file.findings.iter().map(move |finding| (file, finding)))
 }
 
-/// The paths that could not be handled, as every command's JSON has them.
+/// The paths that could not be handled, for any command's JSON.
 pub fn troubles(report: &LintReport) -> Vec<Located> {
     report.troubles.iter().map(Located::trouble).collect()
 }
@@ -41,7 +41,7 @@ pub fn failures(report: &LintReport) -> usize {
     report.troubles.iter().filter(|trouble| trouble.severity == Severity::Error).count()
 }
 
-/// A `--write` that reaches the fixable files, also those in the home folder or behind a link.
+/// The `--write` command that covers the fixable files, including those in the home folder or behind a link.
 pub fn fix_command(report: &LintReport) -> String {
     const MOST_PATHS: usize = 3;
     let fixable =

@@ -54,7 +54,7 @@ impl FileReport<'_> {
         !self.formatted.changes.is_empty() && self.written.is_none()
     }
 
-    /// No text diff applies to a UTF-16 file.
+    /// The diff for `git apply`. It is empty for a UTF-16 file, which git cannot patch as text.
     fn patch(&self) -> String {
         if self.is_utf16 { String::new() } else { self.decoded_diff() }
     }
@@ -69,12 +69,12 @@ impl FileReport<'_> {
     }
 }
 
-/// A file's report as output, which is much smaller than the file.
+/// A file's report, ready to print. It is kept instead of the file, which is much larger.
 #[derive(Default)]
 pub struct Rendered {
     stdout: Vec<u8>,
     stderr: String,
-    /// Each with its text, which is printed unless the rule has come up too often.
+    /// Each finding with its full text, which is printed unless its rule has fired too often.
     findings: Vec<(PathBuf, Finding, String)>,
     /// What follows the findings.
     advice: String,
@@ -90,7 +90,7 @@ pub struct Rendered {
 }
 
 impl Rendered {
-    /// Adds what only the JSON for standard input has.
+    /// Adds the formatted text and the fields, which the JSON has only for standard input.
     pub fn with_output(mut self, output: impl FnOnce() -> json::Output) -> Self {
         if let Some(file) = &mut self.json {
             file.output = Some(output());
@@ -99,7 +99,7 @@ impl Rendered {
     }
 }
 
-/// How to render. It is apart from [`Reporter`] so that threads can share it.
+/// How to render. It is separate from [`Reporter`] so that threads can share it.
 #[derive(Clone, Copy)]
 pub struct Emitter {
     form: Form,
@@ -166,7 +166,7 @@ impl Emitter {
         rendered
     }
 
-    /// A diff must still apply, and an annotation is a command of our own.
+    /// Diffs and annotations are printed unescaped: a diff must apply, and CI must run an annotation.
     fn print(self, stdout: &[u8]) {
         match self.form {
             Form::Text | Form::Github => terminal::verbatim(stdout),
@@ -255,8 +255,8 @@ impl<'a> Reporter<'a> {
         self.tally(rendered);
     }
 
-    /// Prints the repairs first. Returns the count of the style changes that it leaves out.
-    fn print_held(&mut self) -> String {
+    /// Prints the held files, repairs first. Many style changes are only counted.
+    pub fn print_held(&mut self) {
         let mut files = self.held.take().unwrap_or_default();
         files.sort_by_key(|file| file.priority);
         let first_styled = files.partition_point(|file| file.priority < Priority::StyleOnly);
@@ -265,7 +265,7 @@ impl<'a> Reporter<'a> {
         // Whoever selects passes wants to see what they do.
         if styled.len() > MOST_STYLE_DIFFS && self.args.select.is_empty() {
             left_out = format!(
-                "Not shown: {} with style changes only. By pass:\n{}Add `--check` to see every diff.\n\n",
+                "\nNot shown: {} with style changes only. By pass:\n{}Add `--check` to see every diff.\n\n",
                 count(styled.len(), "file"),
                 priority::files_by_pass(styled.iter().map(|file| &file.passes)),
             );
@@ -274,7 +274,7 @@ impl<'a> Reporter<'a> {
             }
         }
         files.into_iter().for_each(|file| self.print(file));
-        left_out
+        terminal::err(&left_out);
     }
 
     /// Shows a file to the person who is about to be asked, whatever the output form.
@@ -325,16 +325,12 @@ impl<'a> Reporter<'a> {
         }
     }
 
-    pub fn finish(mut self) -> Exit {
-        let left_out = self.print_held();
+    pub fn finish(self) -> Exit {
         if self.emitter.form == Form::Json {
             self.json.print(&self.summary);
         }
         terminal::out(self.statistics.table());
         terminal::err(&self.repeats.folded());
-        if !left_out.is_empty() {
-            terminal::err(&format!("\n{left_out}"));
-        }
         if signals::interrupted() {
             terminal::err(&format!(
                 "Interrupted, with {} written.\n",
@@ -371,13 +367,13 @@ impl Summary {
     fn of(report: &FileReport) -> Self {
         let status = report.formatted.status;
         let pending = report.formatted.changes.iter().filter(|_| report.is_pending());
-        let gravest = pending.clone().map(|change| change.group).min();
+        let most_important = pending.clone().map(|change| change.group).min();
         let is_unreadable = pending.clone().any(|change| change.repairs_syntax);
         Self {
-            unreadable: usize::from(is_unreadable && gravest == Some(PassGroup::Repair)),
-            to_repair: usize::from(gravest == Some(PassGroup::Repair)),
-            to_migrate: usize::from(gravest == Some(PassGroup::Migrate)),
-            to_style: usize::from(gravest == Some(PassGroup::Style)),
+            unreadable: usize::from(is_unreadable && most_important == Some(PassGroup::Repair)),
+            to_repair: usize::from(most_important == Some(PassGroup::Repair)),
+            to_migrate: usize::from(most_important == Some(PassGroup::Migrate)),
+            to_style: usize::from(most_important == Some(PassGroup::Style)),
             baselined: report.baselined,
             files: usize::from(status != Status::Skipped),
             pending: usize::from(report.is_pending()),

@@ -22,7 +22,7 @@ struct Seen {
 }
 
 impl Repeats {
-    /// What to print of a finding now. An error is never left out: a later one gets one line.
+    /// The text to print for a finding. Past the limit, an error gets one line and others get none.
     pub fn show(
         &mut self,
         path: &Path,
@@ -41,7 +41,7 @@ impl Repeats {
         String::new()
     }
 
-    /// What `show` has left out.
+    /// A line for each rule on the findings that `show` left out.
     pub fn folded(&self) -> String {
         let mut lines = String::new();
         for ((rule, severity), Seen { folded_places, .. }) in &self.0 {

@@ -51,7 +51,7 @@ fn results(file: &FileFindings) -> impl Iterator<Item = Value> {
     let mut locator = Locator::new(&file.text);
     file.findings.iter().map(move |finding| {
         let span = finding.location.span;
-        // A field's span takes in its line break, which would mark the next line too.
+        // A field's span includes its line break, which would mark the next line too.
         let marked = file.text.get(span.start..span.end).unwrap_or_default().trim_end();
         result(&file.path, finding, locator.locate(Span::at(span.start + marked.len())))
     })

@@ -1,5 +1,6 @@
 //! The counts of a run, its last line and its exit status.
 
+use console::Term;
 use serde::Serialize;
 
 use super::baselined::Tally;
@@ -8,7 +9,7 @@ use crate::cli::exit::Exit;
 use crate::cli::terminal;
 use crate::rules::wording::count;
 
-/// More files than this to restyle bury the repairs in a review.
+/// If more files than this are restyled, the repairs are hard to find in a review.
 pub const MANY_RESTYLED: usize = 10;
 
 #[derive(Debug, Clone, Copy, Default, Serialize)]
@@ -19,7 +20,7 @@ pub struct Summary {
     pub need_person: usize,
     pub skipped: usize,
     pub failed: usize,
-    /// The pending files, each under the gravest group of its changes.
+    /// The pending files, each counted once, under the most important group of its changes.
     pub to_repair: usize,
     pub to_migrate: usize,
     pub to_style: usize,
@@ -64,7 +65,7 @@ impl Summary {
             };
             return format!("No SKILL.md was found.{hint}\n");
         }
-        let needs = if self.need_person == 1 { "needs a person" } else { "need a person" };
+        let needs = if self.need_person == 1 { "needs a manual fix" } else { "need a manual fix" };
         let changes = format!("would change ({})", self.reasons());
         let mut parts = counted(&[
             (self.written, "written"),
@@ -87,8 +88,8 @@ impl Summary {
             }
             _ => String::new(),
         };
-        let checked =
-            format!("Checked {}: {}.{next}\n", count(self.files, "file"), parts.join(", "));
+        let checked = format!("Checked {}: {}.", count(self.files, "file"), parts.join(", "));
+        let checked = terminal::wrapped(&checked, "", &Term::stderr()) + &next + "\n";
         checked + &self.first_steps(args) + &Tally { hidden: self.baselined, stale: 0 }.sentence()
     }
 
@@ -109,7 +110,7 @@ impl Summary {
         }
         if self.to_repair == 0 {
             let repairs = command(args, "--check --select repair");
-            return format!("None of them needs a repair. `{repairs}` looks for repairs alone.\n");
+            return format!("None of them needs a repair. `{repairs}` checks only for repairs.\n");
         }
         let repairs = command(args, "--write --select repair");
         let mut advice = format!("To apply only the repairs, run `{repairs}`.");
@@ -128,7 +129,7 @@ fn counted(counts: &[(usize, &str)]) -> Vec<String> {
 
 /// This run's command, with another mode.
 fn command(args: &FormatArgs, mode: &str) -> String {
-    /// pre-commit names every file, which no one wants to read back.
+    /// pre-commit passes every file, which would make the command too long to read.
     const MOST_PATHS: usize = 3;
     let mut words = vec!["skillfmt".to_owned(), mode.to_owned()];
     let switches = [

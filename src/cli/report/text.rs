@@ -1,11 +1,10 @@
 //! Messages for people.
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet, Title};
-use console::style;
+use console::{Term, style};
 
 use super::FileReport;
 use crate::catalog::{Kind, Severity};
@@ -47,12 +46,16 @@ pub fn changes<'a>(path: &Path, changes: impl Iterator<Item = &'a Change>) -> St
         let rule = style(format_args!("[{rule}]")).dim().for_stderr().to_string();
         let (review, message) = (review.for_stderr(), terminal::clean(message));
         let Location { line, column, .. } = location;
-        let _ = writeln!(text, "{path}:{line}:{column}: {review}{message} {rule}");
+        text += &wrapped_line(&format!("{path}:{line}:{column}: {review}{message} {rule}"));
         if let Some(consequence) = consequence {
-            let _ = writeln!(text, "  {}", terminal::clean(consequence));
+            text += &wrapped_line(&format!("  {}", terminal::clean(consequence)));
         }
     }
     text
+}
+
+fn wrapped_line(text: &str) -> String {
+    terminal::wrapped(text, "  ", &Term::stderr()) + "\n"
 }
 
 /// For the reports that leave out the reasons. A change of permissions is never left out.
@@ -97,9 +100,7 @@ fn placed<'a>(title: Title<'a>, path: &Path, source: &str, location: Location) -
 
 fn render(group: Group, stream: Stream) -> String {
     static WIDTH: LazyLock<usize> = LazyLock::new(|| {
-        console::Term::stderr()
-            .size_checked()
-            .map_or(120, |(_, columns)| usize::from(columns).max(40))
+        Term::stderr().size_checked().map_or(120, |(_, columns)| usize::from(columns).max(40))
     });
     let is_coloured = match stream {
         Stream::Stdout => console::colors_enabled(),
@@ -134,7 +135,7 @@ pub fn table(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String
     rows.iter().map(line).collect()
 }
 
-/// The line of `location` and the bytes to mark in it. `None` for a line that is no use to show.
+/// The line of `location` and the bytes to mark in it. `None` if the line is too long or binary.
 fn marked_line(source: &str, location: Location) -> Option<(String, std::ops::Range<usize>)> {
     const LONGEST: usize = 16 * 1024;
     let span = location.span;
@@ -144,7 +145,7 @@ fn marked_line(source: &str, location: Location) -> Option<(String, std::ops::Ra
         .next()
         .filter(|line| line.len() < LONGEST && !line.contains('\0'))?;
     let (from, to) = ((span.start - start).min(line.len()), (span.end - start).min(line.len()));
-    // One character for one, so that the column stays right.
+    // Each control character becomes one placeholder, so that the column stays right.
     let visible = |text: &str| text.replace(|c: char| c.is_control() && c != '\t', "\u{fffd}");
     let (before, marked) = (visible(&line[..from]), visible(&line[from..to]));
     let mark = before.len()..before.len() + marked.len();
@@ -161,7 +162,7 @@ pub fn suggestion(formatted: &Formatted) -> String {
     let cuts: Vec<String> =
         cuts.map(|cut| terminal::clean(&excerpt(&cut.text)).into_owned()).collect();
     let left_out =
-        if cuts.is_empty() { "the blanks at its end".to_owned() } else { first_few(&cuts) };
+        if cuts.is_empty() { "the spaces at its end".to_owned() } else { first_few(&cuts) };
     format!(
         "Recommended description, of {} characters:\n{lines}It leaves out {left_out}.\n\n",
         limits::length(text)
@@ -187,7 +188,7 @@ pub fn trouble(trouble: &Trouble) -> String {
     )
 }
 
-/// One line on the broken files that a search passed over, or nothing.
+/// A warning about broken files of kinds that were not searched for. Empty if there are none.
 pub fn passed_broken(files: &[(PathBuf, &Kind)]) -> String {
     let Some((first, kind)) = files.first() else { return String::new() };
     let noun = if files.iter().all(|(_, other)| other.noun == kind.noun) {
@@ -196,17 +197,17 @@ pub fn passed_broken(files: &[(PathBuf, &Kind)]) -> String {
         "other file"
     };
     let which = if files.len() == 1 { ":" } else { ", such as" };
-    format!(
-        "{}: passed over {} with broken frontmatter{which} {}. Add `--kinds all`, or `kinds = \"all\"` to skillfmt.toml.\n",
+    wrapped_line(&format!(
+        "{}: skipped {} with broken frontmatter{which} {}. To include such files, use `--kinds all`, or add `kinds = \"all\"` to skillfmt.toml.",
         label(Severity::Warning),
         count(files.len(), noun),
         terminal::path(first),
-    )
+    ))
 }
 
 pub fn looks_like_agent(file: &Path) -> String {
     format!(
-        "{} looks like an agent, but is in no agent's folder. To include such files, add this to skillfmt.toml:\n\n  \
+        "{} looks like an agent, but is not in a folder of agents such as .claude/agents. To include such files, add this to skillfmt.toml:\n\n  \
          [[override]]\n  files = \"FOLDER/*.md\"\n  kind = \"agent\"\n\n",
         terminal::path(file)
     )

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use console::Term;
 use serde_json::{Map, Value, json};
 
 use super::{listed, row, source, survey};
@@ -58,7 +59,7 @@ pub fn run(scope: &Scope, sort: Sort, form: TextOrJson) -> Result<Exit, Fatal> {
             terminal::out(wrapped(&budget_line(usage), ""));
         }
         for usage in usages.iter().filter(|usage| usage.excess() > 0) {
-            terminal::out(ways_out(usage, &Plan::new(&report.budgets, usage)));
+            terminal::out(ways_to_fit(usage, &Plan::new(&report.budgets, usage)));
         }
     }
     Ok(linted::exit(&report, false))
@@ -83,47 +84,34 @@ fn table(report: &LintReport, skills: &[&Profile], sort: Sort) -> String {
     let measure = if sort == Sort::Cost { "COST" } else { "LISTING" };
     let header = ["NAME", "SOURCE", measure, "STATE", "PATH", "TOKENS"];
     let whole = text::table(&header, skills.iter().map(cells));
-    if whole.lines().all(|line| console::measure_text_width(line) <= columns()) {
+    let columns = terminal::columns(&Term::stdout());
+    if whole.lines().all(|line| console::measure_text_width(line) <= columns) {
         return whole;
     }
-    // Wrapped rows cannot be read, and `why` gives a skill's path.
+    // Wrapped rows are hard to read, so drop the path column. `why` shows a skill's path.
     const PATH: usize = 4;
-    /// The most that the columns beside the name take.
+    /// The greatest width of all the other columns together.
     const OTHERS: usize = 48;
     let narrow = |mut row: Vec<String>| {
         row.remove(PATH);
-        row[0] =
-            console::truncate_str(&row[0], columns().saturating_sub(OTHERS).max(20), "…").into();
+        row[0] = console::truncate_str(&row[0], columns.saturating_sub(OTHERS).max(20), "…").into();
         row
     };
     let rows = skills.iter().map(cells).map(narrow);
     text::table(&[&header[..PATH], &header[PATH + 1..]].concat(), rows)
 }
 
-/// The width of the terminal. A pipe has no limit.
-fn columns() -> usize {
-    console::Term::stdout().size_checked().map_or(usize::MAX, |(_, columns)| columns.into())
-}
-
-/// Broken between words at the terminal's edge, with `indent` before each later line.
 fn wrapped(text: &str, indent: &str) -> String {
-    let (mut out, mut used, columns) = (String::new(), 0, columns());
-    for word in text.split_inclusive(' ') {
-        if used + console::measure_text_width(word.trim_end()) > columns {
-            out = format!("{}\n{indent}", out.trim_end());
-            used = indent.len();
-        }
-        out += word;
-        used += console::measure_text_width(word);
-    }
-    out + "\n"
+    terminal::wrapped(text, indent, &Term::stdout()) + "\n"
 }
 
-fn ways_out(usage: &Usage, plan: &Plan) -> String {
+fn ways_to_fit(usage: &Usage, plan: &Plan) -> String {
     let way = |text: String| wrapped(&format!("- {text}"), "  ");
     let ((setting, value), tokens) = (&plan.setting, thousands(plan.tokens));
-    let mut out =
-        format!("\nEach of these is enough for {}. No setting was changed.\n", usage.agent.name());
+    let mut out = format!(
+        "\nTo fit {}'s budget, do any one of these. No setting was changed.\n",
+        usage.agent.name()
+    );
     out += &way(format!(
         "Set `{setting}` to {value}. The descriptions then take about {tokens} tokens of every conversation."
     ));
@@ -139,9 +127,12 @@ fn ways_out(usage: &Usage, plan: &Plan) -> String {
     }
     out + &way(match plan.max_description {
         Some(limit) => format!(
-            "Shorten the descriptions: `skillfmt --write --max-description {limit}` on their folders."
+            "Shorten the descriptions: run `skillfmt --write --max-description {limit}` on their folders."
         ),
-        None => "No `max-description` would fit and leave useful descriptions.".to_owned(),
+        None => {
+            "Shortening alone is not enough: the descriptions would become too short to be useful."
+                .to_owned()
+        }
     })
 }
 

@@ -14,7 +14,7 @@ use crate::syntax::limits;
 use crate::workspace::lint::verdict::Verdict;
 use crate::workspace::lint::{LintOptions, LintReport, Wanted, verdict};
 
-/// Runs every rule that a verdict rests on, whatever the user has silenced.
+/// Runs every rule that a verdict depends on, even those that the user has turned off.
 fn survey(scope: &Scope) -> Result<LintReport, Fatal> {
     let select =
         ["load", "listing", "invocation", "collision", "fields", "portability", "body", "plugins"]

@@ -126,7 +126,7 @@ fn stray_text(file: &FileFindings, found: &Finding) -> String {
     format!("{path}\n  Model can invoke:  {answer}\n  User can invoke:   {answer}\n\n{finding}")
 }
 
-/// The findings that are more than an opinion, and the notes on a weak description.
+/// The warnings and errors, and the notes that affect a loader or are about the description.
 fn relevant<'a>(
     report: &'a LintReport,
     skill: &Profile,
@@ -181,8 +181,8 @@ fn as_text(report: &LintReport, skill: &Profile) -> String {
             .collect::<String>()
 }
 
-/// A row for each agent that looks where the skill lies, and for each validator. The others share
-/// a line, unless something is wrong in one.
+/// A row for each agent that reads the skill's folder, and for each validator. The other loaders
+/// share a line, unless the skill has a problem in them.
 fn loader_rows(report: &LintReport, skill: &Profile) -> String {
     let verdicts = verdict::of_loaders(report, skill);
     let is_published = verdict::places(report, skill).is_empty();
@@ -203,16 +203,22 @@ fn loader_rows(report: &LintReport, skill: &Profile) -> String {
         let _ = writeln!(out, "  Also loads in {}.", and_list(&others));
     }
     if !elsewhere.is_empty() {
-        let place = verdict::places(report, skill).first().map_or("a plugin", |it| it.folder);
-        let _ = writeln!(out, "  Not found at this place in {place} by {}.", and_list(&elsewhere));
+        let place = match verdict::places(report, skill).first() {
+            Some(place) if place.is_personal => format!("your personal {}", place.folder),
+            Some(place) => format!("a project's {}", place.folder),
+            None => "the folder of Claude Code's plugins".to_owned(),
+        };
+        let verb = if elsewhere.len() == 1 { "does" } else { "do" };
+        let _ = writeln!(out, "  {} {verb} not read {place}.", and_list(&elsewhere));
     }
     if !verdicts.is_empty() {
-        out += "  * From its source or its documentation. The others were run.\n";
+        out +=
+            "  * Based on its source or documentation. The others were tested by running them.\n";
     }
     out
 }
 
-/// Only for a skill that is manual in some agent, since the agents then differ.
+/// Who can start the skill in this loader. Empty unless the answer differs between loaders.
 fn who_starts_it(loader: &Loader, found: &Verdict, skill: &Profile) -> String {
     let switch = loader.manual_switch.as_ref().filter(|_| skill.is_switched_to_manual(&loader.id));
     match (found.model_can_invoke, switch) {

@@ -1,4 +1,4 @@
-//! The fields of agents and the other files beside skills, as their kind's table has them.
+//! Checks the fields of agents, commands and rules against the table of their kind.
 
 use super::{declared, schema};
 use crate::catalog::{Field, Kind, Rule, Severity};
@@ -39,7 +39,7 @@ pub fn ignored(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let kind = file.draft()?.kind;
     let mut hits = Vec::new();
     for FieldValue { key, span, .. } in file.fields().filter(|field| !kind.is_familiar(field.key)) {
-        // `allowedTools` and `allowed_tools` are as dead as `allowed-tools`.
+        // `allowedTools` and `allowed_tools` are ignored just as `allowed-tools` is.
         let skills_field = Kind::skill().respelled(key).map_or(key, |field| &field.name);
         let problem = match (kind.ignored.get(skills_field), kind.respelled(key)) {
             (Some(effect), _) => format!("is ignored here: {effect}"),

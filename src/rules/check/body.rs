@@ -1,4 +1,4 @@
-//! Text in the body that an agent does not get as its author wrote it.
+//! Text in the body that reaches the agent differently from how it was written.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -17,7 +17,7 @@ fn and_more(total: usize) -> String {
 }
 
 pub fn argument_placeholder(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
-    /// Each is looked for in the code, so more would take quadratic time.
+    /// Each `$N` is compared with every piece of code, so a limit avoids quadratic time.
     const MOST: usize = 1000;
     let (body, start) = (skill.body(), skill.original.body().start);
     let number_at = |at: usize| {
@@ -47,7 +47,9 @@ pub fn argument_placeholder(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>
     let harmful = numbers.iter().take(MOST).find(deserves_warning);
     let first = harmful.unwrap_or(&numbers[0]);
     let (typed, more) = (&body[first.clone()], and_more(numbers.len()));
-    let message = format!("`{typed}`{more} stands for an argument, and this skill takes none");
+    let message = format!(
+        "`{typed}`{more} can be replaced by an argument, but this skill declares no arguments"
+    );
     let help = format!("Write `\\{typed}`. If it is meant as an argument, add `argument-hint`.");
     let places = Extent::Places(numbers.iter().map(span).collect());
     found(Some(
@@ -96,7 +98,7 @@ fn surroundings(skill: &Subject, number: Span) -> Surroundings {
 }
 
 pub fn accidental_command(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
-    // Most skills have no such mark, and then their Markdown need not be read.
+    // A shortcut: most skills have no `!` before a backtick, so their Markdown is not parsed.
     if !skill.body().contains("!`") {
         return found(None);
     }
@@ -111,7 +113,8 @@ pub fn accidental_command(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> 
             code.span.of(skill.text).match_indices("!`").map(|(at, _)| code.span.start + at);
         if let Some(at) = marks.find(starts_command) {
             let command = skill.text[at + 2..].split('`').next().unwrap_or_default();
-            let message = format!("this `!` makes a shell command of {}", excerpt(command));
+            let message =
+                format!("this `!` makes Claude Code run {} as a shell command", excerpt(command));
             let is_elsewhere = !skill.entry.skills_folder.may_meet_claude();
             hits.push(
                 Diagnostic::new(Span::new(at, at + 2), message)
@@ -149,7 +152,7 @@ pub fn no_instructions(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
 
 pub fn invisible_character(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let text = skill.text;
-    // These bytes start every character in question. The name has a rule of its own.
+    // Every invisible character starts with one of these bytes. `name` has a rule of its own.
     let starts = memchr::memchr3_iter(0xe2, 0xef, 0xf3, text.as_bytes())
         .chain(memchr::memchr2_iter(0xc2, 0xe3, text.as_bytes()));
     let own_name = skill.original.field("name").map_or(Span::at(0), |(_, item)| item.span());
@@ -163,8 +166,8 @@ pub fn invisible_character(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>>
         return found(None);
     };
     let c = text[at..].chars().next()?;
-    let what = if is_direction(c) { "turns the direction of the text" } else { "is invisible" };
-    let message = format!("U+{:04X}{more} {what}", u32::from(c));
+    let what = if is_direction(c) { "changes the direction of the text" } else { "is invisible" };
+    let message = format!("the character U+{:04X}{more} {what}", u32::from(c));
     let span = |at: usize| Span::new(at, text.ceil_char_boundary(at + 1));
     let places = Extent::Places(hidden.iter().copied().map(span).collect());
     found(Some(Diagnostic::new(span(at), message).extent(places)))
@@ -175,12 +178,12 @@ fn is_direction(c: char) -> bool {
 }
 
 /// Thai, Lao, Myanmar and Khmer mark the end of a word with a zero-width space.
-fn has_no_blanks(c: char) -> bool {
+fn is_written_without_spaces(c: char) -> bool {
     matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}')
 }
 
 fn is_hidden_at(text: &str, at: usize) -> bool {
-    /// In bytes. No flag has more tags, and a mark stands near the text that needs it.
+    /// How many bytes to search on each side for a flag emoji or for right-to-left text.
     const REACH: usize = 40;
     let mut rest = text[at..].chars();
     let (Some(c), after, before) = (rest.next(), rest.next(), text[..at].chars().next_back())
@@ -197,7 +200,9 @@ fn is_hidden_at(text: &str, at: usize) -> bool {
         '\u{200c}' | '\u{200d}' => {
             before.is_none_or(|c| c.is_ascii()) && after.is_none_or(|c| c.is_ascii())
         }
-        '\u{200b}' => ![before, after].into_iter().flatten().any(|c| c == '`' || has_no_blanks(c)),
+        '\u{200b}' => {
+            ![before, after].into_iter().flatten().any(|c| c == '`' || is_written_without_spaces(c))
+        }
         '\u{ad}' | '\u{2060}'..='\u{2064}' | '\u{3164}' | '\u{feff}' => true,
         // A variation selector belongs after an ideograph.
         '\u{e0100}'..='\u{e01ef}' => before.is_none_or(|c| c.is_ascii() || !c.is_alphabetic()),

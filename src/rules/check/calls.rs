@@ -18,7 +18,7 @@ use crate::syntax::{Document, Span};
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Agents {
-    /// Up to the agent's name.
+    /// Matches a call up to the start of the agent's name.
     call: Regex,
     built_in: Vec<String>,
 }
@@ -41,7 +41,10 @@ pub fn unprefixed_agent(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
             return None;
         }
         let span = Span::new(start + call.end, start + call.end + name.len());
-        let message = format!("the plugin's agent {} is called without its prefix", excerpt(name));
+        let message = format!(
+            "the plugin's agent {} is called without the plugin's name as a prefix",
+            excerpt(name)
+        );
         let help = format!("Write {}.", excerpt(&format!("{}:{name}", plugin.name)));
         Some(Diagnostic::new(span, message).help(help).about([name]))
     };
@@ -81,7 +84,7 @@ fn agent_names(skill: &Subject, root: &Path) -> HashSet<String> {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Commands {
-    /// What needs no approval, and what is too complex to judge.
+    /// Commands that need no approval, or that are too complex to check.
     unjudged: Regex,
 }
 
@@ -122,7 +125,7 @@ pub fn unapproved_command(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> 
 
 /// Each `` !`command` `` in prose, and each block that is tagged `!`.
 fn inline_commands<'a>(skill: &'a Subject) -> Vec<(Span, &'a str)> {
-    /// Each is compared with every grant.
+    /// A limit, because each command is compared with every allowed tool.
     const MOST: usize = 100;
     let markdown = skill.markdown();
     let is_marked = |span: Span| {
@@ -168,7 +171,8 @@ fn covers_whole(grant: &str, script: &str) -> bool {
     pattern_of(grant) == Some(script.trim())
 }
 
-/// It errs on the side of the author: quotes do not count, and nor does the space before a last `*`.
+/// Whether `grant` allows `command`. To avoid false alarms, it ignores quotes and the space before
+/// a final `*`.
 fn covers(grant: &str, command: &str) -> bool {
     let Some(pattern) = pattern_of(grant) else { return false };
     let unquoted = |text: &str| text.replace(['"', '\''], "");
@@ -179,6 +183,6 @@ fn covers(grant: &str, command: &str) -> bool {
     let rest = command.strip_prefix(parts.next().unwrap_or_default());
     let rest =
         rest.and_then(|rest| parts.try_fold(rest, |rest, part| Some(rest.split_once(part)?.1)));
-    // What an argument will be is not known.
+    // The value of a `$` argument is unknown, so it is assumed to be allowed.
     rest.is_some_and(|rest| is_open || rest.is_empty() || rest.starts_with(" $"))
 }

@@ -60,7 +60,7 @@ fn pattern(
     let causes: Vec<Span> =
         applies.iter().map(|one| Some(matches(skill, one).first()?.0)).collect::<Option<_>>()?;
     let message = match rule.message.trim_end_matches('.') {
-        "" => format!("the rule `{}` does not hold", rule.id),
+        "" => format!("this file breaks the rule `{}`", rule.id),
         sentence => uncapitalized(sentence),
     };
     let forbidden = forbid.iter().flat_map(|one| matches(skill, one));
@@ -94,13 +94,13 @@ fn is_known(skill: &Subject, part: &Part) -> bool {
 struct Piece<'a> {
     text: Cow<'a, str>,
     span: Span,
-    /// Whether the text is the file's own bytes, so that a match has its exact place.
+    /// Whether the text is the file's own bytes, so that a match has an exact position.
     is_source: bool,
 }
 
 /// The places and texts that match, if there are enough of them.
 fn matches(skill: &Subject, wanted: &Match) -> Vec<(Span, String)> {
-    /// More than this says nothing new, and bounds the work.
+    /// More matches would add nothing, and the limit bounds the work.
     const MOST: usize = 100;
     let pieces = pieces(skill, &wanted.part);
     let found = pieces.iter().flat_map(|piece| {

@@ -16,7 +16,7 @@ use crate::rules::wording::{excerpt, listed};
 use crate::rules::{Diagnostic, Subject};
 use crate::syntax::{Span, Value};
 
-/// As skills-ref compares names.
+/// The name in the form that the validator skills-ref compares.
 fn normal(name: &str) -> String {
     name.trim().nfkc().collect()
 }
@@ -33,7 +33,7 @@ pub fn invalid_name(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
             return Diagnostic::new(field.span, message).help("Replace it with the skill's name.");
         }
         let name = excerpt(name.unwrap_or("…"));
-        let message = format!("the name {name} is not lower-case words joined by single hyphens");
+        let message = format!("the name {name} must be lower-case words joined by single hyphens");
         let (found, folder) = (Diagnostic::new(field.span, message), skill.folder_name());
         if !is_kebab_case(&folder) {
             return found;
@@ -60,7 +60,7 @@ pub fn name_mismatch(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         && skill.entry.skills_folder.place.is_none();
     // A plugin's own folder gets another name when it is installed.
     let is_plugins_root = || skill.disk.manifests(skill.folder()).is_some();
-    // Beside a sound folder, an invalid name is one fault, which `invalid-name` reports.
+    // If only the name is invalid, `invalid-name` already says to use the folder's name.
     let is_reported = is_kebab_case(&folder)
         && !is_kebab_case(&normal(name))
         && skill.entry.policy.rule(&RuleId::InvalidName).is_some();
@@ -70,7 +70,7 @@ pub fn name_mismatch(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
             let help = if is_kebab_case(&folder) {
                 ""
             } else {
-                "Rename the folder, whose name is not lower-case words joined by single hyphens."
+                "Rename the folder. Its name must be lower-case words joined by single hyphens."
             };
             Diagnostic::new(skill.span_of("name"), message())
                 .help(help)
@@ -79,7 +79,7 @@ pub fn name_mismatch(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     )
 }
 
-/// One finding for all such keys, at the first.
+/// One finding for all the keys that match `is_odd`, placed at the first.
 fn keys(
     skill: &Subject,
     is_odd: impl Fn(&FieldValue) -> bool,
@@ -156,7 +156,8 @@ pub fn metadata_type(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     })
 }
 
-/// Each may be the author's own word. The formatter warns of those that matter.
+/// Only notes, because the author may use the key for something else. The formatter warns about
+/// the keys that matter.
 pub fn field_in_metadata(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let (index, _) = skill.draft()?.field("metadata")?;
     let mut hits = Vec::new();

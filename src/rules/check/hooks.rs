@@ -14,7 +14,7 @@ use crate::syntax::{Span, Value};
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Events {
-    /// Those whose matcher names tools.
+    /// The events whose matcher names tools.
     tool_events: Vec<String>,
     other_events: Vec<String>,
 }
@@ -30,7 +30,7 @@ pub fn shape(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         if !known.iter().any(|own| own == event) {
             let near = meant(event, &known);
             let hint = near.map(|own| format!("; did you mean `{own}`?")).unwrap_or_default();
-            let message = format!("{} is no event of Claude Code{hint}", excerpt(event));
+            let message = format!("{} is not a hook event of Claude Code{hint}", excerpt(event));
             // Events are capitalised, so one that is not cannot be a new one.
             let may_be_new = near.is_none() && event.starts_with(char::is_uppercase);
             let is_foreign = near.is_none() && !file.entry.skills_folder.is_claude;
@@ -41,7 +41,10 @@ pub fn shape(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
                 hits.extend(fault(span, event, group));
             }
         } else if !matches!(groups, Value::Alias(_)) {
-            hits.push(Diagnostic::new(span, format!("`{event}` must hold a list of groups")));
+            hits.push(Diagnostic::new(
+                span,
+                format!("`{event}` must be a list of groups, each with `hooks`"),
+            ));
         }
     }
     Some(hits)
@@ -52,13 +55,15 @@ fn fault(span: Span, event: &str, group: &Value) -> Option<Diagnostic> {
         return None;
     }
     let Some(Value::List(handlers)) = group.get("hooks").map(Value::bare) else {
-        let message = format!("this group of `{event}` has no list of `hooks`");
+        let message = format!("this group of `{event}` has no `hooks` list");
         return Some(Diagnostic::new(span, message).about(["hooks"]));
     };
     let mut keys = group.entries().iter().filter_map(|(key, _)| key.scalar());
     if let Some(key) = keys.find(|key| meant(key, &["matcher".to_owned()]).is_some()) {
-        let message =
-            format!("this group has {} for `matcher`, so it matches everything", excerpt(key));
+        let message = format!(
+            "the key {} should be `matcher`; without it, the hook matches everything",
+            excerpt(key)
+        );
         return Some(Diagnostic::new(span, message).about([key]));
     }
     let of_matcher = group.get("matcher").and_then(|matcher| matcher_fault(span, event, matcher));
@@ -67,7 +72,7 @@ fn fault(span: Span, event: &str, group: &Value) -> Option<Diagnostic> {
 
 fn matcher_fault(span: Span, event: &str, matcher: &Value) -> Option<Diagnostic> {
     let Some(text) = matcher.scalar() else {
-        let message = "`matcher` must be one text, such as `Edit|Write`";
+        let message = "`matcher` must be a single string, such as `Edit|Write`";
         return Some(Diagnostic::new(span, message).about(["matcher"]));
     };
     if !EVENTS.tool_events.iter().any(|own| own == event) {
@@ -76,13 +81,12 @@ fn matcher_fault(span: Span, event: &str, matcher: &Value) -> Option<Diagnostic>
     if (text.starts_with('*') && text != "*")
         || text.matches('(').count() != text.matches(')').count()
     {
-        let message =
-            format!("the matcher {} is no regular expression for a tool's name", excerpt(text));
+        let message = format!("the matcher {} is not a valid regular expression", excerpt(text));
         return Some(Diagnostic::new(span, message).about([text]));
     }
     let is_tool = |word: &str| known_tools().iter().any(|own| own == word);
     if text.trim().contains(' ') && text.split_whitespace().all(is_tool) {
-        let message = "the matcher has blanks between its tools, in place of `|`";
+        let message = "the matcher separates its tools with spaces; use `|` instead";
         return Some(Diagnostic::new(span, message).about(["|"]));
     }
     text.split(['|', ',']).map(str::trim).find_map(|part| {
@@ -92,10 +96,13 @@ fn matcher_fault(span: Span, event: &str, matcher: &Value) -> Option<Diagnostic>
             Some((tool, rest))
                 if is_tool(tool) && (rest.contains([' ', ':', '*']) || rest.ends_with(')')) =>
             {
-                format!("{shown} is a permission rule, and a matcher sees only the tool's name")
+                format!("{shown} is a permission rule, but a matcher sees only the tool's name")
             }
             _ if !part.chars().all(|c| c.is_alphanumeric() || c == '_') => return None,
-            _ => format!("the matcher has {shown} for `{}`", meant(part, known_tools())?),
+            _ => format!(
+                "unknown tool {shown} in the matcher; did you mean `{}`?",
+                meant(part, known_tools())?
+            ),
         };
         Some(Diagnostic::new(span, message).about([part]))
     })
@@ -109,13 +116,16 @@ fn handler_fault(span: Span, handler: &Value) -> Option<Diagnostic> {
         Some("http") => "url",
         Some(other) => {
             let types = ["command", "prompt", "agent", "http"].map(String::from);
-            let message =
-                format!("a hook has the type {} for `{}`", excerpt(other), meant(other, &types)?);
+            let message = format!(
+                "unknown hook type {}; did you mean `{}`?",
+                excerpt(other),
+                meant(other, &types)?
+            );
             return Some(Diagnostic::new(span, message).about([other]));
         }
     };
     if handler.get(needed).is_some_and(|value| !value.is_blank()) {
         return None;
     }
-    Some(Diagnostic::new(span, format!("a hook of this group has no `{needed}`")).about([needed]))
+    Some(Diagnostic::new(span, format!("a hook in this group has no `{needed}`")).about([needed]))
 }

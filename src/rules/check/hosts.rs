@@ -1,4 +1,4 @@
-//! Faults that only some agents mind, by what their tables in rules/loaders.toml say.
+//! Faults that affect only some agents, according to their tables in rules/loaders.toml.
 
 use super::found;
 use crate::catalog;
@@ -7,7 +7,7 @@ use crate::rules::wording::{and_list, thousands};
 use crate::rules::{Diagnostic, Subject};
 use crate::syntax::{Span, Value, yaml};
 
-/// The agents that find the skill where it lies. One that is being published may meet any.
+/// The agents that read the skill's folder. A skill that is not installed may be used in any agent.
 fn agents<'a>(skill: &'a Subject) -> impl Iterator<Item = &'static Loader> + use<'a> {
     let place = skill.entry.skills_folder.place;
     let is_installed_plugin =
@@ -19,7 +19,8 @@ fn agents<'a>(skill: &'a Subject) -> impl Iterator<Item = &'static Loader> + use
     })
 }
 
-/// Many agents also read the main folder of another. That alone is no reason to warn of them.
+/// Whether the skill is in the loader's own folder, or the project is set up for that loader. Many
+/// loaders also read other agents' folders, which alone does not justify a warning.
 fn is_meant_for(loader: &Loader, skill: &Subject) -> bool {
     let skills_folder = &skill.entry.skills_folder;
     let Some(place) = skills_folder.place else { return false };
@@ -35,7 +36,7 @@ pub fn rejections(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let mut rejections = Vec::new();
     for loader in agents(skill) {
         let unmet = loader.demands.iter().filter(|demand| {
-            // The loader sees the file as it is, where a repair may have put a number in quotes.
+            // Prefer the original, which the loader sees: a repair may have put a number in quotes.
             let value = skill.original.value_of(&demand.field).or(draft.value_of(&demand.field));
             value.is_some_and(|value| !demand.shape.fits(value.bare()))
         });
@@ -105,7 +106,7 @@ fn remedy(loaders: &[&Loader]) -> String {
     }
     if !others.is_empty() {
         let names = and_list(&others);
-        sentences.push(format!("For {names}, move the skill to a folder that is not read there."));
+        sentences.push(format!("For {names}, the only way to stop the model from starting the skill is to move it out of the folders read there."));
     }
     sentences.join(" ")
 }

@@ -8,7 +8,7 @@ use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, Source, Subject};
 
 pub fn not_invocable(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
-    manual(skill, false, "both the model and the user are barred from invoking the skill")
+    manual(skill, false, "neither the model nor the user can invoke the skill")
 }
 
 pub fn manual_only(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
@@ -59,7 +59,10 @@ pub fn needs_fork(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         .filter_map(|key| skill.field(key));
     Some(
         idle.map(|field| {
-            Diagnostic::new(field.span, format!("`{}` is set without `context: fork`", field.key))
+            Diagnostic::new(
+                field.span,
+                format!("`{}` has no effect without `context: fork`", field.key),
+            )
         })
         .collect(),
     )

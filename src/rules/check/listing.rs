@@ -20,7 +20,7 @@ struct Listing {
 
 static LISTING: LazyLock<Listing> = LazyLock::new(|| catalog::settings(&RuleId::ListingTruncated));
 
-/// The most that Claude Code lists of one skill.
+/// How many characters of one skill's description Claude Code shows the model.
 pub fn longest() -> usize {
     LISTING.characters
 }
@@ -47,11 +47,11 @@ fn truncated(skill: &Subject, loses_every_trigger: bool) -> Option<Vec<Diagnosti
         .as_ref()
         .map(|compression| compress::phrases_past(&listing, limit, compression.settings()));
     let detail = match lost.unwrap_or_default() {
-        lost if lost.is_empty() => format!("That part starts {}", excerpt(cut)),
-        lost => format!("That part holds {}", listed(&lost)),
+        lost if lost.is_empty() => format!("The cut part starts with {}", excerpt(cut)),
+        lost => format!("The cut part contains {}", listed(&lost)),
     };
     let message = format!(
-        "the listing has {length} characters, and its last {} are cut. {detail}",
+        "the description that the model is shown has {length} characters, and its last {} are cut. {detail}",
         length - limit
     );
     let is_untriggered = states_trigger(&listing) && !states_trigger(shown);
@@ -72,7 +72,7 @@ pub fn offer(listing: &str) -> String {
     offer + &listing[at..]
 }
 
-/// By the pattern of the rule `no-trigger`, so that the two agree.
+/// Whether the text says when to use the skill. It uses the pattern of `no-trigger`, to agree with it.
 fn states_trigger(text: &str) -> bool {
     let action = catalog::check(&RuleId::NoTrigger).map(|rule| &rule.action);
     matches!(action, Some(Action::Pattern { expect, .. }) if expect.iter().any(|one| one.regex.is_match(&offer(text))))
@@ -87,7 +87,7 @@ struct Vague {
 
 static VAGUE: LazyLock<Vague> = LazyLock::new(|| catalog::settings(&RuleId::VagueDescription));
 
-/// The words that can tell one listing from another. Text without blanks counts in pairs of characters.
+/// The words that can tell one listing from another. Chinese and Japanese count in pairs of characters.
 pub fn distinctive_words(listing: &str) -> BTreeSet<String> {
     let mut words = BTreeSet::new();
     for word in listing.to_lowercase().split(|c: char| !c.is_alphanumeric()) {
@@ -118,7 +118,8 @@ pub fn vague(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         .text_of("description")
         .filter(|_| skill.flag("disable-model-invocation") != Some(true))?;
     let words = distinctive_words(&skill.listing()).len();
-    let message = || format!("the description has only {}", count(words, "distinctive word"));
+    let message =
+        || format!("the description is vague: it has only {}", count(words, "distinctive word"));
     found_if(words < VAGUE.fewest, || Diagnostic::new(skill.span_of("description"), message()))
 }
 
@@ -136,7 +137,7 @@ pub fn tag(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let Some(tag) = first_tag(text) else { return found(None) };
     let is_markup = text.contains("</") || text.contains("<example");
     found_if(!description::has_example(skill.draft()?, skill.options), || {
-        let message = format!("the description holds the tag {}", excerpt(tag));
+        let message = format!("the description contains the tag {}", excerpt(tag));
         Diagnostic::new(skill.span_of("description"), message).about([tag]).doubtful(!is_markup)
     })
 }
@@ -153,7 +154,10 @@ pub fn angle_bracket(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let is_reported =
         skill.entry.policy.rule(&RuleId::TagInDescription).is_some() && first_tag(text).is_some();
     found_if(!is_reported, || {
-        Diagnostic::new(skill.span_of("description"), format!("the description holds `{bracket}`"))
-            .about([bracket])
+        Diagnostic::new(
+            skill.span_of("description"),
+            format!("the description contains `{bracket}`"),
+        )
+        .about([bracket])
     })
 }

@@ -6,7 +6,7 @@ use crate::rules::style::flow;
 use crate::rules::{Diagnostic, Subject, is_install_folder};
 use crate::syntax::Span;
 
-/// What `flow-to-block` leaves as it is.
+/// Flow style, anchors and tags that the pass `flow-to-block` cannot rewrite.
 pub fn flow_style(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let draft = skill.draft()?;
     let mut hits = Vec::new();
@@ -27,7 +27,7 @@ pub fn dashes(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let draft = skill.draft()?;
     let at = draft.slice(draft.inner()).find("---").map(|at| draft.inner().start + at);
     found(at.map(|at| {
-        Diagnostic::new(skill.in_file(Span::new(at, at + 3)), "`---` stands inside the frontmatter")
+        Diagnostic::new(skill.in_file(Span::new(at, at + 3)), "the frontmatter contains `---`")
     }))
 }
 
@@ -52,12 +52,12 @@ pub fn misplaced(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         return found_if(RESERVED.contains(&name.as_str()) || name.contains(is_refused), || {
             Diagnostic::new(
                 Span::at(0),
-                format!("Claude Code loads no skill from a folder called `{name}`"),
+                format!("Claude Code does not load skills from a folder called `{name}`"),
             )
             .help("Rename the folder.")
         });
     }
-    // A topic is read through its skill, and a plugin brings a layout of its own.
+    // Nesting is intended inside another skill, which links to this one, and inside a plugin.
     let mut between = skill.folder().ancestors().take(depth).skip(1);
     let is_meant = between.any(|above| {
         RESERVED.iter().any(|name| above.ends_with(name))
@@ -69,18 +69,18 @@ pub fn misplaced(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     found_if(!is_meant, || {
         Diagnostic::new(
             Span::at(0),
-            "Claude Code looks only one folder deep, and this skill lies deeper",
+            "Claude Code looks only one folder deep, and this skill is nested deeper",
         )
         .help(format!("Move it to {}.", skill.disk.shown(&right)))
     })
 }
 
-/// In `.claude/NAME` or `.claude/skill/NAME`, which are a slip away from `.claude/skills/NAME`.
+/// A skill in `.claude/NAME` or `.claude/skill/NAME`, likely a mistake for `.claude/skills/NAME`.
 fn beside_the_skills(skill: &Subject) -> Option<Diagnostic> {
     let holder = skill.folder().parent()?;
     let top = if holder.ends_with("skill") { holder.parent()? } else { holder };
     let skills = top.join("skills");
-    // A link may install it from there.
+    // It is fine if a link in a skills folder points to it.
     if !is_install_folder(&skill.disk.as_usual(&skills)) || skill.entry.skills_folder.is_installed()
     {
         return None;

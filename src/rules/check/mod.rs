@@ -22,7 +22,7 @@ pub mod structure;
 use super::{Diagnostic, Subject};
 use crate::catalog::Rule;
 
-/// `None` means that the check does not apply, which is not a pass.
+/// `None` means that the check does not apply, which `audit` counts as skipped and not as passed.
 pub type Check = fn(&Subject, &Rule) -> Option<Vec<Diagnostic>>;
 
 /// The result of a check that finds one thing if `is_wrong`.

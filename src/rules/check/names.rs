@@ -1,4 +1,4 @@
-//! Names that are not what they seem, or that Claude Code has a use for.
+//! Names with look-alike characters, and names of skills that come with Claude Code.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -40,7 +40,7 @@ pub fn lookalike(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     });
     let message = |c: char| {
         format!(
-            "the name holds U+{:04X}, which is invisible or looks like another character",
+            "the name contains U+{:04X}, which is invisible or looks like another character",
             u32::from(c)
         )
     };

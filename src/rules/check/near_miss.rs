@@ -1,5 +1,5 @@
-//! Names of tools and models that are a slip away from a real one. Both lists grow, so a name that
-//! is merely unknown is no fault.
+//! Names of tools and models that look like a typing mistake for a real one. New ones appear
+//! often, so a name that is merely unknown is not reported.
 
 use std::sync::LazyLock;
 
@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::found;
 use crate::catalog;
 use crate::catalog::{Action, Rule, RuleId, list_items};
-use crate::rules::wording::{excerpt, first_few};
+use crate::rules::wording::{excerpt, listed};
 use crate::rules::{Diagnostic, Subject};
 
 /// The one of `known` that `typed` misspells, if it is none of them.
@@ -17,8 +17,8 @@ pub fn meant<'a>(typed: &str, known: &'a [String]) -> Option<&'a str> {
         return None;
     }
     let letters = typed.replace(['_', '-'], "").to_lowercase();
-    // In a short name one letter makes another word, unless two have changed places.
-    let slips = |name: &str| {
+    // In a short name, one different letter makes another word. Only swaps and doubling count there.
+    let typo_count = |name: &str| {
         let most = name.len().min(10) / 5;
         if letters.chars().count().abs_diff(name.len()) > most.max(1) {
             return None;
@@ -29,7 +29,7 @@ pub fn meant<'a>(typed: &str, known: &'a [String]) -> Option<&'a str> {
         let is_doubled = distance == 1 && undoubled(&letters) == undoubled(&name);
         if distance <= most || is_swap || is_doubled { Some(distance) } else { None }
     };
-    let near = known.iter().filter_map(|name| Some((slips(name)?, name.as_str())));
+    let near = known.iter().filter_map(|name| Some((typo_count(name)?, name.as_str())));
     near.min().map(|(_, name)| name)
 }
 
@@ -45,7 +45,7 @@ struct Tools {
     newer: Vec<String>,
 }
 
-/// Those of the pass that renames `tools`, and the ones that came later.
+/// The tools that the pass `tools-to-allowed-tools` knows, and the newer ones.
 pub fn known_tools() -> &'static [String] {
     static TOOLS: LazyLock<Vec<String>> = LazyLock::new(|| {
         let Tools { newer } = catalog::settings(&RuleId::MisspelledTool);
@@ -67,16 +67,18 @@ pub fn tools(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     for field in keys.filter_map(|key| file.field(key)) {
         let names = list_items(field.value).unwrap_or_default();
         let names = names.into_iter().filter_map(|item| item.split(['(', ' ', ',']).next());
-        let mut slips: Vec<_> =
+        let mut typos: Vec<_> =
             names.filter_map(|name| Some((name, meant(name, known_tools())?))).collect();
-        slips.dedup();
+        typos.dedup();
         let is_foreign = |name: &str| !is_for_claude && !name.starts_with(char::is_uppercase);
-        let is_doubtful = slips.iter().all(|(name, _)| is_foreign(name));
-        let typed: Vec<&str> = slips.iter().map(|(name, _)| *name).collect();
-        let slips = slips.iter().map(|(name, tool)| format!("{} for `{tool}`", excerpt(name)));
-        let slips: Vec<String> = slips.collect();
-        if !slips.is_empty() {
-            let message = format!("`{}` has {}", field.key, first_few(&slips));
+        let is_doubtful = typos.iter().all(|(name, _)| is_foreign(name));
+        let typed: Vec<&str> = typos.iter().map(|(name, _)| *name).collect();
+        let intended: Vec<&str> = typos.iter().map(|(_, tool)| *tool).collect();
+        if !typos.is_empty() {
+            let noun = if typos.len() == 1 { "tool" } else { "tools" };
+            let (unknown, intended) = (listed(&typed), listed(&intended));
+            let message =
+                format!("unknown {noun} {unknown} in `{}`; did you mean {intended}?", field.key);
             hits.push(Diagnostic::new(field.span, message).about(typed).doubtful(is_doubtful));
         }
     }
@@ -94,11 +96,11 @@ static MODELS: LazyLock<Models> = LazyLock::new(|| catalog::settings(&RuleId::Mi
 pub fn model(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let typed = file.text_of("model")?.to_lowercase();
     let mut words = typed.split(|c: char| !c.is_alphabetic());
-    let slip = words.find_map(|word| Some((word, meant(word, &MODELS.names)?)));
-    found(slip.map(|(word, name)| {
+    let typo = words.find_map(|word| Some((word, meant(word, &MODELS.names)?)));
+    found(typo.map(|(word, name)| {
         Diagnostic::new(
             file.span_of("model"),
-            format!("`model` has {} for `{name}`", excerpt(word)),
+            format!("unknown name {} in `model`; did you mean `{name}`?", excerpt(word)),
         )
     }))
 }

@@ -1,4 +1,4 @@
-//! Spellings that Claude Code takes and some other loader does not.
+//! Ways of writing a field that Claude Code accepts and some other loader does not.
 
 use super::{found, found_if};
 use crate::catalog::{Rule, RuleId, split_list};
@@ -24,7 +24,7 @@ fn field_if(
 }
 
 pub fn tools_not_text(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
-    field_if(skill, TOOLS, Value::is_collection, "is a list, not one text")
+    field_if(skill, TOOLS, Value::is_collection, "is a list, not a single string")
 }
 
 pub fn has_separating_comma(tools: &str) -> bool {
@@ -40,8 +40,11 @@ pub fn comma_in_tools(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
 pub fn blank_in_tool(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let tools = split_list(skill.text_of(TOOLS)?);
     found(tools.into_iter().find(|tool| tool.contains(' ')).map(|tool| {
-        Diagnostic::new(skill.span_of(TOOLS), format!("the tool {} holds a blank", excerpt(tool)))
-            .about([tool])
+        Diagnostic::new(
+            skill.span_of(TOOLS),
+            format!("the tool {} contains a space", excerpt(tool)),
+        )
+        .about([tool])
     }))
 }
 
@@ -55,7 +58,7 @@ fn is_list_of(value: &Value, fits: impl Fn(&Value) -> bool) -> bool {
 
 pub fn triggers(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let is_wrong = |value: &Value| !is_list_of(value, |item| item.text().is_some());
-    field_if(skill, "triggers", is_wrong, "is not a list of texts")
+    field_if(skill, "triggers", is_wrong, "is not a list of strings")
 }
 
 pub fn inputs(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
@@ -79,8 +82,8 @@ pub fn loose_boolean(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     Some(STRICT_BOOLEANS.into_iter().filter_map(check).flatten().collect())
 }
 
-/// A date, or a date and a time, with a part that does not exist.
-fn is_false_date(typed: &str) -> bool {
+/// A date, or a date and a time, that cannot exist, such as 2025-02-30.
+fn is_impossible_date(typed: &str) -> bool {
     let numbers = |text: &str, mark| -> Option<Vec<i16>> {
         text.split(mark).map(|part| part.parse().ok()).collect()
     };
@@ -95,12 +98,12 @@ fn is_false_date(typed: &str) -> bool {
     }
 }
 
-/// The plain values that PyYAML recognises and then cannot build.
+/// The unquoted values that PyYAML takes for a special type and then fails to convert.
 pub fn unbuildable<'a>(draft: &'a Draft) -> Vec<(Path, &'a str)> {
     let mut values = Vec::new();
     draft.root.walk(&mut |path, _| {
         if let Some(Value::Typed(typed)) = draft.value_at(path)
-            && (typed == "=" || typed == "<<" || is_false_date(typed))
+            && (typed == "=" || typed == "<<" || is_impossible_date(typed))
         {
             values.push((path.to_vec(), typed.as_str()));
         }
@@ -118,7 +121,7 @@ pub fn dates_in_metadata(draft: &Draft) -> Vec<Path> {
     };
     block.walk(&mut |below, _| {
         let path = [&[field], below].concat();
-        if matches!(draft.value_at(&path), Some(Value::Typed(typed)) if yaml::is_date(typed) && !is_false_date(typed)) {
+        if matches!(draft.value_at(&path), Some(Value::Typed(typed)) if yaml::is_date(typed) && !is_impossible_date(typed)) {
             paths.push(path);
         }
     });
@@ -132,15 +135,15 @@ pub fn date_in_metadata(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     Some(paths.iter().map(|path| Diagnostic::new(skill.span_at(path), DATE_MESSAGE)).collect())
 }
 
-/// A plain value inside brackets, which PyYAML ends at a `?`.
-fn questioning<'a>(draft: &'a Draft, node: &Node) -> Option<&'a str> {
+/// An unquoted value with a `?` inside brackets. PyYAML ends the value there, and fails.
+fn value_with_question_mark<'a>(draft: &'a Draft, node: &Node) -> Option<&'a str> {
     let mut inner = node.flow()?.entries.iter().flat_map(|entry| match entry {
         FlowEntry::Single(one) => [Some(one), None],
         FlowEntry::Pair(key, value) => [Some(key), value.as_ref()],
     });
     inner.find_map(|node| match node?.kind {
         NodeKind::Plain => Some(draft.slice(node?.span)).filter(|typed| typed.contains('?')),
-        _ => questioning(draft, node?),
+        _ => value_with_question_mark(draft, node?),
     })
 }
 
@@ -148,11 +151,12 @@ pub fn python_raises(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let draft = skill.draft()?;
     let mut values = unbuildable(draft);
     draft.root.walk(&mut |path, item| {
-        let typed = item.leaf().and_then(|leaf| questioning(draft, &leaf.node));
+        let typed = item.leaf().and_then(|leaf| value_with_question_mark(draft, &leaf.node));
         values.extend(typed.map(|typed| (path.to_vec(), typed)));
     });
     let report = |(path, typed): (Path, &str)| {
-        let message = format!("PyYAML raises on the value {}", excerpt(typed));
+        let message =
+            format!("Python's YAML parser, PyYAML, fails on the value {}", excerpt(typed));
         Diagnostic::new(skill.span_at(&path), message).about([typed])
     };
     Some(values.into_iter().map(report).collect())
@@ -164,13 +168,16 @@ pub fn non_ascii_name(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
 }
 
 pub fn reserved_word(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
-    // The check of `audit` says the same, where it is on.
+    // `reserved-name` reports the same fault if it is on.
     if skill.entry.policy.rule(&RuleId::ReservedName).is_some() {
         return None;
     }
     let name = skill.text_of("name")?.to_lowercase();
     found(["claude", "anthropic"].into_iter().find(|word| name.contains(word)).map(|word| {
-        Diagnostic::new(skill.span_of("name"), format!("the name holds the reserved word `{word}`"))
+        Diagnostic::new(
+            skill.span_of("name"),
+            format!("the name contains the reserved word `{word}`"),
+        )
     }))
 }
 

@@ -1,4 +1,4 @@
-//! An agent, held to the schema of the host whose folder it is in.
+//! Checks an agent against the schema of its host, the program whose folder it is in.
 
 use super::found_if;
 use crate::catalog::{Host, Mismatch, Origin, Problem, Rule};
@@ -8,7 +8,7 @@ use crate::rules::wording::{excerpt, listed};
 use crate::rules::{Diagnostic, Subject};
 use crate::syntax::{Span, Value};
 
-/// The frontmatter as the host reads it: as it is if that is YAML, and else as it was meant.
+/// The frontmatter as the host reads it: as written if that is valid YAML, or else as repaired.
 struct Reading<'a, 's> {
     file: &'a Subject<'s>,
     host: &'static Host,
@@ -60,7 +60,7 @@ impl<'a, 's> Reading<'a, 's> {
         }
     }
 
-    /// The host's spelling of the top-level field that the path leads into.
+    /// Advice on how to write, for this host, the top-level field that contains `path`.
     fn remedy(&self, path: &[usize], converted: &[(usize, Option<(String, Value)>)]) -> String {
         let field = converted.iter().find(|(field, _)| path.first() == Some(field));
         let advice = match field.map(|(_, new)| new) {

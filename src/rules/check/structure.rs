@@ -100,7 +100,7 @@ pub fn tags(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         let tag = texts(field.value)
             .into_iter()
             .find_map(|text| Some(&text[pattern.find_iter(text).next()?]))?;
-        let message = format!("{} holds the tag {}", excerpt(field.key), excerpt(tag));
+        let message = format!("{} contains the tag {}", excerpt(field.key), excerpt(tag));
         Some(Diagnostic::new(field.span, message).about([tag]))
     };
     Some(skill.fields().filter(|field| field.key != "description").filter_map(hit).collect())
@@ -120,7 +120,7 @@ pub fn long_body(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let first_past = lines(skill.text, skill.original.body()).nth(limit);
     let by_lines = first_past.map(|line| {
         let length = skill.body().lines().count();
-        let message = format!("the body has {length} lines, over the {limit} advised");
+        let message = format!("the body has {length} lines, over the recommended limit of {limit}");
         Diagnostic::new(line.content, message)
     });
     found(by_lines.or_else(|| too_many_tokens(skill)))
@@ -130,7 +130,8 @@ fn too_many_tokens(skill: &Subject) -> Option<Diagnostic> {
     let limit = skill.entry.policy.body_tokens.unwrap_or(BODY.tokens);
     let total = Some(tokens::estimate(skill.body())).filter(|total| *total > limit)?;
     let (total, limit) = (thousands(total), thousands(limit));
-    let message = format!("the body has about {total} tokens, over the {limit} advised");
+    let message =
+        format!("the body has about {total} tokens, over the recommended limit of {limit}");
     let first = lines(skill.text, skill.original.body()).find(|it| !it.text.trim().is_empty())?;
     Some(Diagnostic::new(first.content, message))
 }
@@ -182,7 +183,7 @@ pub fn unmentioned_references(skill: &Subject, _: &Rule) -> Option<Vec<Diagnosti
 pub fn unmentioned_count(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let number = unmentioned(skill)?.count();
     let all = count(references(skill).count(), "reference file");
-    let message = format!("the body leaves out {number} of {all}");
+    let message = format!("the body never mentions {number} of {all}");
     found_if(number > 0, || Diagnostic::new(Span::at(0), message))
 }
 
@@ -203,7 +204,13 @@ pub fn phases(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let open = phases.iter().filter(|phase| !PHASES.gate.is_match(markdown.slice(phase.section)));
     (phases.len() >= PHASES.phases).then(|| {
         open.map(|phase| {
-            Diagnostic::new(phase.span, format!("{} has no gate", excerpt(&phase.text)))
+            Diagnostic::new(
+                phase.span,
+                format!(
+                    "the phase {} does not say what must be true before the next one starts",
+                    excerpt(&phase.text)
+                ),
+            )
         })
         .collect()
     })
@@ -237,7 +244,7 @@ pub fn destructive(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let hit = |(_, row, range): (usize, Span, std::ops::Range<usize>)| {
         let span = Span::new(row.start + range.start, row.start + range.end);
         let command = excerpt(span.of(skill.text));
-        Diagnostic::new(span, format!("{command} has no confirmation within {reach} lines"))
+        Diagnostic::new(span, format!("{command} is destructive, and nothing within {reach} lines asks the user to confirm it"))
             .about([span.of(skill.text)])
     };
     Some(unguarded.map(hit).collect())

@@ -1,4 +1,4 @@
-//! The manifests against their documented form, and against each other.
+//! Checks the manifests against their documented form, and against each other.
 
 use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
@@ -19,7 +19,7 @@ const RULE: RuleId = RuleId::InvalidManifest;
 struct Table {
     plugin: Vec<Field>,
     marketplace: Vec<Field>,
-    /// Besides those of a plugin.
+    /// The fields that a marketplace's entry has in addition to a plugin's.
     entry: Vec<Field>,
 }
 
@@ -51,7 +51,7 @@ enum Holds {
 }
 
 impl Holds {
-    /// What it takes, if `value` is something else.
+    /// A description of the expected type, if `value` has another type.
     fn mismatch(self, value: &Value) -> Option<&'static str> {
         let is_paths = value.is_string()
             || value.as_array().is_some_and(|all| all.iter().all(Value::is_string));
@@ -124,7 +124,11 @@ pub fn between_manifests(layout: &Layout) -> Vec<Diagnostic> {
     if let Some(key) = listed.filter(|_| entry.json()["strict"] == false) {
         let message = format!("`strict` is false, but the plugin's plugin.json has `{key}` too");
         let conflict = entry.fault(RULE, &["strict"], message, Severity::Error);
-        found.push(conflict.help("Remove `strict`, or list the components in this entry alone."));
+        found.push(
+            conflict.help(
+                "Remove `strict`, or list the skills, agents and commands only in this entry.",
+            ),
+        );
     }
     // Several entries may each take a part of one folder, and cannot all have its name.
     let sharing = Definition::entries(&entry.manifest).filter(|it| it.source() == entry.source());

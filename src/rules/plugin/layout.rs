@@ -17,7 +17,7 @@ pub struct Manifests {
 }
 
 impl Manifests {
-    /// `top` is the folder that holds `.claude-plugin`.
+    /// `top` is the folder that contains `.claude-plugin`.
     pub fn read(top: &Path, disk: &dyn Disk) -> Self {
         let [own, marketplace] = [OWN, MARKETPLACE].map(|name| Manifest::read(top, name, disk));
         let mut plugins = Vec::new();
@@ -72,11 +72,11 @@ impl Layout {
         disk: &dyn Disk,
     ) -> Self {
         let layout = Self { root, own: own.map(Definition::whole), entry, places: Arc::default() };
-        let places = Component::ALL.map(|component| layout.work_out(component, disk));
+        let places = Component::ALL.map(|component| layout.find_places(component, disk));
         Self { places: Arc::new(places), ..layout }
     }
 
-    fn work_out(&self, component: Component, disk: &dyn Disk) -> Vec<PathBuf> {
+    fn find_places(&self, component: Component, disk: &dyn Disk) -> Vec<PathBuf> {
         let listed_in = |definition: &Option<Definition>| -> Vec<PathBuf> {
             let paths = definition.iter().flat_map(|it| it.paths(component.key()));
             paths.filter_map(|(_, typed)| below(&self.root, typed)).collect()
@@ -102,14 +102,14 @@ impl Layout {
         &self.places[component as usize]
     }
 
-    /// Whether `folder` is in the plugin, or holds the plugin's own folder.
+    /// Whether `folder` is in the plugin, or is the parent of the plugin's folder.
     pub fn is_near(&self, folder: &Path) -> bool {
         folder.starts_with(&self.root) || self.root.parent() == Some(folder)
     }
 
     pub fn loads(&self, component: Component, file: &Path) -> bool {
         let is_in = |place: &PathBuf| match component {
-            // A path to a skill's file loads nothing, which is reported at that path.
+            // A path to SKILL.md itself counts too, since the manifest already gets a warning for it.
             Component::Skills => file.ancestors().take(3).any(|above| above == place),
             _ => file.starts_with(place) && (*place != self.root || file.parent() == Some(place)),
         };
@@ -122,13 +122,13 @@ impl Layout {
         definitions.into_iter().find_map(|definition| definition.json()["name"].as_str())
     }
 
-    /// Whether it is on where `enabledPlugins` does not name it.
+    /// Whether the plugin is enabled if `enabledPlugins` does not mention it.
     pub fn is_on_by_default(&self) -> bool {
         let mut definitions = self.entry.iter().chain(&self.own);
         definitions.find_map(|it| it.json()["defaultEnabled"].as_bool()).unwrap_or(true)
     }
 
-    /// The definition that a person would add a component to.
+    /// The definition that the author would add a component to.
     pub fn definition_of(&self, component: Component) -> Option<&Definition> {
         let all = || self.entry.iter().chain(&self.own);
         all().find(|definition| !definition.json()[component.key()].is_null()).or(all().last())

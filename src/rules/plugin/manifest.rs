@@ -1,4 +1,4 @@
-//! One manifest as JSON, and the places in its text.
+//! One manifest as JSON, and the positions of its values in the text.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -18,7 +18,7 @@ pub const MARKETPLACE: &str = "marketplace.json";
 #[derive(Debug)]
 pub struct Manifest {
     pub file: SourceFile,
-    /// The folder that holds `.claude-plugin`.
+    /// The folder that contains `.claude-plugin`.
     pub top: PathBuf,
     /// `null` if the text is not JSON.
     pub json: Value,
@@ -36,7 +36,7 @@ impl Manifest {
         Some(Arc::new(Self { file: (path, text), top: top.to_owned(), json, syntax_fault }))
     }
 
-    /// The value that these keys and indices lead to, or the nearest above it. For a list or an
+    /// The span of the value at these keys and indices, or of its nearest parent. For a list or an
     /// object it is the opening bracket.
     fn span_at(&self, steps: &[&str]) -> Span {
         let tree =
@@ -45,7 +45,7 @@ impl Manifest {
         let mut value = &root;
         for step in steps {
             let inner = match value {
-                // Of a repeated key, the last counts.
+                // If a key is repeated, the last one counts.
                 ast::Value::Object(object) => object
                     .properties
                     .iter()
@@ -64,7 +64,7 @@ impl Manifest {
     }
 }
 
-/// A syntax error at its place.
+/// A diagnostic at the position of a JSON syntax error.
 pub fn json_fault(text: &str, error: &serde_json::Error) -> Diagnostic {
     let line = lines(text, Span::new(0, text.len())).take(error.line()).last();
     let column = error.column().saturating_sub(1);

@@ -13,7 +13,7 @@ pub use layout::{Component, Layout, Manifests};
 pub use manifest::{Definition, Manifest, json_fault};
 pub use paths::as_typed;
 
-/// The folder that holds both manifests.
+/// The folder that contains both manifests.
 pub const FOLDER: &str = ".claude-plugin";
 
 pub fn is_manifest(path: &Path) -> bool {
@@ -21,9 +21,9 @@ pub fn is_manifest(path: &Path) -> bool {
     [manifest::OWN, manifest::MARKETPLACE].iter().any(is_called)
 }
 
-/// The plugins whose manifests lie in or above `folder`, nearest first.
+/// The plugins whose manifests are in or above `folder`, nearest first.
 pub fn around(folder: &Path, disk: &dyn Disk) -> Vec<Layout> {
-    /// No manifest points deeper.
+    /// How many parent folders are searched. Real manifests do not point deeper than this.
     const DEEPEST: usize = 8;
     let mut layouts: Vec<Layout> = Vec::new();
     for manifests in folder.ancestors().take(DEEPEST).filter_map(|above| disk.manifests(above)) {
@@ -36,7 +36,7 @@ pub fn around(folder: &Path, disk: &dyn Disk) -> Vec<Layout> {
     layouts
 }
 
-/// What is wrong in one definition of a plugin. An error means that the plugin surely stops.
+/// What is wrong in one definition of a plugin. An error means that the plugin certainly fails to load.
 fn faults_of(definition: &Definition, root: Option<&Path>, disk: &dyn Disk) -> Vec<Diagnostic> {
     let mut found = form::of_plugin(definition);
     found.extend(paths::of_plugin(definition, root, disk));

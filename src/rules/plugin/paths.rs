@@ -1,4 +1,4 @@
-//! The manifests' paths against the disk.
+//! Checks the manifests' paths against the disk.
 
 use std::path::{Path, PathBuf};
 
@@ -51,7 +51,7 @@ fn of_form(typed: &str) -> Option<Problem> {
         problem(
             Error,
             "has `..`, which a manifest may not use",
-            "Move it below this folder, or link to it from there.",
+            "Move the target into the plugin's or marketplace's folder, or put a symbolic link to it there.",
         )
     } else if typed.starts_with("./") {
         None
@@ -79,7 +79,9 @@ fn of_source(entry: &Definition, typed: &str, disk: &dyn Disk) -> Option<Problem
     let wrong_form = if is_bare_name { None } else { of_form(typed) };
     wrong_form.or_else(|| match entry.source()? {
         root if disk.is_dir(&root) => None,
-        root if disk.is_file(&root) => problem(Error, "is a file", "Name the plugin's folder."),
+        root if disk.is_file(&root) => {
+            problem(Error, "is a file", "Give the plugin's folder instead.")
+        }
         root => problem(Error, "does not exist", suggestion(&root, top, top, disk)),
     })
 }
@@ -102,13 +104,13 @@ fn of_component(
             problem(
                 Warning,
                 "is a file, so no skill loads from it",
-                format!("Name its folder: {folder}."),
+                format!("Give its folder instead: {folder}."),
             )
         }
         Component::Skills if !has_skill(&path) && !disk.entries(&path).iter().any(has_skill) => {
             let is_deeper = disk.files_below(&path).any(|file| is_skill_file(&file));
             let help = if is_deeper {
-                "List the folders below it that hold the skills."
+                "List the folders below it that contain the skills."
             } else {
                 "Remove it."
             };
@@ -116,7 +118,7 @@ fn of_component(
         }
         Component::Agents if disk.is_dir(&path) => problem(
             Warning,
-            "is a folder, which is reported to stop the plugin from installing",
+            "is a folder; users report that the plugin then fails to install",
             "List each agent's file. For the default folder, `agents/`, remove the field.",
         ),
         Component::Commands
@@ -132,7 +134,7 @@ fn markdown_below(folder: &Path, disk: &dyn Disk) -> impl Iterator<Item = PathBu
     disk.files_below(folder).filter(|file| file.extension().is_some_and(|end| end == "md"))
 }
 
-/// As a manifest would have it.
+/// `path` as a manifest would write it: relative to `base`, and starting with `./`.
 pub fn as_typed(path: &Path, base: &Path) -> Option<String> {
     let parts: Vec<_> =
         path.strip_prefix(base).ok()?.iter().map(|it| it.to_string_lossy()).collect();
@@ -149,7 +151,7 @@ fn suggestion(dead: &Path, base: &Path, top: &Path, disk: &dyn Disk) -> String {
     }
 }
 
-/// Something of the same name elsewhere below `base`, or else of a like name in the same folder.
+/// Something of the same name elsewhere below `base`, or else of a similar name in the same folder.
 fn likely_meant(dead: &Path, base: &Path, disk: &dyn Disk) -> Option<PathBuf> {
     /// A suggestion is not worth a long search.
     const MOST_FILES: usize = 5000;
@@ -168,7 +170,7 @@ fn likely_meant(dead: &Path, base: &Path, disk: &dyn Disk) -> Option<PathBuf> {
     })
 }
 
-/// Components that lie where the manifests do not look. Skills are reported in their own files.
+/// Components in places that the manifests do not cover. Skills are reported in their own files.
 pub fn left_out(layout: &Layout, disk: &dyn Disk) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for component in Component::ALL {
@@ -181,7 +183,7 @@ pub fn left_out(layout: &Layout, disk: &dyn Disk) -> Vec<Diagnostic> {
             && !layout.places(component).iter().any(|it| it.starts_with(&hidden))
         {
             let message =
-                format!("`{key}/` is inside `.claude-plugin`, where nothing is loaded from");
+                format!("`{key}/` is inside `.claude-plugin`, so Claude Code does not load it");
             found.push(report(message).help("Move it up, beside `.claude-plugin`."));
         }
         // Where several entries share the folder, the others may list the rest.
@@ -203,8 +205,10 @@ pub fn left_out(layout: &Layout, disk: &dyn Disk) -> Vec<Diagnostic> {
         let names: Vec<String> =
             unlisted.filter_map(|file| as_typed(&file, &layout.root)).collect();
         if !names.is_empty() {
-            let message =
-                format!("`{key}` replaces the folder `{key}/`, and leaves out {}", listed(&names));
+            let message = format!(
+                "only the files in `{key}` are loaded from `{key}/`, and that list leaves out {}",
+                listed(&names)
+            );
             found.push(report(message).help("Add each file to the list, or remove the field."));
         }
     }

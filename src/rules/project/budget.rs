@@ -1,4 +1,4 @@
-//! Whether all the descriptions that an agent lists fit the room that it gives them.
+//! Whether all the descriptions that an agent lists fit its budget, a limit on their total length.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 
 use serde::Deserialize;
 
-use super::{Collector, Left, Profile, Project};
+use super::{Access, Collector, Profile, Project};
 use crate::catalog;
 use crate::catalog::{Budget, Loader, RuleId};
 use crate::rules::check::listing;
@@ -34,7 +34,7 @@ pub struct Budgets {
     pub claude_fraction: Option<f64>,
     pub claude_characters: Option<usize>,
     pub claude_longest: Option<usize>,
-    /// By the id of any other agent.
+    /// The budgets of the other agents, in tokens, by the agent's id.
     pub own_tokens: HashMap<&'static str, usize>,
 }
 
@@ -92,7 +92,7 @@ impl Agent {
         &self.budget().consequence
     }
 
-    /// Whether it finds the file where it lies.
+    /// Whether the agent reads the folder that the file is in.
     pub fn finds(self, file: &Profile) -> bool {
         let folder = file.skills_folder();
         let is_in_plugin = folder.plugin.as_ref().is_some_and(|plugin| plugin.is_installed);
@@ -125,7 +125,7 @@ impl Budgets {
         users_own.or(fallback).unwrap_or(of_context(agent.budget().share))
     }
 
-    /// What the file takes of the agent's listing. It is 0 for one that is not listed.
+    /// How many characters of the agent's budget the file uses. It is 0 if the file is not listed.
     pub fn cost(&self, agent: Agent, file: &Profile) -> usize {
         self.cost_if_cut(agent, file, usize::MAX)
     }
@@ -155,9 +155,9 @@ impl Budgets {
         let longest = self.claude_longest.unwrap_or(longest);
         let saved = limits::length(&file.description).saturating_sub(most);
         let listing = limits::length(&file.listing).saturating_sub(saved);
-        match file.switch.as_ref().map(|switch| switch.left) {
+        match file.switch.as_ref().map(|switch| switch.access) {
             None if is_listed => name + listing.min(longest),
-            Some(Left::Name) if is_listed => name,
+            Some(Access::NameOnly) if is_listed => name,
             _ => 0,
         }
     }
@@ -172,7 +172,7 @@ impl Budgets {
         Usage { agent, limit: self.limit(agent), costs }
     }
 
-    /// What is installed, and those of `listed` that are not, as if they were.
+    /// The usage of the installed skills, as if the skills in `listed` were installed too.
     pub fn with_published<'a>(
         &self,
         agent: Agent,
@@ -204,7 +204,7 @@ impl Budgets {
     }
 }
 
-/// `None` for what is installed for every project.
+/// The project that the file is installed in. `None` if it is installed for every project.
 fn project_of(file: &Profile) -> Option<&Path> {
     let folder = file.skills_folder();
     let place = folder.place.filter(|place| !place.is_personal)?;
@@ -227,7 +227,7 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
         .map(|(cost, file)| format!("{} ({})", excerpt(&file.full_name()), thousands(*cost)))
         .collect();
     let message = format!(
-        "the {} that {} lists here take {} characters, {} over its budget of {}, so {}. The costliest: {}",
+        "the {} that {} lists here take {} characters, {} over its budget of {}, so {}. The longest: {}",
         count(usage.costs.len(), "description"),
         usage.agent.name(),
         thousands(usage.total()),
@@ -236,13 +236,13 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
         usage.agent.consequence(),
         named.join(", "),
     );
-    // By their number, since Codex's total depends on where the project is checked out.
+    // A baseline stores the number of skills, since Codex's total depends on the project's path.
     let extent = Extent::Amount(usage.costs.len());
     let found = Diagnostic::new(costliest.description_span, message).of(RULE).extent(extent);
     if costliest.entry.role == Role::Named {
         return collector.report(costliest, found);
     }
-    // A plugin's own warnings are not the user's concern, but the room that it takes is.
+    // Warnings in a downloaded plugin are normally hidden, but this one affects the user's skills.
     let file = (costliest.path().to_owned(), Arc::clone(&costliest.text));
     collector.report_in(&file, &costliest.entry.policy, found);
 }

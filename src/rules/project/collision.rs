@@ -1,4 +1,4 @@
-//! Whether a skill's name survives beside the others that one agent sees.
+//! Name clashes between the skills and commands that one agent sees.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::OsStr;
@@ -36,7 +36,7 @@ fn is_claude(skill: &Profile, source: Source) -> bool {
     skill.skills_folder().is_claude && skill.skills_folder().source == source
 }
 
-/// Gives each of Claude Code's skills the slash command that is left for it.
+/// Works out the slash command of each Claude Code skill whose name another skill already has.
 pub fn mark_taken_names(project: &mut Project, _: &mut Collector) {
     let (all, here) = (&mut project.profiles, project.disk.absolute(Path::new(".")));
     let is_in_project =
@@ -87,8 +87,10 @@ pub fn mark_shadowed(project: &mut Project, collector: &mut Collector) {
         let Some(winner) = winner_over(file, rivals) else { continue };
         losers.push((index, winner.path().to_owned()));
         if file.is_command() {
-            let message =
-                format!("this skill is used in place of the command {}", disk.shown(file.path()));
+            let message = format!(
+                "this skill has the same name as the command {}, and is used instead of it",
+                disk.shown(file.path())
+            );
             collector.report(
                 winner,
                 Diagnostic::new(winner.name_span, message).of(RuleId::ShadowedCommand),
@@ -96,7 +98,7 @@ pub fn mark_shadowed(project: &mut Project, collector: &mut Collector) {
         } else {
             let place = disk.shown(winner.path());
             let message = format!(
-                "the personal skill {place} has this folder's name, and is used in its place"
+                "the personal skill {place} has the same folder name, and is used instead of this skill"
             );
             collector.report(file, Diagnostic::new(file.name_span, message).of(RuleId::Shadowed));
         }
@@ -121,7 +123,8 @@ fn winner_over<'a>(file: &Profile, rivals: &[&'a Profile]) -> Option<&'a Profile
     personal.or(beside).or(project)
 }
 
-/// The folder whose skills share their names: the loader's own, if the one that it is for looks deep.
+/// The folder in which names must be unique. For a loader that searches subfolders, that is its
+/// top folder of skills.
 fn loaded_together(skill: &Profile) -> &Path {
     let SkillsFolder { folder, place, .. } = skill.skills_folder();
     let is_seen_by = |place: &Place| {
@@ -158,7 +161,7 @@ fn duplicate_names<'a>(
             let message = if rival.name == skill.name {
                 format!("{place} has the same name, {name}")
             } else {
-                format!("the name {name} of {place} likely counts as the same")
+                format!("{place} has the name {name}, which probably counts as the same name")
             };
             let found = Diagnostic::new(skill.name_span, message).of(RuleId::DuplicateName);
             collector.report(skill, found.about([&rival.name]).doubtful(are_variants));

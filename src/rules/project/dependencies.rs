@@ -10,7 +10,7 @@ use crate::rules::wording::{did_you_mean, excerpt};
 use crate::rules::{Diagnostic, Source};
 use crate::syntax::Span;
 
-/// Past this many names, the search for a near one would no longer be linear.
+/// Past this many names, searching for a similar one would be too slow.
 pub const MOST_TO_SUGGEST: usize = 500;
 
 /// Every skill and command by its name and by its folder's.
@@ -23,7 +23,7 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
     let skills = &project.profiles;
     let names = Names::of(skills);
     for (index, skill) in skills.iter().enumerate().filter(|(_, skill)| skill.is_checked) {
-        // What its users have installed is unknown.
+        // For a skill that is only published, its users may have the missing dependency.
         let is_published = !skill.skills_folder().is_installed();
         for (name, span) in
             skill.depends_on.iter().filter(|(name, _)| !names.exists(name, Some(skill)))
@@ -96,7 +96,7 @@ impl<'a> Names<'a> {
         Self { skills, called }
     }
 
-    /// The skill that `name` means to `from`: one on its own folder, or else any that it can see.
+    /// The skill that `name` means to `from`: one in the same folder, or else any that it can see.
     fn find(&self, name: &str, from: Option<&Profile>) -> Option<usize> {
         let found = self.called.get(name.rsplit(':').next()?)?.iter().copied();
         let is_visible = |&index: &usize| {
@@ -138,7 +138,7 @@ impl<'a> Names<'a> {
     }
 
     fn absent(&self, name: &str) -> String {
-        format!("{}, which is no visible skill{}", excerpt(name), self.nearest(name))
+        format!("{}, but no skill with that name was found{}", excerpt(name), self.nearest(name))
     }
 
     /// Whether `name` means a skill that is installed with `from`, and every such skill is manual.
@@ -166,8 +166,10 @@ impl<'a> Names<'a> {
                 && seen.insert((&one.name, one.file.as_ref().map(|file| &file.0)))
         });
         let hit = |one: &Reference| {
-            let message =
-                format!("this calls {}, which has `disable-model-invocation`", excerpt(&one.name));
+            let message = format!(
+                "this calls the skill {}, but its `disable-model-invocation` stops the model from doing so",
+                excerpt(&one.name)
+            );
             let found = Diagnostic::new(one.span, message).about([&one.name]).at_most(one.at_most);
             Diagnostic { file: one.file.clone(), ..found }.of(references::MANUAL_RULE)
         };

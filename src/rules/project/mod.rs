@@ -1,4 +1,4 @@
-//! The checks between files. Each file has left a [`Profile`] for them.
+//! The checks between files. They work on the [`Profile`] of each file.
 
 pub mod budget;
 pub mod collision;
@@ -19,17 +19,17 @@ use super::{Diagnostic, Directives, Disk, Entry, Graded, Role, SourceFile, Troub
 use crate::catalog::{Policy, RuleId, Severity};
 use crate::syntax::Span;
 
-pub use profile::{Left, Profile, Switch};
+pub use profile::{Access, Profile, Switch};
 
 pub struct Project<'a> {
     pub profiles: Vec<Profile>,
-    /// Each `team.json` and `.claude` folder that was named or met.
+    /// Each `team.json` and `.claude` folder that was named or found.
     pub team_roots: &'a [(PathBuf, Arc<Policy>)],
     /// Each folder whose `.claude-plugin` is to be checked.
     pub manifests: &'a [(PathBuf, Arc<Policy>)],
     /// Each folder called `skills` that was searched, and each loose file in one that was named.
     pub searched: &'a [(PathBuf, Arc<Policy>)],
-    /// `None` if only single files were named, which says nothing of the whole set.
+    /// `None` if only single files were named, so that the total is not known.
     pub budgets: Option<budget::Budgets>,
     /// The rule and prompt files that `references` under `[lint]` names.
     pub referring_files: Vec<(SourceFile, Arc<Policy>)>,
@@ -40,7 +40,7 @@ pub struct Project<'a> {
 pub struct Collector {
     pub files: BTreeMap<PathBuf, (Arc<str>, Vec<Graded>)>,
     pub troubles: Vec<Trouble>,
-    /// How many of a team or a plugin were checked.
+    /// How many manifests of teams and plugins were checked.
     pub manifests: usize,
 }
 
@@ -67,7 +67,7 @@ impl Collector {
         }
     }
 
-    /// A link that leads nowhere is a fault of the project, and no failure of the run.
+    /// A dangling link becomes a finding, since it is the project's fault. Other troubles stay as they are.
     pub fn report_trouble(&mut self, trouble: Trouble, policy: &Policy) {
         if !trouble.is_dangling {
             return self.troubles.push(trouble);

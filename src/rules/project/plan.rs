@@ -4,13 +4,13 @@ use super::Profile;
 use super::budget::{Agent, Budgets, Usage};
 use crate::syntax::limits;
 
-/// Less leaves no room to say what a skill does and when to use it.
+/// A shorter description has no room to say what a skill does and when to use it.
 const SHORTEST_USEFUL: usize = 80;
 
 pub struct Plan<'a> {
     /// The setting that gives the descriptions enough room, and its value.
     pub setting: (&'static str, String),
-    /// What they then take of the context.
+    /// How many tokens of the context they then use.
     pub tokens: usize,
     /// The costliest skills, and the value in `skillOverrides` with which the rest fit.
     pub overrides: Option<(Vec<&'a Profile>, &'static str)>,
@@ -46,7 +46,7 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// `remaining` is what a skill still costs with the override. Overrides do not reach a plugin.
+/// `remaining` is what a skill still costs with the override. They do not apply to plugins.
 fn overridden<'a>(
     usage: &Usage<'a>,
     value: &'static str,

@@ -31,7 +31,7 @@ pub fn check_manifests(project: &mut Project, collector: &mut Collector) {
 pub fn mark_skills(project: &mut Project, collector: &mut Collector) {
     let disk = project.disk;
     // By the plugin's folder and name.
-    let mut stops: HashMap<(PathBuf, Option<String>), Option<String>> = HashMap::new();
+    let mut failures: HashMap<(PathBuf, Option<String>), Option<String>> = HashMap::new();
     let is_published =
         |skill: &&mut Profile| skill.kind().is_skill() && skill.skills_folder().place.is_none();
     for skill in project.profiles.iter_mut().filter(is_published) {
@@ -50,9 +50,10 @@ pub fn mark_skills(project: &mut Project, collector: &mut Collector) {
         let (layout, name) = (&layouts[at], layouts[at].name().map(str::to_owned));
         skill.namespace = name.clone().or(skill.namespace.take());
         if skill.entry.policy.exhaustive {
-            let stop =
-                stops.entry((layout.root.clone(), name)).or_insert_with(|| stop(layout, disk));
-            skill.not_loaded = stop.clone().map(|reason| (RuleId::InvalidManifest, reason));
+            let failure = failures
+                .entry((layout.root.clone(), name))
+                .or_insert_with(|| load_failure(layout, disk));
+            skill.not_loaded = failure.clone().map(|reason| (RuleId::InvalidManifest, reason));
         }
     }
     let is_asked = |it: &&mut Profile| it.is_agent() && it.entry.policy.exhaustive;
@@ -66,7 +67,7 @@ pub fn mark_skills(project: &mut Project, collector: &mut Collector) {
 fn agent_not_loaded(file: &Path, disk: &dyn Disk) -> Option<(RuleId, String)> {
     let layouts = plugin::around(file.parent()?, disk);
     if let Some(layout) = layouts.iter().find(|it| it.loads(Component::Agents, file)) {
-        return Some((RuleId::InvalidManifest, stop(layout, disk)?));
+        return Some((RuleId::InvalidManifest, load_failure(layout, disk)?));
     }
     let layout = layouts.iter().find(|it| file.starts_with(it.root.join("agents")))?;
     let manifest = disk.shown(&layout.definition_of(Component::Agents)?.manifest.file.0);
@@ -89,7 +90,7 @@ fn left_out_at_root(
     Some((reason.to_owned(), found.of(RuleId::NotInPlugin).doubtful(true)))
 }
 
-fn stop(layout: &Layout, disk: &dyn Disk) -> Option<String> {
+fn load_failure(layout: &Layout, disk: &dyn Disk) -> Option<String> {
     let Diagnostic { file, span, message, .. } = plugin::fatal_fault(layout, disk)?;
     let (path, text) = file?;
     let line = Locator::new(&text).locate(span).line;
@@ -114,8 +115,8 @@ fn left_out(skill: &Profile, layouts: &[Layout], disk: &dyn Disk) -> Option<(Str
     let is_set_apart = skill.folder.starts_with(['.', '_']) || disk.manifests(own).is_some();
     let layout = layouts.iter().find(is_meant).filter(|_| !is_set_apart)?;
     let manifest = disk.shown(&layout.definition_of(Component::Skills)?.manifest.file.0);
-    let reason = format!("the plugin of {manifest} does not load a skill from this place");
-    // Deeper down it may be a sample, or a topic of another skill.
+    let reason = format!("the plugin defined in {manifest} does not load this skill's folder");
+    // Deeper down it may be a sample, or part of another skill.
     let is_doubtful = !has_loaded_neighbours(layout);
     let typed = plugin::as_typed(own, &layout.root)?;
     let found = Diagnostic::new(skill.name_span, reason.clone())

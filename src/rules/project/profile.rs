@@ -17,13 +17,13 @@ pub struct Profile {
     pub text: Arc<str>,
     /// Its slash command, without a plugin's namespace.
     pub name: String,
-    /// Its plugin, or the part of a repository in which it clashes with another.
+    /// The prefix of its slash command: its plugin, or its subproject if its name clashes.
     pub namespace: Option<String>,
-    /// Whether another skill's folder has its `name`, so that only its own folder's invokes it.
+    /// Whether another skill's folder has its `name`, so that it is invoked by its folder's name.
     pub is_name_taken: bool,
-    /// The setting that turns it off.
+    /// The agent's setting that restricts it or turns it off.
     pub switch: Option<Switch>,
-    /// Why its plugin does not bring it to Claude Code: the rule, and the cause as a sentence.
+    /// Why Claude Code does not load it with its plugin: the rule, and the cause as a sentence.
     pub not_loaded: Option<(RuleId, String)>,
     pub folder: String,
     pub description: String,
@@ -51,19 +51,19 @@ pub struct Profile {
     pub(super) directives: Directives,
 }
 
-/// How much of a skill a setting leaves.
+/// What a setting still allows for a skill.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Left {
-    Nothing,
-    /// Only a person can invoke it.
-    Command,
+pub enum Access {
+    Off,
+    /// Only the user can invoke it.
+    UserOnly,
     /// The model sees its name, and not its description.
-    Name,
+    NameOnly,
 }
 
 #[derive(Debug, Clone)]
 pub struct Switch {
-    pub left: Left,
+    pub access: Access,
     /// The setting and its file.
     pub reason: String,
 }
@@ -162,14 +162,14 @@ impl Profile {
         self.switched_to_manual.iter().any(|it| it.id == loader)
     }
 
-    /// Whether it lies where no agent has it installed.
+    /// Whether it is outside every agent's folders, as in a repository that publishes skills.
     pub fn is_published(&self) -> bool {
         let folder = self.skills_folder();
         folder.place.is_none() && !folder.plugin.as_ref().is_some_and(|plugin| plugin.is_installed)
     }
 
     pub fn is_off(&self) -> bool {
-        self.switch.as_ref().is_some_and(|switch| switch.left == Left::Nothing)
+        self.switch.as_ref().is_some_and(|switch| switch.access == Access::Off)
     }
 
     /// The names under which the checks between files look for its neighbours.
@@ -183,7 +183,7 @@ impl Profile {
     /// Whether the rule was on, and applied to it.
     pub fn was_judged_by(&self, rule: &Rule) -> bool {
         let is_skipped = self.skipped_rules.iter().any(|skipped| skipped.id == rule.id);
-        // The passes report these, and did not get so far.
+        // The passes report these groups, and they stop early if the fields cannot be read.
         let is_unreached = !self.has_fields && matches!(rule.group, "fields" | "listing");
         self.entry.policy.rule(&rule.id).is_some()
             && !is_skipped
@@ -192,7 +192,7 @@ impl Profile {
     }
 }
 
-/// It reads the disk, so only if a budget or a verdict may ask.
+/// The loaders in which the skill is manual. This reads the disk, so it runs only if needed.
 fn switched_to_manual(skill: &Subject) -> Vec<&'static Loader> {
     let Entry { kind, skills_folder, policy, .. } = skill.entry;
     let is_asked = kind.is_skill() && (skills_folder.place.is_some() || policy.exhaustive);

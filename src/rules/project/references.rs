@@ -1,4 +1,4 @@
-//! Finding the places where a text calls on a skill by name.
+//! Finding the places where a text calls a skill by name.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -22,7 +22,7 @@ pub struct Reference {
     pub name: String,
     pub span: Span,
     pub at_most: Severity,
-    /// Another file than the skill's own.
+    /// The file that it is in, unless that is the skill's own.
     pub file: Option<SourceFile>,
 }
 

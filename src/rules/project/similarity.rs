@@ -65,7 +65,7 @@ fn among(skills_folder: &[&Profile], collector: &mut Collector) {
             let as_written = |word: usize| listing::whole_word(&skill.listing, &index.words[word]);
             let shared: Vec<String> = index.shared(own, other).map(as_written).collect();
             let message = format!(
-                "the description is {:.0}% like that of {}; both claim {}",
+                "the description is {:.0}% similar to that of {}; both use the words {}",
                 likeness * 100.0,
                 excerpt(&skills[other].name),
                 listed(&shared)
@@ -101,7 +101,7 @@ impl Index {
             index.vocabularies.push(vocabulary);
         }
         // The constant keeps a shared word from counting as common in a folder of two or three.
-        // An integer logarithm gives the same score everywhere, and spares loading libm at start.
+        // An integer logarithm gives the same score everywhere, and avoids loading libm at start.
         let weight = |users: &Vec<usize>| {
             f64::from(
                 (1 + (skills.len() + 20) as u128 / users.len() as u128).saturating_pow(4).ilog2(),

@@ -25,7 +25,7 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
     }
 }
 
-/// The installed folder of skills in which a file lies that belongs to no skill.
+/// The installed folder of skills around `file`, if the file is not part of any skill.
 pub fn folder_around<'a>(file: &'a Path, disk: &dyn Disk) -> Option<&'a Path> {
     let own = file.parent()?;
     let folder = own.ancestors().take(2).find(|it| is_install_folder(&disk.as_usual(it)))?;
@@ -41,7 +41,7 @@ fn strays(
     let around = if disk.is_file(searched) { folder_around(searched, disk) } else { None };
     let folder = around.unwrap_or(searched);
     let place = Place::of(&disk.as_usual(folder).join("any/SKILL.md"), None);
-    // Inside a skill, such files are its topics.
+    // Inside a skill, such files are its reference pages.
     let is_topics = folder.ancestors().skip(1).take(2).any(|it| known.contains(it.as_os_str()));
     if is_topics || place.is_some_and(|it| it.is_flat()) {
         return Vec::new();
@@ -51,7 +51,7 @@ fn strays(
     let entries = if around.is_some() { vec![searched.to_owned()] } else { disk.entries(folder) };
     let (skills, others): (Vec<_>, Vec<_>) =
         entries.into_iter().partition(|entry| known.contains(entry.as_os_str()));
-    // Elsewhere, a folder with no skill in it may as well hold pages about skills.
+    // Elsewhere, a folder with no skill in it may just contain documentation about skills.
     let may_be_pages =
         !is_loaded && skills.is_empty() && folder.ancestors().any(|it| it.ends_with("docs"));
     let mut found = Vec::new();
@@ -70,7 +70,7 @@ fn strays(
     found
 }
 
-/// The entry itself, or the files of a folder that is no skill and is not set apart by its name.
+/// The entry itself, or the files of a folder that is not a skill. Folders such as `_shared` are skipped.
 fn loose_files(entry: PathBuf, disk: &dyn Disk) -> Vec<PathBuf> {
     if disk.is_file(&entry) {
         return vec![entry];

@@ -136,7 +136,7 @@ impl Team<'_> {
                         .iter()
                         .any(|(name, _)| name == drain.trim_start_matches('/')) =>
                 {
-                    format!("is drained by {}, which is not in `skills/`", excerpt(drain))
+                    format!("has the `drain` {}, which is not in `skills/`", excerpt(drain))
                 }
                 _ => continue,
             };

@@ -52,7 +52,7 @@ impl Audit {
         self.checks.iter().filter(|checked| checked.outcome == outcome).count()
     }
 
-    /// Only failures count.
+    /// The verdict depends only on the number of failed checks.
     pub fn health(&self) -> Health {
         match self.count(Grade::Fail) {
             0 => Health::Healthy,

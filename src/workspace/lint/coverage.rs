@@ -1,4 +1,4 @@
-//! What a run has looked for, and so what it can say is gone.
+//! Which files and rules a run covered. Only baseline entries for those can be called stale.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};

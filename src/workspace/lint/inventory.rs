@@ -19,12 +19,12 @@ use crate::workspace::{
 
 pub struct Inventory<'a> {
     pub entries: Vec<Entry>,
-    /// Each `team.json` and `.claude` folder that was named or met.
+    /// Each `team.json` and `.claude` folder that was named or found.
     pub team_roots: Vec<(PathBuf, Arc<Policy>)>,
-    /// Each folder called `skills` that was named or met, or that an agent here reads, and each named
+    /// Each folder called `skills` that was named or found, or that an agent here reads, and each named
     /// file in one that belongs to no skill.
     pub searched: Vec<(PathBuf, Arc<Policy>)>,
-    /// Each folder with a `.claude-plugin` that was met, or that a named manifest depends on.
+    /// Each folder with a `.claude-plugin` that was found, or that a named manifest depends on.
     pub manifests: Vec<(PathBuf, Arc<Policy>)>,
     /// Each folder that was named.
     pub roots: Vec<(PathBuf, Arc<Policy>)>,
@@ -32,9 +32,9 @@ pub struct Inventory<'a> {
     pub passed: Vec<FoundFile>,
     pub troubles: Vec<Trouble>,
     pub home: Option<Home>,
-    /// The policy of the first path that has one. It also holds for what has none of its own.
+    /// The policy of the first path that has one. It also applies to files that have none of their own.
     pub policy: Arc<Policy>,
-    /// The neighbours that are read only on demand, and which of them were.
+    /// The neighbours that are read only on demand, and which of them have been read.
     index: Option<(Arc<Index>, HashSet<usize>)>,
     options: &'a LintOptions,
     setups: Vec<Setup>,
@@ -109,7 +109,7 @@ impl<'a> Inventory<'a> {
     }
 
     fn idle_passes(&self) -> Vec<Trouble> {
-        // The other commands select rules for their own ends.
+        // Only `lint` warns: the other commands make their own selection of rules.
         let entries = self.entries.iter().filter(|_| self.options.wanted == Wanted::Named);
         idle_passes(entries.filter_map(|Entry { path, policy, .. }| {
             Some(self.setup(policy)?.config.lint_request(path, policy.target, &self.options.select))
@@ -251,8 +251,7 @@ impl<'a> Inventory<'a> {
                 || (is_skill_file(&path) && (kind == Kind::other() || path.is_symlink()));
             let kind = if is_skill { Kind::skill() } else { kind };
             if kind == Kind::other() && self.options.unsaved.is_some() {
-                let message =
-                    "only a skill, an agent, a command or a rule can be checked without its file";
+                let message = "only a skill, an agent, a command or a rule can be checked from standard input or an unsaved buffer";
                 self.troubles.push(Trouble::error(&path, message));
             } else if plugin::is_manifest(&path) {
                 // A marketplace above it may repeat its name and version.
@@ -283,8 +282,9 @@ impl<'a> Inventory<'a> {
             let all: Vec<_> = self.skills_folders.values().flat_map(Neighbour::all_in).collect();
             return self.add_neighbours(all.iter());
         }
-        let (key, kept) = (self.skills_folders.keys().cloned().collect(), &self.options.kept);
-        let index = kept.get_or_make(key, || {
+        let (key, cache) =
+            (self.skills_folders.keys().cloned().collect(), &self.options.index_cache);
+        let index = cache.get_or_make(key, || {
             self.note_plugins(configs);
             Index::of(self.skills_folders.values())
         });
@@ -333,7 +333,7 @@ impl<'a> Inventory<'a> {
         }
     }
 
-    /// Adds the neighbours that may answer to these names, unless all are there already.
+    /// Adds the neighbours that may have these names, unless every neighbour was added already.
     pub fn add_called<'n>(&mut self, names: impl Iterator<Item = &'n str>) {
         let Some((index, added)) = &mut self.index else { return };
         let index = Arc::clone(index);
@@ -363,7 +363,7 @@ impl<'a> Inventory<'a> {
         self.entries.append(&mut context);
     }
 
-    /// A skill that is linked into the project is judged as installed there, under its own path.
+    /// A skill that is linked into the project is treated as installed there, under its own path.
     fn adopt_project_folders(&mut self, context: &mut [Entry]) {
         let rank =
             |skills_folder: &SkillsFolder| (skills_folder.is_installed(), skills_folder.is_claude);
@@ -400,7 +400,7 @@ fn search(
     let mut search = Search::new(configs, !options.no_ignore).following_installed_links();
     installed.iter().for_each(|folder| search.add(folder, true));
     for path in named {
-        // A manifest is of no kind, but `lint` knows it.
+        // A manifest has no kind, but `lint` checks it, so `--ignore-unknown` must not skip it.
         let is_manifest =
             path.ends_with("team.json") || plugin::is_manifest(&paths::absolute(path));
         search = search.ignoring_unknown(options.ignore_unknown && !is_manifest);

@@ -1,6 +1,6 @@
 //! `lint` and `audit`: what formatting cannot fix.
 //!
-//! Each file is checked alone and in parallel, and leaves a [`Profile`]. The checks between skills
+//! Each file is checked alone and in parallel, and produces a [`Profile`]. The checks between skills
 //! then run on the profiles.
 
 pub mod audit;
@@ -30,7 +30,7 @@ use crate::workspace::config::{ConfigError, Flags};
 use crate::{engine, workspace};
 pub use coverage::Coverage;
 use inventory::Inventory;
-pub use neighbours::Kept;
+pub use neighbours::IndexCache;
 use settings::Switches;
 
 /// What to check. Each setting overrides or adds to the `[lint]` table of `skillfmt.toml`.
@@ -41,9 +41,9 @@ pub struct LintOptions {
     pub select: Vec<String>,
     /// Groups, ids or aliases to leave out.
     pub disable: Vec<String>,
-    /// Whose requirements count.
+    /// The programs that the skills must work in.
     pub target: Option<Target>,
-    /// The least severity that sets [`LintReport::failed`].
+    /// The lowest severity that sets [`LintReport::failed`].
     pub fail_on: Option<FailOn>,
     /// How alike two descriptions may be, from 0 to 1.
     pub overlap: Option<f64>,
@@ -53,26 +53,26 @@ pub struct LintOptions {
     pub home: Option<PathBuf>,
     /// A `skillfmt.toml` to use in place of the nearest.
     pub config: Option<PathBuf>,
-    /// Whether to search what `.gitignore` names.
+    /// Whether to search the files that git ignores.
     pub no_ignore: bool,
     /// Whether to ignore the `skillfmt.toml`, the ignore files and the `# skillfmt:` comments that
-    /// came with the files. `config` still holds.
+    /// came with the files. `config` still applies.
     pub isolated: bool,
     /// The kinds of file to search for, or `all`, in place of those in the settings.
     pub kinds: Vec<String>,
     /// Whether to leave out a named file of no known kind.
     pub ignore_unknown: bool,
-    /// The size of the model's context in tokens, from which the budgets for all descriptions follow.
+    /// The size of the model's context in tokens, which sets the budgets for all descriptions.
     pub context_tokens: Option<usize>,
     pub(crate) purpose: Purpose,
     pub(crate) wanted: Wanted,
-    /// What an earlier run has found out about the neighbours.
-    pub(crate) kept: Kept,
+    /// The indices of neighbouring skills that earlier runs have built.
+    pub(crate) index_cache: IndexCache,
     /// A file's content as an editor or standard input has it.
     pub(crate) unsaved: Option<(PathBuf, Vec<u8>)>,
-    /// Runs what is selected whatever `skillfmt.toml` disables, as a verdict needs.
+    /// Runs the selected rules even if `skillfmt.toml` disables them, as `why` and `list` need.
     pub(crate) exhaustive: bool,
-    /// Reads no skills but the named ones, for rules that compare none.
+    /// Reads only the named skills, for runs with no rule that compares skills.
     pub(crate) alone: bool,
 }
 
@@ -116,7 +116,7 @@ pub struct LintReport {
     pub troubles: Vec<Trouble>,
     /// The number of skills and manifests that were checked.
     pub checked: usize,
-    /// The number of files that were found, and checked for nothing.
+    /// The number of files that were found, but not checked.
     pub skipped: usize,
     /// Whether a finding reaches the `fail-on` severity.
     pub failed: bool,
@@ -200,7 +200,7 @@ pub fn lint(paths: &[impl AsRef<Path>], options: &LintOptions) -> Result<LintRep
     })
 }
 
-/// Checks the inventory's files, and then the neighbours that those turn out to call on.
+/// Checks the inventory's files, and then the neighbours that those turn out to refer to.
 fn check_files(
     inventory: &mut Inventory,
     options: &LintOptions,
@@ -243,7 +243,7 @@ fn check_file(
         },
     };
     let (decoded, setup) = (decode(&bytes), inventory.setup(&entry.policy).ok_or(None)?);
-    // The formatter goes by the real file, and gives one of another name only the safe changes.
+    // If SKILL.md links to a file of another name, the formatter makes only the safe changes.
     let has_another_name = entry.kind.is_skill()
         && !is_skill_file(&entry.real)
         && setup.config.declared_kind(&entry.real).is_none();

@@ -1,7 +1,7 @@
-//! The skills and commands beside the named files, indexed by the names that they answer to.
+//! The skills and commands beside the named files, indexed by their names.
 //!
-//! Checking one file then reads only the few that could clash with it or that it calls on. The
-//! index may offer too many, since each file that it offers is read in earnest.
+//! Checking one file then reads only the few that could clash with it or that it calls. The
+//! index may return too many, which is harmless because each one is then parsed properly.
 
 use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
@@ -45,7 +45,7 @@ impl Neighbour {
         all
     }
 
-    /// `None` for a folder that holds no skill.
+    /// `None` for a folder that contains no skill.
     pub fn file(&self) -> Option<PathBuf> {
         if self.kind.is_skill() {
             RealDisk.skill_file_in(&self.path)
@@ -70,7 +70,7 @@ impl Neighbour {
     }
 }
 
-/// The same for all spellings that a rule could take for one name, with or without a namespace.
+/// One key for all the spellings that a rule could treat as one name, with or without a namespace.
 fn key(name: &str) -> String {
     let name = name.rsplit(':').next().unwrap_or(name);
     let mut key = if name.is_ascii() { name.to_ascii_lowercase() } else { names::folded(name) };
@@ -80,7 +80,7 @@ fn key(name: &str) -> String {
 
 /// The key of whatever looks like a `name` in a file. Parsing each would take too long for a hook.
 pub fn keys_in(file: &Path) -> Option<Vec<String>> {
-    /// The name is nearly always in the first of these.
+    /// How many bytes to read on each try. The first try nearly always finds the name.
     const LENGTHS: [u64; 2] = [512, crate::syntax::limits::FRONTMATTER_BYTES as u64];
     static NAME: LazyLock<Regex> =
         LazyLock::new(|| r"(?mi)^[^\w\n]*name[^\w\n].*(\r?\n[ \t].*)*".to_owned().into());
@@ -108,7 +108,7 @@ pub fn keys_in(file: &Path) -> Option<Vec<String>> {
 pub struct Index {
     pub all: Vec<Neighbour>,
     by_key: HashMap<String, Vec<usize>>,
-    /// Each folder, with the time at which an entry last came or went.
+    /// Each folder, with the time when an entry was last added or removed.
     folders: Vec<(PathBuf, Option<SystemTime>)>,
 }
 
@@ -130,7 +130,7 @@ impl Index {
         Self { all, by_key, folders }
     }
 
-    /// The places in `all` of those that may answer to `name`, or else to a name that is nearly it.
+    /// The indices in `all` of the neighbours that may be called `name`, or else a similar name.
     pub fn called(&self, name: &str) -> BTreeSet<usize> {
         let wanted = key(name);
         if let Some(found) = self.by_key.get(&wanted) {
@@ -144,38 +144,38 @@ impl Index {
     }
 }
 
-/// Large indices, kept from one keystroke to the next. Its owner clears it when there is time.
+/// Large indices, kept from one keystroke to the next. The server clears it when it is idle.
 #[derive(Clone, Default)]
-pub struct Kept(Arc<Mutex<HashMap<Vec<OsString>, Arc<Index>>>>);
+pub struct IndexCache(Arc<Mutex<HashMap<Vec<OsString>, Arc<Index>>>>);
 
-impl Kept {
-    /// A smaller index takes less time to make than a keystroke may.
+impl IndexCache {
+    /// A smaller index is fast enough to rebuild on every keystroke.
     const FEWEST: usize = 100;
 
     pub fn get_or_make(&self, key: Vec<OsString>, make: impl FnOnce() -> Index) -> Arc<Index> {
-        let Ok(mut kept) = self.0.lock() else { return Arc::new(make()) };
+        let Ok(mut cache) = self.0.lock() else { return Arc::new(make()) };
         let is_current = |index: &&Arc<Index>| {
             index.folders.iter().all(|(folder, time)| changed(folder) == *time)
         };
-        if let Some(index) = kept.get(&key).filter(is_current) {
+        if let Some(index) = cache.get(&key).filter(is_current) {
             return Arc::clone(index);
         }
         let index = Arc::new(make());
-        kept.remove(&key);
+        cache.remove(&key);
         if index.all.len() >= Self::FEWEST {
-            kept.insert(key, Arc::clone(&index));
+            cache.insert(key, Arc::clone(&index));
         }
         index
     }
 
     #[cfg(feature = "cli")]
     pub fn is_empty(&self) -> bool {
-        self.0.lock().is_ok_and(|kept| kept.is_empty())
+        self.0.lock().is_ok_and(|cache| cache.is_empty())
     }
 }
 
-impl std::fmt::Debug for Kept {
+impl std::fmt::Debug for IndexCache {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str("Kept")
+        formatter.write_str("IndexCache")
     }
 }

@@ -18,10 +18,10 @@ use crate::{catalog, engine};
 
 const DEFAULT_OVERLAP: f64 = 0.5;
 
-/// What one configuration makes of a run.
+/// The rules and settings of a run under one configuration.
 pub struct Setup {
     pub config: Arc<Config>,
-    /// The same with the target of this run.
+    /// `config` with this run's target applied.
     pub targeted: Arc<Config>,
     pub policy: Arc<Policy>,
     pub depth: Depth,
@@ -145,7 +145,7 @@ impl Setup {
     }
 }
 
-/// Editing for style is much of the work, and by default its notes are hidden.
+/// Whether to run the style passes. They are slow, and by default their notes are hidden.
 fn depth(policy: &Policy, schedule: &Schedule) -> Depth {
     let Options { target, description_style, wrap_width, .. } = schedule.options;
     let mut style_steps = schedule.steps.iter().filter(|step| step.phase == Phase::Style);
@@ -160,7 +160,7 @@ fn depth(policy: &Policy, schedule: &Schedule) -> Depth {
     }
 }
 
-/// A rule is looked up by its id, and a user's own keeps an id that a check has too.
+/// The user's own rules come first, so that they win over a shipped check with the same id.
 fn all_rules(config: &Config) -> Vec<Arc<Rule>> {
     let (own, passes): (Vec<_>, Vec<_>) =
         config.enabled_rules().partition(|rule| rule.group == catalog::OWN_GROUP);

@@ -12,7 +12,7 @@ use crate::rules::wording::excerpt;
 use crate::rules::{Disk, SourceFile, Trouble};
 use crate::workspace::{RealDisk, paths};
 
-/// Those of each configuration that lies in a named folder.
+/// The files for each configuration that is inside a named folder.
 pub fn files(inventory: &Inventory, troubles: &mut Vec<Trouble>) -> Vec<(SourceFile, Arc<Policy>)> {
     let mut seen = BTreeSet::new();
     let mut files = Vec::new();

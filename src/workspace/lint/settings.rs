@@ -8,13 +8,13 @@ use serde_json::Value;
 use toml_edit::DocumentMut;
 
 use crate::rules::project::budget::{Agent, Budgets};
-use crate::rules::project::{Left, Profile, Switch};
+use crate::rules::project::{Access, Profile, Switch};
 use crate::rules::wording::excerpt;
 use crate::rules::{Disk, Plugin, Source, Trouble};
 use crate::workspace::decode::decode;
 use crate::workspace::{Home, RealDisk, paths, plugins};
 
-/// Those of the working folder, and of each other project that has a skill in the run.
+/// The settings of the working folder, and of each other project that has a skill in the run.
 pub struct Switches {
     pub here: AgentSettings,
     working: PathBuf,
@@ -77,7 +77,7 @@ pub fn lost_with_name(file: &Path, old: &str) -> Vec<String> {
     lost
 }
 
-/// The settings in `file`. One that is missing or empty has none, and that is no fault.
+/// The settings in `file`. One that is missing or empty has no settings, which is not an error.
 fn load<T: Default>(
     file: &Path,
     parse: fn(&str) -> Result<T, String>,
@@ -115,7 +115,7 @@ fn parse_toml(text: &str) -> Result<DocumentMut, String> {
     })
 }
 
-/// Whether a rule of `permissions` is about a skill that answers to these names.
+/// Whether a rule of `permissions` is about a skill with one of these names.
 fn covers(rule: &str, names: &[String]) -> bool {
     let Some(pattern) = rule.strip_prefix("Skill(").and_then(|it| it.strip_suffix(')')) else {
         return rule == "Skill";
@@ -127,7 +127,7 @@ fn covers(rule: &str, names: &[String]) -> bool {
 }
 
 pub struct AgentSettings {
-    /// Claude Code's files that hold in one folder, strongest first.
+    /// Claude Code's settings files that apply in one folder, highest precedence first.
     claude: Vec<(PathBuf, Value)>,
     /// The budgets that other agents' settings give, in tokens, by the agent's id.
     own_tokens: HashMap<&'static str, usize>,
@@ -179,7 +179,7 @@ impl AgentSettings {
     fn switch(&self, skill: &Profile) -> Option<Switch> {
         let folder = skill.skills_folder();
         if let Some(plugin) = folder.plugin.as_ref() {
-            // Overrides do not reach a plugin's skills.
+            // `skillOverrides` does not apply to a plugin's skills.
             return self.disabled(plugin).or_else(|| self.denied(skill));
         }
         if !folder.is_claude {
@@ -187,7 +187,7 @@ impl AgentSettings {
         }
         let overridden = self.overridden(skill);
         match overridden {
-            Some(Switch { left: Left::Nothing, .. }) => overridden,
+            Some(Switch { access: Access::Off, .. }) => overridden,
             _ => self.denied(skill).or(overridden),
         }
     }
@@ -207,10 +207,10 @@ impl AgentSettings {
             }
             _ => return None,
         };
-        Some(Switch { left: Left::Nothing, reason })
+        Some(Switch { access: Access::Off, reason })
     }
 
-    /// The strongest entry of `skillOverrides` for a skill, and its file.
+    /// The entry of `skillOverrides` that applies to a skill, and its file.
     fn override_of(&self, name: &str, folder: &str) -> Option<(&PathBuf, &str)> {
         self.claude.iter().find_map(|(file, settings)| {
             let overrides = &settings["skillOverrides"];
@@ -229,14 +229,14 @@ impl AgentSettings {
 
     fn overridden(&self, skill: &Profile) -> Option<Switch> {
         let (file, value) = self.override_of(&skill.name, &skill.folder)?;
-        let left = match value {
-            "off" => Left::Nothing,
-            "user-invocable-only" => Left::Command,
-            "name-only" => Left::Name,
+        let access = match value {
+            "off" => Access::Off,
+            "user-invocable-only" => Access::UserOnly,
+            "name-only" => Access::NameOnly,
             _ => return None,
         };
         Some(Switch {
-            left,
+            access,
             reason: format!("`skillOverrides` in {} says `{value}`", RealDisk.shown(file)),
         })
     }
@@ -247,7 +247,7 @@ impl AgentSettings {
         let names = &names[..if skill.namespace.is_some() || skill.is_command() { 1 } else { 2 }];
         let (file, rule) = self.rule_in("deny", names)?;
         let reason = format!("`permissions.deny` in {} has `{rule}`", RealDisk.shown(file));
-        Some(Switch { left: Left::Command, reason })
+        Some(Switch { access: Access::UserOnly, reason })
     }
 
     /// The first rule in this list of `permissions` that covers one of the names, and its file.

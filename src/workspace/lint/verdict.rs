@@ -1,4 +1,4 @@
-//! What becomes of one skill in each loader, derived from the rules that it breaks.
+//! Whether one skill works in each loader, derived from the rules that it breaks.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -11,7 +11,7 @@ use crate::catalog::{Basis, Effect, Loader, LoaderRole, Place, Rule, RuleId};
 use crate::engine::Finding;
 use crate::rules::Source;
 use crate::rules::project::budget::Agent;
-use crate::rules::project::{Left, Profile, Switch};
+use crate::rules::project::{Access, Profile, Switch};
 use crate::rules::wording::{and_list, thousands};
 use crate::syntax::field_name;
 use crate::workspace::{Home, sources};
@@ -23,11 +23,11 @@ pub struct Verdict {
     /// The ids of the rules that decide it.
     pub rules: Vec<RuleId>,
     pub basis: Basis,
-    /// Whether the agent's model starts the skill unasked. `None` if that is not known.
+    /// Whether the agent's model can start the skill by itself. `None` if that is not known.
     pub model_can_invoke: Option<bool>,
 }
 
-/// Whether someone can start the skill in Claude Code, and why not or with what catch.
+/// Whether someone can start the skill in Claude Code, with the reason or any limitation.
 #[derive(Debug, Serialize)]
 pub struct Invocation {
     pub possible: bool,
@@ -67,7 +67,7 @@ fn hidden_from_claude(report: &LintReport, skill: &Profile) -> Option<Place> {
     places.first().copied().filter(|_| !places.iter().any(|place| claude.looks_in(place)))
 }
 
-/// Each place where the skill or a link to it is installed. With none, it may meet any loader.
+/// Each place where the skill or a link to it is installed. With none, any loader may get it.
 pub fn places(report: &LintReport, skill: &Profile) -> Vec<Place> {
     let home = report.home.as_ref();
     let Some(own) = place(skill, home) else { return Vec::new() };
@@ -118,7 +118,7 @@ pub fn of_loaders(report: &LintReport, skill: &Profile) -> Vec<(&'static Loader,
     catalog::loaders().iter().map(|loader| (loader, verdict_of(loader))).collect()
 }
 
-/// The verdict by the loader's table, with the findings that concern it alone.
+/// The verdict by the loader's table, combined with the findings that affect only this loader.
 fn by_findings(loader: &Loader, report: &LintReport, skill: &Profile) -> (Effect, Vec<RuleId>) {
     let (mut broken, mut own) = (Vec::new(), Vec::new());
     for finding in report.findings_in(skill.path()) {
@@ -164,9 +164,9 @@ fn invocation(possible: bool, reason: impl Into<String>) -> Invocation {
     Invocation { possible, reason: Some(reason.into()).filter(|reason| !reason.is_empty()) }
 }
 
-/// What keeps anyone from starting it.
+/// The answer if neither the model nor the user can start the skill.
 fn unreachable(report: &LintReport, skill: &Profile) -> Option<Invocation> {
-    if let Some(Switch { left: Left::Nothing, reason }) = &skill.switch {
+    if let Some(Switch { access: Access::Off, reason }) = &skill.switch {
         return Some(invocation(false, reason));
     }
     if let Some((_, reason)) = &skill.not_loaded {
@@ -175,24 +175,24 @@ fn unreachable(report: &LintReport, skill: &Profile) -> Option<Invocation> {
     let is_misnamed = broken_rules(report, skill).any(|rule| rule.id == RuleId::FileNameCase);
     let hidden = hidden_from_claude(report, skill);
     let reason = match &skill.shadowed_by {
-        Some(_) => "another of its name is used in its place",
+        Some(_) => "another skill with the same name is used instead",
         None if is_misnamed => "the file is not called SKILL.md",
         None if hidden.is_some_and(|at| at.folder == Loader::claude_folder() && at.depth != 1) => {
             "Claude Code looks only one folder deep, for .claude/skills/NAME/SKILL.md"
         }
         None if broken_rules(report, skill).any(|rule| rule.id == RuleId::MisplacedSkill) => {
-            "Claude Code loads no skill from this place"
+            "Claude Code does not load skills from this folder"
         }
         None => return None,
     };
     Some(invocation(false, reason))
 }
 
-/// The catch for a skill that only other agents find.
+/// The answer for a skill that only other agents find.
 fn elsewhere(report: &LintReport, skill: &Profile) -> Option<Invocation> {
     let why = match hidden_from_claude(report, skill)?.folder {
         folder if folder == Loader::claude_folder() => {
-            "which `CLAUDE_CONFIG_DIR` sends to another folder".to_owned()
+            "which reads another folder because `CLAUDE_CONFIG_DIR` is set".to_owned()
         }
         folder => format!("which does not read {folder}"),
     };
@@ -204,16 +204,16 @@ fn by_model(report: &LintReport, skill: &Profile) -> Invocation {
     unreachable(report, skill).unwrap_or_else(|| match load_failure(report, skill) {
         Some(rule) => invocation(false, format!("its description is not read ({})", rule.id)),
         None if !skill.model_may_invoke => invocation(false, "`disable-model-invocation` is true"),
-        None if let Some(Switch { left, reason }) = &skill.switch => match left {
-            Left::Name => invocation(true, format!("but only by its name: {reason}")),
-            Left::Command | Left::Nothing => invocation(false, reason),
+        None if let Some(Switch { access, reason }) = &skill.switch => match access {
+            Access::NameOnly => invocation(true, format!("but only by its name: {reason}")),
+            Access::UserOnly | Access::Off => invocation(false, reason),
         },
         None if breaks(RuleId::NothingToList) => {
-            invocation(false, "there is no text to choose it by")
+            invocation(false, "it has no description or body for the model to choose it by")
         }
-        None if let Some(catch) = elsewhere(report, skill) => catch,
+        None if let Some(answer) = elsewhere(report, skill) => answer,
         None if breaks(RuleId::TriggersTruncated) => {
-            invocation(true, "but it never sees when to: that part is cut")
+            invocation(true, "but the part of the description that says when to use it is cut off")
         }
         None if breaks(RuleId::DeadPaths) => {
             invocation(true, "only for files that match `paths`, and a glob there matches none")
@@ -222,7 +222,7 @@ fn by_model(report: &LintReport, skill: &Profile) -> Invocation {
             invocation(true, "only while it works on a file that matches `paths`")
         }
         None if skill.listing.is_empty() => {
-            invocation(true, "but only by the first line of the body")
+            invocation(true, "but with no description it sees only the first line of the body")
         }
         None => invocation(true, ""),
     })
@@ -255,7 +255,7 @@ fn by_any_model(report: &LintReport, skill: &Profile) -> Invocation {
     loaded_by_none(report, skill).or_else(despite_manual).unwrap_or_else(|| by_model(report, skill))
 }
 
-/// Whether a model can start it, with the catch that the skill shares a budget which is used up.
+/// Whether a model can start it, with a caveat if all the descriptions together exceed the budget.
 pub fn by_model_among_all(report: &LintReport, skill: &Profile) -> Invocation {
     let own = by_any_model(report, skill);
     let agent = Agent::ClaudeCode;
@@ -276,7 +276,7 @@ pub fn by_user(report: &LintReport, skill: &Profile) -> Invocation {
     none.unwrap_or_else(|| match load_failure(report, skill) {
         Some(_) => invocation(true, format!("as /{}, with none of its fields", skill.folder)),
         None if !skill.user_may_invoke => invocation(false, "`user-invocable` is false"),
-        None if let Some(catch) = elsewhere(report, skill) => catch,
+        None if let Some(answer) = elsewhere(report, skill) => answer,
         None => invocation(true, format!("as /{}", skill.full_name())),
     })
 }

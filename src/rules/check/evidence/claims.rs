@@ -1,4 +1,4 @@
-//! Finding English claims of a measurable effect. It errs toward missing one.
+//! Finding English claims of a measurable effect. It prefers a miss to a false alarm.
 
 use std::sync::LazyLock;
 
@@ -12,7 +12,7 @@ use crate::syntax::Span;
 
 pub struct Claim {
     pub span: Span,
-    /// Its paragraph or list item, where a reference must stand to count.
+    /// Its paragraph or list item, where a reference must be in order to count.
     pub context: Span,
     pub is_numeric: bool,
 }
@@ -59,7 +59,7 @@ fn in_passage(skill: &Subject, passage: &Passage) -> Vec<Claim> {
 
 /// Whether the sentence states it, and does not deny, suppose, ask or quote it.
 fn is_asserted(text: &str, claim: std::ops::Range<usize>) -> bool {
-    /// How far around the claim its sentence is looked for.
+    /// How many bytes on each side of the claim are searched for its sentence.
     const REACH: usize = 240;
     let before = &text[text.floor_char_boundary(claim.start.saturating_sub(REACH))..claim.start];
     let after = &text[claim.end..text.floor_char_boundary(claim.end + REACH)];

@@ -39,7 +39,7 @@ pub fn of_skill(skill: &Subject) -> Option<Date> {
     DATES.skill_dates.iter().find_map(|key| parse(skill.text_of(key)?))
 }
 
-/// From the first kind of source that has any date. If that one has two, there is no answer.
+/// The date in the fields, or else the file name, or else the body. `None` if that place has two.
 pub fn of_evidence(path: &str, text: &str) -> Option<Date> {
     let draft = Document::parse(&text[..text.floor_char_boundary(MOST_BYTES)]);
     let fields = |keys: &[String]| {

@@ -26,7 +26,12 @@ pub fn effect_claims(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
 
 pub fn unreferenced_claims(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let has_none = |context| sources::within(skill, context).is_empty();
-    about_claims(skill, claims(skill)?, has_none, "has no reference beside it")
+    about_claims(
+        skill,
+        claims(skill)?,
+        has_none,
+        "is a claim with no link or file beside it as evidence",
+    )
 }
 
 pub fn claims_without_method(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
@@ -35,7 +40,7 @@ pub fn claims_without_method(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic
     about_claims(skill, numeric, has_none, "does not say how it was measured")
 }
 
-/// `is_lacking` is asked once for each context, since one may hold thousands of claims.
+/// `is_lacking` is asked once for each context, since one may contain thousands of claims.
 fn about_claims(
     skill: &Subject,
     claims: Vec<Claim>,
@@ -121,7 +126,8 @@ pub fn stale(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     about_paths(skill, |path| {
         let date =
             dates::of_evidence(path, skill.open(path).as_ref().map_or("", |(_, text)| text))?;
-        (date < own).then(|| format!("is dated {date}, before the skill's {own}"))
+        (date < own)
+            .then(|| format!("is dated {date}, which is older than the skill's date, {own}"))
     })
 }
 
@@ -161,7 +167,7 @@ pub fn placeholder_urls(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let problems = [
         (&URLS.no_host, "has no host"),
         (&URLS.reserved, "is on a domain reserved for examples"),
-        (&URLS.template, "holds a template token"),
+        (&URLS.template, "contains an unfilled placeholder"),
     ];
     let hit = |source: Evidence| {
         let Destination::Url(url) = &source.target else { return None };

@@ -86,7 +86,7 @@ fn bare_paths(skill: &Subject, span: Span) -> Vec<Evidence> {
     matches(skill, span, &PATTERNS.path).filter(starts_word).filter_map(path).collect()
 }
 
-/// The matches of a pattern outside code. Inline code that is nothing but the match is no command, and counts.
+/// The matches of a pattern outside code. Inline code counts if it contains only the match.
 fn matches<'a>(
     skill: &'a Subject,
     span: Span,

@@ -1,4 +1,5 @@
-//! The scripts that a skill runs, and the files that it names behind a variable.
+//! The scripts that a skill runs, and the files that it names after a variable such as
+//! `${CLAUDE_SKILL_DIR}`.
 
 use std::cell::LazyCell;
 use std::collections::HashSet;
@@ -16,7 +17,8 @@ fn target(skill: &Subject, base: Base, path: &str) -> Option<PathBuf> {
     places::find(skill, &places::bases(skill, base), path)
 }
 
-/// The first wanted mention of each suspect path. The Markdown is read only if there is such a path.
+/// The first mention of each path that passes both tests. `is_suspect` needs no Markdown, so it
+/// runs first and usually saves the parsing.
 fn suspects(
     skill: &Subject,
     is_suspect: impl Fn(Span, Base, &str) -> bool,
@@ -36,7 +38,7 @@ fn suspects(
 }
 
 pub fn missing(skill: &Subject, rule: &Rule) -> Option<Vec<Diagnostic>> {
-    // Without a folder of scripts, `scripts/x` is mostly one of the user's own.
+    // Without a folder of scripts, `scripts/x` is usually a file in the user's project.
     let has_scripts = LazyCell::new(|| target(skill, Base::Skill, "scripts").is_some());
     let shows_notes = skill.entry.policy.could_show(rule, Severity::Note);
     let is_missing = |span: Span, base: Base, path: &str| {
@@ -55,10 +57,10 @@ pub fn missing(skill: &Subject, rule: &Rule) -> Option<Vec<Diagnostic>> {
     }
     let above = skill.disk.project_folders(&skill.folder_on_disk()?.join("any"));
     let above: Vec<&Path> = above.iter().map(PathBuf::as_path).collect();
-    let taught = [Base::Skill, Base::Plugin].map(|base| (base, is_taught(skill, base)));
+    let explained = [Base::Skill, Base::Plugin].map(|base| (base, is_only_explained(skill, base)));
     missing.retain(|one| match one.base {
         Base::Relative => places::find(skill, &above, &one.path).is_none(),
-        base => !taught.contains(&(base, true)),
+        base => !explained.contains(&(base, true)),
     });
     let hit = |one: Mention| {
         let path = one.typed();
@@ -72,8 +74,8 @@ pub fn missing(skill: &Subject, rule: &Rule) -> Option<Vec<Diagnostic>> {
     Some(missing.into_iter().map(hit).collect())
 }
 
-/// Whether the skill explains a variable: it shows it in sample files, and no path behind it exists.
-fn is_taught(skill: &Subject, base: Base) -> bool {
+/// Whether the skill only explains the variable, so that none of the paths after it exists.
+fn is_only_explained(skill: &Subject, base: Base) -> bool {
     let markdown = skill.markdown();
     let is_real = |one: &Mention| {
         one.base == base
@@ -113,14 +115,14 @@ fn plugin_root_without_plugin(skill: &Subject) -> Option<Diagnostic> {
         return None;
     }
     let first = suspects(skill, |_, base, _| base == Base::Plugin, |one| one.is_needed);
-    let first = first.first().filter(|_| !is_taught(skill, Base::Plugin))?;
+    let first = first.first().filter(|_| !is_only_explained(skill, Base::Plugin))?;
     let message = format!("`{PLUGIN_ROOT}` is set only in a plugin, and this skill is not in one");
     Some(Diagnostic::new(first.span, message).about([PLUGIN_ROOT]))
 }
 
 /// The first script of its own that the skill runs by a path such as `~/.claude/skills/NAME/x.sh`.
 fn fixed_path(skill: &Subject) -> Option<Diagnostic> {
-    /// Each is looked for on the disk.
+    /// A limit, because each path is looked up on the disk.
     const MOST: usize = 100;
     let (text, body) = (skill.text, skill.original.body());
     let own = format!("/{}/", skill.folder_name());
@@ -138,7 +140,10 @@ fn fixed_path(skill: &Subject) -> Option<Diagnostic> {
         let is_fixed = before.ends_with([' ', '\t', '\n', '`', '"'])
             && is_in_skills
             && (!typed.starts_with('$') || in_home(typed).is_some());
-        if !is_fixed || holds_here(skill, typed) || target(skill, Base::Skill, file).is_none() {
+        if !is_fixed
+            || is_installed_there(skill, typed)
+            || target(skill, Base::Skill, file).is_none()
+        {
             return None;
         }
         mentions::usage(text, skill.markdown(), span).filter(|usage| *usage != Use::Named)?;
@@ -152,7 +157,7 @@ fn fixed_path(skill: &Subject) -> Option<Diagnostic> {
 }
 
 /// Whether the skill is installed where this path expects it.
-fn holds_here(skill: &Subject, typed: &str) -> bool {
+fn is_installed_there(skill: &Subject, typed: &str) -> bool {
     let folder = &skill.entry.skills_folder;
     let root = folder.root.as_deref().filter(|_| folder.is_installed());
     root.is_some_and(|root| skill.disk.exists(&root.join(in_home(typed).unwrap_or(typed))))

@@ -1,4 +1,4 @@
-//! The paths that a text links to, runs, or names behind a variable.
+//! The paths that a text links to, runs, or names after a variable.
 
 use std::sync::LazyLock;
 
@@ -12,7 +12,7 @@ use crate::syntax::Span;
 
 pub const SKILL_DIR: &str = "${CLAUDE_SKILL_DIR}";
 pub const PLUGIN_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}";
-/// How many paths of one text are judged, so that a huge one takes linear time.
+/// How many paths of one text are checked, so that a huge one takes linear time.
 const MOST: usize = 2000;
 /// How many bytes before a path are read to tell how it is used.
 const REACH: usize = 200;
@@ -37,7 +37,7 @@ pub enum Use {
 pub struct Mention {
     pub span: Span,
     pub base: Base,
-    /// From the base.
+    /// Relative to the base.
     pub path: String,
     pub usage: Use,
     /// False for what may be an example, or a file that is made later.
@@ -72,13 +72,13 @@ struct Files {
     languages: Vec<String>,
     /// The start of a command that runs the next word.
     interpreter: Regex,
-    /// What a skill brings along, as opposed to what it writes.
+    /// Files that come with a skill, as opposed to files that it writes.
     bundled: Regex,
-    /// A path that stands for any, or that a build makes.
+    /// A placeholder path, or one that a build creates.
     not_shipped: Regex,
     /// Words before a path that make it an example, an option or an output.
     hedge: Regex,
-    /// The same after a path.
+    /// Words after a path that make it optional.
     later_hedge: Regex,
     changes_folder: Regex,
 }
@@ -89,14 +89,14 @@ pub fn is_sample(path: &str) -> bool {
     LINKS.sample.is_match(path)
 }
 
-/// A quick look, which saves reading the Markdown of most texts.
+/// A quick test, which saves parsing the Markdown of most texts.
 pub fn may_have_links(text: &str) -> bool {
     let is_local = |rest: &str| !["http:", "https:", "#"].iter().any(|it| rest.starts_with(it));
     let after_labels = memchr::memchr_iter(b']', text.as_bytes()).map(|at| &text[at + 1..]);
     after_labels.filter_map(|it| it.strip_prefix('(').or(it.strip_prefix(": "))).any(is_local)
 }
 
-/// The links to files, without placeholders and those behind a variable.
+/// The links to files, except placeholders and paths that start with a variable.
 pub fn links<'a>(markdown: &'a Markdown) -> impl Iterator<Item = Mention> + 'a {
     let mention = |link: &Link| {
         let path = local_path(link.target.split('?').next()?)?;
@@ -136,7 +136,7 @@ pub fn leading_path(text: &str) -> Option<&str> {
         .filter(|it| !it.is_empty() && !goes_on && !path.contains("..."))
 }
 
-/// Each path behind a variable, and each that starts with `scripts/`, judged by its characters alone.
+/// Each path that starts with a variable or with `scripts/`, found without parsing the Markdown.
 pub fn candidates(text: &str, body: Span) -> impl Iterator<Item = (Span, Base, &str)> {
     let starts = move |word: &'static str| {
         memchr::memmem::find_iter(body.of(text).as_bytes(), word).map(move |at| body.start + at)
@@ -159,7 +159,7 @@ pub fn candidates(text: &str, body: Span) -> impl Iterator<Item = (Span, Base, &
     variables.chain(starts("scripts/").take(MOST).filter_map(script))
 }
 
-/// The paths behind a variable and the scripts that are run, in prose and in shell blocks.
+/// The paths that start with a variable and the scripts that are run, in prose and in shell blocks.
 pub fn in_text(text: &str, markdown: &Markdown) -> Vec<Mention> {
     let mention = |(span, base, path): (Span, Base, &str)| {
         let usage = usage(text, markdown, span)?;
@@ -192,8 +192,8 @@ fn block_at<'a>(markdown: &'a Markdown, span: Span) -> Option<&'a CodeBlock> {
 }
 
 /// Whether the text is about the variable, so that the paths after it are examples. A heading must
-/// name it, or sample files must show it. One sample is enough only if the text also names the
-/// variable without a path.
+/// name it, or sample files must show it. One or two samples are enough only if the text also
+/// names the variable alone, or has no other paths than they do.
 pub fn explains_variable(markdown: &Markdown, base: Base) -> bool {
     let variable = if base == Base::Plugin { PLUGIN_ROOT } else { SKILL_DIR };
     let body = markdown.slice(markdown.body);
@@ -201,9 +201,14 @@ pub fn explains_variable(markdown: &Markdown, base: Base) -> bool {
         || body.split(variable).skip(1).any(|rest| !rest.trim_start_matches('"').starts_with('/'));
     let samples =
         markdown.code_blocks.iter().filter(|block| !block.language.is_empty() && !is_shell(block));
-    let samples = samples.filter(|block| block.code.contains(variable)).count();
-    samples > 2
-        || (samples > 0 && is_named_alone())
+    let samples: Vec<_> = samples.filter(|block| block.code.contains(variable)).collect();
+    let has_only_their_paths = || {
+        let is_in_sample = |path: &str| samples.iter().any(|block| block.code.contains(path));
+        let mut paths = candidates(body, Span::new(0, body.len()));
+        paths.all(|(_, start, path)| start != base || is_in_sample(path))
+    };
+    samples.len() > 2
+        || (!samples.is_empty() && (is_named_alone() || has_only_their_paths()))
         || markdown.headings.iter().any(|heading| heading.text.contains(variable))
 }
 
@@ -237,7 +242,7 @@ pub fn usage(text: &str, markdown: &Markdown, span: Span) -> Option<Use> {
     }
 }
 
-/// The words of the command that `lead` ends in.
+/// The last command in `lead`, after any `&&`, `;` or `|`.
 fn command_after(lead: &str) -> &str {
     let command = ["&&", "||", ";", "| ", "$("]
         .iter()
@@ -257,14 +262,14 @@ fn usage_after(lead: &str) -> Use {
     }
 }
 
-/// A quick look at the line alone, before the disk is asked.
+/// Whether the path may be the first word of a command. A quick test that saves disk lookups.
 pub fn may_start_command(text: &str, span: Span) -> bool {
     let line = line_before(text, span);
     let is_bare_name = text[span.end..].starts_with('`') && !line.contains("!`");
     !is_bare_name && command_after(line.rsplit('`').next().unwrap_or_default()).is_empty()
 }
 
-/// The same for a script that may also follow its interpreter.
+/// Whether the path may be run, directly or by an interpreter. Alone in backticks it is only named.
 pub fn may_be_run(text: &str, span: Span) -> bool {
     let is_alone_in_backticks =
         text[..span.start].ends_with('`') && text[span.end..].starts_with('`');

@@ -30,7 +30,7 @@ pub fn own_folders<'a>(skill: &'a Subject) -> impl Iterator<Item = &'a Path> {
     [skill.folder()].into_iter().chain(real)
 }
 
-/// The folders that a path may start from. None, if that is not known.
+/// The folders that a path may start from. Empty if that is not known.
 pub fn bases<'a>(skill: &'a Subject, base: Base) -> Vec<&'a Path> {
     match base {
         Base::Skill => own_folders(skill).collect(),

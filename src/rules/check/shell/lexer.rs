@@ -81,7 +81,7 @@ impl<'a> Lexer<'a> {
             '<' if starts("<<") => self.start_document(),
             '<' | '>' if starts(">&") || starts("<&") => self.take(2),
             '&' if starts("&>") => self.take(2),
-            // zsh's `*(N)` is the very way to let a glob match nothing.
+            // zsh's `*(N)` is the standard way to let a glob match nothing.
             '(' if self.word.has_bare_glob && starts("(N") => {
                 self.word.has_bare_glob = false;
                 self.take(self.rest.find(')').map_or(1, |at| at + 1));

@@ -28,7 +28,7 @@ struct Blocks {
 static BLOCKS: LazyLock<Blocks> = LazyLock::new(|| catalog::settings(&RuleId::GlobInFor));
 
 pub fn glob_in_for(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
-    let message = "an unmatched glob in this `for` list is fatal in zsh";
+    let message = "in zsh, this `for` loop stops the script if its glob matches no file";
     let (all, harmful) =
         (check(skill, Script::globs, message)?, check(skill, Script::harmful_globs, message)?);
     let is_in_team = |team: &Path| skill.disk.is_file(&team.join("team.json"));
@@ -46,7 +46,11 @@ pub fn test_and_tail(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
 }
 
 pub fn abort_after_remove(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
-    check(skill, Script::after_removal, "this can abort after `rm -r`, and no `trap` cleans up")
+    check(
+        skill,
+        Script::after_removal,
+        "the script can stop here after `rm -r` has deleted files, and no `trap` cleans up",
+    )
 }
 
 /// `find` gives the indices of the offending commands.
@@ -55,7 +59,7 @@ fn check(
     find: fn(&Script) -> Vec<usize>,
     message: &str,
 ) -> Option<Vec<Diagnostic>> {
-    // Most skills have neither construct, and then their Markdown need not be read.
+    // A shortcut: most skills have no `for` or `set -e`, so their Markdown is not parsed.
     if !skill.has_suspect_shell.get_or_init(|| BLOCKS.suspect.is_match(skill.body())) {
         return Some(Vec::new());
     }
@@ -86,7 +90,7 @@ fn check(
 
 struct Script {
     commands: Vec<Command>,
-    /// A script file names its own shell.
+    /// With a shebang, the script runs in the shell that it names, and not in zsh.
     has_shebang: bool,
 }
 
@@ -142,7 +146,7 @@ impl Script {
         .collect()
     }
 
-    /// The same in a script that an abort could leave half done.
+    /// The globs of a script that deletes or moves files, which an abort could leave half done.
     fn harmful_globs(&self) -> Vec<usize> {
         let destroys = |command: &Command| {
             ["rm", "mv", "rmdir", "unlink", "shred", "truncate"]
@@ -167,7 +171,7 @@ impl Script {
                 .is_some_and(|&at| sets(&self.commands[at], '-'))
         };
         let whole = 0..self.commands.len();
-        // A function runs later than it is defined, so the script's last setting may hold in it.
+        // A function runs later than it is defined, so the script's last `set -e` may apply to it.
         let units = self
             .functions()
             .into_iter()
@@ -201,7 +205,8 @@ impl Script {
         bodies
     }
 
-    /// The start of `[ ... ] && command` if that ends just before `end`. A chain of tests is a predicate.
+    /// The start of `[ ... ] && command` if that ends just before `end`. A chain of only
+    /// tests does not count, because its status is the intended result.
     fn test_chain_before(&self, end: usize) -> Option<usize> {
         let starts_with = |command: &Command, brace: &str| command.words[0].text == brace;
         let is_group = self.commands[..end].last().is_some_and(|last| starts_with(last, "}"));
