@@ -1,7 +1,7 @@
 //! `--check` and `--write` on files and folders.
 
 use std::io::IsTerminal;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use super::args::FormatArgs;
@@ -11,12 +11,11 @@ use super::report::{FileReport, Reporter, text};
 use super::{files, prompt, signals, terminal};
 use crate::catalog::RuleId;
 use crate::engine::Finding;
-use crate::rules::{Disk, Trouble};
-use crate::syntax::Document;
+use crate::rules::Trouble;
 use crate::workspace;
 use crate::workspace::baseline::{Baselines, Sieve, own_path};
 use crate::workspace::config::{Flags, idle_passes};
-use crate::workspace::{Configs, FoundFile, RealDisk, kinds, parallel, paths};
+use crate::workspace::{Configs, FoundFile, parallel, paths};
 
 /// Files are handled in batches, which bounds memory and keeps the output in order.
 const BATCH: usize = 512;
@@ -27,7 +26,7 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
         return Err(Fatal::Other("--write asks before each change, but there is no terminal. Add --yes to write without asking".into()));
     }
     let first = args.paths.first().map_or(Path::new("."), |path| path);
-    // A mistake in a flag concerns every file, so nothing is started.
+    // A mistake in a flag affects every file, so fail before any work starts.
     if (args.config.is_some() || args.flags() != Flags::default())
         && let Err(error) = configs.for_path(first)
         && (args.config.is_some() || error.path.is_none())
@@ -43,7 +42,7 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
     let requests = found.files.iter().map(|file| file.config.format_request(&file.path));
     found.troubles.extend(idle_passes(requests));
     let mut baselines = Baselines::default();
-    // A damaged baseline is an error also while no file has a finding.
+    // Open the baseline now, so that a damaged one is an error even if there are no findings.
     if args.uses_baseline() {
         baselines.open(&paths::absolute(first))?;
         found.troubles.retain(|trouble| !is_known_dangling_link(trouble, &mut baselines));
@@ -53,7 +52,7 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
     if asks {
         prompt::run(&found.files, args, &mut reporter)?;
     } else {
-        unattended(&found.files, args, &Mutex::new(baselines), &mut reporter);
+        without_asking(&found.files, args, &Mutex::new(baselines), &mut reporter);
     }
     if !args.quiet && !signals::interrupted() {
         terminal::err(&text::passed_broken(&workspace::broken(&found.passed)));
@@ -61,14 +60,14 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
     if !args.quiet
         && found.files.is_empty()
         && found.passed.is_empty()
-        && let Some(file) = file_like_agent(&paths::absolute(first))
+        && let Some(file) = files::first_like_agent(&paths::absolute(first))
     {
         terminal::err(&text::looks_like_agent(&file));
     }
     Ok(reporter.finish())
 }
 
-/// `lint` has such a link as a finding, which a baseline can hold.
+/// Whether this is a dangling link that `lint` has recorded in the baseline.
 fn is_known_dangling_link(trouble: &Trouble, baselines: &mut Baselines) -> bool {
     let mut findings =
         vec![Finding::about_path(RuleId::DanglingLink, trouble.severity, &trouble.message)];
@@ -79,20 +78,7 @@ fn is_known_dangling_link(trouble: &Trouble, baselines: &mut Baselines) -> bool 
             .is_ok_and(|hidden| hidden > 0)
 }
 
-/// A Markdown file of no known kind whose frontmatter is like an agent's.
-fn file_like_agent(folder: &Path) -> Option<PathBuf> {
-    /// A hint is not worth a long search.
-    const MOST_FILES: usize = 2000;
-    let is_like_agent = |file: &PathBuf| {
-        let Ok(text) = RealDisk.read(file) else { return false };
-        let doc = Document::parse(&*text);
-        ["name", "description"].iter().all(|key| doc.field(key).is_some())
-    };
-    let files = RealDisk.files_below(folder).take(MOST_FILES);
-    files.filter(|file| kinds::is_content(file) && kinds::of(file).is_none()).find(is_like_agent)
-}
-
-fn unattended(
+fn without_asking(
     files: &[FoundFile],
     args: &FormatArgs,
     baselines: &Mutex<Baselines>,
@@ -108,7 +94,7 @@ fn unattended(
             Some(files::read(file).and_then(|bytes| {
                 let mut report = files::examine(&bytes, file, args.passes(), args.shows_cuts());
                 if args.uses_baseline() && !report.formatted.findings.is_empty() {
-                    set_aside(file, &mut report, baselines)?;
+                    hide_baselined(file, &mut report, baselines)?;
                 }
                 if args.write {
                     files::write(file, &bytes, &mut report);
@@ -118,10 +104,11 @@ fn unattended(
         });
         progress.advance(batch.len(), || reporter.add_all(results.into_iter().flatten()));
     }
+    reporter.print_held();
 }
 
-/// Takes out the findings that a baseline holds. It never hides a change.
-fn set_aside(
+/// Removes the findings that the baseline records. Changes are never hidden.
+fn hide_baselined(
     file: &FoundFile,
     report: &mut FileReport,
     baselines: &Mutex<Baselines>,

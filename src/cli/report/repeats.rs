@@ -22,7 +22,7 @@ struct Seen {
 }
 
 impl Repeats {
-    /// What to print of a finding now. An error is never left out: a later one gets one line.
+    /// The text to print for a finding. Past the limit, an error gets one line and others get none.
     pub fn show(
         &mut self,
         path: &Path,
@@ -41,7 +41,7 @@ impl Repeats {
         String::new()
     }
 
-    /// What `show` has left out.
+    /// A line for each rule on the findings that `show` left out.
     pub fn folded(&self) -> String {
         let mut lines = String::new();
         for ((rule, severity), Seen { folded_places, .. }) in &self.0 {
@@ -55,5 +55,16 @@ impl Repeats {
             lines += "`--output-format concise` lists every finding.\n";
         }
         lines
+    }
+
+    /// A warning that comes up in many files may be the project's own convention.
+    pub fn how_to_disable(&self) -> String {
+        let most = self.0.iter().max_by_key(|(_, seen)| seen.folded_places.len());
+        match most.filter(|(_, seen)| seen.folded_places.len() >= IN_FULL) {
+            Some(((rule, _), _)) => format!(
+                "If this is intended, add `lint.disable = [\"{rule}\"]` to skillfmt.toml.\n"
+            ),
+            None => String::new(),
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod list;
 pub mod why;
+mod why_agent;
 
 use serde_json::{Value, json};
 
@@ -13,7 +14,7 @@ use crate::syntax::limits;
 use crate::workspace::lint::verdict::Verdict;
 use crate::workspace::lint::{LintOptions, LintReport, Wanted, verdict};
 
-/// Runs every rule that a verdict rests on, whatever the user has silenced.
+/// Runs every rule that a verdict depends on, even those that the user has turned off.
 fn survey(scope: &Scope) -> Result<LintReport, Fatal> {
     let select =
         ["load", "listing", "invocation", "collision", "fields", "portability", "body", "plugins"]

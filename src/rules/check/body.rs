@@ -1,9 +1,12 @@
-//! Text in the body that an agent does not get as its author wrote it.
+//! Text in the body that reaches the agent differently from how it was written.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use super::{found, found_if};
-use crate::catalog::Rule;
+use serde::Deserialize;
+
+use super::{found, found_if, needs};
+use crate::catalog::{self, Regex, Rule, RuleId};
 use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, Extent, Subject};
 use crate::syntax::Span;
@@ -14,7 +17,7 @@ fn and_more(total: usize) -> String {
 }
 
 pub fn argument_placeholder(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
-    /// Each is looked for in the code, so more would take quadratic time.
+    /// Each `$N` is compared with every piece of code, so a limit avoids quadratic time.
     const MOST: usize = 1000;
     let (body, start) = (skill.body(), skill.original.body().start);
     let number_at = |at: usize| {
@@ -31,34 +34,71 @@ pub fn argument_placeholder(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>
         return found(None);
     }
     let folder = &skill.entry.skills_folder;
-    let is_for_claude = folder.is_claude || folder.plugin.is_some();
-    // A wrong price costs less than a wrong command, so it counts only where Claude Code is certain.
     let span = |at: &Range<usize>| Span::new(start + at.start, start + at.end);
-    let is_grave = |at: &&Range<usize>| {
-        at.len() == 2 && (is_for_claude || (folder.may_meet_claude() && !is_price(skill, span(at))))
+    let deserves_warning = |at: &&Range<usize>| {
+        at.len() == 2
+            && match surroundings(skill, span(at)) {
+                Surroundings::Command => folder.may_meet_claude(),
+                // `$5` may be a price, so only a skill in Claude Code's own folder gets a warning.
+                Surroundings::Prose => folder.is_claude,
+                Surroundings::OtherCode => false,
+            }
     };
-    let grave = numbers.iter().take(MOST).find(is_grave);
-    let first = grave.unwrap_or(&numbers[0]);
+    let harmful = numbers.iter().take(MOST).find(deserves_warning);
+    let first = harmful.unwrap_or(&numbers[0]);
     let (typed, more) = (&body[first.clone()], and_more(numbers.len()));
-    let message = format!("`{typed}`{more} stands for an argument, and this skill takes none");
+    let message = format!(
+        "`{typed}`{more} can be replaced by an argument, but this skill declares no arguments"
+    );
     let help = format!("Write `\\{typed}`. If it is meant as an argument, add `argument-hint`.");
     let places = Extent::Places(numbers.iter().map(span).collect());
     found(Some(
-        Diagnostic::new(span(first), message).help(help).extent(places).doubtful(grave.is_none()),
+        Diagnostic::new(span(first), message).help(help).extent(places).doubtful(harmful.is_none()),
     ))
 }
 
-/// With decimals or thousands, or outside code.
-fn is_price(skill: &Subject, number: Span) -> bool {
-    let has_more = matches!(skill.text.as_bytes()[number.end..], [b'.' | b',', b'0'..=b'9', ..]);
+/// The kind of text that a `$1` is in.
+enum Surroundings {
+    /// A shell command, which the agent runs as it finds it.
+    Command,
+    /// A sample such as an SQL query, which the agent only learns from.
+    OtherCode,
+    Prose,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Placeholders {
+    /// Code with no language tag that is recognisably for a shell.
+    shell: Regex,
+    sql: Regex,
+}
+
+static PLACEHOLDERS: LazyLock<Placeholders> =
+    LazyLock::new(|| catalog::settings(&RuleId::ArgumentPlaceholder));
+
+fn surroundings(skill: &Subject, number: Span) -> Surroundings {
     let markdown = skill.markdown();
-    let blocks = markdown.code_blocks.iter().map(|block| block.span);
-    let mut code = blocks.chain(markdown.inline_code.iter().map(|code| code.span));
-    has_more || !code.any(|span| span.contains(number))
+    let block = markdown.code_blocks.iter().find(|block| block.span.contains(number));
+    let is_inline = || markdown.inline_code.iter().any(|code| code.span.contains(number));
+    let is_price = matches!(skill.text.as_bytes()[number.end..], [b'.' | b',', b'0'..=b'9', ..]);
+    if is_price || (block.is_none() && !is_inline()) {
+        return Surroundings::Prose;
+    }
+    let line = needs::line_before(skill.text, number);
+    let is_command = match block.filter(|block| !block.language.is_empty()) {
+        Some(block) => needs::is_shell(block),
+        None => PLACEHOLDERS.shell.is_match(line),
+    };
+    if is_command && !PLACEHOLDERS.sql.is_match(line) {
+        Surroundings::Command
+    } else {
+        Surroundings::OtherCode
+    }
 }
 
 pub fn accidental_command(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
-    // Most skills have no such mark, and then their Markdown need not be read.
+    // A shortcut: most skills have no `!` before a backtick, so their Markdown is not parsed.
     if !skill.body().contains("!`") {
         return found(None);
     }
@@ -73,7 +113,8 @@ pub fn accidental_command(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> 
             code.span.of(skill.text).match_indices("!`").map(|(at, _)| code.span.start + at);
         if let Some(at) = marks.find(starts_command) {
             let command = skill.text[at + 2..].split('`').next().unwrap_or_default();
-            let message = format!("this `!` makes a shell command of {}", excerpt(command));
+            let message =
+                format!("this `!` makes Claude Code run {} as a shell command", excerpt(command));
             let is_elsewhere = !skill.entry.skills_folder.may_meet_claude();
             hits.push(
                 Diagnostic::new(Span::new(at, at + 2), message)
@@ -111,7 +152,7 @@ pub fn no_instructions(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
 
 pub fn invisible_character(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let text = skill.text;
-    // These bytes start every character in question. The name has a rule of its own.
+    // Every invisible character starts with one of these bytes. `name` has a rule of its own.
     let starts = memchr::memchr3_iter(0xe2, 0xef, 0xf3, text.as_bytes())
         .chain(memchr::memchr2_iter(0xc2, 0xe3, text.as_bytes()));
     let own_name = skill.original.field("name").map_or(Span::at(0), |(_, item)| item.span());
@@ -125,8 +166,8 @@ pub fn invisible_character(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>>
         return found(None);
     };
     let c = text[at..].chars().next()?;
-    let what = if is_direction(c) { "turns the direction of the text" } else { "is invisible" };
-    let message = format!("U+{:04X}{more} {what}", u32::from(c));
+    let what = if is_direction(c) { "changes the direction of the text" } else { "is invisible" };
+    let message = format!("the character U+{:04X}{more} {what}", u32::from(c));
     let span = |at: usize| Span::new(at, text.ceil_char_boundary(at + 1));
     let places = Extent::Places(hidden.iter().copied().map(span).collect());
     found(Some(Diagnostic::new(span(at), message).extent(places)))
@@ -137,12 +178,12 @@ fn is_direction(c: char) -> bool {
 }
 
 /// Thai, Lao, Myanmar and Khmer mark the end of a word with a zero-width space.
-fn has_no_blanks(c: char) -> bool {
+fn is_written_without_spaces(c: char) -> bool {
     matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}')
 }
 
 fn is_hidden_at(text: &str, at: usize) -> bool {
-    /// In bytes. No flag has more tags, and a mark stands near the text that needs it.
+    /// How many bytes to search on each side for a flag emoji or for right-to-left text.
     const REACH: usize = 40;
     let mut rest = text[at..].chars();
     let (Some(c), after, before) = (rest.next(), rest.next(), text[..at].chars().next_back())
@@ -159,7 +200,9 @@ fn is_hidden_at(text: &str, at: usize) -> bool {
         '\u{200c}' | '\u{200d}' => {
             before.is_none_or(|c| c.is_ascii()) && after.is_none_or(|c| c.is_ascii())
         }
-        '\u{200b}' => ![before, after].into_iter().flatten().any(|c| c == '`' || has_no_blanks(c)),
+        '\u{200b}' => {
+            ![before, after].into_iter().flatten().any(|c| c == '`' || is_written_without_spaces(c))
+        }
         '\u{ad}' | '\u{2060}'..='\u{2064}' | '\u{3164}' | '\u{feff}' => true,
         // A variation selector belongs after an ideograph.
         '\u{e0100}'..='\u{e01ef}' => before.is_none_or(|c| c.is_ascii() || !c.is_alphabetic()),

@@ -10,6 +10,7 @@ use super::found;
 use super::shell::lexer;
 use crate::catalog;
 use crate::catalog::{Regex, Rule, RuleId, list_items};
+use crate::rules::plugin::{self, Component};
 use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, Subject};
 use crate::syntax::{Document, Span};
@@ -17,7 +18,7 @@ use crate::syntax::{Document, Span};
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Agents {
-    /// Up to the agent's name.
+    /// Matches a call up to the start of the agent's name.
     call: Regex,
     built_in: Vec<String>,
 }
@@ -31,29 +32,49 @@ pub fn unprefixed_agent(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     if !body.contains("subagent_type") {
         return found(None);
     }
-    let mut unreported = agent_names(skill, &root.join("agents"));
+    let mut unreported = agent_names(skill, root);
     let hit = |call: std::ops::Range<usize>| {
         let is_in_name = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | ':');
         let name = body[call.end..].split(|c| !is_in_name(c)).next()?;
-        if AGENTS.built_in.iter().any(|it| it == name) || !unreported.remove(name) {
+        let is_built_in = AGENTS.built_in.iter().any(|it| it == name);
+        if is_built_in || is_negated(&body[..call.start]) || !unreported.remove(name) {
             return None;
         }
         let span = Span::new(start + call.end, start + call.end + name.len());
-        let message = format!("the plugin's agent {} is called without its prefix", excerpt(name));
+        let message = format!(
+            "the plugin's agent {} is called without the plugin's name as a prefix",
+            excerpt(name)
+        );
         let help = format!("Write {}.", excerpt(&format!("{}:{name}", plugin.name)));
         Some(Diagnostic::new(span, message).help(help).about([name]))
     };
     Some(AGENTS.call.find_iter(body).filter_map(hit).collect())
 }
 
-fn agent_names(skill: &Subject, folder: &Path) -> HashSet<String> {
+/// Whether the sentence that `before` ends in says not to do what follows.
+pub fn is_negated(before: &str) -> bool {
+    const NEGATIONS: [&str; 5] = ["not", "never", "cannot", "don't", "can't"];
+    let sentence = before.rsplit(['\n', '.']).next().unwrap_or_default();
+    let mut words = sentence.rsplit(|c: char| !c.is_alphabetic() && c != '\'').take(12);
+    words.any(|word| NEGATIONS.contains(&&*word.to_lowercase()))
+}
+
+/// The names of the agents that the plugin at `root` loads.
+fn agent_names(skill: &Subject, root: &Path) -> HashSet<String> {
     let name = |file: &Path| {
         let text = skill.disk.read(file).ok()?;
         let doc = Document::parse(&*text);
         let own = doc.value_of("name").and_then(|name| name.scalar());
         own.or(file.file_stem()?.to_str()).map(str::to_owned)
     };
-    let files = skill.disk.entries(folder).into_iter();
+    let places = match plugin::around(root, skill.disk).iter().find(|it| it.root == root) {
+        Some(layout) => layout.places(Component::Agents).to_vec(),
+        None => vec![root.join("agents")],
+    };
+    let files = places.into_iter().flat_map(|place| match skill.disk.is_dir(&place) {
+        true => skill.disk.entries(&place),
+        false => vec![place],
+    });
     files
         .filter(|it| it.extension().is_some_and(|end| end == "md"))
         .filter_map(|it| name(&it))
@@ -63,7 +84,7 @@ fn agent_names(skill: &Subject, folder: &Path) -> HashSet<String> {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Commands {
-    /// What needs no approval, and what is too complex to judge.
+    /// Commands that need no approval, or that are too complex to check.
     unjudged: Regex,
 }
 
@@ -104,7 +125,7 @@ pub fn unapproved_command(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> 
 
 /// Each `` !`command` `` in prose, and each block that is tagged `!`.
 fn inline_commands<'a>(skill: &'a Subject) -> Vec<(Span, &'a str)> {
-    /// Each is compared with every grant.
+    /// A limit, because each command is compared with every allowed tool.
     const MOST: usize = 100;
     let markdown = skill.markdown();
     let is_marked = |span: Span| {
@@ -150,7 +171,8 @@ fn covers_whole(grant: &str, script: &str) -> bool {
     pattern_of(grant) == Some(script.trim())
 }
 
-/// It errs on the side of the author: quotes do not count, and nor does the space before a last `*`.
+/// Whether `grant` allows `command`. To avoid false alarms, it ignores quotes and the space before
+/// a final `*`.
 fn covers(grant: &str, command: &str) -> bool {
     let Some(pattern) = pattern_of(grant) else { return false };
     let unquoted = |text: &str| text.replace(['"', '\''], "");
@@ -161,6 +183,6 @@ fn covers(grant: &str, command: &str) -> bool {
     let rest = command.strip_prefix(parts.next().unwrap_or_default());
     let rest =
         rest.and_then(|rest| parts.try_fold(rest, |rest, part| Some(rest.split_once(part)?.1)));
-    // What an argument will be is not known.
+    // The value of a `$` argument is unknown, so it is assumed to be allowed.
     rest.is_some_and(|rest| is_open || rest.is_empty() || rest.starts_with(" $"))
 }
