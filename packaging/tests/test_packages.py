@@ -1,5 +1,5 @@
 """Installs the packages that packaging/build wrote into the folder PACKAGES, with no Rust on PATH,
-and runs the Action's scripts against a release on loopback. Needs Node.js, bash and curl.
+and runs the Action's scripts against a release on a local server. Needs Node.js, bash and curl.
 
     PACKAGES=DIR python -m unittest discover packaging/tests
 """
@@ -10,6 +10,7 @@ import http.server
 import json
 import os
 import platform
+import re
 import select
 import shutil
 import signal
@@ -26,14 +27,15 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PACKAGES = Path(os.environ["PACKAGES"]).resolve()
-VERSION = tomllib.loads((ROOT / "Cargo.toml").read_text(encoding="utf-8"))["package"]["version"]
+MANIFEST = tomllib.loads((ROOT / "Cargo.toml").read_text(encoding="utf-8"))
+VERSION = MANIFEST["package"]["version"]
 BROKEN = b"---\nname: demo\ndescription: Use when: sowing.\n---\nSow.\n"
 REPAIRED = b"---\nname: demo\ndescription: |-\n  Use when: sowing.\n---\nSow.\n"
 needs_unix = unittest.skipIf(os.name == "nt", "needs Unix")
 
 
 def drain(terminal):
-    """On macOS a program waits until its output is read. Linux ends the reading with an error."""
+    """On macOS a program waits until its output is read. On Linux the last read fails."""
     with contextlib.suppress(OSError):
         while select.select([terminal], [], [], 30)[0] and terminal.read(4096):
             pass
@@ -80,7 +82,7 @@ class Wheel(Scratch):
 
 class Npm(Scratch):
     def install(self, pattern="*.tgz"):
-        # Offline, since the other platforms' names may be anybody's.
+        # Offline, because anybody could register the other platforms' package names.
         self.call(shutil.which("npm"), "install", "--offline", *PACKAGES.glob(pattern))
         return shutil.which("skillfmt", path=self.folder / "node_modules" / ".bin")
 
@@ -120,12 +122,45 @@ class Npm(Scratch):
 
 
 class Extension(unittest.TestCase):
-    def test_it_holds_the_program(self):
+    def test_it_contains_the_program(self):
         [vsix] = PACKAGES.glob(f"skillfmt-*-{VERSION}.vsix")
         with zipfile.ZipFile(vsix) as archive:
             archive.getinfo("extension/extension.js")
             program = archive.getinfo("extension/skillfmt" + (".exe" if os.name == "nt" else ""))
         self.assertTrue(os.name == "nt" or program.external_attr >> 16 & 0o100)
+
+
+class Notices(unittest.TestCase):
+    NAME = "THIRD-PARTY-NOTICES.txt"
+
+    def notices_in(self, pattern):
+        [package] = PACKAGES.glob(pattern)
+        if package.suffix in (".whl", ".vsix"):
+            with zipfile.ZipFile(package) as archive:
+                [name] = [it for it in archive.namelist() if it.endswith(self.NAME)]
+                return archive.read(name).decode()
+        with tarfile.open(package) as archive:
+            [name] = [it for it in archive.getnames() if it.endswith(self.NAME)]
+            return archive.extractfile(name).read().decode()
+
+    def test_every_package_with_the_program_has_the_notices_of_its_crates(self):
+        direct = list(MANIFEST["dependencies"])
+        for pattern in ("*.whl", "skillfmt-cli-*.tgz", "*.vsix", "*.tar.gz"):
+            with self.subTest(pattern):
+                text = self.notices_in(pattern)
+                named = set(re.findall(r"^(\S+) \d+\.\d+\.\S+ \(.+\)$", text, re.MULTILINE))
+                self.assertEqual({*direct, "regex-syntax"} - named, set())
+                # These are a test dependency and a macro, which the program does not contain.
+                self.assertEqual(named & {"proptest", "serde_derive"}, set())
+                self.assertIn("Copyright (c) 2015 Andrew Gallant", text)
+                # regex-syntax keeps this notice in a subfolder.
+                self.assertIn("Unicode Data Files", text)
+
+    def test_the_extension_also_has_those_of_the_bundled_javascript(self):
+        text = self.notices_in("*.vsix")
+        for package in ("vscode-languageclient", "vscode-jsonrpc", "semver"):
+            self.assertRegex(text, rf"(?m)^{package} \d")
+        self.assertIn("Copyright (c) Microsoft Corporation", text)
 
 
 class Quiet(http.server.SimpleHTTPRequestHandler):
@@ -166,7 +201,7 @@ class Action(Scratch):
         self.env |= {"COMMANDS": commands, "PATHS": paths, "FAIL_ON": fail_on}
         return self.call("bash", ROOT / "packaging/action/run", status=status)
 
-    def test_it_takes_the_release_and_runs_both_commands(self):
+    def test_it_downloads_the_release_and_runs_both_commands(self):
         self.download()
         self.assertFalse((self.folder / "output").exists())
         output = self.run_with(1)
