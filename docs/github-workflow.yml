@@ -1,25 +1,16 @@
-# Copy to .github/workflows/skills.yml. For OWNER/skillfmt, put the repository that you have it from.
+# Copy this file to .github/workflows/skills.yml, and replace OWNER/skillfmt with the repository
+# that you got skillfmt from. It needs no code scanning, so it also works in a private repository.
 name: skills
 on: [push, pull_request]
+
+permissions:
+  contents: read
 
 jobs:
   skillfmt:
     runs-on: ubuntu-latest
-    permissions:
-      actions: read
-      contents: read
-      security-events: write
     steps:
       - uses: actions/checkout@v5
       - uses: OWNER/skillfmt/packaging/action@v0.1.0
         with:
           fail-on: warning
-      - name: Write SARIF
-        if: ${{ !cancelled() }}
-        run: skillfmt lint --no-personal --fail-on never --output-format sarif > skillfmt.sarif
-      - name: Upload SARIF
-        if: ${{ !cancelled() }}
-        uses: github/codeql-action/upload-sarif@v4
-        with:
-          sarif_file: skillfmt.sarif
-          category: skillfmt

@@ -1,4 +1,4 @@
-# Builds and tries every package, and drafts a release with them. docs/releasing.md has the steps.
+# Builds and tests every package, and drafts a release with them. docs/releasing.md has the steps.
 name: release
 on:
   push:
@@ -28,7 +28,7 @@ jobs:
     runs-on: ${{ matrix.runner }}
     env:
       TARGET: ${{ matrix.target }}
-      # So that it needs no Visual C++ runtime.
+      # Link the C runtime statically, so that users do not have to install it.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
       - uses: actions/checkout@v5
@@ -45,7 +45,7 @@ jobs:
       - run: python -m unittest discover packaging/tests
         env:
           PACKAGES: dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
           path: dist
@@ -58,12 +58,12 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           path: platforms
-      # Each platform has a copy of the npm launcher, and the last one stays.
+      # Every platform builds the same npm launcher, so the copies may overwrite each other.
       - run: mkdir dist && for folder in platforms/*; do cp "$folder"/* dist; done
-      - name: Check that the tag is the version
+      - name: Check that the tag matches the version
         run: test -f "dist/skillfmt-${GITHUB_REF_NAME#v}.tgz"
       - run: gh release create "$GITHUB_REF_NAME" dist/* --draft --verify-tag --generate-notes
         env:

@@ -9,7 +9,7 @@ inputs:
     description: Files or folders, one on each line
     default: .
   fail-on:
-    description: The least severity with which `lint` fails. By default that of skillfmt.toml, or `error`
+    description: The lowest severity that makes `lint` fail. The default comes from skillfmt.toml, or is `error`
     default: ""
 
 runs:
@@ -22,20 +22,20 @@ runs:
       run: bash "$GITHUB_ACTION_PATH/install" download
     - id: cache
       if: steps.download.outputs.build-key
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/skillfmt/bin
         key: ${{ steps.download.outputs.build-key }}
     - if: steps.download.outputs.build-key && steps.cache.outputs.cache-hit != 'true'
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/install" build
-    # At once, since a job that fails on a finding would save nothing.
+    # Save the cache now, because a job that fails later would not save it.
     - if: steps.download.outputs.build-key && steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/skillfmt/bin
         key: ${{ steps.download.outputs.build-key }}
-    # Through variables, so that no input is ever read as a command.
+    # The inputs are passed as variables, so that the shell never runs them as code.
     - shell: bash
       env:
         COMMANDS: ${{ inputs.commands }}
