@@ -7,8 +7,8 @@ import { constants } from "node:os";
 import process from "node:process";
 import { setTimeout } from "node:timers";
 
-// A signal to the whole group, as Ctrl-C is, reaches skillfmt by itself, and a second one would cut
-// its clean-up short. So each is passed on after a wait.
+// Ctrl-C signals the whole process group, so skillfmt already receives it. A second signal would
+// interrupt its clean-up, so each signal is forwarded only after a delay.
 /** @type {Map<NodeJS.Signals, number>} */
 const GRACE_MS = new Map([
   ["SIGINT", 2000],

@@ -1,4 +1,4 @@
-// Tries a packed extension in real VS Code: node packaging/tests/vscode.mjs VSIX [SCREENSHOT_FOLDER]
+// Tests a packaged extension in real VS Code: node packaging/tests/vscode.mjs VSIX [SCREENSHOT_FOLDER]
 // Needs Node.js 22, `code-server` and `chromium` on PATH, and `npm ci` in packaging/.
 // With ONLY set to a regular expression, it runs the scenarios whose names match.
 
@@ -27,14 +27,14 @@ const GONE = { state: "hidden" };
 
 const [vsix, screenshots] = process.argv.slice(2).map((path) => resolve(path));
 assert(vsix, "usage: vscode.mjs VSIX [SCREENSHOT_FOLDER]");
-// With an older one, code-server starts no extension and shows no error.
+// With an older Node.js, code-server starts no extension and shows no error.
 assert(parseInt(process.versions.node) >= 22, "the `node` on PATH must be version 22 or later");
 const scratch = mkdtempSync(join(tmpdir(), "skillfmt-vscode-"));
 const project = join(scratch, "project");
 const env = { PATH: process.env.PATH, HOME: join(scratch, "home") };
 const folders = ["--user-data-dir", join(scratch, "data"), "--extensions-dir", join(scratch, "extensions")];
 
-/** @param {string} file From the project's folder. @param {string | Buffer} content @param {number} [mode] */
+/** @param {string} file Relative to the project's folder. @param {string | Buffer} content @param {number} [mode] */
 function write(file, content, mode) {
   const path = resolve(project, file);
   mkdirSync(dirname(path), { recursive: true });
@@ -309,7 +309,7 @@ const SCENARIOS = {
     await editor.find(".monaco-dialog-box .monaco-button", "Replace").click();
     await until("all are written", () => files.every((file) => read(file).includes("radishes")));
     await devTools.send("Emulation.setCPUThrottlingRate", { rate: 1 });
-    // An edit that comes too late makes a saved file unsaved again.
+    // An edit that comes too late marks a saved file as modified again.
     await sleep(3000);
     await editor.unsavedCount().waitFor(GONE);
     await shoot("replace-all");
@@ -404,7 +404,7 @@ const SCENARIOS = {
   },
 
   async "a program that is too old to format on save is named once"() {
-    // With its name changed on the way, the request is unknown to the server.
+    // The script renames the request, so that the server does not know it.
     const rename = `process.stdin.on("data", (data) => process.stdout.write(String(data).replaceAll("t/willSave", "t/wontSave")))`;
     await create("ours/old/demo/SKILL.md", FORMATTED);
     configure({ "skillfmt.path": program("old", `node -e '${rename}' | "$real" "$@"`) });

@@ -1,6 +1,6 @@
-// Waits for a promise, but not for ever.
+// Waits for a promise with a timeout.
 
-/** Gives `undefined` if the work takes longer. The work itself goes on. */
+/** Returns `undefined` after the timeout. The work is not cancelled. */
 export async function within<T>(milliseconds: number, work: PromiseLike<T>): Promise<T | undefined> {
   let timer: NodeJS.Timeout | undefined;
   const timeout = new Promise<undefined>((resolve) => {

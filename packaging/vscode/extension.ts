@@ -6,7 +6,7 @@ import { formatOnSave } from "./save";
 import { documentSelector } from "./selector";
 import { Server } from "./server";
 
-/** One that failed stays here, so that it is not tried again until a restart. */
+/** A server that failed is kept here, so that it is not started again until the user restarts it. */
 let server: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {

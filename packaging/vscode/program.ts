@@ -11,7 +11,7 @@ export function findProgram(context: vscode.ExtensionContext): string {
   const setting = vscode.workspace.getConfiguration("skillfmt").get("path", "").trim();
   const bundled = context.asAbsolutePath(process.platform === "win32" ? "skillfmt.exe" : "skillfmt");
   const path = setting.startsWith("~/") ? join(homedir(), setting.slice(2)) : setting || bundled;
-  // Any other path could lead into a workspace that is not trusted.
+  // A relative path could point into an untrusted workspace.
   if (!isAbsolute(path)) {
     throw new Error(`The setting skillfmt.path must be a full path, and is "${setting}".`);
   }

@@ -1,4 +1,4 @@
-// Formats a file when a person saves it.
+// Formats a file when the user saves it.
 
 import * as vscode from "vscode";
 
@@ -7,7 +7,7 @@ import type { Server } from "./server";
 
 // After four errors, or four waits of 1.5 s, VS Code ignores a listener until the window is reloaded.
 const MILLISECONDS_IN_ALL = 1300;
-// This leaves time to apply the edits. Those that come after the save would leave the file unsaved.
+// This leaves time to apply the edits. Edits that arrive after the save would mark the file as modified.
 const MILLISECONDS_FOR_SERVER = 750;
 
 export function formatOnSave(
@@ -17,12 +17,12 @@ export function formatOnSave(
 ): void {
   const { document, reason } = event;
   const settings = vscode.workspace.getConfiguration("skillfmt", document);
-  // An automatic save, even on a change of focus, comes while the person is still writing.
+  // An automatic save, even on a change of focus, happens while the user is still writing.
   if (reason !== vscode.TextDocumentSaveReason.Manual || !settings.get("formatOnSave")) {
     return;
   }
-  // Replace All saves many files that no editor shows. Edits for them can come after VS Code's time
-  // limit, however fast the server is, and would leave them unsaved.
+  // Replace All saves many files that no editor shows. Even with a fast server, their edits can arrive
+  // after VS Code's time limit, and would mark the files as modified again.
   const editor = editorOf(document);
   if (!editor) {
     return;
@@ -51,8 +51,8 @@ async function format(editor: vscode.TextEditor, server: Server, alwaysStyle: bo
   if (edits.length === 0 || document.version !== version) {
     return;
   }
-  // A key may have changed the text in the window, and not have reached the extension yet. The window
-  // then refuses this call, whereas it would apply edits that were given to `waitUntil`.
+  // The user may have typed something that the extension has not seen yet. VS Code then rejects this
+  // call, but it would apply outdated edits that were passed to `waitUntil`.
   await editor.edit((builder) => {
     for (const { range, newText } of edits) {
       builder.replace(range, newText);

@@ -1,9 +1,9 @@
-// Chooses the files that are sent to the server. The server decides in the end, and leaves a
-// `docs/agents/guide.md` alone, so it does no harm to choose too many.
+// Chooses the files that are sent to the server. Choosing too many does no harm, because the server
+// ignores a file of no known kind, such as `docs/agents/guide.md`.
 
 import * as vscode from "vscode";
 
-// By path, since a skill's language is `skill` in one version of VS Code and `markdown` in another.
+// Files are matched by path, because a skill's language is `skill` in one version of VS Code and `markdown` in another.
 import FILES from "./files.json";
 
 const MARKDOWN_LANGUAGES = ["markdown", "skill", "chatagent", "prompt", "instructions"];
@@ -19,10 +19,10 @@ export function documentSelector(): Selector {
   return [...FILES.map((pattern) => ({ scheme: "file", pattern })), ...moreFiles];
 }
 
-/** Translates a glob of skillfmt.toml. That file may be in any folder, so the glob may start in any. */
+/** Translates a glob of skillfmt.toml. That file can be in any folder, so the glob matches at any depth. */
 function patternsFor(glob: string): string[] {
-  // VS Code has no escapes, so an escaped character becomes any character.
+  // VS Code's globs have no escapes, so an escaped character becomes `?`.
   const path = glob.replace(/^\.?\/|\/+$/g, "").replace(/\\./g, "?");
-  // A selector cannot make an exception. The server makes it, from skillfmt.toml.
+  // A selector cannot exclude files. The server applies the `!` globs from skillfmt.toml itself.
   return path === "" || glob.startsWith("!") ? [] : [`**/${path}`, `**/${path}/**`];
 }

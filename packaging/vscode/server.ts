@@ -95,7 +95,7 @@ export class Server {
     }
   }
 
-  /** The library could spawn it too, but would neither tell how it ended nor kill it before it answers. */
+  /** The client library could start the server, but would not report its exit code or kill it if it hangs. */
   private spawn(): ChildProcessWithoutNullStreams {
     const cwd = vscode.workspace.workspaceFolders?.find(({ uri }) => uri.scheme === "file")?.uri.fsPath;
     this.child = spawn(this.path, ["server"], { cwd, windowsHide: true });
@@ -135,7 +135,7 @@ export class Server {
     return answered?.answer;
   }
 
-  /** An exit code says more than a broken connection, and comes a moment after it. */
+  /** Waits a moment, because an exit code explains more than a broken connection and arrives later. */
   private failUnlessItExits(fault: string): void {
     setTimeout(() => {
       this.fail(`The program ${this.path} ${fault}.`);
@@ -159,7 +159,7 @@ export class Server {
   }
 
   private async notify(message: string): Promise<void> {
-    // A notification makes a link of `[text](command:...)`, and the message may quote a setting.
+    // A notification turns `[text](command:...)` into a link, and the message may quote a setting.
     const text = message.replaceAll("](", "] (");
     const choice = await vscode.window.showErrorMessage(text, "Restart", "Open Settings", "Show Output");
     if (choice === "Restart") {
