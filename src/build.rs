@@ -1,5 +1,5 @@
-//! Turns `rules/*.toml` into JSON, and their ids into the type `RuleId`. One file takes about two
-//! milliseconds, and parsing TOML at every start would add one.
+//! Converts `rules/*.toml` to JSON, and generates the type `RuleId` from the rule ids. Formatting
+//! one file takes about 2 ms, and parsing TOML at every start would add 1 ms.
 
 use std::error::Error;
 use std::path::Path;

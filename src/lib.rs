@@ -11,7 +11,7 @@
 //! assert!(!result.needs_person());
 //! ```
 
-// Without the front ends, what only they call is unused.
+// Without the feature `cli`, the code that only the CLI and the language server call is unused.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod catalog;
@@ -44,18 +44,18 @@ pub use workspace::lint::{FileFindings, LintOptions, LintReport, lint};
 #[doc(hidden)]
 pub use cli::main as cli_main;
 
-/// Formats the text of the file at `path`, giving the bytes that the command line gives.
+/// Formats the text of the file at `path`. The result is the same as on the command line.
 ///
 /// The file need not exist, and nothing is written. The path supplies the folder's name for a
-/// missing `name`, and is matched against `exclude`. It also tells the kind of file: a skill, an
-/// agent, a command. A file of no known kind gets a skill's safe passes.
+/// missing `name`, and is matched against `exclude`. It also decides the kind of file, such as a
+/// skill, an agent or a command. A file of no known kind gets only the safe passes for a skill.
 ///
-/// It reads the disk around the file, where that decides a change or what the change costs: links,
-/// the folder's entries, plugin manifests, and the agents' skills and settings in the project and in
-/// the home folder. So it also depends on the working folder, and on the environment variables that
-/// move an agent's folder. [`format_text`] reads nothing.
+/// Some changes, and the warnings about their effects, depend on other files. So this function may
+/// read links, the entries of the file's folder, plugin manifests, and the agents' skills and
+/// settings in the project and in the home folder. It also depends on the working folder, and on
+/// the environment variables that move an agent's folder. [`format_text`] reads none of these.
 ///
-/// A text that cannot be made readable comes back unchanged, with the reason:
+/// If the frontmatter cannot be repaired, the text is returned unchanged, with the reason:
 ///
 /// ```
 /// use skillfmt::{Config, Passes, Status};
@@ -81,11 +81,11 @@ pub fn format<'a>(
     workspace::format(text, config, &engine::Job { allowed: passes.allowed(), ..job })
 }
 
-/// Formats a text, and reads nothing: no file, home folder, environment variable or working folder.
+/// Formats a text without reading any file, environment variable, home folder or working folder.
 ///
 /// The path may be relative. It gives only the kind of file and the folder's name, so `exclude` and
-/// the overrides in `config` do not apply. With no folder, as in `SKILL.md`, nothing is said about
-/// the folder's name. A file of no known kind gets a skill's safe passes.
+/// the overrides in `config` do not apply. If the path has no folder, as in `SKILL.md`, the
+/// folder's name is not checked. A file of no known kind gets only the safe passes for a skill.
 ///
 /// ```
 /// use skillfmt::{Config, Passes, Target};

@@ -1,4 +1,4 @@
-//! The list of `skillfmt audit`, from `rules/audit.toml`.
+//! The checklist of `skillfmt audit`, from `rules/audit.toml`.
 
 use std::sync::LazyLock;
 
@@ -22,11 +22,11 @@ pub struct Category {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Check {
-    /// An alias of each rule that it is made of.
+    /// The id of this check. Each lint rule that belongs to the check has this id as an alias.
     pub id: String,
-    /// An error is a failure.
+    /// The severity of this check's findings. `Error` makes the check fail.
     pub grade: Severity,
-    /// What holds when it passes.
+    /// A description of what the check requires.
     pub test: String,
 }
 

@@ -1,4 +1,4 @@
-//! What one loader requires of a field, beyond what the rules of all loaders say.
+//! A requirement that only one loader has for a field.
 
 use serde::Deserialize;
 
@@ -9,7 +9,7 @@ use crate::syntax::Value;
 #[serde(deny_unknown_fields)]
 pub struct Demand {
     pub field: String,
-    /// The end of the sentence "`field` must ...".
+    /// The requirement in words. It completes the sentence "`field` must ...".
     pub must: String,
     pub shape: Shape,
 }
@@ -18,22 +18,23 @@ pub struct Demand {
 #[serde(rename_all = "kebab-case")]
 pub enum Shape {
     List,
-    /// Only text.
+    /// A string.
     Text,
     /// Anything but a number, a date or a boolean.
     Untyped,
-    /// Letters, digits and these other characters.
+    /// Only letters, digits and the given characters.
     LettersAnd(String),
-    /// None of these characters.
+    /// A text that contains none of the given characters.
     Without(String),
     /// Paths that stay inside the project.
     InnerPaths,
-    /// At least one item that is one of these words, unless it is empty.
+    /// Either an empty value, or one in which at least one item is one of the given words.
     Names(Vec<String>),
 }
 
 impl Shape {
-    /// A field with no value counts as absent.
+    /// Whether `value` meets the requirement. A null always does, because it counts as a missing
+    /// field.
     pub fn fits(&self, value: &Value) -> bool {
         let text = value.scalar().unwrap_or_default().trim();
         let is_typed = matches!(value, Value::Typed(_));

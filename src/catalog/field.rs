@@ -1,4 +1,4 @@
-//! A field of some kind of file, and the values that it takes.
+//! The definition of a frontmatter field: its name, its type and its allowed values.
 
 use serde::Deserialize;
 
@@ -9,24 +9,24 @@ use crate::syntax::{Value, limits};
 pub struct Field {
     pub name: String,
     pub holds: Holds,
-    /// Its fixed values, if it has any.
+    /// The allowed values. Empty if any value is allowed.
     #[serde(default)]
     pub values: Vec<String>,
-    /// The keys that its map is known to hold, at any depth.
+    /// If the field is a map: the known keys inside it, at any depth.
     #[serde(default)]
     pub keys: Vec<String>,
-    /// Those that differ in more than case and separators.
+    /// Known misspellings of the name, apart from those that differ only in case or separators.
     #[serde(default)]
     pub misspellings: Vec<String>,
-    /// What it has to do with permissions, if anything.
+    /// How the field affects permissions, if it does.
     pub permission: Option<Permission>,
-    /// Whether its phrase is usually a sentence.
+    /// Whether the value is usually a full sentence.
     #[serde(default)]
     pub is_sentence: bool,
-    /// Whether authors also write it inside a description, on purpose.
+    /// Whether authors also write this field's name inside a description on purpose.
     #[serde(default)]
     pub in_prose: bool,
-    /// Whether the Agent Skills specification has it.
+    /// Whether the Agent Skills specification defines this field.
     #[serde(default)]
     pub spec: bool,
     #[serde(default)]
@@ -38,47 +38,47 @@ pub struct Field {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Holds {
-    /// Sentences.
+    /// Text of one or more sentences, such as a description.
     Prose,
-    /// A line that is text even where it looks like a list or a number.
+    /// One line that is meant as text, even if it looks like a list or a number.
     Text,
     /// A few words or a sentence.
     Phrase,
     /// One word.
     String,
     StringOrList,
-    /// Its reader also takes a string.
+    /// A list, but the loader also accepts a string.
     List,
     OnlyList,
     Boolean,
     Number,
     Map,
-    /// Its reader takes several types.
+    /// The loader accepts values of several types.
     Any,
 }
 
-/// The part that a field plays in what a file may do.
+/// How a field affects what a skill or an agent is allowed to do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Permission {
-    /// Its tools run without asking.
+    /// The listed tools run without asking the user.
     Grants,
-    /// Its tools are taken away.
+    /// The listed tools cannot be used.
     Denies,
-    /// Its tools are the only ones available.
+    /// Only the listed tools can be used.
     Restricts,
-    /// It contains commands that run.
+    /// The field contains commands that are run.
     Runs,
-    /// If it is true, the model cannot start the file.
+    /// If the field is true, the model cannot invoke the skill or command.
     BarsModel,
-    /// If it is false, a person cannot start the file.
+    /// If the field is false, the user cannot invoke the skill or command.
     AdmitsUser,
-    /// Any other setting of how freely the file acts.
+    /// Any other setting that affects permissions.
     Setting,
 }
 
 impl Holds {
-    /// Whether the field is text whatever it looks like.
+    /// Whether the value is meant as text, even if it looks like another type.
     pub fn is_text(self) -> bool {
         matches!(self, Self::Prose | Self::Text)
     }
@@ -87,7 +87,7 @@ impl Holds {
         matches!(self, Self::List | Self::OnlyList | Self::StringOrList)
     }
 
-    /// What the value would have to be, if it is of another type.
+    /// The expected type in words, such as "a string", if `value` has the wrong type.
     pub fn mismatch(self, value: &Value) -> Option<&'static str> {
         let is_string = value.scalar().is_some();
         let is_list = matches!(value.bare(), Value::List(items) if items.iter().all(|item| item.scalar().is_some()));
@@ -110,7 +110,7 @@ impl Holds {
     }
 }
 
-/// A boolean as Claude Code reads it.
+/// Parses a boolean in the way that Claude Code does.
 pub fn boolean(text: &str) -> Option<bool> {
     match text.to_ascii_lowercase().as_str() {
         "true" | "yes" | "on" | "1" => Some(true),
@@ -129,14 +129,15 @@ impl Field {
         matches!(self.permission, Some(Grants | Denies | Restricts))
     }
 
-    /// Whether `typed` is this name or a typing mistake away from it, in any case and punctuation.
+    /// Whether `typed` is this field's name, or that name with a typing mistake. Case and
+    /// punctuation are ignored.
     pub fn is_near(&self, typed: &str) -> bool {
         fn letters(text: &str) -> impl Iterator<Item = u8> {
             text.bytes().filter(|it| it.is_ascii_alphanumeric()).map(|it| it.to_ascii_lowercase())
         }
         let tolerance = if self.is_compound() { 2 } else { 1 };
-        // One mistake adds at most one letter to the alphabet of a word, and removes at most one.
-        // This rules out most words without the slow comparison.
+        // One typing mistake adds at most one letter to the set of letters in a word, and removes
+        // at most one. Comparing the sets rules out most words before the slow edit distance.
         let alphabet = |text| letters(text).fold(0_u128, |set, letter| set | 1 << letter);
         if (alphabet(typed) ^ alphabet(&self.name)).count_ones() > 2 * tolerance {
             return false;
@@ -146,12 +147,13 @@ impl Field {
         strsim::osa_distance(&typed, &name) <= tolerance as usize
     }
 
-    /// Whether its name has several words, as no word of a sentence has.
+    /// Whether the name has several words, like `allowed-tools`. Such a name cannot be mistaken for
+    /// an ordinary word in a sentence.
     pub fn is_compound(&self) -> bool {
         self.name.contains(|c: char| !c.is_ascii_lowercase())
     }
 
-    /// The words that its value may be, if there are only some.
+    /// The allowed values, including those of a boolean. Empty if any value is allowed.
     pub fn choices(&self) -> Vec<&str> {
         match self.holds {
             Holds::Boolean => vec!["true", "false"],
@@ -169,14 +171,14 @@ pub fn is_valid_name(name: &str) -> bool {
     is_kebab_case(name) && name.chars().count() <= limits::NAME
 }
 
-/// Lower-case letters and digits, in words joined by single hyphens.
+/// Whether `name` consists of lower-case letters and digits, in words joined by single hyphens.
 pub fn is_kebab_case(name: &str) -> bool {
     name.split('-').all(|word| {
         !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() && !c.is_uppercase())
     })
 }
 
-/// The items of a list of strings, or of a string split at commas and blanks outside brackets.
+/// The items of a list of strings. A single string is split at commas and spaces outside brackets.
 pub fn list_items(value: &Value) -> Option<Vec<&str>> {
     if let Value::List(items) = value.bare() {
         return items.iter().map(Value::scalar).collect();

@@ -1,4 +1,4 @@
-//! The programs that hold an agent to a schema, from `rules/agent-hosts.toml`.
+//! Hosts: the programs that validate agent files against a schema. From `rules/agent-hosts.toml`.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -12,33 +12,34 @@ use crate::syntax::Value;
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Host {
-    /// The kind of its agents.
+    /// The id of the kind of file that this host reads as an agent.
     kind: String,
     pub name: String,
     shape: String,
     pub if_rejected: String,
-    /// It does not read a file whose name starts with this.
+    /// The host ignores a file whose name starts with this prefix.
     skipped_prefix: Option<String>,
-    /// Whether a space after the opening `---` hides the frontmatter from it.
+    /// Whether the host misses the frontmatter if there is a space after the opening `---`.
     #[serde(default)]
     pub needs_exact_fence: bool,
-    /// The faults that it gets past, which are therefore at most warnings.
+    /// The rules whose faults do not stop this host from loading an agent. They are at most
+    /// warnings.
     #[serde(default)]
     pub tolerates: Vec<RuleId>,
-    /// The values of `model` that it loads and cannot use.
+    /// Matches the values of `model` that the host accepts when it loads an agent, but cannot run.
     pub foreign_model: Regex,
     pub model_help: String,
-    /// Its fields that a conversion may comment out, since they restrict nothing.
+    /// The fields that a conversion may comment out, because they do not restrict the agent.
     pub optional: Vec<String>,
-    /// Its fields whose text becomes lower-case words joined by hyphens.
+    /// The fields whose value a conversion turns into lower-case words joined by hyphens.
     #[serde(default)]
     slugs: Vec<String>,
-    /// Its keys for those of the origin.
+    /// Maps a key of the [`Origin`] format to this host's key.
     renames: BTreeMap<String, String>,
-    /// For a field, its values for those of the origin.
+    /// For each field, maps a value of the [`Origin`] format to this host's value.
     #[serde(default)]
     values: BTreeMap<String, BTreeMap<String, String>>,
-    /// For a field, what goes before a value that starts in a certain way.
+    /// For each field, maps the start of a value to the prefix that a conversion puts before it.
     #[serde(default)]
     prefixes: BTreeMap<String, BTreeMap<String, String>>,
     pub tools: Tools,
@@ -49,13 +50,14 @@ pub struct Host {
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Tools {
     pub field: String,
-    /// That of one of its tools' names.
+    /// The name of the shape that a valid tool name must fit.
     shape: String,
-    /// The name of an MCP tool, with `{server}` and `{tool}` in it.
+    /// The template for the name of an MCP tool. It contains `{server}` and `{tool}`.
     mcp: String,
-    /// With these the field is a map, in which the last match wins. Without them it is a list.
+    /// If set, the field is a map from tools to these actions, and the last matching entry wins.
+    /// Otherwise the field is a list.
     pub actions: Option<Actions>,
-    /// What a person should know about the converted tools.
+    /// A warning for the user about the converted tools.
     pub caution: Option<String>,
     pub names: BTreeMap<String, String>,
 }
@@ -67,18 +69,18 @@ pub struct Actions {
     pub denied: String,
 }
 
-/// The kind of agent that is converted.
+/// The format that agents are converted from.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Origin {
     kind: String,
-    /// The field with the only tools that the agent gets.
+    /// The name of the field that lists the only tools that the agent may use.
     pub allowed: String,
-    /// The field with the tools that are taken away.
+    /// The name of the field that lists the tools that the agent may not use.
     pub denied: String,
     mcp_prefix: String,
     pub own_tools: Vec<String>,
-    /// The fields that may hold an agent back, and that no conversion can carry over.
+    /// Matches the `key: value` lines that may restrict an agent, and that cannot be converted.
     guards: Regex,
 }
 
@@ -112,7 +114,7 @@ impl Origin {
 
 impl Kind {
     pub fn host(&self) -> Option<&'static Host> {
-        // Most runs see only skills, and need not read the table.
+        // Most runs see only skills, so avoid parsing the table of hosts for them.
         if self.is_skill() { None } else { TABLE.host.iter().find(|host| host.kind == self.id) }
     }
 }
@@ -131,18 +133,20 @@ impl Host {
         self.shape().of_key(key).is_some()
     }
 
-    /// Whether it knows the field, and rejects this value for it.
+    /// Whether the host knows the field `key`, and rejects `value` for it.
     pub fn rejects(&self, key: &str, value: &Value) -> bool {
         self.shape().of_key(key).is_some_and(|shape| !shape.accepts(value))
     }
 
-    /// Whether the field may hold the agent back elsewhere, and would not in this host.
+    /// Whether this field may restrict the agent in another program, but this host does not know
+    /// it.
     pub fn lacks_guard(&self, key: &str, value: &Value) -> bool {
         let line = format!("{key}: {}", value.scalar().unwrap_or_default());
         !self.knows(key) && !TABLE.origin.lists_tools(key) && TABLE.origin.guards.is_match(&line)
     }
 
-    /// Its key and value for a field of the origin that lists no tools, if the tables have them.
+    /// Converts a field of the [`Origin`] format, other than a list of tools, to this host's key
+    /// and value. `None` if the tables have no conversion for it.
     pub fn translated<'a>(&'a self, key: &'a str, value: &Value) -> Option<(&'a str, Value)> {
         let text = value.scalar().filter(|_| !value.is_null())?;
         let (key, value) = match self.renames.get(key) {
@@ -168,7 +172,8 @@ impl Host {
 }
 
 impl Tools {
-    /// The host's name for a whole tool. A tool with a pattern, such as `Bash(git *)`, has none.
+    /// The host's name for `tool`. `None` if it has no such tool, or if the tool has a pattern, as
+    /// in `Bash(git *)`.
     pub fn counterpart(&self, tool: &str) -> Option<String> {
         let is_own = |name: &str| shape(&self.shape).accepts(&Value::Text(name.into()));
         let Some(rest) = tool.strip_prefix(&TABLE.origin.mcp_prefix) else {
@@ -179,7 +184,7 @@ impl Tools {
             !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
         };
         let name = self.mcp.replace("{server}", server).replace("{tool}", tool);
-        // A map takes any key, and a list only the names that the host accepts.
+        // A map accepts any name as a key, but a list accepts only the names that fit the schema.
         let is_usable = self.actions.is_some() || is_own(&name);
         Some(name).filter(|_| is_word(server) && (tool == "*" || is_word(tool)) && is_usable)
     }

@@ -1,4 +1,4 @@
-//! The ids of the rules as a type, so that a misspelled one does not compile.
+//! The rule ids as an enum, so that a misspelled id does not compile.
 
 use std::fmt;
 use std::ops::Deref;
@@ -13,12 +13,12 @@ macro_rules! rule_ids {
         #[serde(from = "String", into = "String")]
         pub enum RuleId {
             $($variant,)*
-            /// Any other id, such as that of a rule in `skillfmt.toml`.
+            /// Any id that is not built in, such as the id of a rule in `skillfmt.toml`.
             Own(Arc<str>),
         }
 
         impl RuleId {
-            /// For an id from outside the code: a flag, a configuration or a baseline.
+            /// Parses an id from a flag, a configuration file or a baseline.
             pub fn parse(id: &str) -> Self {
                 match id {
                     $($id => Self::$variant,)*

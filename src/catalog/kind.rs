@@ -1,4 +1,4 @@
-//! The kinds of file, from `rules/kinds.toml`.
+//! The kinds of file, such as skills and agents, from `rules/kinds.toml`.
 
 use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
@@ -11,33 +11,34 @@ use super::{Field, Holds, Rule};
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Kind {
     pub id: String,
-    /// What messages call such a file.
+    /// The word that messages use for such a file.
     pub noun: String,
-    /// Its file name, in any case.
+    /// A file with this name is of this kind. Case is ignored.
     pub file_name: Option<String>,
-    /// Or else the end of its file name, anywhere.
+    /// A file whose name ends with this suffix is of this kind, in any folder.
     pub suffix: Option<String>,
-    /// Or else the folders in which every Markdown file is one.
+    /// Every Markdown file in these folders is of this kind.
     #[serde(default)]
     pub folders: Vec<String>,
-    /// The same in a plugin.
+    /// Every Markdown file in this folder of a plugin is of this kind.
     pub plugin_folder: Option<String>,
     pub frontmatter: Frontmatter,
     pub rewrites: Rewrites,
     /// The ids and groups of the rules that apply.
     rules: Vec<String>,
-    /// What its loader does with frontmatter that it cannot read.
+    /// What the loader does if it cannot parse the frontmatter.
     pub if_unreadable: Option<String>,
-    /// Keys of other kinds, and what happens if it has one.
+    /// Keys that belong to other kinds of file, each with what happens if this kind uses it.
     #[serde(default)]
     pub ignored: BTreeMap<String, String>,
-    /// The fields that do nothing in a plugin.
+    /// The fields that have no effect when the file is in a plugin.
     #[serde(default)]
     pub ignored_in_plugin: Vec<String>,
-    /// The required fields that it does without in a plugin.
+    /// The required fields that become optional when the file is in a plugin.
     #[serde(default)]
     pub optional_in_plugin: Vec<String>,
-    /// A kind whose fields it has too, as optional ones, `except` for some.
+    /// Another kind whose fields this kind inherits as optional fields, apart from those in
+    /// `except`.
     like: Option<String>,
     #[serde(default)]
     except: Vec<String>,
@@ -46,7 +47,8 @@ pub struct Kind {
     /// Keys that no loader reads, but that authors use.
     #[serde(default)]
     customary: Vec<Field>,
-    /// By their last letter, since the search for slipped fields asks for most words.
+    /// A cache of the field names, indexed by their last letter. The search for mistyped fields
+    /// looks up almost every word, so it has to be fast.
     #[serde(skip)]
     endings: OnceLock<Vec<Vec<(&'static Field, &'static str)>>>,
 }
@@ -84,7 +86,7 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
     table
 });
 
-/// The kinds that a search can find.
+/// All kinds that a search for files can find, which is every kind except `other`.
 pub fn kinds() -> impl Iterator<Item = &'static Kind> + Clone {
     TABLE.kind.iter().filter(|kind| *kind != Kind::other())
 }
@@ -100,7 +102,7 @@ impl Kind {
         &TABLE.kind[0]
     }
 
-    /// A named file that is of no known kind.
+    /// The kind for a file that the user named explicitly, and that matches no known kind.
     pub fn other() -> &'static Self {
         &TABLE.kind[1]
     }
@@ -131,7 +133,7 @@ impl Kind {
         }
     }
 
-    /// Whether its table lists this id or group.
+    /// Whether the `rules` of this kind contain this rule id or group name.
     pub fn names(&self, rule: &str) -> bool {
         self.rules.iter().any(|name| name == rule)
     }
@@ -157,7 +159,8 @@ impl Kind {
         self.fields.iter().chain(&self.customary)
     }
 
-    /// The spellings of the familiar fields that end in this letter, in any case.
+    /// The names and known misspellings of the [familiar](Self::familiar) fields that end in
+    /// `letter`. Case is ignored.
     pub fn spellings_ending_in(
         &'static self,
         letter: u8,
@@ -179,12 +182,13 @@ impl Kind {
         self.familiar().any(|field| field.name == name)
     }
 
-    /// Whether a key of this name, at any depth, holds a shell script.
+    /// Whether the value of a key with this name, at any depth, is a shell script.
     pub fn is_script(&self, key: &str) -> bool {
         TABLE.scripts.iter().any(|script| script == key)
     }
 
-    /// The familiar field that `key` spells in another case or with other separators.
+    /// The [familiar](Self::familiar) field that `key` refers to, ignoring case and separators and
+    /// allowing known misspellings.
     pub fn respelled(&self, key: &str) -> Option<&Field> {
         fn letters(text: &str) -> impl Iterator<Item = u8> {
             text.bytes().filter(|b| !b"-_\\ ".contains(b)).map(|b| b.to_ascii_lowercase())

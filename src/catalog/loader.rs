@@ -1,4 +1,4 @@
-//! The programs that read skills, and what each does about a fault.
+//! Loaders: the programs that read skills, and how each one reacts to a fault.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -15,58 +15,64 @@ pub struct Loader {
     pub name: String,
     pub role: LoaderRole,
     pub basis: Basis,
-    /// Its folders in a project. With none here or in `personal`, it reads the folder that it is given.
+    /// The folders of a project in which it looks for skills. If both this and `personal` are
+    /// empty, the loader reads whichever folder it is given.
     #[serde(default)]
     pub project: Vec<String>,
-    /// Its folders in the home folder.
+    /// The folders in which it looks for skills, relative to the home folder.
     #[serde(default)]
     pub personal: Vec<String>,
-    /// The one of its folders that makes a project's skills count as installed. Several loaders may
-    /// read it, but only one names it.
+    /// The loader's main folder for skills. A project's skills count as installed when they are in
+    /// such a folder. Other loaders may read it too, but only one has it as its main folder.
     main_folder: Option<String>,
-    /// Those of its folders in which it takes any Markdown file for a skill.
+    /// The folders in which the loader treats every Markdown file as a skill.
     #[serde(default)]
     pub flat: Vec<String>,
-    /// Its folders of plugins and of other kinds of file, in the home folder.
+    /// The loader's folders for plugins and other kinds of file, relative to the home folder.
     #[serde(default)]
     pub other_personal: Vec<String>,
-    /// The folders that it keeps for itself, which no search enters.
+    /// The loader's internal folders. skillfmt never searches them.
     #[serde(default)]
     pub storage: Vec<String>,
     pub budget: Option<Budget>,
-    /// The folders in the home folder that it lets the user move, innermost first.
+    /// The folders in the home folder that the user can move with an environment variable. The most
+    /// deeply nested folder comes first.
     #[serde(default)]
     pub moves: Vec<Movable>,
-    /// How many folders deep a skill may lie in them, if that is known and limited.
+    /// How many levels deep the loader looks for skills. `None` if there is no known limit.
     pub depth: Option<usize>,
-    /// The keys that it acts on and Claude Code does not.
+    /// The keys that this loader uses and Claude Code does not.
     #[serde(default)]
     pub reads: Vec<String>,
-    /// What it alone requires of a field.
+    /// The requirements for fields that only this loader has.
     #[serde(default)]
     pub demands: Vec<Demand>,
-    /// In bytes, if it has a limit.
+    /// The size of the largest file that it loads, in bytes, if it has a limit.
     pub largest_file: Option<usize>,
-    /// The fields whose one line it puts in quotes, if that line is not valid YAML.
+    /// The fields whose one-line value the loader puts in quotes if the line is not valid YAML.
     #[serde(default)]
     pub requotes: Vec<String>,
-    /// Whether `disable-model-invocation` keeps its model from starting a skill, if that is known.
+    /// Whether the loader obeys `disable-model-invocation`. `None` if that is not known.
     pub heeds_manual_only: Option<bool>,
-    /// Its own way to do that: a setting in a YAML file in the skill's folder, set to false.
+    /// The loader's own equivalent of `disable-model-invocation`: a setting in a YAML file in the
+    /// skill's folder, which must be set to false.
     pub manual_switch: Option<Setting>,
-    /// Whether `why` leaves out its row for a skill that is being published and works in it.
+    /// Whether `skillfmt why` omits this loader's row for a skill that is not installed and that
+    /// works in this loader.
     #[serde(default)]
     pub brief: bool,
-    /// The rules for whose fault it rejects a skill.
+    /// The loader rejects a skill that breaks one of these rules.
     #[serde(default)]
     fails: Vec<RuleId>,
-    /// Those with which it loads a skill, and loses something.
+    /// The loader loads a skill that breaks one of these rules, but part of the skill is lost.
     #[serde(default)]
     degraded: Vec<RuleId>,
-    /// Those with which it loads the body and sees no field, nor any fault of one.
+    /// If a skill breaks one of these rules, the loader reads only its body. It then sees no
+    /// fields, so faults in the fields do not matter.
     #[serde(default)]
     blind: Vec<RuleId>,
-    /// Those that it is known not to mind. One that was run minds only what it lists.
+    /// The rules whose faults are known not to affect this loader. With [`Basis::Run`], rules that
+    /// are in none of these lists do not affect it either.
     #[serde(default)]
     works: Vec<RuleId>,
 }
@@ -75,25 +81,28 @@ pub struct Loader {
 #[serde(deny_unknown_fields)]
 pub struct Setting {
     pub file: String,
-    /// With dots between the levels.
+    /// The path of the key, with dots between the levels.
     pub key: String,
 }
 
-/// The room that an agent gives to all descriptions together.
+/// The space that an agent allows for the descriptions of all skills together.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Budget {
-    /// The part of the model's context.
+    /// The budget as a fraction of the model's context window.
     pub share: f64,
-    /// The characters that it allows if the size of the context is not known.
+    /// The budget in characters, used if the size of the context window is not known.
     pub fallback: Option<usize>,
-    /// The characters that it lists of one description, if not those of `listing-truncated`.
+    /// The most characters that the agent shows of one description. `None` means the limit of the
+    /// rule `listing-truncated`.
     pub longest: Option<usize>,
-    /// How it lists a skill, with `{name}`, `{description}` and `{path}`. Claude Code's is in code.
+    /// The template for one skill in the agent's list, with `{name}`, `{description}` and `{path}`.
+    /// Claude Code's format is written in code instead.
     pub line: Option<String>,
-    /// Where in a TOML file of the home folder the user sets the budget, in tokens.
+    /// The setting with which the user changes the budget, in tokens. It is in a TOML file in the
+    /// home folder.
     pub setting: Option<Setting>,
-    /// What happens above the budget, as the end of a sentence.
+    /// What happens when the budget is exceeded. Messages use it as the end of a sentence.
     pub consequence: String,
 }
 
@@ -101,7 +110,7 @@ pub struct Budget {
 #[serde(deny_unknown_fields)]
 pub struct Movable {
     pub folder: String,
-    /// The environment variable that names another place for it.
+    /// The environment variable that sets another location for the folder.
     pub variable: String,
 }
 
@@ -111,17 +120,17 @@ pub enum LoaderRole {
     Agent,
     /// A library or an installer.
     Framework,
-    /// It judges a skill and runs none.
+    /// A program that only checks skills, and does not run them.
     Validator,
 }
 
-/// How its behaviour is known.
+/// How we know the loader's behaviour.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Basis {
-    /// Its loading function was called.
+    /// We ran the loader's own loading code.
     Run,
-    /// From its source or its documentation.
+    /// We read its source code or its documentation.
     Read,
 }
 
@@ -140,7 +149,7 @@ impl Loader {
     pub const CLAUDE_CODE: &str = "claude-code";
     pub const SKILLS_REF: &str = "skills-ref";
     pub const UPLOAD: &str = "upload";
-    /// In a rule's table, every loader that it does not name.
+    /// In a rule's `loaders` table, this key stands for every loader that is not listed.
     pub const OTHERS: &str = "others";
 
     pub fn named(id: &str) -> Option<&'static Self> {
@@ -164,18 +173,19 @@ impl Loader {
         self.project.iter().chain(&self.personal).map(String::as_str)
     }
 
-    /// The folders that hold its folders of skills, such as `.claude` or `.config/opencode`.
+    /// The parents of its skill folders, such as `.claude` or `.config/opencode`.
     pub fn homes(&self) -> impl Iterator<Item = &str> {
         self.folders().filter_map(|folder| Some(folder.rsplit_once('/')?.0))
     }
 
-    /// Those that no other loader has. Where one exists, somebody uses this loader.
+    /// The [`Self::homes`] that no other loader uses. If one exists, somebody uses this loader.
     pub fn own_homes(&self) -> impl Iterator<Item = &str> {
         let others = || loaders().iter().filter(|other| other.id != self.id);
         self.homes().filter(move |home| !others().flat_map(Self::homes).any(|it| it == *home))
     }
 
-    /// Whether a skill in this folder, which it reads, was put there for it and not for another.
+    /// Whether a skill in `folder` was probably installed for this loader. That is false if
+    /// `folder` is the main folder of another loader.
     pub fn is_first_reader_of(&self, folder: &str) -> bool {
         self.main_folder.as_deref() == Some(folder) || !Self::main_folders().any(|it| it == folder)
     }
@@ -195,7 +205,7 @@ impl Loader {
         [&self.fails, &self.degraded, &self.blind, &self.works].into_iter().flatten()
     }
 
-    /// What becomes of a skill that breaks these rules, and the ones that decide it.
+    /// How this loader treats a skill that breaks these rules, and which of the rules cause that.
     pub fn judge<'r>(&self, broken: &[&'r Rule]) -> (Effect, Vec<&'r Rule>) {
         let blinds = |rule: &Rule| self.blind.contains(&rule.id);
         let is_blind = broken.iter().any(|rule| blinds(rule));
@@ -209,7 +219,7 @@ impl Loader {
         (worst, deciding)
     }
 
-    /// Whether it finds a skill that is installed at this place.
+    /// Whether this loader finds a skill that is installed at `place`.
     pub fn looks_in(&self, place: &Place) -> bool {
         let folders = if place.is_personal { &self.personal } else { &self.project };
         let is_near = self.depth.is_none_or(|most| place.depth <= most);
@@ -222,39 +232,41 @@ impl Loader {
     }
 }
 
-/// Where in some loader's folder a skill lies.
+/// Where a skill is installed, within the folders that loaders read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Place {
     /// Such as `.agents/skills`.
     pub folder: &'static str,
     pub is_personal: bool,
-    /// 1 for `NAME/SKILL.md` in that folder.
+    /// How deep the skill is in that folder. It is 1 for `NAME/SKILL.md`.
     pub depth: usize,
     pub readers: Readers,
 }
 
-/// Which of the loaders that know a folder read it at this place.
+/// Which loaders read a folder at this location. An environment variable can move a folder for one
+/// loader only.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Readers {
     All,
-    /// The loader's variable has moved the folder here.
+    /// Only this loader, because its environment variable moved the folder here.
     Only(&'static str),
-    /// It has moved the folder away.
+    /// All except this loader, because its environment variable moved the folder elsewhere.
     AllBut(&'static str),
 }
 
-/// The folders of all loaders, each once.
+/// The skill folders of all loaders, without duplicates.
 static FOLDERS: LazyLock<BTreeSet<&String>> = LazyLock::new(|| {
     loaders().iter().flat_map(|loader| loader.project.iter().chain(&loader.personal)).collect()
 });
 
 impl Place {
-    /// Whether a loader takes any Markdown file here for a skill.
+    /// Whether some loader treats every Markdown file in this folder as a skill.
     pub fn is_flat(&self) -> bool {
         loaders().iter().flat_map(|loader| &loader.flat).any(|flat| flat == self.folder)
     }
 
-    /// `None` for a skill that is being published, and may meet any loader.
+    /// Where `skill` is installed. `None` if it is in no loader's folder: it is then assumed to be
+    /// published, so any loader may read it.
     pub fn of(skill: &Path, home: Option<&Path>) -> Option<Self> {
         let is_for_skills =
             |above: &Path| above.file_name().is_some_and(|it| it == "skills" || it == "skill");
@@ -270,12 +282,12 @@ impl Place {
     }
 }
 
-/// From best to worst.
+/// What a fault does to a skill in one loader, ordered from best to worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Effect {
     Works,
-    /// It loads, but something is lost.
+    /// The skill loads, but part of it is lost.
     Degraded,
     Unknown,
     Fails,
@@ -297,7 +309,7 @@ impl Effect {
 pub struct Effects(pub BTreeMap<String, Effect>);
 
 impl Effects {
-    /// Adds what the loaders' tables say of a shipped rule.
+    /// Adds the effects that `rules/loaders.toml` lists for this built-in rule.
     pub(super) fn complete(&mut self, rule: &RuleId) {
         for loader in loaders() {
             self.0.extend(loader.listed_effect(rule).map(|effect| (loader.id.clone(), effect)));
@@ -314,13 +326,13 @@ impl Effects {
         self.0.values().any(|effect| matches!(effect, Effect::Degraded | Effect::Fails))
     }
 
-    /// Whether a loader of this role rejects a skill for the fault.
+    /// Whether some loader with this role rejects a skill that has the fault.
     pub fn stops(&self, role: LoaderRole) -> bool {
         let mut loaders = loaders().iter().filter(|loader| loader.role == role);
         loaders.any(|loader| self.on(&loader.id) == Some(Effect::Fails))
     }
 
-    /// `None` for a rule that is not about loaders at all.
+    /// The effect on the loader with this id. `None` if the rule has nothing to do with loaders.
     pub fn on(&self, loader: &str) -> Option<Effect> {
         if self.0.is_empty() {
             return None;

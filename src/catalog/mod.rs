@@ -1,6 +1,7 @@
-//! The typed form of `rules/`: the rules, the kinds of file with their fields, and the loaders.
+//! The tables in `rules/` as Rust types: the rules, the kinds of file with their fields, and the
+//! loaders.
 
-/// `rules/NAME.toml`, as the JSON that the build script makes of it.
+/// The content of `rules/NAME.toml`, which the build script has converted to JSON.
 macro_rules! table {
     ($name:literal) => {
         include_str!(concat!(env!("OUT_DIR"), "/", $name, ".json"))
@@ -48,7 +49,7 @@ struct Catalogue {
     rule: Vec<Rule>,
 }
 
-/// Reads a table that is part of the binary.
+/// Parses a table that is embedded in the binary.
 fn embedded<T: DeserializeOwned>(source: &str) -> T {
     serde_json::from_str(source).expect("the tests read every embedded table")
 }
@@ -78,7 +79,7 @@ pub fn passes() -> &'static [Arc<Rule>] {
 pub const FORMAT_GROUP: &str = "format";
 /// The group of the rules in `skillfmt.toml`.
 pub const OWN_GROUP: &str = "custom";
-/// The groups that run only when selected.
+/// The groups of rules that run only when the user selects them.
 pub const OPTIONAL_GROUPS: [&str; 2] = ["structure", "evidence"];
 
 /// The rules of `lint` and `audit`.
@@ -105,7 +106,7 @@ pub fn checks() -> &'static [Arc<Rule>] {
     &CHECKS
 }
 
-/// The ids that reports use for what is no fault in a file's text.
+/// The ids under which reports show problems that are not in a file's text.
 pub fn report_ids() -> &'static [Arc<Rule>] {
     static IDS: LazyLock<Vec<Arc<Rule>>> = LazyLock::new(|| catalogue("report", table!("reports")));
     &IDS

@@ -7,14 +7,14 @@ use std::sync::OnceLock;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
 
-/// A regular expression and the part of a skill that it is tried on.
+/// A regular expression, and the part of a skill to search with it.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Match {
     #[serde(rename = "in")]
     pub part: Part,
     pub regex: Regex,
-    /// How often it must match to count.
+    /// The minimum number of matches.
     #[serde(default)]
     pub times: usize,
 }
@@ -24,31 +24,32 @@ pub struct Match {
 pub enum Part {
     /// The whole file.
     Text,
-    /// The lines between the fences, which need not be YAML.
+    /// The lines between the `---` fences, even if they are not valid YAML.
     Frontmatter,
-    /// All of the Markdown.
+    /// All of the Markdown below the frontmatter.
     Body,
     /// The Markdown without its code blocks.
     Prose,
     /// The text of each heading.
     Headings,
-    /// Each heading with what is below it, up to the next of its level.
+    /// Each heading with the text below it, up to the next heading of the same level.
     Sections,
     /// The language of each code block.
     Languages,
     /// `description` and `when_to_use`.
     Listing,
-    /// The same without what says when not to use the skill.
+    /// Like `Listing`, but without the text that says when not to use the skill.
     Offer,
     /// The name of the skill's folder.
     Folder,
     /// The path of each file in that folder.
     Files,
-    /// A top-level field's text, or that of each of its items.
+    /// The text of a top-level field, or of each item if the field is a list.
     Field(String),
 }
 
-/// Compiled on first use, and with ASCII classes: Unicode ones cost milliseconds each to compile.
+/// A regular expression that is compiled on first use. Its character classes are ASCII only,
+/// because each Unicode class takes milliseconds to compile.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(from = "String")]
 pub struct Regex {
@@ -59,7 +60,7 @@ pub struct Regex {
 impl From<String> for Regex {
     fn from(source: String) -> Self {
         let regex = Self { source, compiled: OnceLock::new() };
-        // So a wrong pattern in any table fails the test that reads the table.
+        // In tests, compile it at once, so that an invalid pattern in any table fails a test.
         if cfg!(test) {
             assert_eq!(regex.error(), None, "in {}", regex.source);
         }
@@ -86,7 +87,7 @@ impl Regex {
         self.compiled().iter().any(|regex| regex.is_match(text.as_bytes()))
     }
 
-    /// The matches, widened to whole characters.
+    /// The byte range of each match, extended so that it does not split a UTF-8 character.
     pub fn find_iter<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
         let matches = self.compiled().iter().flat_map(|regex| regex.find_iter(text.as_bytes()));
         matches.map(|found| {
@@ -123,7 +124,7 @@ impl Globs {
         self.0.is_empty()
     }
 
-    /// Whether they name this relative path or a folder above it.
+    /// Whether the globs match this relative path or one of its parent folders.
     pub fn matches(&self, path: &Path) -> bool {
         !path.has_root() && self.0.matched_path_or_any_parents(path, false).is_ignore()
     }

@@ -1,4 +1,4 @@
-//! Which rules run on a file, and how much each matters.
+//! Which rules run on a file, and how severe their findings are.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -7,20 +7,20 @@ use serde::{Deserialize, Serialize};
 
 use super::{Effect, Loader, LoaderRole, Rule, RuleId};
 
-/// How much a finding matters.
+/// How serious a finding is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// An observation or an opinion.
     Note,
-    /// Worth a look, or a failure in some loaders.
+    /// A likely problem, or a failure in some loaders.
     Warning,
-    /// The file needs a person, or fails to load.
+    /// The file needs a manual fix, or fails to load.
     Error,
 }
 
 impl Severity {
-    /// The word for it in messages and JSON.
+    /// The name of this severity in messages and JSON.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Note => "note",
@@ -30,16 +30,16 @@ impl Severity {
     }
 }
 
-/// Whose requirements count.
+/// The programs that a skill must work in.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Target {
-    /// What breaks in most loaders is an error, and in some a warning
+    /// A fault is an error if it breaks most loaders, and a warning if it breaks some
     #[default]
     Any,
-    /// Claude Code alone
+    /// Only Claude Code
     ClaudeCode,
     /// The specification, as skills-ref and uploads enforce it
     Spec,
@@ -48,7 +48,7 @@ pub enum Target {
 }
 
 impl Target {
-    /// Whether the formatter runs a pass that is meant for `wanted`.
+    /// Whether this target enables the passes that need the target `wanted`.
     pub(crate) fn includes(self, wanted: Self) -> bool {
         wanted == Self::Any || wanted == self || (self, wanted) == (Self::Spec, Self::Portable)
     }
@@ -63,7 +63,7 @@ impl Target {
     }
 }
 
-/// The least severity that fails a run.
+/// The lowest severity that makes a run fail.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
@@ -90,18 +90,18 @@ impl FailOn {
     }
 }
 
-/// Who asks for the findings. docs/lint.md says where their answers differ.
+/// The command that asks for the findings. docs/lint.md lists how the results differ.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Purpose {
     #[default]
     Lint,
-    /// It also shows each note that the formatter fixes or reports.
+    /// The language server. It also shows the notes that the formatter fixes or reports.
     Editor,
     Hook,
     Format,
     /// The formatter without the changes that need review.
     SafeFormat,
-    /// The formatter on the copy that `--pack` makes.
+    /// The formatter, when it runs on the copy that `--pack` makes.
     Upload,
 }
 
@@ -118,11 +118,11 @@ pub struct Policy {
     pub overlap: f64,
     pub context_tokens: Option<usize>,
     pub body_tokens: Option<usize>,
-    /// Whether to report what the user has silenced too, as a verdict needs.
+    /// Whether to also report findings that the user has turned off. `why` and `audit` need them.
     pub exhaustive: bool,
     pub purpose: Purpose,
     pub target: Target,
-    /// The one that `--write` has without a flag.
+    /// The target that `--write` uses when `--target` is not given.
     pub formatters_target: Target,
     pub fail_on: FailOn,
     pub severities: HashMap<RuleId, Severity>,
@@ -135,14 +135,15 @@ impl Policy {
         self.rules.iter().find(|rule| rule.id == *id)
     }
 
-    /// `at_most` is the highest severity that the check gives this one finding. The user's setting
-    /// overrides it, and so does a target for what its loaders reject.
+    /// The severity of one finding. `at_most` is the highest severity that the check allows for it.
+    /// That limit does not apply if the user set a severity, or if the target's loaders reject the
+    /// skill.
     pub fn severity(&self, rule: &Rule, at_most: Severity) -> Severity {
         if let Some(severity) = self.severities.get(&rule.id) {
             return *severity;
         }
         let rejects = |loader| rule.loaders.on(loader) == Some(Effect::Fails);
-        // The formatter's `spec` makes every change of `portable`, so it has that target too.
+        // In the formatter, `spec` makes every change that `portable` makes, so it includes it.
         let is_portable = self.target == Target::Portable
             || (self.target == Target::Spec && self.purpose.is_formatter());
         if is_portable && rule.stops_an_agent() {
@@ -160,12 +161,12 @@ impl Policy {
         severity > Severity::Note || self.asked_for.contains(&rule.id)
     }
 
-    /// A check that can only give hidden notes is not worth its time.
+    /// Whether a finding of this rule could be shown. If not, the check need not run.
     pub fn could_show(&self, rule: &Rule, at_most: Severity) -> bool {
         self.shows(rule, self.severity(rule, at_most))
     }
 
-    /// The rule of this id, if it is on and could show a finding.
+    /// The rule with this id, if it is enabled and its findings could be shown.
     pub fn wanted(&self, id: &RuleId, at_most: Severity) -> Option<&Arc<Rule>> {
         self.rule(id).filter(|rule| self.could_show(rule, at_most))
     }
@@ -189,7 +190,8 @@ impl Rule {
             Target::Portable if self.stops_an_agent() => Severity::Error,
             Target::Any | Target::Portable => own,
             Target::ClaudeCode => on(Loader::CLAUDE_CODE),
-            // skills-ref is the specification's own validator. What only an upload refuses is a warning.
+            // skills-ref is the specification's own validator, so it decides. A fault that only an
+            // upload rejects is a warning.
             Target::Spec => on(Loader::SKILLS_REF).max(on(Loader::UPLOAD).min(Severity::Warning)),
         }
     }

@@ -1,4 +1,4 @@
-//! A rule's table.
+//! The definition of a rule, as written in a `[[rule]]` table.
 
 use std::collections::BTreeMap;
 
@@ -15,32 +15,35 @@ pub struct Rule {
     /// One line: what the pass does, or what the check finds.
     #[serde(default)]
     pub message: String,
-    /// What follows from the change, or from the fault.
+    /// What the change or the fault leads to.
     #[serde(default)]
     pub consequence: String,
     /// What to do about a finding.
     #[serde(default)]
     pub help: String,
-    /// A check's severity under `--target any`, or that in `lint` of what a pass leaves undone.
+    /// For a check, its severity under `--target any`. For a pass, the severity that `lint` gives
+    /// to a problem that the pass cannot fix.
     pub severity: Option<Severity>,
-    /// The catalogue that a check is from.
+    /// The group that the rule belongs to. It follows from the file that defines the rule.
     #[serde(skip)]
     pub group: &'static str,
-    /// The check under whose id `lint` reports what a pass changes, if not under the pass's own.
+    /// The id under which `lint` reports this pass's changes. `None` means the pass's own id.
     pub reports: Option<RuleId>,
-    /// The rules whose findings in a file are left out where this one is reported, as the same fault.
+    /// Other rules that report the same fault. Their findings are hidden in a file in which this
+    /// rule is reported.
     #[serde(default)]
     pub supersedes: Vec<RuleId>,
-    /// Whether the hooks leave it out unless it is an error.
+    /// Whether the hooks hide this rule's findings unless they are errors.
     #[serde(default)]
     pub quiet_in_hooks: bool,
-    /// The least `--target` under which a pass runs.
+    /// The `--target` that a pass needs in order to run.
     #[serde(default)]
     pub target: Target,
-    /// The kinds of file that a user's rule is for. A shipped one is named by its kinds.
+    /// The kinds of file that a user's rule applies to. `None` for a built-in rule, because
+    /// `rules/kinds.toml` lists those for each kind.
     #[serde(skip)]
     pub kinds: Option<Vec<String>>,
-    /// What each loader does about the fault, as far as that is known.
+    /// How the fault affects each loader, as far as that is known.
     #[serde(default)]
     pub loaders: Effects,
     #[serde(default)]
@@ -48,7 +51,8 @@ pub struct Rule {
     #[serde(default)]
     pub source: String,
     pub action: Action,
-    /// The thresholds and word lists of a builtin. Its file has their type.
+    /// The thresholds and word lists of a `builtin` rule. The rule's source file defines their
+    /// type.
     #[serde(default)]
     pub settings: serde_json::Value,
     #[serde(default, rename = "example")]
@@ -63,14 +67,16 @@ pub struct Rule {
     rename_all_fields = "kebab-case"
 )]
 pub enum Action {
-    /// With `items`, only a field that holds nothing else. `*` ends a prefix.
+    /// Renames a field. If `items` is given, the field is renamed only if it lists nothing but
+    /// those items. An item that ends in `*` matches a prefix.
     Rename {
         from: String,
         to: String,
         #[serde(default)]
         items: Vec<String>,
     },
-    /// Renames the snake and camel forms of known fields, and the keys of `also`.
+    /// Renames the snake_case and camelCase spellings of known fields. `also` maps further keys to
+    /// their correct names.
     Respell {
         also: BTreeMap<String, String>,
     },
@@ -78,20 +84,20 @@ pub enum Action {
     Fold {
         from: Vec<String>,
         into: String,
-        /// The sentence that is added, with `{phrases}` in it.
+        /// The template for the added sentence. It contains `{phrases}`.
         #[serde(default = "quoted_triggers")]
         template: String,
     },
-    /// Moves a top-level field into the map that `to` names before its dot.
+    /// Moves a top-level field into a map. `to` has the form `map.key`.
     Move {
         from: String,
         to: String,
     },
-    /// Makes a list or a map one text.
+    /// Converts a list or a map to one string.
     AsText {
         field: String,
     },
-    /// `first` and then every other key, as the author had them.
+    /// Puts the keys in `first` at the top. The other keys follow in their original order.
     Order {
         first: Vec<String>,
     },
@@ -99,7 +105,7 @@ pub enum Action {
     SortList {
         field: String,
     },
-    /// A check that a field is there and not empty.
+    /// Checks that a field exists and is not empty.
     Require {
         field: String,
     },
@@ -107,14 +113,15 @@ pub enum Action {
         field: String,
         limit: usize,
     },
-    /// Without `values`, those of the field.
+    /// Checks that a field has one of `values`. The default is the values in the field's
+    /// definition.
     OneOf {
         field: String,
         #[serde(default)]
         values: Vec<String>,
     },
-    /// A check that is skipped unless all of `applies` match. Then one of `expect` must match, and
-    /// none of `forbid`.
+    /// A check with regular expressions. It is skipped unless all of `applies` match. Then one of
+    /// `expect` must match, and none of `forbid`.
     Pattern {
         #[serde(default)]
         applies: Vec<Match>,
@@ -123,26 +130,27 @@ pub enum Action {
         #[serde(default)]
         forbid: Vec<Match>,
     },
-    /// Implemented in Rust: found in the registry by the rule's id, or by `name`.
+    /// A rule that is implemented in Rust. The registry finds its code by `name`, or else by its
+    /// id.
     Builtin {
         name: Option<RuleId>,
     },
 }
 
-/// What the registry finds a rule's code by.
+/// The key under which the registry looks up the code for a rule.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Implementation {
     Builtin(RuleId),
     Rename,
     Fold,
-    /// The step of a `fold` that runs once for each of its keys.
+    /// The step of a `fold` that runs once for each key in `from`.
     FoldField,
     Move,
     AsText,
     Order,
     ListStyle,
     SortList,
-    /// A check that its table describes fully.
+    /// A check that needs no code of its own, because its table describes it fully.
     Declared,
 }
 
@@ -150,32 +158,32 @@ fn quoted_triggers() -> String {
     "{phrases} triggers".to_owned()
 }
 
-/// An input for a rule. The docs show it and the tests run it.
+/// An example input for a rule. The docs show it and the tests run it.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Example {
-    /// The text between the fences.
+    /// The frontmatter, without the `---` fences.
     pub front: Option<String>,
     /// The whole file, in place of `front`.
     pub file: Option<String>,
-    /// A `skillfmt.toml`.
+    /// The content of `skillfmt.toml`.
     pub config: String,
-    /// What a pass makes of it. Without this, the pass leaves it alone.
+    /// The expected result of a pass. `None` means that the pass must change nothing.
     pub after: Option<String>,
-    /// Whether a check reports it.
+    /// Whether a check must report this example.
     pub fires: bool,
     /// The Markdown below `front`.
     pub body: String,
-    /// Where the skill is, if not in `demo/SKILL.md`.
+    /// The path of the skill. The default is `demo/SKILL.md`.
     pub path: Option<String>,
-    /// Other files by their paths. `~/` is the home folder.
+    /// The content of other files, by path. `~/` is the home folder.
     pub files: BTreeMap<String, String>,
-    /// Links by their paths, each with its target.
+    /// Symbolic links: each path with its target.
     pub links: BTreeMap<String, String>,
 }
 
 impl Rule {
-    /// Whether `lint` runs it, as opposed to the formatter.
+    /// Whether this rule is a check, which `lint` runs, and not a pass of the formatter.
     pub fn is_check(&self) -> bool {
         use Action::*;
         match self.action {
@@ -202,7 +210,7 @@ impl Rule {
         }
     }
 
-    /// Why one of the regular expressions of its action does not compile.
+    /// The error, if a regular expression in the rule's action does not compile.
     pub fn regex_error(&self) -> Option<String> {
         let Action::Pattern { applies, expect, forbid } = &self.action else { return None };
         applies.iter().chain(expect).chain(forbid).find_map(|one| one.regex.error())

@@ -1,15 +1,16 @@
-//! A rule's `settings`, as the type that the rule's file declares.
+//! Reads a rule's `settings` table into the type that the rule's code declares.
 
 use serde::de::DeserializeOwned;
 
 use super::{OWN_GROUP, Rule, RuleId};
 
-/// Those of a shipped check.
+/// The settings of a built-in check.
 pub fn settings<T: DeserializeOwned>(id: &RuleId) -> T {
     shipped(super::check(id).expect("the tests read the settings of every rule"))
 }
 
-/// Those of a built-in pass. A user's rule can name one too, and need not have any.
+/// The settings of a built-in pass. A user's rule can also run such a pass, and gets the defaults
+/// if it has no valid settings.
 pub fn pass_settings<T: DeserializeOwned + Default>(rule: &Rule) -> T {
     match rule.group {
         OWN_GROUP => T::deserialize(&rule.settings).unwrap_or_default(),
@@ -37,7 +38,8 @@ pub mod tests {
         READ.lock().unwrap().contains(&rule.id)
     }
 
-    /// A key is read if a value of the wrong type makes the table fail.
+    /// Fails if `T` ignores a key of the settings. To find out, it gives each key a value of the
+    /// wrong type, which must make parsing fail.
     pub fn assert_each_key_is_read<T: DeserializeOwned>(rule: &Rule) {
         if were_settings_read(rule) {
             return;
@@ -53,7 +55,7 @@ pub mod tests {
         READ.lock().unwrap().push(rule.id.clone());
     }
 
-    /// As JSON pointers, with the keys of inner tables.
+    /// All keys of `table`, including those of nested tables, as JSON pointers.
     fn keys(table: &Value, above: &str) -> Vec<String> {
         let mut all = Vec::new();
         for (key, value) in table.as_object().into_iter().flatten() {

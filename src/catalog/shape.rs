@@ -1,4 +1,4 @@
-//! The schema that a host holds frontmatter to, and where a value departs from it.
+//! The schema that a host validates frontmatter against, and how a value can fail it.
 
 use std::collections::BTreeMap;
 
@@ -8,23 +8,24 @@ use super::Regex;
 use super::host::shape;
 use crate::syntax::{Path, Value};
 
-/// A shape refers to others by their names in the table.
+/// The schema of one value. It refers to other shapes by their names in `rules/agent-hosts.toml`.
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case", default)]
 pub struct Shape {
     is: Type,
-    /// A text must be one of these or match `pattern`, if there is either.
+    /// If this or `pattern` is set, a string must be one of these values or match `pattern`.
     values: Vec<String>,
     pattern: Option<Regex>,
     keys: BTreeMap<String, String>,
     required: Vec<String>,
-    /// The shape of a list's items, or of a map's other keys. Without it, a map takes no others.
+    /// The shape of a list's items, or of a map's values whose keys are not in `keys`. If it is not
+    /// set, a map allows no other keys.
     each: Option<String>,
-    /// One of these must fit.
+    /// Alternative shapes. The value must fit one of them.
     either: Vec<String>,
-    /// As one of `either`, it counts only for a map that has this key.
+    /// If this shape is an alternative in `either`, it applies only to a map that has this key.
     chosen_by: Option<String>,
-    /// The words after "must be", if the type and the values do not say it well.
+    /// Custom words to follow "must be" in a message, in place of the type or the values.
     expected: Option<String>,
 }
 
@@ -34,7 +35,7 @@ enum Type {
     #[default]
     Any,
     Text,
-    /// A text that contains JSON.
+    /// A string that contains JSON.
     Json,
     Number,
     /// A whole number above zero.
@@ -44,7 +45,7 @@ enum Type {
     Map,
 }
 
-/// One reason for which a host rejects a value.
+/// One reason why a host rejects a value.
 #[derive(Debug)]
 pub struct Mismatch {
     pub path: Path,
@@ -53,10 +54,10 @@ pub struct Mismatch {
 
 #[derive(Debug)]
 pub enum Problem {
-    /// The map at the path lacks this key.
+    /// The map does not have this required key.
     Missing(&'static str),
     UnknownKey,
-    /// What the value must be.
+    /// The value is wrong. The text says what it must be.
     Expected(String),
 }
 
@@ -65,7 +66,7 @@ impl Shape {
         self.mismatches(value, &[]).is_empty()
     }
 
-    /// The shape of this key, in the first alternative that names it.
+    /// The shape of this key's value, from this shape or the first alternative that has the key.
     pub fn of_key(&self, key: &str) -> Option<&'static Shape> {
         let own = self.keys.get(key).map(|name| shape(name));
         own.or_else(|| self.alternatives().find_map(|one| one.of_key(key)))
@@ -75,7 +76,7 @@ impl Shape {
         self.is == Type::List || self.alternatives().any(Self::may_be_a_list)
     }
 
-    /// `path` is where the value is.
+    /// All the ways in which `value` does not fit this shape. `path` is the location of `value`.
     pub fn mismatches(&'static self, value: &Value, path: &[usize]) -> Vec<Mismatch> {
         let wrong =
             || vec![Mismatch { path: path.to_vec(), problem: Problem::Expected(self.expected()) }];
@@ -98,7 +99,7 @@ impl Shape {
         self.either.iter().map(|name| shape(name))
     }
 
-    /// The mismatches of the alternative that has the fewest.
+    /// The mismatches against the alternative that fits `value` best.
     fn nearest(&self, value: &Value, path: &[usize]) -> Option<Vec<Mismatch>> {
         let applies = |one: &&Shape| {
             one.is.includes(value.bare())
@@ -154,7 +155,8 @@ impl Shape {
 }
 
 impl Type {
-    /// As js-yaml reads the value, for which `yes` is a string and a date is not.
+    /// Whether `value` has this type when js-yaml reads it. There, `yes` is a string and a date is
+    /// not.
     fn includes(self, value: &Value) -> bool {
         let typed = if let Value::Typed(typed) = value { typed.as_str() } else { "" };
         let is_boolean = ["true", "True", "TRUE", "false", "False", "FALSE"].contains(&typed);

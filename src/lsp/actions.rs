@@ -1,4 +1,4 @@
-//! Formatting, quick fixes and `source.fixAll`. Each is a verified run of the formatter.
+//! Formatting, quick fixes and `source.fixAll`. Each one runs the formatter, which verifies it.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -19,7 +19,7 @@ use crate::{engine, workspace};
 
 pub struct Formatting {
     pub edits: Vec<TextEdit>,
-    /// What to tell the user, if the edits alter what the file may do.
+    /// A message for the user, if the edits change the file's permissions.
     pub notice: Option<String>,
 }
 
@@ -37,7 +37,8 @@ pub fn formatting(file: &OpenFile) -> Result<Formatting, ConfigError> {
     Ok(Formatting::new(file, &result, None))
 }
 
-/// Without a `skillfmt.toml` nobody has chosen our style for the project, so a save only repairs.
+/// The edits to make on save. Without a `skillfmt.toml`, the project has not opted in to our style,
+/// so only repairs are made, unless `always_style` is set.
 pub fn saving(
     file: &OpenFile,
     cursors: &[Position],
@@ -73,7 +74,7 @@ pub fn offered(file: &OpenFile, range: Range, only: Option<Vec<String>>) -> Vec<
     if is_wanted(CodeActionKind::QuickFix) {
         actions = quick_fixes(file, &settings, range);
     }
-    // Editors run this one on save.
+    // Editors run `source.fixAll` on save, so it must not disturb what the user is typing.
     let safe = safe_changes(file, &settings, Some(file.last_typed.as_slice()), Depth::All);
     if is_wanted(CodeActionKind::SourceFixAll) && !safe.changes.is_empty() {
         let title = format!("skillfmt: apply all safe changes{}", side_effects(&safe, |_| true));
@@ -89,7 +90,8 @@ fn action(file: &OpenFile, kind: CodeActionKind, title: &str, text: &str) -> Cod
 }
 
 fn quick_fixes(file: &OpenFile, settings: &FoundFile, range: Range) -> Vec<CodeAction> {
-    /// Each of these takes a run of the formatter, and no menu has room for more.
+    /// The most fixes that need review to offer. Each needs its own formatter run, and a longer
+    /// menu would not be useful.
     const MOST_TO_REVIEW: usize = 20;
     let description = Document::parse(&file.text).field("description").map(|(_, item)| item.span());
     let description = description
@@ -100,12 +102,12 @@ fn quick_fixes(file: &OpenFile, settings: &FoundFile, range: Range) -> Vec<CodeA
         own.start.line <= range.end.line && range.start.line <= own.end.line
     };
     let mut actions: Vec<CodeAction> = Vec::new();
-    // A pass makes all its safe changes at once, so those findings share one action.
+    // A pass makes all its safe changes at once, so its findings share one action.
     let mut of_safe_pass: HashMap<&RuleId, usize> = HashMap::new();
     for finding in file.findings.iter().filter(is_near) {
         let diagnostic = diagnostics::to_protocol(finding, file);
         let offer = match &finding.fixed_by {
-            // An edit of the text cannot rename the file.
+            // A text edit cannot rename the file.
             Some(_) if finding.id == RuleId::FileNameCase => None,
             Some(Fix { pass, safety: Safety::Safe, .. }) => {
                 if let Some(&index) = of_safe_pass.get(pass) {
@@ -137,7 +139,7 @@ struct Offer {
     is_safe: bool,
 }
 
-/// Runs one pass, after the repairs without which no edit can be verified.
+/// Runs one pass. The repairs run first, because an edit can be verified only on valid YAML.
 fn run_pass<'a>(text: &'a str, settings: &FoundFile, pass: &RuleId, at: Span) -> Formatted<'a> {
     run(text, settings, &lint_settings(settings).repairs_and(pass), Some(at))
 }
@@ -151,13 +153,13 @@ fn run<'a>(
     engine::format(text, &Job { schedule: config.schedule(), only_at, ..file.job(Passes::All) })
 }
 
-/// Those under which the marks were found.
+/// The settings that were used to find the published diagnostics.
 fn lint_settings(file: &FoundFile) -> Arc<Config> {
     file.config.for_lint(None).unwrap_or(Arc::clone(&file.config))
 }
 
-/// A pass can rely on earlier ones. This is the smallest run after which the mark is gone: the pass
-/// alone, or with all safe changes, or with all changes.
+/// The smallest formatter run that removes `finding`. A pass can depend on earlier passes, so this
+/// tries the pass alone, then with all safe changes, and then with all changes.
 fn run_that_removes<'a>(
     file: &'a OpenFile,
     settings: &FoundFile,
@@ -187,7 +189,8 @@ fn fix(file: &OpenFile, settings: &FoundFile, pass: &RuleId, finding: &Finding) 
     Some(Offer { title, text: result.text.into_owned(), is_safe })
 }
 
-/// For the end of a title: the other changes that need review, and each difference in permissions.
+/// Text to append to a title. It lists the other changes that need review, and each change in
+/// permissions.
 fn side_effects(result: &Formatted, is_other: impl Fn(&&Change) -> bool) -> String {
     let others =
         result.changes.iter().filter(is_other).filter(|made| made.safety == Safety::Review);
@@ -200,7 +203,7 @@ fn side_effects(result: &Formatted, is_other: impl Fn(&&Change) -> bool) -> Stri
     if sentences.is_empty() { String::new() } else { format!(". {}", sentences.join(" ")) }
 }
 
-/// The recommended cuts, as one fix.
+/// One quick fix that makes all the recommended cuts to the description.
 fn shortening(file: &OpenFile, settings: &FoundFile) -> Option<Offer> {
     let base = run_pass(&file.text, settings, &RuleId::RestoreText, Span::at(0));
     let length = limits::length(base.suggestion.as_deref()?);

@@ -1,4 +1,4 @@
-//! The findings of `lint` on an open file, with the formatter's pending changes among them.
+//! Lints an open file. The findings include the changes that the formatter would make.
 
 use std::collections::BTreeMap;
 
@@ -38,7 +38,8 @@ fn linted(file: &OpenFile, bytes: Vec<u8>, kept: Kept) -> Result<Vec<Finding>, C
     Ok(crate::lint(&[&file.path], &options)?.findings_in(&file.path).to_vec())
 }
 
-/// An editor decodes the file and hides its byte order mark, so only the disk shows these.
+/// Finds problems with the file's encoding. It reads the file on disk, because the editor sends
+/// decoded text without a byte order mark.
 fn encoding_faults(file: &OpenFile) -> Result<Vec<Finding>, ConfigError> {
     const BOM: char = '\u{feff}';
     let Ok(bytes) = paths::read(&file.path) else { return Ok(Vec::new()) };
@@ -82,7 +83,8 @@ pub fn to_protocol(finding: &Finding, file: &OpenFile) -> Diagnostic {
     }
 }
 
-/// An extension brings its own skillfmt, so a quick fix takes the place of any command.
+/// The help text for an editor. Advice to run a command is replaced with the name of a quick fix,
+/// because an editor extension bundles skillfmt and the command may not be installed.
 fn help(finding: &Finding) -> String {
     let sentences = finding.help.split_inclusive(". ");
     let kept: String = sentences.filter(|sentence| !sentence.contains("`skillfmt ")).collect();
@@ -103,7 +105,7 @@ pub fn asks_for_shortening(finding: &Finding) -> bool {
     matches!(finding.id, RuleId::DescriptionTooLong | RuleId::TagInDescription)
 }
 
-/// By its URI, the mark for each `skillfmt.toml` that one of these errors is in.
+/// A diagnostic for each `skillfmt.toml` that has one of these errors, keyed by its URI.
 pub fn of_settings<'a>(
     errors: impl Iterator<Item = &'a ConfigError>,
     encoding: &PositionEncodingKind,

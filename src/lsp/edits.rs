@@ -1,4 +1,4 @@
-//! The smallest edits between two texts, so that cursors and marks stay with their text.
+//! Computes small edits between two texts, so that the editor keeps cursors and markers in place.
 
 use similar::DiffTag;
 
@@ -8,7 +8,8 @@ use crate::syntax::{Line, Span, line_start};
 /// A span of the old text, and what replaces it.
 pub type Edit = (Span, String);
 
-/// When fields change places, a diff can move either of them. It never moves the one at `cursor`.
+/// The edits that turn `old` into `new`. When two fields swap places, a diff could move either of
+/// them. This never moves the one at `cursor`.
 pub fn between(old: &str, new: &str, cursor: Option<usize>) -> Vec<Edit> {
     let Some((in_old, in_new)) = cursor.and_then(|cursor| anchor(old, new, cursor)) else {
         return by_lines(old, new, 0);
@@ -18,7 +19,7 @@ pub fn between(old: &str, new: &str, cursor: Option<usize>) -> Vec<Edit> {
     edits
 }
 
-/// Where the cursor's line is in each text, or else the value on that line.
+/// Finds the cursor's line in both texts. If the line has changed, it finds just the line's value.
 fn anchor(old: &str, new: &str, cursor: usize) -> Option<(Span, Span)> {
     let start = line_start(old.get(..cursor)?);
     let line = Line::at(old, start, old.len()).filter(|line| !line.is_empty())?.span();
@@ -32,7 +33,8 @@ fn anchor(old: &str, new: &str, cursor: usize) -> Option<(Span, Span)> {
             let all = within.match_indices(text).map(|(at, _)| at);
             all.filter(|&at| is_like_piece(within, at)).collect()
         };
-        // Equal lines keep their order, unless some of them have changed.
+        // If the text occurs several times, pair the occurrences in order. That is reliable only if
+        // both texts have the same number of them.
         let (in_old, in_new) = (places(old), places(new));
         let index = in_old.iter().position(|&at| at == piece.start)?;
         let at = *in_new.get(index).filter(|_| in_old.len() == in_new.len())?;
@@ -41,7 +43,7 @@ fn anchor(old: &str, new: &str, cursor: usize) -> Option<(Span, Span)> {
     find(line).or_else(|| find(value?))
 }
 
-/// `at` is where `old` starts in its file.
+/// The edits from a line diff. `at` is the offset of `old` in the file.
 fn by_lines(old: &str, new: &str, mut at: usize) -> Vec<Edit> {
     let (old_lines, new_lines) = (lines(old), lines(new));
     let diff = line_diff::operations(&old_lines, &new_lines);
@@ -61,7 +63,8 @@ fn by_lines(old: &str, new: &str, mut at: usize) -> Vec<Edit> {
     edits
 }
 
-/// The lengths of the common start and end. Neither splits a CRLF, which no position can name.
+/// The lengths of the common prefix and suffix. Neither splits a CRLF, because an LSP position
+/// cannot point between the two characters.
 fn common_ends(old: &str, new: &str) -> (usize, usize) {
     fn shared(one: impl Iterator<Item = char>, other: impl Iterator<Item = char>) -> usize {
         one.zip(other).take_while(|(a, b)| a == b).map(|(c, _)| c.len_utf8()).sum()

@@ -1,4 +1,4 @@
-//! Hover and completion for field names and their fixed values.
+//! Hover and completion for field names and their allowed values.
 
 use gen_lsp_types::{
     Command, CompletionItem, CompletionItemKind, Hover, InsertTextFormat, MarkupContent,
@@ -18,7 +18,7 @@ pub enum Snippets {
     Unsupported,
 }
 
-/// The line at the margin of the frontmatter that `offset` is on.
+/// The line that contains `offset`, if it is in the frontmatter and is not indented.
 fn field_line<'a>(tree: &'a Document, offset: usize) -> Option<Line<'a>> {
     let within = match &tree.outline {
         Outline::Framed(frame) if !is_unclosed(tree) => frame.inner,
@@ -106,7 +106,7 @@ pub fn completions(file: &OpenFile, position: Position, client: Snippets) -> Vec
     let unclosed = if is_unclosed(&tree) { file.text.as_str() } else { "" };
     let typed: Vec<&str> = unclosed.lines().filter_map(field_name).collect();
     let is_used = |name: &str| tree.field(name).is_some() || typed.contains(&name);
-    // The formatter would only move `triggers` into the description.
+    // Do not offer `triggers`, because the formatter would move it into the description.
     let is_offered = |field: &&Field| field.name != "triggers" && !is_used(&field.name);
     let key_item = |field: &Field| {
         let text = format!("{}{colon}", field.name);
@@ -119,14 +119,14 @@ pub fn completions(file: &OpenFile, position: Position, client: Snippets) -> Vec
     kind.fields.iter().filter(is_offered).map(key_item).collect()
 }
 
-/// A command of VS Code's, which other editors have taken over or ignore.
+/// A VS Code command that opens the completion list again. Other editors support or ignore it.
 fn suggest_again() -> Command {
     let (title, command) =
         ("Show the values".to_owned(), "editor.action.triggerSuggest".to_owned());
     Command { title, command, ..Default::default() }
 }
 
-/// All that a new skill needs, with the cursor at the description.
+/// A completion that inserts the frontmatter of a new skill, with the cursor at the description.
 fn frontmatter(file: &OpenFile, client: Snippets) -> Option<CompletionItem> {
     let folder = file.path.parent()?.file_name()?.to_str()?;
     let name = spell::inline(folder);

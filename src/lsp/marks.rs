@@ -1,7 +1,7 @@
-//! Which marks are out of date, and publishing them.
+//! Tracks which files have outdated diagnostics ("marks"), and publishes new ones.
 //!
-//! They are worked out one file at a time and only while no message waits, so that a request never
-//! waits for every open file.
+//! Diagnostics are computed one file at a time, and only while no message is waiting. So a request
+//! never has to wait until all open files are checked.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
@@ -19,14 +19,16 @@ pub type Files = BTreeMap<String, OpenFile>;
 
 #[derive(Default)]
 pub struct Marks {
-    /// The URIs whose marks are out of date.
+    /// The URIs of the files whose diagnostics are outdated.
     stale: BTreeSet<String>,
-    /// Those whose marks may be, and are published only if they have changed.
+    /// The URIs of the files whose diagnostics may be outdated. These are checked again, but
+    /// published only if the result differs.
     doubtful: BTreeSet<String>,
     neighbours: Kept,
-    /// Whether some marks rest on an index of the neighbours that is older than they are.
+    /// Whether a file was checked against a cached index of the other skills, which may be
+    /// outdated.
     is_index_old: bool,
-    /// What was last published for each `skillfmt.toml`.
+    /// The diagnostic that was last published for each `skillfmt.toml`.
     of_settings: BTreeMap<String, Diagnostic>,
 }
 
@@ -40,13 +42,14 @@ impl Marks {
         self.doubtful.remove(uri);
     }
 
-    /// The settings, another skill or a linked file may be what changed.
+    /// Marks all open files as outdated, since a change to the settings, another skill or a linked
+    /// file can affect any of them.
     pub fn outdate_all(&mut self, files: &Files) {
         self.neighbours = Kept::default();
         self.stale.extend(files.keys().cloned());
     }
 
-    /// Brings one file up to date, and tells whether there was one to do.
+    /// Updates the diagnostics of one outdated file. Returns false if no file was outdated.
     pub fn update_next(&mut self, files: &mut Files) -> io::Result<bool> {
         let Some(uri) = self.stale.first().or(self.doubtful.first()).cloned() else {
             return Ok(false);
@@ -74,7 +77,8 @@ impl Marks {
         publish(uri, file.version, marks)
     }
 
-    /// What can wait until the user pauses: a fresh index, and the marks in the settings.
+    /// Does the work that can wait until the user stops typing: it drops an outdated index of the
+    /// other skills, and publishes the errors in `skillfmt.toml` files.
     pub fn catch_up(&mut self, files: &Files, encoding: &PositionEncodingKind) -> io::Result<()> {
         if std::mem::take(&mut self.is_index_old) {
             self.neighbours = Kept::default();

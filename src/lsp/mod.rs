@@ -24,10 +24,10 @@ use open_file::OpenFile;
 use transport::{Garbled, send};
 use watching::Watching;
 
-/// After this long without a message, the user is taken to have paused.
+/// After this time without a message, we assume that the user has stopped typing.
 const PAUSE: Duration = Duration::from_millis(300);
 
-/// The request for the edits of a save. docs/editors.md describes it.
+/// Our own request that asks for the edits to make on save. docs/editors.md describes it.
 const WILL_SAVE: &str = "skillfmt/willSave";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -41,7 +41,7 @@ enum Phase {
 #[derive(Default)]
 struct Server {
     phase: Phase,
-    /// `None` is the protocol's default, UTF-16.
+    /// The encoding of positions. `None` means the protocol's default, UTF-16.
     encoding: Option<PositionEncodingKind>,
     snippets: fields::Snippets,
     watching: Watching,
@@ -51,14 +51,14 @@ struct Server {
 
 type Reply = Result<Value, (ErrorCode, String)>;
 
-/// Serves until the client leaves, and tells whether it shut the server down first.
+/// Runs the server until the client exits. Returns whether the client sent `shutdown` first.
 pub fn serve() -> io::Result<bool> {
     let inbox = transport::read_in_background();
     let mut server = Server::default();
     loop {
         match server.next_message(&inbox)? {
             Some(Ok(Message::Request(request))) => {
-                // Quick fixes rest on the marks of their file. A save has no time to wait for them.
+                // Quick fixes need current diagnostics. A save must be fast, so it skips this.
                 if let Some(uri) = request.params["textDocument"]["uri"].as_str()
                     && request.method != WILL_SAVE
                 {
@@ -79,7 +79,7 @@ pub fn serve() -> io::Result<bool> {
     }
 }
 
-/// Reads one parameter, so that a client may omit or misspell those that are not used.
+/// Parses a single parameter, so that a missing or malformed one that we do not use is harmless.
 fn param<'a, T: Deserialize<'a>>(value: &'a Value) -> Result<T, (ErrorCode, String)> {
     T::deserialize(value).map_err(|error| (ErrorCode::InvalidParams, error.to_string()))
 }
@@ -88,7 +88,8 @@ fn reply(result: impl Serialize) -> Reply {
     serde_json::to_value(result).map_err(|error| (ErrorCode::InternalError, error.to_string()))
 }
 
-/// Shows the notice, if there is one. If the editor is gone, the reply that follows finds that out.
+/// Shows the notice, if there is one, and returns the edits. A send error is ignored here, because
+/// sending the reply will fail in the same way.
 fn announced(formatting: actions::Formatting) -> Vec<lsp::TextEdit> {
     if let Some(message) = formatting.notice {
         let params = lsp::ShowMessageParams::new(lsp::MessageType::Info, message);
@@ -98,7 +99,8 @@ fn announced(formatting: actions::Formatting) -> Vec<lsp::TextEdit> {
 }
 
 impl Server {
-    /// Uses the time until then for the marks, so that a burst of keystrokes is checked once.
+    /// Waits for the next message. Diagnostics are updated only while no message is waiting, so a
+    /// burst of keystrokes is checked once.
     fn next_message<T>(&mut self, inbox: &Receiver<T>) -> io::Result<Option<T>> {
         let mut has_paused = false;
         loop {
@@ -120,7 +122,8 @@ impl Server {
         }
     }
 
-    /// A message that could not be read may have been a change, without which a text is wrong.
+    /// Handles an unreadable message. It may have been an edit, so the files that it could have
+    /// changed are marked as out of sync with the editor.
     fn doubt(&mut self, garbled: &Garbled) {
         let text = garbled.text.as_deref();
         if text.is_some_and(|text| !text.contains("/didC") && !text.contains("contentChanges")) {
@@ -173,7 +176,7 @@ impl Server {
         lsp::InitializeResult::new(capabilities(self.encoding()), Some(server))
     }
 
-    /// The answer about a file of no known kind is `null`.
+    /// Answers a request about one file. The result is `null` if the file is of no known kind.
     fn about_file(&self, method: &str, params: &Value) -> Reply {
         let handler: fn(&Self, &OpenFile, &Value) -> Reply = match method {
             "textDocument/formatting" => |_, file, _| match actions::formatting(file) {
@@ -183,7 +186,8 @@ impl Server {
             WILL_SAVE => |_, file, params| {
                 let cursors: Vec<_> = param(&params["cursors"])?;
                 let saving = actions::saving(file, &cursors, params["alwaysStyle"] == true);
-                // A mark tells of an error. An editor drops a save handler that keeps failing.
+                // Reply with no edits on an error. A diagnostic already shows the error, and
+                // editors disable a save handler that keeps failing.
                 reply(saving.map(announced).unwrap_or_default())
             },
             "textDocument/codeAction" => |_, file, params| {
@@ -227,7 +231,8 @@ impl Server {
         Ok(())
     }
 
-    /// Gives the URI of the file that changed. A malformed notification has no reply.
+    /// Applies a notification to the open files, and returns the URI of the file that changed. A
+    /// malformed notification gives `None`, since it cannot be answered with an error.
     fn synchronize(&mut self, method: &str, params: &Value) -> Option<String> {
         let item = &params["textDocument"];
         let uri: String = param(&item["uri"]).ok()?;
@@ -248,7 +253,7 @@ impl Server {
             }
             "textDocument/didSave" => self.files.get_mut(&uri)?.catch_up(),
             "textDocument/didClose" => {
-                // A file of no known kind has no marks to take away.
+                // A file of no known kind has no diagnostics to clear.
                 let file = self.files.remove(&uri)?;
                 if file.findings.is_empty() && file.kind().is_none() {
                     self.marks.forget(&uri);

@@ -1,4 +1,4 @@
-//! A file as the editor has it.
+//! A file that is open in the editor, with its unsaved text.
 
 use std::path::{Path, PathBuf};
 
@@ -20,18 +20,20 @@ pub struct OpenFile {
     pub path: PathBuf,
     pub text: String,
     pub version: Option<i32>,
-    /// What was last published.
+    /// The findings that were last published.
     pub findings: Vec<Finding>,
-    /// Why it could not be checked, the last time.
+    /// The error that prevented the last check, if any.
     pub obstacle: Option<ConfigError>,
-    /// Where the last change ended. The protocol tells of no cursor, and this is the best guess.
+    /// The offset at which the last edit ended. The protocol does not report the cursor, so this is
+    /// our best guess of it.
     pub last_typed: Option<usize>,
-    /// Whether a change could not be read, so that the editor has another text than this.
+    /// Whether an edit could not be read, so that `text` differs from the text in the editor.
     pub is_behind: bool,
     lines: LineIndex,
 }
 
-/// The protocol's own type would take a change with a malformed range for the whole text.
+/// One edit from the editor. We do not use the protocol crate's type, because it would treat an
+/// edit with a malformed range as a replacement of the whole text.
 #[derive(Deserialize)]
 pub struct TextChange {
     range: Option<Range>,
@@ -39,7 +41,7 @@ pub struct TextChange {
 }
 
 impl OpenFile {
-    /// `None` for a file that is not on the local disk.
+    /// Returns `None` for a file that is not on the local disk.
     pub fn new(uri: Uri, text: String, encoding: PositionEncodingKind) -> Option<Self> {
         let (path, lines) = (local_path(&uri)?, LineIndex::new(&text, encoding));
         Some(Self {
@@ -55,7 +57,8 @@ impl OpenFile {
         })
     }
 
-    /// Found afresh each time, since an override can give the file a kind or take it away.
+    /// The kind of this file. It is not cached, because an override in `skillfmt.toml` can change
+    /// it.
     pub fn kind(&self) -> Option<&'static Kind> {
         match find(&self.path) {
             Ok(found) => Some(found?.kind),
@@ -77,7 +80,7 @@ impl OpenFile {
         self.version = version;
     }
 
-    /// After a save, the disk has the editor's text.
+    /// Reloads the text if it is out of sync. After a save, the file on disk has the editor's text.
     pub fn catch_up(&mut self) {
         if self.is_behind
             && let Ok(text) = RealDisk.read(&self.path)
@@ -87,7 +90,8 @@ impl OpenFile {
         }
     }
 
-    /// Read afresh each time, so that an edit to `skillfmt.toml` holds at once.
+    /// This file with its settings. They are not cached, so an edit to `skillfmt.toml` takes effect
+    /// at once.
     pub fn with_settings(&self) -> Result<FoundFile, ConfigError> {
         if self.is_behind {
             return Err(ConfigError::new(
@@ -108,8 +112,8 @@ impl OpenFile {
         self.lines.offset(&self.text, position)
     }
 
-    /// The edits that turn the text into `new`. They leave the text at `cursor` where it is, or
-    /// else the text that was typed last.
+    /// The edits that turn the text into `new`. They do not move the text at `cursor`. Without a
+    /// cursor, they do not move the text that was typed last.
     pub fn edits_to(&self, new: &str, cursor: Option<usize>) -> Vec<TextEdit> {
         let edits = edits::between(&self.text, new, cursor.or(self.last_typed));
         edits.into_iter().map(|(span, text)| TextEdit::new(self.range(span), text)).collect()
@@ -118,7 +122,7 @@ impl OpenFile {
 
 fn local_path(uri: &Uri) -> Option<PathBuf> {
     let mut url = Url::parse(uri.as_ref()).ok().filter(|url| url.scheme() == "file")?;
-    // Only on Windows is a host part of the path.
+    // A host name is part of a file path only on Windows.
     if !cfg!(windows) {
         url.set_host(Some("localhost")).ok()?;
     }

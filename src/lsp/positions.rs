@@ -1,4 +1,4 @@
-//! Between byte offsets and the protocol's lines and characters.
+//! Converts between byte offsets and LSP positions (line and character).
 
 use gen_lsp_types::{Position, PositionEncodingKind, Range};
 
@@ -7,8 +7,8 @@ use crate::syntax::Span;
 pub struct LineIndex {
     pub encoding: PositionEncodingKind,
     line_starts: Vec<usize>,
-    /// The end of each character that is not ASCII, in bytes and in units of the encoding.
-    /// With these, a long line is not counted again for each position in it.
+    /// The end of each non-ASCII character, as an offset in bytes and in code units of the
+    /// encoding. This avoids counting a long line again for each position in it.
     wide_ends: Vec<(usize, usize)>,
 }
 
@@ -28,7 +28,7 @@ impl LineIndex {
             if !c.is_ascii() {
                 wide_ends.push((at + c.len_utf8(), units));
             } else if matches!(c, '\r' | '\n') && !text[at..].starts_with("\r\n") {
-                // To the protocol, a lone CR ends a line too.
+                // In LSP, a CR without an LF also ends a line.
                 line_starts.push(at + 1);
             }
         }
@@ -53,7 +53,8 @@ impl LineIndex {
         Position::new(line as u32, (self.units_before(end) - self.units_before(start)) as u32)
     }
 
-    /// A position past the end of its line is that end.
+    /// The byte offset of `position`. A position past the end of its line gives the end of that
+    /// line.
     pub fn offset(&self, text: &str, position: Position) -> usize {
         let Some(&start) = self.line_starts.get(position.line as usize) else { return text.len() };
         let mut units = 0;

@@ -1,5 +1,6 @@
-//! Messages on standard input and output. lsp-server's own transport stops at the first one that is
-//! not JSON, and allocates whatever a header asks for.
+//! Reads and writes messages on standard input and output. We do not use lsp-server's transport,
+//! because it stops at the first message that is not JSON, and allocates any size that a header
+//! asks for.
 
 use std::io::{self, BufRead, Read, Write};
 use std::sync::mpsc;
@@ -10,13 +11,13 @@ use serde_json::json;
 use crate::rules::wording::shortened;
 use crate::syntax::limits;
 
-/// Room for the largest file, with every character escaped.
+/// The size limit of a message. It allows the largest file, even with every character escaped.
 const LONGEST: u64 = 8 * limits::FILE_BYTES as u64;
 
 /// A message that could not be read.
 pub struct Garbled {
     pub cause: String,
-    /// `None` if it was not read at all.
+    /// The body of the message. `None` if the body was not read.
     pub text: Option<String>,
 }
 
@@ -29,7 +30,7 @@ pub fn read_in_background() -> mpsc::Receiver<Result<Message, Garbled>> {
     receiver
 }
 
-/// `None` at the end of the input.
+/// Reads one message. Returns `None` at the end of the input.
 fn read(input: &mut impl BufRead) -> Option<Result<Message, Garbled>> {
     let typed = content_length(input)?;
     let Some(length) = typed.parse().ok().filter(|length| *length <= LONGEST) else {
@@ -44,7 +45,8 @@ fn read(input: &mut impl BufRead) -> Option<Result<Message, Garbled>> {
     }))
 }
 
-/// Reads past the headers. The body of a refused message may stand before them, on their first line.
+/// Reads the headers and returns the value of `Content-Length`. The first header line may start
+/// with the unread body of a message that was rejected.
 fn content_length(input: &mut impl BufRead) -> Option<String> {
     let mut length = None;
     loop {
@@ -63,7 +65,7 @@ pub fn send(message: impl Into<Message>) -> io::Result<()> {
     message.into().write(&mut io::stdout().lock())
 }
 
-/// A message that cannot be parsed has no id, which lsp-server's `Response` cannot express.
+/// Sends a parse error with a null id. lsp-server's `Response` cannot have a null id.
 pub fn send_parse_error(cause: &str) -> io::Result<()> {
     let error = json!({ "code": ErrorCode::ParseError as i32, "message": shortened(cause, 200) });
     let text = json!({ "jsonrpc": "2.0", "id": null, "error": error }).to_string();

@@ -1,4 +1,4 @@
-//! Asks the editor to report the changes on disk that can alter a mark.
+//! Asks the editor to report changes on disk that can affect the diagnostics.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -9,14 +9,14 @@ use url::Url;
 
 use crate::workspace::{config, paths};
 
-/// The protocol's bits for a file that is created and for one that is deleted.
+/// The protocol's `WatchKind` bits for `Create` and `Delete`.
 const CREATED_OR_DELETED: u8 = 1 | 4;
 
 #[derive(Default)]
 pub struct Watching {
     is_supported: bool,
     reaches_any_folder: bool,
-    /// The folders in which a `skillfmt.toml` is watched for by name.
+    /// The folders for which a watcher of `skillfmt.toml` is already registered.
     folders: BTreeSet<PathBuf>,
 }
 
@@ -28,7 +28,8 @@ impl Watching {
         Self { is_supported, reaches_any_folder, folders: BTreeSet::new() }
     }
 
-    /// A link may lead to a file of any name.
+    /// The request to watch the workspace. It covers the creation and deletion of every file,
+    /// because a skill can link to a file of any name.
     pub fn workspace(&self) -> Option<Request> {
         let watchers = vec![
             json!({ "globPattern": "**/{skillfmt.toml,SKILL.md}" }),
@@ -37,7 +38,8 @@ impl Watching {
         self.is_supported.then(|| request("workspace".to_owned(), watchers))
     }
 
-    /// The settings of a file may lie above the folder that the editor has open.
+    /// The request to watch each `skillfmt.toml` that could apply to `file`. Such a file may be
+    /// above the folder that is open in the editor.
     pub fn settings_of(&mut self, file: &Path) -> Option<Request> {
         let mut watchers = Vec::new();
         for folder in paths::up_to_repository(file.parent().filter(|_| self.reaches_any_folder)?) {

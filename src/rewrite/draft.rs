@@ -1,4 +1,4 @@
-//! One state of a file on its way through the passes.
+//! One version of a file, before or after a pass has changed it.
 
 use std::borrow::Cow;
 use std::ops::Deref;
@@ -7,16 +7,16 @@ use super::TextStyle;
 use crate::catalog::Kind;
 use crate::syntax::{Document, Item, Marker};
 
-/// A document, and the kind of file that says what its fields hold.
+/// A parsed document with its kind of file, which defines the types of its fields.
 #[derive(Debug, Clone)]
 pub struct Draft<'a> {
     pub doc: Document<'a>,
     pub kind: &'static Kind,
-    /// The columns that an edit indents by, below a key.
+    /// The number of spaces by which an edit indents the lines below a key.
     pub indent_width: usize,
-    /// How an edit writes a new text that cannot be plain.
+    /// How an edit writes a new string that cannot be a plain (unquoted) scalar.
     pub text_style: TextStyle,
-    /// Whether a fold leaves out a phrase that the text has without quotes.
+    /// Whether a fold skips a trigger phrase that the description already contains without quotes.
     pub omits_known_phrases: bool,
 }
 
@@ -33,8 +33,9 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// How much deeper than a key or a dash the lines of its value are. As in Prettier, what follows
-    /// a dash lines up behind `- `. Only the text of a block scalar always takes the full width.
+    /// How far a value's lines are indented relative to its key or dash. As in Prettier, the lines
+    /// after a dash align with the text after `- `. A block scalar always uses `indent_width`
+    /// instead.
     pub fn step(&self, after_dash: bool) -> usize {
         if after_dash { "- ".len() } else { self.indent_width }
     }

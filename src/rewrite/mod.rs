@@ -1,4 +1,5 @@
-//! Operations, the edits that spell them, and the verifier that reads each result back.
+//! Changes a file: the operations, the text edits for them, and the verifier that checks each
+//! result.
 
 mod draft;
 mod edit;

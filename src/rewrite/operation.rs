@@ -1,7 +1,7 @@
-//! What a pass may ask for.
+//! The operations that a pass may request.
 //!
-//! No pass sets a value to a text of its own choosing. So `verify` can predict the result
-//! of each from the file alone, and a faulty pass cannot certify itself.
+//! No operation lets a pass set a value to arbitrary text. So `verify` can predict each result from
+//! the original file, and does not have to trust the pass.
 
 use std::ops::Range;
 
@@ -9,14 +9,14 @@ use serde::Serialize;
 
 use crate::syntax::{Path, Span};
 
-/// Whether a change can be applied unseen.
+/// Whether a change can be applied without review.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Safety {
-    /// Keeps the author's text, and only changes how it is spelled.
+    /// Keeps the author's text, and only changes how it is written in YAML.
     Safe,
-    /// Changes what a loader does, or rests on a guess.
+    /// Changes what a loader does, or is based on a guess.
     Review,
 }
 
@@ -25,11 +25,12 @@ pub enum Operation {
     Frame(FrameOp),
     Repair(RepairOp),
     Value(ValueOp),
-    /// Calls the file `SKILL.md`. It changes no text, and whoever writes the file carries it out.
+    /// Renames the file to `SKILL.md`. The text does not change, and the code that writes the file
+    /// does the renaming.
     RenameFile,
 }
 
-/// Changes to the fences and to what surrounds them.
+/// Changes to the `---` fences and the text around them.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum FrameOp {
     /// Removes a BOM or blank lines from the start of the text.
@@ -40,7 +41,7 @@ pub enum FrameOp {
     Unwrap,
     /// Moves HTML comments from above the frontmatter to below it.
     MoveComments,
-    /// The same for a title, with any comments beside it.
+    /// Moves a title, and any comments next to it, from above the frontmatter to below it.
     MoveTitle,
     /// Adds frontmatter whose description is this paragraph.
     Introduce {
@@ -57,114 +58,115 @@ pub enum Side {
 /// Changes to frontmatter that loaders cannot read.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum RepairOp {
-    /// Replaces tabs or look-alike blanks with `width` spaces.
+    /// Replaces tabs or unusual spaces, such as no-break spaces, with `width` normal spaces.
     Blanks {
         span: Span,
         width: usize,
     },
-    /// Gives a key an ASCII colon with a blank after it.
+    /// Writes the colon after a key as an ASCII colon followed by a space.
     Colon(Path, Reading),
-    /// Indents the later lines of a value under its key.
+    /// Indents the continuation lines of a value under its key.
     Indent(Path, Reading),
-    /// Undoes one `&nbsp;` or one Markdown backslash of a rich-text editor.
+    /// Removes one `&nbsp;` or one backslash escape that a rich-text editor added.
     Unescape(Span),
-    /// Starts a top-level line with `name: `, in place of the way that key was `typed`.
+    /// Replaces the mistyped key at `typed` with `name: ` at the start of a top-level line.
     RestoreField {
         typed: Span,
         name: String,
     },
-    /// Ends a flow collection with the brackets that it lacks.
+    /// Appends the missing closing brackets to a flow collection.
     CloseBrackets(Path, String),
     QuoteKey(Path),
     Respell(Path, Recovery, Reading),
-    /// Makes a top-level field the list of these pieces of its value.
+    /// Rewrites a top-level field as a list. The spans are the parts of its value that become
+    /// items.
     Relist(usize, Vec<Span>),
 }
 
-/// Whether a text could have been meant in another way.
+/// Whether a repair had to choose between several meanings of the text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reading {
     Only,
-    /// The likeliest of several.
+    /// The repair chose the most likely of several meanings.
     Chosen,
 }
 
-/// How the author's text is found in a value that is not YAML.
+/// How to recover the author's text from a value that is not valid YAML.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Recovery {
-    /// Every character is text.
+    /// Every character is part of the text.
     AsTyped,
-    /// The same, and each line break stays.
+    /// Every character is part of the text, and the line breaks are kept.
     Script,
-    /// The outer quotes delimit it, and its backslashes are escapes.
+    /// The text is between the outer quotes, and its backslashes are escapes.
     Escaped,
-    /// The outer quotes delimit it, and a backslash is text unless a quote follows.
+    /// The text is between the outer quotes, and a backslash is literal unless a quote follows it.
     Unescaped,
-    /// Two quotes on each side.
+    /// The text has two quotes on each side.
     DoubleQuoted,
-    /// Three quotes on each side, as in Python.
+    /// The text has three quotes on each side, as in Python.
     TripleQuoted,
-    /// A quoted value and then a comma, as in JSON.
+    /// A comma follows the quoted text, as in JSON.
     TrailingComma,
-    /// The quotes close on the first line, and the text goes on.
+    /// The quotes close on the first line, but the text continues below.
     FirstLineQuoted,
-    /// The first line is a block scalar's `|` or `>` in quotes.
+    /// The first line is a block scalar header (`|` or `>`) that was put in quotes.
     QuotedHeader,
-    /// The text starts on the line of a block scalar's `|` or `>`.
+    /// The text starts on the same line as the block scalar header (`|` or `>`).
     TextOnHeader,
 }
 
-/// Changes to readable frontmatter.
+/// Changes to frontmatter that is already valid YAML.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum ValueOp {
-    /// Replaces blanks with `width` spaces.
+    /// Replaces whitespace with `width` spaces.
     Respace {
         span: Span,
         width: usize,
     },
     DropBlankLine(Span),
-    /// Makes a value the text that its author typed.
+    /// Rewrites a value that YAML misreads, so that it is read as the text that the author typed.
     RestoreText(Path, Reading),
     DropDuplicate(Path),
     Rename {
         field: usize,
         to: String,
     },
-    /// Sets a missing or empty `name` to the folder's.
+    /// Sets a missing or empty `name` to the folder's name.
     AddName {
         folder: String,
     },
-    /// Sets any other `name` to the folder's.
+    /// Replaces an existing `name` with the folder's name.
     SetName {
         folder: String,
     },
-    /// Moves fields to the end of the top-level map `into`, which is made if it is missing. Each
-    /// gets the key that stands beside its index.
+    /// Moves fields to the end of the top-level map `into`, which is created if it is missing.
+    /// `fields` has the index of each field and its new key.
     Move {
         fields: Vec<(usize, String)>,
         into: String,
     },
-    /// Makes a value one text: its scalars in order, with only punctuation between them.
+    /// Converts a value to one string: its scalars in order, with only punctuation between them.
     AsText(Path),
-    /// Makes a list of tools, or a text of them, one text with blanks between the tools.
+    /// Converts a list or a string of tools to one string with spaces between the tools.
     JoinTools(usize),
-    /// Makes a list of the phrases between the commas of a text.
+    /// Converts a string of comma-separated phrases to a list.
     SplitPhrases(usize),
-    /// Spells a boolean as `true` or `false`.
+    /// Writes a boolean as `true` or `false`.
     SpellBoolean(usize),
-    /// Makes comments of these fields of an agent, and writes what its host's tables have for them.
+    /// Comments out these fields of an agent, and adds their equivalents for the agent's host.
     ConvertAgent(Vec<usize>),
-    /// Removes a key that holds no scalar.
+    /// Removes a key whose value is null or contains only empty lists and maps.
     DropEmpty(Path),
-    /// Removes a field with its value. Only for a copy of the file.
+    /// Removes a field with its value. This is used only on a copy of the file.
     Remove(usize),
-    /// Moves phrases into a text field, as `"a", "b"` in the place of the template's `{phrases}`.
+    /// Appends phrases to a text field. They replace `{phrases}` in the template, as `"a", "b"`.
     Fold {
         from: Phrases,
         into: usize,
         template: String,
     },
-    /// With `chomp`, a final newline is dropped.
+    /// Writes a text field in another style. With `chomp`, its final newline is dropped.
     Restyle {
         field: usize,
         style: TextStyle,
@@ -175,12 +177,12 @@ pub enum ValueOp {
         path: Path,
         maps: bool,
     },
-    /// Puts the item that was at `order[i]` at `i`.
+    /// Moves the item at index `order[i]` to index `i`.
     Reorder {
         path: Path,
         order: Vec<usize>,
     },
-    /// Sets a text field to what a person typed. No pass may ask for it.
+    /// Sets a text field to what the user typed at the prompt. Passes must not use this.
     Reword {
         field: usize,
         text: String,
@@ -196,19 +198,19 @@ pub enum ValueOp {
 pub enum Phrases {
     /// The items of this field, which is removed.
     Field(usize),
-    /// A list under this key, typed inside the text itself.
+    /// A list that is written inside the text itself, below a line with this key.
     Inline(String),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TextStyle {
-    /// On one line, with the quotes that it has.
+    /// On one line, keeping its current quotes.
     Joined,
-    /// Plain if possible, else `|-`.
+    /// Without quotes if possible, and otherwise as a `|-` block.
     Block,
-    /// Plain if possible, else quoted.
+    /// Without quotes if possible, and otherwise with quotes.
     Quoted,
-    /// `>-`, in lines of at most this width.
+    /// As a `>-` block, wrapped to this width.
     Folded(usize),
 }
 

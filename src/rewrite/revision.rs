@@ -1,4 +1,4 @@
-//! A text under revision: edit, parse again, verify, and keep or undo.
+//! Tracks the edits to one file. Each edit is parsed again and verified, and then kept or undone.
 
 use super::edit::Splice;
 use super::verify::Violation;
@@ -7,17 +7,17 @@ use crate::syntax::{Document, Span};
 
 pub struct Revision<'a> {
     pub draft: Draft<'a>,
-    /// The input, once `draft` is no longer that.
+    /// The original input. `None` until the first edit has been verified.
     original: Option<Draft<'a>>,
     history: Vec<Vec<Shift>>,
     /// The length of `history` when the repairs were done.
     repair_count: Option<usize>,
-    /// The draft at that time, unless it is `draft` or `original`.
+    /// The draft when the repairs were done. `None` if that is the same as `draft` or `original`.
     repaired: Option<Draft<'a>>,
     unverified: Option<Unverified<'a>>,
 }
 
-/// One of a revision's drafts, with the way back to the input.
+/// One draft of a revision, with the edit history that maps its positions back to the input.
 #[derive(Clone, Copy)]
 pub struct Stage<'a> {
     pub original: &'a Draft<'a>,
@@ -26,7 +26,7 @@ pub struct Stage<'a> {
 }
 
 impl Stage<'_> {
-    /// Where a span of this draft was in the original.
+    /// Maps a span of this draft to its position in the original input.
     pub fn in_original(&self, span: Span) -> Span {
         self.history.iter().rev().fold(span, |span, shifts| {
             let start = unshift(shifts, span.start, |old| old.start);
@@ -42,7 +42,7 @@ struct Unverified<'a> {
     operations: Vec<Operation>,
 }
 
-/// One splice, by its place before and after.
+/// The span of one splice before and after it was applied.
 struct Shift {
     old: Span,
     new: Span,
@@ -70,7 +70,7 @@ impl<'a> Revision<'a> {
         Stage { original: self.original(), draft: &self.draft, history: &self.history }
     }
 
-    /// What [`Self::undo`] goes back to, if there are edits to undo.
+    /// The draft that [`Self::undo`] would restore. `None` if there is nothing to undo.
     pub fn last_verified(&self) -> Option<Stage<'_>> {
         let edits = self.unverified.as_ref()?;
         Some(Stage {
@@ -84,7 +84,8 @@ impl<'a> Revision<'a> {
         self.repair_count = Some(self.history.len());
     }
 
-    /// The text as it was when [`Self::mark_as_repaired`] was called, or else as it is.
+    /// The draft at the time of [`Self::mark_as_repaired`], or the current one if that was not
+    /// called.
     pub fn repaired(&self) -> Stage<'_> {
         match self.repair_count {
             Some(count) if count < self.history.len() => {
@@ -95,13 +96,13 @@ impl<'a> Revision<'a> {
         }
     }
 
-    /// The edits that would spell an operation in the current draft.
+    /// The text edits that `operation` would make in the current draft.
     pub fn splices(&self, operation: &Operation) -> Vec<Splice> {
         edit::splices(&self.draft, operation).unwrap_or_default()
     }
 
-    /// Makes all the fixes or none, and tells of each whether it changed anything. The result
-    /// counts for nothing until [`Self::verify`] has passed it.
+    /// Applies all the fixes or none of them, and returns whether each one changed anything. The
+    /// result must not be used until [`Self::verify`] has accepted it.
     pub fn edit<'f>(
         &mut self,
         fixes: impl Iterator<Item = &'f [Operation]>,
@@ -129,13 +130,13 @@ impl<'a> Revision<'a> {
             edits_before,
             operations: Vec::new(),
         });
-        // The verifier takes operations from last to first.
+        // The verifier applies operations from last to first, so the newer ones go at the front.
         edits.operations.splice(..0, operations);
         self.history.push(shifts(&splices));
         Ok(changed)
     }
 
-    /// Checks the edits since the last call as one, and undoes them if they are wrong.
+    /// Verifies all edits since the last call together, and undoes them if the result is wrong.
     pub fn verify(&mut self) -> Result<(), Violation> {
         let Some(edits) = &self.unverified else { return Ok(()) };
         let outcome = verify::check(&edits.before, &edits.operations, &self.draft);
@@ -170,7 +171,8 @@ fn shifts(splices: &[Splice]) -> Vec<Shift> {
     splices.iter().map(shift).collect()
 }
 
-/// An offset inside new text goes to the `edge` of the text that it replaced.
+/// Maps an offset back to the text before these splices. An offset inside new text maps to the
+/// start or the end of the replaced text, as `edge` chooses.
 fn unshift(shifts: &[Shift], offset: usize, edge: fn(Span) -> usize) -> usize {
     match shifts[..shifts.partition_point(|shift| shift.new.start <= offset)].last() {
         None => offset,

@@ -1,11 +1,12 @@
-//! Edits that rearrange whole collections.
+//! Edits that rearrange whole lists and maps.
 
 use super::spell::inline;
 use super::{Splice, spaces};
 use crate::rewrite::Draft;
 use crate::syntax::{Collection, Document, Flow, FlowEntry, Item, Marker, Node, Span, lines};
 
-/// An item with the comments that go where it goes. A section's heading and the top comment stay.
+/// The span of an item, including the comments above it that move with it. A comment that starts a
+/// section stays in place, and so does a separate comment at the top of the frontmatter.
 pub fn movable(item: &Item, is_top: bool) -> Span {
     let own = item.span();
     let stays =
@@ -69,7 +70,7 @@ pub fn from_flow(doc: &Draft, item: &Item, maps: bool) -> Option<Splice> {
     }
     let is_one_line = !doc.slice(leaf.node.span).contains('\n');
     if is_one_line {
-        // It speaks of the whole list, so it goes beside the key.
+        // A comment after a one-line list is about the whole list, so put it on the key's line.
         writer.comment(leaf.tail.comment, column, true);
     }
     let shares_line = matches!(item.marker, Marker::Dash(_)) && item.properties.is_empty();
@@ -91,7 +92,7 @@ struct Row<'a> {
     comment: Option<&'a str>,
 }
 
-/// Lays a flow collection out in rows. The first row is the rest of the key's own line.
+/// Writes a flow collection in block style, row by row. The first row continues the key's line.
 struct Writer<'a> {
     doc: &'a Draft<'a>,
     maps: bool,
@@ -178,7 +179,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Writes a node as it was spelled, with any later lines indented to `column`.
+    /// Copies a node's source text unchanged, but indents its later lines to `column`.
     fn as_typed(&mut self, node: &Node, column: usize) {
         let doc = self.doc;
         if !doc.slice(node.span).contains('\n') {

@@ -1,4 +1,5 @@
-//! An agent that was written for another program, in the spelling of the host whose folder it is in.
+//! Converts an agent that was written for another program to the format of the host that will read
+//! it.
 
 use super::spell::inline;
 use super::{Splice, spaces};
@@ -6,23 +7,24 @@ use crate::catalog::{Host, Origin, Problem, Tools, list_items, list_pieces};
 use crate::rewrite::Draft;
 use crate::syntax::{Value, lines};
 
-/// A field that becomes a comment.
+/// A field that is commented out.
 pub struct Replacement {
     pub field: usize,
-    /// The field that is written below that comment.
+    /// The new field to write below the comment, if any.
     pub new: Option<(String, Value)>,
 }
 
 #[derive(Default)]
 pub struct Conversion {
     pub replacements: Vec<Replacement>,
-    /// The tools that the agent names and the host has no counterpart for.
+    /// The agent's tools for which the host has no equivalent.
     pub lost_tools: Vec<String>,
-    /// Whether a list of the known tools takes the place of "all but these".
+    /// Whether "all tools except these" became an explicit list of the remaining known tools.
     pub lists_the_rest: bool,
 }
 
-/// `Err` has the field whose restriction the host cannot be given.
+/// Plans the conversion. The error is the index of a field that restricts the agent in a way that
+/// the host cannot express.
 pub fn conversion(draft: &Draft) -> Result<Conversion, usize> {
     let (Some(host), Ok(root)) = (draft.kind.host(), draft.values()) else {
         return Ok(Conversion::default());
@@ -86,13 +88,14 @@ fn converted_tools(draft: &Draft, host: &Host) -> Result<Conversion, usize> {
     Ok(Conversion { replacements, lost_tools, lists_the_rest })
 }
 
-/// An empty value is an error, since it may mean every tool or none.
+/// The tool names in a field. An empty value is an error, because it may mean all tools or none.
 fn tool_names<'a>(draft: &'a Draft, field: usize) -> Result<Vec<&'a str>, usize> {
     let value = draft.value_at(&[field]).filter(|value| !value.is_blank());
     Ok(value.and_then(list_items).ok_or(field)?.into_iter().flat_map(list_pieces).collect())
 }
 
-/// A tool that is denied for one pattern is denied as a whole.
+/// The host's names for the denied tools. If only one pattern of a tool is denied, as in
+/// `Bash(rm *)`, the whole tool is denied.
 fn denied_tools(draft: &Draft, tools: &Tools, field: usize) -> Result<Vec<String>, usize> {
     let mut denied = Vec::new();
     for entry in tool_names(draft, field)? {
@@ -106,7 +109,8 @@ fn denied_tools(draft: &Draft, tools: &Tools, field: usize) -> Result<Vec<String
     Ok(denied)
 }
 
-/// `given` is `None` for every tool, and the result is `None` if nothing is restricted.
+/// The value for the host's tools field, or `None` if nothing is restricted. `allowed` is `None` if
+/// all tools are allowed.
 fn restriction(tools: &Tools, given: Option<Vec<String>>, taken: Vec<String>) -> Option<Value> {
     let covers = |wide: &str, name: &str| {
         wide == name || wide.strip_suffix('*').is_some_and(|start| name.starts_with(start))

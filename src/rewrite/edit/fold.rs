@@ -1,4 +1,4 @@
-//! The text of a description once trigger phrases are folded into it.
+//! Builds the new description when trigger phrases are appended to it (a "fold").
 
 use crate::rewrite::{Draft, Phrases};
 use crate::syntax::Value;
@@ -8,7 +8,8 @@ pub struct Folded {
     pub text: String,
 }
 
-/// `None` unless the source holds phrases and the target holds text.
+/// Appends the phrases in `from` to the text of the field `into`. Returns `None` unless `from`
+/// contains phrases and `into` contains text.
 pub fn folded(draft: &Draft, from: &Phrases, into: usize, template: &str) -> Option<Folded> {
     let text = draft.value_at(&[into])?.text()?;
     let (text, items) = match from {
@@ -42,14 +43,15 @@ fn unquoted(item: &str) -> &str {
         .unwrap_or(item)
 }
 
-/// The text without a `key:` line and the list below it, and the items of that list.
+/// Removes a `key:` line and the list below it from `text`. Returns the remaining text and the
+/// list's items.
 fn take_list<'a>(text: &'a str, key: &str) -> Option<(String, Vec<&'a str>)> {
     let lines: Vec<&str> = text.lines().collect();
     let start = lines.iter().position(|line| line.trim().strip_suffix(':') == Some(key))?;
     let items: Vec<&str> =
         lines[start + 1..].iter().map_while(|line| line.trim().strip_prefix("- ")).collect();
     let after = &lines[start + 1 + items.len()..];
-    // An indented line below the last item would be the rest of that item.
+    // An indented line below the last item continues that item, so the list is not complete.
     let is_complete = after.first().is_none_or(|line| !line.starts_with(' '));
     is_complete.then(|| ([&lines[..start], after].concat().join("\n").trim_end().to_owned(), items))
 }

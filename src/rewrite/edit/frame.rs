@@ -1,4 +1,4 @@
-//! Edits to the fences and their surroundings.
+//! Edits to the `---` fences and the text around them.
 
 use super::spell::spell;
 use super::{Splice, value};

@@ -1,4 +1,4 @@
-//! The author's text inside a value that is not YAML.
+//! Recovers the text that the author meant from a value that is not valid YAML.
 
 use crate::rewrite::Recovery;
 use crate::syntax::{Escape, closing_quote, escapes, has_dialogue, is_blank};
@@ -30,7 +30,8 @@ pub fn text(source: &str, recovery: Recovery) -> Option<String> {
     })
 }
 
-/// `|` asks for the line breaks, and without `-` for the last one too.
+/// The text below a block scalar header. `|` keeps the line breaks, and also the final one unless
+/// it has a `-`.
 fn under_header(header: &str, text: &str) -> String {
     match header {
         "|-" => keep_lines(text),
@@ -39,7 +40,7 @@ fn under_header(header: &str, text: &str) -> String {
     }
 }
 
-/// The later lines lose the indentation that they share.
+/// Keeps the line breaks, and removes the common indentation from the lines after the first.
 fn keep_lines(source: &str) -> String {
     let indent = |line: &str| line.chars().take_while(|&c| is_blank(c)).count();
     let later = source.lines().skip(1).filter(|line| !line.chars().all(is_blank));
@@ -74,7 +75,7 @@ fn unescape(source: &str) -> String {
     text + &source[at..]
 }
 
-/// Folds lines as YAML does, except that a dialogue and the items of a Markdown list keep theirs.
+/// Joins lines as YAML does, but keeps the line breaks of an example dialogue or a Markdown list.
 fn join_lines(source: &str) -> String {
     if !source.contains('\n') {
         return source.to_owned();

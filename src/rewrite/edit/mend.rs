@@ -1,9 +1,10 @@
-//! A value as another type.
+//! Converts a value to another type.
 
 use crate::catalog::split_list;
 use crate::syntax::Value;
 
-/// `a, b` for a list and `key: a; other: b` for a map. `None` if it holds an anchor or an alias.
+/// The value as one string: `a, b` for a list and `key: a; other: b` for a map. `None` if it
+/// contains an anchor or an alias.
 pub fn as_text(value: &Value) -> Option<String> {
     let inner = |value: &Value| match value {
         Value::Map(_) => Some(format!("({})", as_text(value)?)),
@@ -21,7 +22,7 @@ pub fn as_text(value: &Value) -> Option<String> {
     })
 }
 
-/// The tools of a text or a list. `None` if one text would not hold the same tools.
+/// The tools in a string or a list. `None` if joining them with spaces would change the tools.
 pub fn tools(value: &Value) -> Option<Vec<&str>> {
     let items = match value {
         Value::List(items) => items,
@@ -32,10 +33,10 @@ pub fn tools(value: &Value) -> Option<Vec<&str>> {
     for item in items {
         let Value::Text(text) = item else { return None };
         let is_closed = |open, close| text.matches(open).count() == text.matches(close).count();
-        // The counts also agree in `a)b(c`, which would swallow the next tool.
+        // Counting is not enough: in `a)b(c` the open parenthesis would absorb the next tool.
         let stays_apart = split_list(&format!("{text} next")).last() == Some(&"next");
         let pieces = split_list(text);
-        // In `Web Search, Read` a blank is no separator to its author.
+        // In `Web Search, Read` the author probably did not mean the space as a separator.
         let ends = pieces.iter().map(|piece| offset_in(text, piece) + piece.len());
         let is_unclear = ends.rev().skip(1).any(|end| !text[end..].trim_start().starts_with(','));
         if is_unclear || !stays_apart || !is_closed('(', ')') || !is_closed('{', '}') {

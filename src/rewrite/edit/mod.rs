@@ -1,4 +1,4 @@
-//! Operations to text. The only code that spells YAML.
+//! Turns operations into text edits. This is the only code that writes YAML.
 
 mod blocks;
 pub mod convert;
@@ -18,7 +18,7 @@ use crate::syntax::Span;
 pub struct Splice {
     pub span: Span,
     pub text: String,
-    /// Where the text stood before, if it only moves.
+    /// The offset that the text came from, if it is only being moved.
     pub origin: Option<usize>,
 }
 
@@ -36,7 +36,7 @@ impl Splice {
     }
 }
 
-/// What `operation` changes, or `None` if it does not fit this text.
+/// The text edits for `operation`, or `None` if it cannot be applied to this draft.
 pub fn splices(draft: &Draft, operation: &Operation) -> Option<Vec<Splice>> {
     let mut splices = match operation {
         Operation::Frame(op) => frame::splices(draft, op),
@@ -48,7 +48,7 @@ pub fn splices(draft: &Draft, operation: &Operation) -> Option<Vec<Splice>> {
     Some(splices)
 }
 
-/// Sorts the splices and applies them, or gives `None` if two overlap.
+/// Sorts the splices and applies them. Returns `None` if two of them overlap.
 pub fn apply(text: &str, splices: &mut [Splice]) -> Option<String> {
     splices.sort_by_key(|splice| splice.span);
     let mut result = String::with_capacity(text.len());

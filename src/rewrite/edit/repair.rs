@@ -1,4 +1,4 @@
-//! Edits that make frontmatter readable.
+//! Edits that turn broken frontmatter into valid YAML.
 
 use super::spell::{double_quoted, inline, quoted};
 use super::{Splice, literal, spaces, value};
@@ -41,7 +41,8 @@ fn restore_field(doc: &Document, typed: Span, name: &str) -> Option<Splice> {
     Some(Splice::replace(typed, format!("{line_break}{indent}{name}:{gap}")))
 }
 
-/// A list on one line stays on one, since some readers of agents take no other.
+/// Rewrites a value as a list of `items`. A one-line list stays on one line, because some programs
+/// that read agents accept no other form.
 fn relist(doc: &Draft, item: &Item, items: &[Span]) -> Option<Splice> {
     let value = Span::new(item.gap.start, item.leaf()?.node.span.end);
     let is_flow = !doc.slice(value).contains('\n');
@@ -95,9 +96,10 @@ fn indent(doc: &Draft, item: &Item) -> Option<Vec<Splice>> {
         lines(&doc.text, Span::new(leaf.node.span.start, leaf.tail.eol.end)).skip(1).collect()
     };
     let mut columns = later.iter().filter(|line| !line.is_empty()).map(|line| line.column);
-    // A block scalar's first line sets its margin. Other values keep their own shape.
+    // The base indentation is that of the first line in a block scalar. In other values it is the
+    // smallest one, so that the lines keep their relative indentation.
     let margin = if is_block_scalar { columns.next() } else { columns.min() }?;
-    // Under a header such as `|2`, any more spaces would become part of the text.
+    // A header such as `|2` sets the indentation, so extra spaces would become part of the text.
     let is_stated =
         is_block_scalar && doc.slice(leaf.node.span).contains(|c: char| c.is_ascii_digit());
     let step = match (is_stated, is_block_scalar) {

@@ -1,4 +1,4 @@
-//! Spelling a string so that every parser reads it back the same.
+//! Writes a string as YAML in a form that every parser reads back as the same string.
 
 use std::fmt::Write;
 
@@ -11,7 +11,7 @@ pub enum Spelling {
         header: &'static str,
         lines: Vec<String>,
     },
-    /// A block list of items that are spelled already.
+    /// A block list. Its items are already written as YAML.
     List(Vec<String>),
 }
 
@@ -30,7 +30,7 @@ pub fn spell(text: &str, style: TextStyle, indent_width: usize) -> Spelling {
     }
 }
 
-/// Plain if possible, else quoted. Always on one line.
+/// Writes `text` on one line: without quotes if possible, and otherwise with quotes.
 pub fn inline(text: &str) -> String {
     if is_plain(text) && !looks_mistyped(text) { text.to_owned() } else { quoted(text) }
 }
@@ -50,8 +50,8 @@ fn is_plain(text: &str) -> bool {
         && !text.contains(|c| needs_escape(c) || matches!(c, '\t' | '\n'))
 }
 
-/// Blanks at the edges would need an indentation indicator, or be stripped by an editor.
-/// Codex ends the frontmatter at a line of dashes, however it is indented.
+/// Whether `text` can be a block scalar. Leading spaces would need an indentation indicator, and
+/// editors strip trailing ones. Codex ends the frontmatter at a `---` line, even an indented one.
 fn fits_block(text: &str) -> bool {
     !text.is_empty()
         && !text.starts_with(|c| is_blank(c) || c == '\n')
@@ -60,7 +60,7 @@ fn fits_block(text: &str) -> bool {
         && !text.lines().any(|line| line.ends_with([' ', '\t']) || line.trim() == "---")
 }
 
-/// Double quotes, or single ones where that saves escapes.
+/// Puts `text` in double quotes, or in single quotes if that needs fewer escapes.
 pub fn quoted(text: &str) -> String {
     let only_double = text.contains(|c| needs_escape(c) || matches!(c, '\t' | '\n'));
     if !only_double && text.matches('\'').count() < text.matches(['"', '\\']).count() {
@@ -83,7 +83,8 @@ pub fn double_quoted(text: &str) -> String {
     spelled + "\""
 }
 
-/// Breaks only at a lone space, which is the one break that folding undoes.
+/// Wraps `text` for a `>` block. It breaks only at a single space, because YAML turns each line
+/// break back into exactly one space.
 fn wrap(text: &str, width: usize) -> Vec<String> {
     let is_break =
         |&at: &usize| !text[..at].ends_with(is_blank) && !text[at + 1..].starts_with(is_blank);

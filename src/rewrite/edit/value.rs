@@ -1,4 +1,4 @@
-//! Edits to readable frontmatter.
+//! Edits to frontmatter that is already valid YAML.
 
 use super::spell::{Spelling, inline, quoted, spell};
 use super::{Splice, blocks, convert, fold, mend, repair, spaces};
@@ -68,7 +68,7 @@ pub fn splices(doc: &Draft, op: &ValueOp) -> Option<Vec<Splice>> {
     })
 }
 
-/// Leaves the item's comments in its place.
+/// Removes an item, but keeps its comments.
 fn remove(doc: &Document, item: &Item) -> Vec<Splice> {
     vec![Splice::replace(item.span(), comment_lines(doc, &own_comments(item), item))]
 }
@@ -81,7 +81,7 @@ fn set(doc: &Draft, item: &Item, spelled: String) -> Vec<Splice> {
     replace_value(doc, item, &Spelling::Inline(spelled), own_comments(item))
 }
 
-/// The comments on an item's own lines.
+/// The comments on the item's lines, without those above it.
 fn own_comments(item: &Item) -> Vec<Span> {
     let mut comments = Vec::new();
     item.tokens(&mut |token, span| {
@@ -92,13 +92,14 @@ fn own_comments(item: &Item) -> Vec<Span> {
     comments
 }
 
-/// Each comment on a line of its own, indented like `item`.
+/// Writes each comment on its own line, indented like `item`.
 fn comment_lines(doc: &Document, comments: &[Span], item: &Item) -> String {
     let (indent, eol) = (spaces(item.column), doc.eol_at(item.indent.start));
     comments.iter().flat_map(|&comment| [&indent, doc.slice(comment).trim_end(), eol]).collect()
 }
 
-/// Writes `text` in place of a value that was typed wrongly and ended with `comment`.
+/// Replaces a wrongly written value with `text`. `comment` is the comment after the old value,
+/// which is kept.
 pub fn retype(doc: &Draft, item: &Item, depth: usize, text: &str, comment: Span) -> Vec<Splice> {
     let mut comments = own_comments(item);
     comments.retain(|earlier| earlier.end <= item.value_start());
@@ -113,7 +114,8 @@ pub fn retype(doc: &Draft, item: &Item, depth: usize, text: &str, comment: Span)
     replace_value(doc, item, &spelling, comments)
 }
 
-/// What follows a key's colon or a dash, to the end of the value's last line. Later lines start at `column`.
+/// The text that follows a key's colon or a dash, up to the end of the value's last line. The lines
+/// after the first are indented to `column`.
 pub fn after_marker(spelling: &Spelling, comment: &str, column: usize, eol: &str) -> String {
     let indent = spaces(column);
     let gap = if comment.is_empty() { "" } else { " " };
@@ -132,14 +134,15 @@ pub fn after_marker(spelling: &Spelling, comment: &str, column: usize, eol: &str
     }
 }
 
-/// The last comment stays on the value's line. A line holds one, so the others go above the key.
+/// Replaces an item's value. Only the last comment stays on the value's line, and the others move
+/// above the key.
 fn replace_value(
     doc: &Draft,
     item: &Item,
     spelling: &Spelling,
     mut comments: Vec<Span>,
 ) -> Vec<Splice> {
-    // Behind plain text, `#12` would look like part of it to `restore-text`.
+    // After unquoted text, `restore-text` would take a comment like `#12` for part of the text.
     let is_plain = matches!(spelling, Spelling::Inline(text) if !text.starts_with(['"', '\'']));
     let can_trail = |comment: &mut Span| !is_plain || real_comment(doc.slice(*comment)) == Some(0);
     let comment = comments.pop_if(can_trail).map_or("", |comment| doc.slice(comment).trim_end());
@@ -158,7 +161,7 @@ fn replace_value(
         ),
     ];
     if matches!(spelling, Spelling::Block { .. }) {
-        // An indented comment or blank line below would become part of the block.
+        // An indented comment or blank line below would become part of the block, so unindent it.
         let below =
             lines(&doc.text, Span::new(end, doc.inner().end)).take_while(|line| line.is_trivia());
         let deep = below.filter(|line| line.column > item.column);
@@ -178,7 +181,7 @@ fn restyle(doc: &Draft, item: &Item, text: &str, style: TextStyle) -> Option<Vec
             Spelling::Inline(format!("'{}'", text.replace('\'', "''")))
         }
         (TextStyle::Joined, _) if is_quoted => Spelling::Inline(super::spell::double_quoted(text)),
-        // Where quotes are needed, the author's choice of them stands.
+        // If the value needs quotes, keep the kind of quotes that the author chose.
         (_, Spelling::Inline(new)) if is_quoted && new != text && !source.contains('\n') => {
             Spelling::Inline(source.to_owned())
         }

@@ -1,4 +1,4 @@
-//! Whether a converted agent says what the host's tables make of the old one, and may do no more.
+//! Verifies that a converted agent matches the host's conversion tables, and gains no permissions.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,7 @@ use crate::catalog::{Host, Origin, Tools};
 use crate::rewrite::Draft;
 use crate::syntax::{Span, Value};
 
-/// `replaced` has the fields that become comments.
+/// `replaced` has the indices of the fields that are commented out.
 pub fn check(before: &Draft, replaced: &[usize], after: &Draft) -> Checked {
     let host = before.kind.host().ok_or(Violation::Operation)?;
     let old = before.values().map_err(|_| Violation::Operation)?;
@@ -79,7 +79,7 @@ fn restricts_alike(tools: &Tools, old: &Value, new: Option<&Value>) -> bool {
     }
 }
 
-/// Whether some tool has both names, either of which may end in `*`.
+/// Whether two tool names can match the same tool. Either may end in the wildcard `*`.
 fn overlap(one: &str, other: &str) -> bool {
     let difference = one.chars().zip(other.chars()).find(|(a, b)| a != b);
     match difference {
@@ -99,7 +99,8 @@ fn are_exactly<'a>(values: impl Iterator<Item = &'a Value>, names: &BTreeSet<Str
     texts.into_iter().eq(names.iter().map(|name| Some(name.as_str())))
 }
 
-/// Every line of a replaced field is a comment now, and the other comments are as before.
+/// Whether every line of the replaced fields is now a comment, and the other comments are
+/// unchanged.
 fn keeps_old_lines(before: &Draft, replaced: &[usize], after: &Draft) -> bool {
     let items = replaced.iter().filter_map(|index| before.root.items.get(*index));
     let spans: Vec<Span> = items.map(|item| item.span()).collect();

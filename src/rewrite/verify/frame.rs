@@ -1,4 +1,4 @@
-//! A change to the fences must keep the text between them and the text below them.
+//! Verifies that a change to the `---` fences keeps the frontmatter and the body unchanged.
 
 use super::{Checked, Violation, literal, require};
 use crate::rewrite::{Draft, FrameOp};

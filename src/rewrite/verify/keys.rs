@@ -1,13 +1,15 @@
-//! That a repair loses no known field and moves no key to another depth.
+//! Verifies that a repair does not lose a known field or change the nesting depth of a key.
 //!
-//! It goes by the lines alone. The passes see more than this does, and it shares no code with them.
+//! These checks look only at the lines of text. They are simpler than the passes, and share no code
+//! with them.
 
 use super::{Checked, Violation, require};
 use crate::catalog::{Field, Holds};
 use crate::rewrite::Draft;
 use crate::syntax::Span;
 
-/// Nothing in `span`, which is to become text, reads as a field that the file would then lack.
+/// Fails if `span`, which is about to become a string, contains what looks like a field that the
+/// file does not have elsewhere.
 pub fn none_inside(before: &Draft, span: Span) -> Checked {
     let doc = &before.doc;
     let missing = before
@@ -25,7 +27,7 @@ pub fn none_inside(before: &Draft, span: Span) -> Checked {
     Ok(())
 }
 
-/// `model: opus`, with any bullets or marks before it.
+/// Whether `line` sets `field`, as in `model: opus`. Indentation and bullets are ignored.
 fn starts_with_field(line: &str, field: &Field) -> bool {
     let bare = line.trim_start_matches([' ', '\t', '-', '*', '•']);
     let value = bare.strip_prefix(&field.name).and_then(|rest| rest.strip_prefix(':'));
@@ -37,7 +39,8 @@ fn starts_with_field(line: &str, field: &Field) -> bool {
     })
 }
 
-/// `allowed-tools:` anywhere, unless a backtick before it shows that it is only spoken of.
+/// Whether `line` contains a permission key such as `allowed-tools:` at any position. After a
+/// backtick, the key is only being mentioned.
 fn holds_compound_key(line: &str, field: &Field) -> bool {
     field.controls()
         && field.is_compound()
@@ -48,16 +51,17 @@ fn holds_compound_key(line: &str, field: &Field) -> bool {
         })
 }
 
-/// Each line keeps its depth, whether its author saw a tab as narrow or as wide.
+/// Checks that each key keeps its nesting depth, whether the author's tabs were 2 or 8 columns
+/// wide.
 pub fn same_depths(before: &str, after: &str) -> Checked {
     const NARROW: usize = 2;
     const WIDE: usize = 8;
-    // A tab that is still there lies inside a text, and is as wide as it was.
+    // Any tab that remains is inside a string and has not changed, so one width is enough here.
     let after = depths(after, NARROW);
     require([NARROW, WIDE].iter().all(|&tab| depths(before, tab) == after), Violation::Depth)
 }
 
-/// For each line with a key, the number of open maps and lists around it.
+/// The nesting depth of each line that has a key.
 fn depths(text: &str, tab: usize) -> Vec<usize> {
     let mut open: Vec<usize> = Vec::new();
     let mut depths = Vec::new();

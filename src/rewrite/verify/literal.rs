@@ -1,4 +1,4 @@
-//! Whether a value is the text that its author typed.
+//! Verifies that a repaired value is the text that the author typed.
 
 use crate::rewrite::Recovery;
 use crate::syntax::{is_blank, yaml};
@@ -10,7 +10,8 @@ pub fn same_words(one: &str, other: &str) -> bool {
     words(one).eq(words(other))
 }
 
-/// One line must match exactly. Several may differ in the blanks between their words.
+/// Whether `value` is the text in `source`. A single line must match exactly. In several lines, the
+/// whitespace between words may differ.
 pub fn is_typed_text(source: &str, recovery: Recovery, value: &str) -> bool {
     expected(source, recovery).is_some_and(|text| {
         if keeps_lines(source, recovery) {
@@ -23,7 +24,7 @@ pub fn is_typed_text(source: &str, recovery: Recovery, value: &str) -> bool {
     })
 }
 
-/// A script, a literal block and a dialogue mean something by their line breaks.
+/// Whether the line breaks matter, as they do in a script, a `|` block or an example dialogue.
 fn keeps_lines(source: &str, recovery: Recovery) -> bool {
     match recovery {
         Recovery::Script => true,
@@ -59,7 +60,7 @@ fn read(quoted: &str) -> Option<String> {
     yaml::read(quoted).ok()?.text().map(str::to_owned)
 }
 
-/// `inside` as a valid double-quoted scalar, so that yaml-rust2 resolves its escapes.
+/// Turns `inside` into a valid double-quoted scalar, so that yaml-rust2 can resolve its escapes.
 fn requoted(inside: &str) -> Option<String> {
     let mut quoted = String::from('"');
     let mut chars = inside.chars();
@@ -81,7 +82,7 @@ fn requoted(inside: &str) -> Option<String> {
     Some(quoted + "\"")
 }
 
-/// The character that `uD83C\uDF31` stands for.
+/// Decodes an escaped UTF-16 surrogate pair, such as `uD83C\uDF31`, at the start of `text`.
 fn surrogate_pair(text: &str) -> Option<String> {
     let (high, low) = text.get(..11)?.strip_prefix('u')?.split_once("\\u")?;
     let units = [u16::from_str_radix(high, 16).ok()?, u16::from_str_radix(low, 16).ok()?];

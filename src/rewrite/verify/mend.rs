@@ -1,8 +1,8 @@
-//! Whether a value of another type still says what the old one said.
+//! Verifies that a value keeps its content when it is converted to another type.
 
 use crate::syntax::Value;
 
-/// Every key and scalar, in order. A null says nothing.
+/// Collects every key and scalar in order, except nulls.
 fn scalars<'a>(value: &'a Value, found: &mut Vec<&'a str>) {
     match value.bare() {
         Value::List(items) => items.iter().for_each(|item| scalars(item, found)),
@@ -14,7 +14,7 @@ fn scalars<'a>(value: &'a Value, found: &mut Vec<&'a str>) {
     }
 }
 
-/// The words and marks of a value, without these separators.
+/// Splits every key and scalar of `value` at the separators.
 fn pieces(value: &Value, is_separator: fn(char) -> bool) -> Vec<&str> {
     let mut found = Vec::new();
     scalars(value, &mut found);
@@ -31,7 +31,7 @@ pub fn is_as_text(old: &Value, new: &Value) -> bool {
         && pieces(old, is_separator) == pieces(new, is_separator)
 }
 
-/// Outside parentheses a comma or a blank ends a tool, and inside them both are its own.
+/// Splits `text` into tools at commas and spaces, except inside parentheses or braces.
 fn tools(text: &str) -> Vec<String> {
     let (mut tools, mut depth) = (vec![String::new()], 0_usize);
     for c in text.chars() {

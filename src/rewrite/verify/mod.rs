@@ -1,7 +1,7 @@
-//! Checks an edit against a fresh reading of its result.
+//! Verifies an edit by parsing its result again.
 //!
-//! This shares no code with `edit` or `passes`. It works out from the operations alone what the
-//! values must be, and compares them with what yaml-rust2 reads.
+//! This shares no code with `edit` or the passes. It predicts the new values from the operations
+//! alone, and compares them with what yaml-rust2 reads.
 
 mod convert;
 mod frame;
@@ -16,7 +16,7 @@ mod typed;
 use super::{Draft, Operation, RepairOp, ValueOp};
 use crate::syntax::{Document, Span, limits};
 
-/// What an edit changed that it should not have.
+/// The reason why the verifier rejected an edit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum Violation {
     #[error("the body would change")]
@@ -45,7 +45,7 @@ fn require(holds: bool, otherwise: Violation) -> Checked {
     if holds { Ok(()) } else { Err(otherwise) }
 }
 
-/// Whether `after` is `before` with these operations applied, and nothing else.
+/// Checks that `after` is `before` with these operations applied, and with no other change.
 pub fn check(before: &Draft, operations: &[Operation], after: &Draft) -> Checked {
     let fits = after.doc.text.len() <= limits::FILE_BYTES
         && after.doc.inner().len() <= limits::FRONTMATTER_BYTES;
@@ -81,16 +81,17 @@ pub fn check(before: &Draft, operations: &[Operation], after: &Draft) -> Checked
     }) {
         repair::check(before, &repairs, after)?
     } else {
-        // These keep every comment's characters, but can change what YAML takes for one.
+        // Skip the comparison of comments: these repairs delete no comment text, but can change
+        // which text YAML treats as a comment.
         return respace::check(before, &repairs, after);
     };
     same_comments(&before.doc, retyped, &after.doc)
 }
 
-/// A value that became text, with any `#` in it that only looked like a comment.
+/// A value that was rewritten as a string. Any `#` inside it is now text and not a comment.
 struct Retyped {
     source: Span,
-    /// The real comment at its end. It may be empty.
+    /// The real comment after the value. The span is empty if there is none.
     comment: Span,
 }
 

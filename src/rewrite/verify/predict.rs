@@ -1,4 +1,4 @@
-//! The values that readable frontmatter must have after its operations.
+//! Predicts the values that valid frontmatter must have after some operations.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -8,7 +8,8 @@ use super::{Checked, Retyped, Violation, mend, require, typed};
 use crate::rewrite::{Draft, Phrases, Recovery, ValueOp};
 use crate::syntax::Value;
 
-/// `after` is read only for a new text that is checked here against its source.
+/// The predicted values, and the values that were rewritten as strings. A new value is copied from
+/// `after` only if it is also checked against the old one.
 pub fn values<'a>(
     before: &'a Draft,
     ops: &[&ValueOp],
@@ -16,7 +17,7 @@ pub fn values<'a>(
 ) -> Checked<(Cow<'a, Value>, Vec<Retyped>)> {
     let mut root = Cow::Borrowed(before.values().map_err(|_| Violation::Operation)?);
     let mut retyped = Vec::new();
-    // Last first, so that a removal does not shift the indices of those still to come.
+    // Apply the last operation first, so that a removal does not shift the indices of the others.
     for op in ops.iter().rev() {
         match op {
             ValueOp::RestoreText(path, _) => {
@@ -151,7 +152,7 @@ fn add_name(entries: &mut Vec<(Value, Value)>, folder: &str) -> Checked {
     Ok(())
 }
 
-/// Takes the new value at `path`, if it `is_faithful` to the old one.
+/// Copies the value at `path` from `after`, if `is_faithful` confirms that it matches the old one.
 fn respelled(
     root: &mut Value,
     path: &[usize],
@@ -236,7 +237,7 @@ fn split_inline_list(text: &str, key: &str) -> (String, Vec<String>) {
     (kept, phrases)
 }
 
-/// Whether `new` is `kept`, then each phrase that `kept` does not hold, and nothing more.
+/// Whether `new` is `kept` followed by the phrases that `kept` does not contain, and nothing more.
 fn is_folded(kept: &str, phrases: &[String], template: &str, new: &str) -> bool {
     let Some(added) = new.strip_prefix(kept.trim_end()) else { return false };
     let Some((lead, end)) = template.split_once("{phrases}") else { return false };

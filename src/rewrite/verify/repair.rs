@@ -1,5 +1,5 @@
-//! Invalid YAML has no independent "before". A repair must parse, give the author's literal text,
-//! and move nothing else.
+//! Verifies repairs of invalid YAML, which has no parsed values to compare with. The result must
+//! parse, each repaired value must be the text that the author typed, and nothing else may change.
 
 use std::collections::{HashMap, HashSet};
 
@@ -47,7 +47,7 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn block(&mut self, old: &Block, new: &Block, path: &[usize]) -> Checked {
         require(old.kind == new.kind && old.items.len() == new.items.len(), Violation::Value)?;
-        // The trees could agree with each other and not with yaml-rust2.
+        // Our two trees could match each other but both be wrong, so compare with yaml-rust2 too.
         let read = match self.values.at(path).map(Value::bare) {
             Some(Value::List(items)) => items.len(),
             Some(Value::Map(entries)) => entries.len(),
@@ -111,7 +111,7 @@ impl Walk<'_> {
         require(self.before.slice(old) == self.after.slice(new), Violation::Value)
     }
 
-    /// The items are the pieces as typed, and only a list's punctuation stood between them.
+    /// Checks that the list's items are exactly `pieces`, and that only punctuation was dropped.
     fn list(&self, source: Span, pieces: &[Span], path: &[usize]) -> Checked {
         let Some(Value::List(items)) = self.values.at(path) else { return Err(Violation::Value) };
         require(items.len() == pieces.len(), Violation::Value)?;
@@ -137,7 +137,8 @@ impl Walk<'_> {
 
     fn literal(&mut self, source: Span, recovery: Recovery, path: &[usize]) -> Checked {
         let value = self.values.at(path).and_then(Value::text).ok_or(Violation::Value)?;
-        // yaml-rust2 reads some texts that other parsers refuse. What it read must then stay.
+        // yaml-rust2 accepts some strings that other parsers reject. The repair must keep the text
+        // that yaml-rust2 read.
         if let Some(Value::Text(old)) = self.draft.value_at(path) {
             let letters = |text: &str| text.split_whitespace().collect::<String>();
             require(letters(value).starts_with(&letters(old)), Violation::Value)?;
@@ -148,7 +149,7 @@ impl Walk<'_> {
     }
 }
 
-/// The start of the line, if only a number such as `2.` stands before `offset` on it.
+/// The start of the line, if only a list number such as `2.` precedes `offset`. Otherwise `offset`.
 fn before_item_number(text: &str, offset: usize) -> usize {
     let line_start = text[..offset].rfind('\n').map_or(0, |at| at + 1);
     let number = text[line_start..offset].trim_start().strip_suffix(". ");

@@ -1,4 +1,5 @@
-//! Repairs that only move blanks, line breaks and marks. Their result need not parse yet.
+//! Verifies repairs that change only whitespace and punctuation. Their result need not be valid
+//! YAML yet, because more repairs may follow.
 
 use super::{Checked, Violation, keys, require};
 use crate::rewrite::{Draft, RepairOp};
@@ -30,7 +31,7 @@ pub fn check(before: &Draft, ops: &[&RepairOp], after: &Draft) -> Checked {
     keeps_valid_values(before, ops, after)
 }
 
-/// What an operation may put in place of a span, beyond changing the blanks in a line.
+/// The replacement that `op` is allowed to make, apart from changing the spaces within a line.
 fn replacement(before: &Draft, op: &RepairOp, after: &Draft) -> Checked<Option<(Span, String)>> {
     let doc = &before.doc;
     let node = |path| Some(doc.root.item(path)?.leaf()?.node.span);
@@ -79,7 +80,7 @@ fn replacement(before: &Draft, op: &RepairOp, after: &Draft) -> Checked<Option<(
     }
 }
 
-/// The words of each line.
+/// Each line of `text`, with single spaces between its words.
 fn words(text: &str, splits_colons: bool) -> Vec<String> {
     let text = if splits_colons { text.replace([':', '：'], " : ") } else { text.to_owned() };
     let of_line = |line: &str| {
@@ -88,7 +89,7 @@ fn words(text: &str, splits_colons: bool) -> Vec<String> {
     text.lines().map(of_line).collect()
 }
 
-/// Indenting a value's lines takes no key in, and lets none out.
+/// Checks that indenting a value's lines did not add or remove a key, or change its depth.
 fn same_keys_outside(before: &Draft, after: &Draft) -> Checked {
     let keys = |draft: &Draft| {
         let mut keys = Vec::new();
@@ -101,7 +102,8 @@ fn same_keys_outside(before: &Draft, after: &Draft) -> Checked {
     require(keys(before) == keys(after), Violation::Depth)
 }
 
-/// What yaml-rust2 read before stays, unless a mistyped character was all that made it valid.
+/// If yaml-rust2 could read the old text, checks that the values are unchanged. This is skipped for
+/// repairs of mistyped characters, which are meant to change the values.
 fn keeps_valid_values(before: &Draft, ops: &[&RepairOp], after: &Draft) -> Checked {
     let only_moves_spaces = ops.iter().all(|op| match op {
         RepairOp::Blanks { span, .. } => before.doc.slice(*span).is_ascii(),

@@ -1,4 +1,4 @@
-//! Each test gives the right result, and then results that are wrong on purpose.
+//! Each test checks that the verifier accepts the right result, and rejects several wrong ones.
 
 use super::Violation;
 use super::Violation::*;
@@ -162,7 +162,7 @@ fn fence_repairs_keep_what_is_around_them() {
     );
 }
 
-/// The first `piece` of the file whose frontmatter is `front`.
+/// The span of the first occurrence of `piece`, in a file whose frontmatter is `front`.
 fn span_of(front: &str, piece: &str) -> Span {
     let start = "---\n".len() + front.find(piece).unwrap();
     Span::new(start, start + piece.len())
@@ -361,7 +361,7 @@ fn only_the_named_key_is_removed_and_its_comment_stays() {
     judge("a: 1 # c\nb: 1", ValueOp::Remove(0), "# c\nb: 1", &wrong);
 }
 
-/// The verdict on an agent whose first `count` fields were converted to `new`.
+/// Verifies the conversion of an agent whose first `count` fields were replaced, giving `new`.
 fn converted(kind: &str, old: &str, count: usize, new: &str) -> Result<(), Violation> {
     let draft =
         |front: &str| Draft::new(format!("---\n{front}\n---\n"), Kind::named(kind).unwrap());

@@ -1,4 +1,4 @@
-//! What the author typed as a value, decided here without asking the passes or the edits.
+//! Finds the text that the author typed as a value, independently of the passes and the edits.
 
 use super::{Checked, Violation, keys, literal};
 use crate::rewrite::{Draft, Recovery};
@@ -11,11 +11,11 @@ pub fn source(item: &Item) -> Span {
     Span::new(start, end.max(start))
 }
 
-/// Checks that `value` is all of `source`, less a comment at its end, and gives that comment.
+/// Checks that `value` is all of `source` except a trailing comment, and returns that comment.
 pub fn text(before: &Draft, source: Span, recovery: Recovery, value: &str) -> Checked<Span> {
     let doc = &before.doc;
     let starts = comment_starts(doc, source);
-    // With no quotes about, nothing makes `# ` part of a text.
+    // If no quote or backtick precedes the first `# `, it must be the start of the comment.
     let first = starts
         .first()
         .filter(|&&at| !doc.slice(Span::new(source.start, at)).contains(['"', '\'', '`']));
@@ -27,7 +27,8 @@ pub fn text(before: &Draft, source: Span, recovery: Recovery, value: &str) -> Ch
     Ok(Span::new(end, source.end))
 }
 
-/// Where on the last line a `#` stands between blanks. Only the first few can be the comment.
+/// The offsets at which a comment could start: each `#` on the last line with whitespace on both
+/// sides. Their number is limited to keep the check fast.
 fn comment_starts(doc: &Document, source: Span) -> Vec<usize> {
     const MOST: usize = 64;
     let text = doc.slice(source);

@@ -1,4 +1,4 @@
-//! Converts an agent for the host whose folder it was copied to.
+//! Converts an agent to the format of the host whose folder it was copied to.
 
 use crate::catalog::{Host, Origin};
 use crate::rewrite::convert::{Conversion, conversion};
@@ -32,7 +32,7 @@ fn change(draft: &Draft, host: &Host, conversion: &Conversion) -> Option<Diagnos
     Some(Diagnostic { cost: losses(host, conversion, &keys), ..change })
 }
 
-/// `keys` are those of the replaced fields.
+/// Sentences that say what the agent loses in the conversion. `keys` are the replaced fields.
 fn losses(host: &Host, conversion: &Conversion, keys: &[&str]) -> String {
     let (mut sentences, mut dropped) = (String::new(), Vec::new());
     for (one, key) in conversion.replacements.iter().zip(keys) {

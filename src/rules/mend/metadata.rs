@@ -1,4 +1,4 @@
-//! `spec-metadata`: the fields that no loader acts on go under `metadata`, as text.
+//! `spec-metadata`: moves the fields that no loader uses under `metadata`, as strings.
 
 use serde::Deserialize;
 
@@ -18,7 +18,7 @@ struct Settings {
     live: Vec<String>,
 }
 
-/// Whether some program acts on this key, or would if it were spelled rightly.
+/// Whether some program uses this key, or would use it if it were spelled correctly.
 fn is_live(draft: &Draft, settings: &Settings, key: &str) -> bool {
     let known = draft.kind.respelled(key).filter(|field| field.is_compound() || field.name == key);
     known.is_some_and(|field| draft.kind.find(&field.name).is_some())
@@ -26,9 +26,9 @@ fn is_live(draft: &Draft, settings: &Settings, key: &str) -> bool {
         || readers::of_key(key).next().is_some()
 }
 
-/// Each field that no loader acts on, with what keeps it from moving, if anything.
+/// Each field that no loader uses: its index, its key, and the reason if it cannot be moved.
 fn inert<'a>(draft: &'a Draft, rule: &Rule) -> Vec<(usize, &'a str, Option<String>)> {
-    // As read, so that a key in quotes keeps its escapes' meaning.
+    // Use the parsed keys and not the source text, so that escapes in a quoted key are resolved.
     let entries = draft.values().map_or(&[][..], Value::entries);
     let keys =
         entries.iter().enumerate().filter_map(|(index, (key, _))| Some((index, key.scalar()?)));
@@ -38,7 +38,8 @@ fn inert<'a>(draft: &'a Draft, rule: &Rule) -> Vec<(usize, &'a str, Option<Strin
     inert.map(|(index, key)| (index, key, destination.obstacle(key))).collect()
 }
 
-/// A number, a date or a boolean, or a list whose items commas can tell apart.
+/// Whether `value` converts to a string without loss: a number, a date, a boolean, or a list of
+/// simple items that contain no commas.
 fn has_plain_text(value: &Value) -> bool {
     let is_simple = |item: &Value| {
         !item.is_blank() && item.scalar().is_some_and(|text| !text.contains([',', '\n']))

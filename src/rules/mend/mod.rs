@@ -1,4 +1,5 @@
-//! The passes of `--target portable` and `--target spec`. What one cannot mend, its check reports.
+//! The passes of `--target portable` and `--target spec`. If a pass cannot fix a fault, the
+//! matching check reports it.
 
 pub mod agent;
 pub mod metadata;

@@ -1,4 +1,4 @@
-//! The skill's name, and its file's.
+//! Fixes a skill's `name` and its file name.
 
 use std::path::{Path, PathBuf};
 
@@ -15,10 +15,11 @@ pub fn name(file: &Context, found: &mut Vec<Diagnostic>) {
         return;
     };
     let Some(name) = file.draft.value_at(&[index]).and_then(|name| name.scalar()) else { return };
-    // A plugin's own folder gets another name when it is installed.
+    // Do not take the name from a folder of installed skills, or from a plugin's root folder, which
+    // is renamed when the plugin is installed.
     let is_misplaced = |own: &Path| is_install_folder(own) || file.disk.manifests(own).is_some();
     let is_misplaced = file.path.and_then(Path::parent).is_some_and(is_misplaced);
-    // Seen through a link of another name, no name suits both folders.
+    // If the folder is reached through a link with another name, no `name` can match both.
     let real = file.path.and_then(|path| file.disk.real_path(path));
     let has_two_names =
         real.is_some_and(|real| real.parent().is_some_and(|own| !own.ends_with(&folder)));
@@ -38,7 +39,8 @@ pub fn file_name(file: &Context, found: &mut Vec<Diagnostic>) {
     if name == "SKILL.md" || file.disk.is_link(path) {
         return;
     }
-    // By the listing, since on a disk that ignores case `SKILL.md` always seems to exist.
+    // Read the folder's listing, because on a case-insensitive disk `SKILL.md` always seems to
+    // exist.
     let twins = file.disk.entries(folder).into_iter().filter(|entry| is_skill_file(entry));
     if !twins.eq([path]) {
         return;
@@ -57,7 +59,7 @@ pub fn file_name(file: &Context, found: &mut Vec<Diagnostic>) {
     });
 }
 
-/// An installed `SKILL.md` that is a link to this file.
+/// Finds an installed `SKILL.md` that is a link to this file.
 fn link_to(file: &Context) -> Option<PathBuf> {
     let real = file.disk.real_path(file.path?)?;
     let entries = catalog::loaders().iter().flat_map(|loader| readers::entries(loader, file));

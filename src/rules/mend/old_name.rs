@@ -1,4 +1,4 @@
-//! What still goes by a skill's old name once it has a new one.
+//! Finds the settings and files that would still use a skill's old name after it is renamed.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -9,7 +9,8 @@ use crate::rules::project::references;
 use crate::rules::wording::{excerpt, first_few};
 use crate::syntax::Document;
 
-/// Sentences, each after a space, on what breaks if the skill in `file` takes its folder's name.
+/// Describes what breaks if the skill in `file` is renamed from `old` to its folder's name. Each
+/// sentence starts with a space.
 pub fn cost(disk: &dyn Disk, file: &Path, old: &str) -> String {
     let (file, old) = (disk.absolute(file), old.trim());
     if old.is_empty() {
@@ -24,7 +25,7 @@ pub fn cost(disk: &dyn Disk, file: &Path, old: &str) -> String {
     sentences.iter().flat_map(|sentence| [" ", sentence]).collect()
 }
 
-/// The other files that refer to `name`, as messages show them.
+/// The other files that refer to `name`, with their paths formatted for messages.
 fn callers(disk: &dyn Disk, skill: &Path, name: &str) -> Vec<String> {
     let mut seen = HashSet::from([disk.real_path(skill)]);
     neighbours(disk, skill)
@@ -35,7 +36,7 @@ fn callers(disk: &dyn Disk, skill: &Path, name: &str) -> Vec<String> {
         .collect()
 }
 
-/// The skills, commands and agents beside the skill, in its project and in the home folder.
+/// The skills, commands and agents next to this skill, in its project and in the home folder.
 fn neighbours(disk: &dyn Disk, skill: &Path) -> Vec<PathBuf> {
     let own = skill.ancestors().nth(2);
     let beside = own.filter(|folder| folder.ends_with("skills")).and_then(Path::parent);

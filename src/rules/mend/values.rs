@@ -1,4 +1,4 @@
-//! Values in the one type that every loader takes.
+//! Converts values to the type that every loader accepts.
 
 use crate::catalog::{Action, Rule, RuleId, boolean};
 use crate::rewrite::{Draft, ValueOp, mend};
@@ -7,7 +7,7 @@ use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, keywords};
 use crate::syntax::{Item, Marker, Path, Value};
 
-/// A top-level field that has no anchor or tag.
+/// The top-level field `key`, unless it has an anchor or a tag.
 fn plain_field<'a>(draft: &'a Draft, key: &str) -> Option<(usize, &'a Item, &'a Value)> {
     let (index, item) = draft.field(key).filter(|(_, item)| item.properties.is_empty())?;
     Some((index, item, draft.value_at(&[index])?))
@@ -42,7 +42,7 @@ pub fn triggers(draft: &Draft, found: &mut Vec<Diagnostic>) {
     let Some((index, item, value)) = plain_field(draft, "triggers") else { return };
     let fault = Diagnostic::new(item.label(), "`triggers` is not a list of texts");
     match value {
-        // The quotes around a phrase would become part of its keyword.
+        // Do not split quoted phrases, because the quotes would become part of the keywords.
         Value::Text(text) if mend::phrases(text).any(keywords::is_quoted) => {}
         Value::Text(text) if keywords::is_list(text) => {
             found.push(fault.fix(ValueOp::SplitPhrases(index)))
@@ -85,7 +85,7 @@ pub fn quotes(draft: &Draft, found: &mut Vec<Diagnostic>) {
     }
 }
 
-/// Whether it is `[]` or `{}`, or a collection of only such.
+/// Whether `value` is `[]` or `{}`, or contains only such empty collections.
 fn holds_nothing(value: &Value) -> bool {
     match value {
         Value::List(items) => items.iter().all(holds_nothing),
@@ -105,7 +105,7 @@ pub fn drop_empty(draft: &Draft, found: &mut Vec<Diagnostic>) {
             _ => None,
         };
         let before = &draft.text[..item.label().start];
-        // An item of a list keeps its place, so it cannot lose its last key.
+        // Do not remove the keys of an empty list item, because the item would become null.
         let is_in_empty_item =
             path.len() > 1 && draft.value_at(&path[..path.len() - 1]).is_some_and(holds_nothing);
         let starts_line = before.trim_end_matches(' ').ends_with('\n');

@@ -9,8 +9,8 @@ use crate::rewrite::{Folded, Phrases, ValueOp, folded};
 use crate::rules::{Context, Diagnostic, TriggerStyle, keywords, readers};
 use crate::syntax::{Span, Value, limits};
 
-/// A list that is typed inside the text. It goes first, or a field's phrases would be added to its
-/// last item.
+/// Folds a list of triggers that is written inside the description. This must run before [`field`],
+/// which would otherwise append its phrases to the last item of that list.
 pub fn inline_list(file: &Context, rule: &Rule, found: &mut Vec<Diagnostic>) {
     let Action::Fold { from, into, .. } = &rule.action else { return };
     let text = file.draft.value_of(into).and_then(Value::text).unwrap_or_default();
@@ -20,11 +20,11 @@ pub fn inline_list(file: &Context, rule: &Rule, found: &mut Vec<Diagnostic>) {
     }
 }
 
-/// The registry gives this one rule for each key of `from`.
+/// Folds one field. The registry calls this once for each key in `from`, with only that key.
 pub fn field(file: &Context, rule: &Rule, found: &mut Vec<Diagnostic>) {
     let Action::Fold { from, .. } = &rule.action else { return };
     if let Some((index, item)) = from.first().and_then(|key| file.draft.field(key)) {
-        // A project with an `.openhands` folder gets a warning, from `target`.
+        // In a project with an `.openhands` folder, continue so that `destination` gives a warning.
         let is_told = || uses_openhands(file) && !file.options.target.includes(Target::Portable);
         if is_read_here(file, file.draft.key(item)) && !is_told() {
             return;
@@ -54,7 +54,7 @@ fn fold(
     })
 }
 
-/// The index of the field `into`, or why the phrases cannot go there.
+/// The index of the field `into`, or the reason why the phrases cannot be moved there.
 fn target(
     file: &Context,
     rule: &Rule,
@@ -117,7 +117,7 @@ fn is_mode(rule: &Rule, phrase: &str) -> bool {
     catalog::pass_settings::<Settings>(rule).modes.contains(&spelled)
 }
 
-/// Whether the field's commas belong to a sentence.
+/// Whether the field is a sentence with commas, and not a list of phrases.
 fn is_prose(file: &Context, source: &Phrases) -> bool {
     let Phrases::Field(index) = *source else { return false };
     match file.draft.value_at(&[index]) {
@@ -129,7 +129,7 @@ fn is_prose(file: &Context, source: &Phrases) -> bool {
     }
 }
 
-/// The first of `keys` that heads a list inside `text`.
+/// The first of `keys` that appears as a `key:` line above a list inside `text`.
 fn typed_list<'a>(text: &str, keys: &'a [String]) -> Option<&'a String> {
     let heads = || text.split('\n').rev().skip(1).filter_map(|line| line.strip_suffix(':'));
     keys.iter().find(|key| heads().any(|head| head.ends_with(*key)))
@@ -142,7 +142,8 @@ fn uses_openhands(file: &Context) -> bool {
     })
 }
 
-/// Whether a loader that acts on `key` finds this skill, or the target is every loader.
+/// Whether a loader that uses `key` will read this skill. With a portable target, every loader
+/// will.
 fn is_read_here(file: &Context, key: &str) -> bool {
     let is_for_all = file.options.target.includes(Target::Portable);
     (is_for_all && readers::of_key(key).next().is_some()) || readers::is_read_here(file, key)

@@ -1,4 +1,4 @@
-//! Changes to which fields a file has. Each needs review.
+//! Passes that rename, move or merge fields. All their changes need review.
 
 pub mod fold;
 pub mod nest;

@@ -1,4 +1,4 @@
-//! The `move` action: a top-level field goes into a map.
+//! The `move` action, which moves a top-level field into a map.
 
 use std::collections::HashSet;
 
@@ -26,7 +26,7 @@ pub fn plan(draft: &Draft, rule: &Rule, found: &mut Vec<Diagnostic>) {
 
 /// The map that fields are moved into.
 pub struct Destination<'a> {
-    /// Why no field can go there.
+    /// The reason, if no field can be moved into this map.
     problem: Option<String>,
     keys: HashSet<&'a str>,
 }

@@ -43,7 +43,8 @@ fn takes(loader: &Loader, draft: &Draft, field: usize) -> bool {
         .is_some_and(|value| demands.all(|demand| demand.shape.fits(value.bare())))
 }
 
-/// A published skill may meet any agent, so the key stays. Claude Code's tools in it deserve a word.
+/// The diagnostic for a key that is not renamed, because `loader` uses it and may read this
+/// published skill. It is reported only if the value seems to list Claude Code's tools.
 fn kept_for(loader: &Loader, draft: &Draft, field: usize, to: &str) -> Option<Diagnostic> {
     let (item, tools) = (&draft.root.items[field], list_items(draft.value_at(&[field])?)?);
     if draft.field(to).is_some() || !tools.iter().any(|tool| tool.starts_with(char::is_uppercase)) {
@@ -57,13 +58,13 @@ fn kept_for(loader: &Loader, draft: &Draft, field: usize, to: &str) -> Option<Di
     )
 }
 
-/// Whether a shipped pass takes this field's key for another's.
+/// Whether a built-in pass would rename this field.
 pub fn is_misspelled(draft: &Draft, field: usize) -> bool {
     catalog::passes().iter().any(|rule| new_name(draft, rule, field).is_some())
 }
 
-/// The reason to leave the field `name` in place, if another key would be renamed to it. Taking the
-/// field away would leave that to a second run.
+/// The reason not to move the field `name`, if another key is a misspelling of it. After the move,
+/// a second run would rename that key to `name`, so the result would not be stable.
 pub fn twin_obstacle(draft: &Draft, name: &str) -> Option<&'static str> {
     let is_twin =
         |field| catalog::passes().iter().any(|rule| new_name(draft, rule, field) == Some(name));
@@ -79,7 +80,8 @@ fn new_name<'a>(draft: &Draft, rule: &'a Rule, field: usize) -> Option<&'a str> 
             if fits { Some(to) } else { None }
         }
         Action::Respell { also } if !draft.kind.is_familiar(key) => {
-            // As in `• model` or `model:`, which is the key of `model:: opus`.
+            // Strip punctuation, as in `• model`, or in `model:`, which is the key of
+            // `model:: opus`.
             let bare = key.trim_matches(|c: char| !c.is_alphanumeric());
             let prefix = &key[..key.find(char::is_alphanumeric).unwrap_or(0)];
             if !slips::is_ornament(prefix) {
@@ -87,7 +89,8 @@ fn new_name<'a>(draft: &Draft, rule: &'a Rule, field: usize) -> Option<&'a str> 
             }
             let is_dressed = bare != key && !key.starts_with('_');
             let bare = if is_dressed { bare } else { key };
-            // `Context` or `Model` alone may be the author's own word, so one word must be listed.
+            // `Context` or `Model` may be the author's own key. So a one-word key with different
+            // spelling is renamed only if `also` lists it.
             let respelled = draft
                 .kind
                 .respelled(bare)
@@ -98,7 +101,8 @@ fn new_name<'a>(draft: &Draft, rule: &'a Rule, field: usize) -> Option<&'a str> 
     }
 }
 
-/// What the field `to` takes, if the value is of another type. `restore-text` mends a text later.
+/// The type that the field `to` expects, if this value has another type. A value that YAML only
+/// misreads is accepted, because `restore-text` fixes it later.
 fn wrong_type(draft: &Draft, field: usize, to: &str) -> Option<&'static str> {
     let holds = draft.kind.holds(to)?;
     let is_one_line = !draft.slice(draft.root.items[field].span()).trim_end().contains('\n');
@@ -147,7 +151,7 @@ fn rename(
     Diagnostic { also, ..found.fix(ValueOp::Rename { field, to: to.to_owned() }) }
 }
 
-/// Whether `value` lists something, and only things that `allowed` names.
+/// Whether `value` has at least one item, and all its items match a pattern in `allowed`.
 fn only_holds(value: &Value, allowed: &[String]) -> bool {
     let is_allowed = |item: &&str| {
         let name =

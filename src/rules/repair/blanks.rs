@@ -1,4 +1,4 @@
-//! Tabs, look-alike blanks and mistyped colons between the tokens of a line.
+//! Repairs tabs, unusual spaces (such as no-break spaces) and mistyped colons between YAML tokens.
 
 use super::keys;
 use super::nesting::{mixed_in_text, mixed_indentation};
@@ -17,7 +17,7 @@ pub fn mend_blanks(draft: &Draft, found: &mut Vec<Diagnostic>) {
     }
 }
 
-/// The repairs that are possible, and the places where they would rest on a guess.
+/// Returns the possible repairs, and the places where a repair would have to guess.
 pub fn examine_blanks(draft: &Draft) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
     let mut found = Vec::new();
     if has_unclear_line_end(draft.slice(draft.inner())) {
@@ -45,7 +45,8 @@ pub fn examine_blanks(draft: &Draft) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
     draft.root.walk(&mut |path, item| {
         if let Some((colon, problem)) = mistyped_colon(draft, item) {
             let message = format!("the colon after {} {problem}", excerpt(draft.key(item)));
-            // Without its space, only a known name is surely a top-level key.
+            // With no space after the colon, a top-level word is certainly a key only if we know
+            // it.
             let is_key =
                 path.len() > 1 || !item.gap.is_empty() || draft.kind.is_familiar(draft.key(item));
             let reading = if is_key { Reading::Only } else { Reading::Chosen };
@@ -68,7 +69,7 @@ pub fn examine_blanks(draft: &Draft) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
     (found, doubts)
 }
 
-/// The runs of blanks in `span` that are not all spaces.
+/// The runs of whitespace in `span` that contain anything other than normal spaces.
 fn odd_blanks<'a>(draft: &'a Draft, span: Span) -> impl Iterator<Item = Span> + 'a {
     let text = Some(draft.slice(span))
         .filter(|text| text.bytes().any(|byte| byte == b'\t' || !byte.is_ascii()));
@@ -86,7 +87,7 @@ fn respace(draft: &Draft, span: Span) -> Operation {
     let width = match Line::at(&draft.text, span.start, span.end) {
         _ if ends_line => 0,
         Some(line) if starts_line => line.column,
-        // The parser counted one column a character here.
+        // Inside a line, the parser counts each character as one column.
         _ => draft.slice(span).chars().count(),
     };
     RepairOp::Blanks { span, width }.into()
@@ -110,7 +111,7 @@ fn mistyped_colon(draft: &Draft, item: &Item) -> Option<(Span, &'static str)> {
     Some((colon, problem))
 }
 
-/// A `# ` directly behind the quote or bracket that ends a value.
+/// The offset of a `# ` comment that directly follows a value's closing quote or bracket.
 fn glued_comment(draft: &Draft, item: &Item) -> Option<usize> {
     let node = &item.leaf()?.node;
     if !matches!(node.flaw(), Some(Flaw::StrayQuote | Flaw::Flow)) {
@@ -148,7 +149,8 @@ fn doubts(draft: &Draft) -> Vec<Diagnostic> {
     doubts
 }
 
-/// With a blank, `key:#text` is a comment, and the lines below it become the value.
+/// Reports `key:#text` with more lines below it. Adding a space would turn `#text` into a comment,
+/// and the lines below into the value.
 fn comment_or_text(draft: &Draft, item: &Item) -> Option<Diagnostic> {
     let (colon, _) = mistyped_colon(draft, item)?;
     let value = draft.slice(Span::new(colon.end, item.span().end)).trim();
@@ -159,7 +161,8 @@ fn comment_or_text(draft: &Draft, item: &Item) -> Option<Diagnostic> {
     Some(Diagnostic::new(colon, message).help("Put a blank after the colon, and a text in quotes."))
 }
 
-/// `node:18 images.` below an unfinished sentence may be the rest of it.
+/// Reports a line like `node:18 images.` below an unfinished sentence. It may be a key, or the rest
+/// of the sentence.
 fn key_or_text(draft: &Draft, previous: &Item, item: &Item) -> Option<Diagnostic> {
     mistyped_colon(draft, item).filter(|_| item.gap.is_empty())?;
     let key = draft.key(item);

@@ -1,4 +1,4 @@
-//! `close-bracket`: a flow collection whose missing brackets can only go at its end.
+//! `close-bracket`: adds the missing brackets of a flow collection, if they can only go at its end.
 
 use super::{collections, subject};
 use crate::catalog::RuleId;
@@ -6,7 +6,7 @@ use crate::rewrite::{Draft, RepairOp};
 use crate::rules::{Diagnostic, slips};
 use crate::syntax::{Flaw, Span, closing_quote, yaml};
 
-/// Each comma costs one reading of the value, so a longer one is left to a person.
+/// The longest value to repair, in bytes. The value is parsed again for each comma, which is slow.
 const LONGEST: usize = 2048;
 
 pub fn close_brackets(draft: &Draft, found: &mut Vec<Diagnostic>) {
@@ -26,7 +26,8 @@ pub fn close_brackets(draft: &Draft, found: &mut Vec<Diagnostic>) {
             let value = yaml::read(&format!("{source}{closers}"));
             holds.zip(value.ok()).is_some_and(|(holds, value)| holds.mismatch(&value).is_some())
         };
-        // The bracket may stand at the end of a later field, where a line was pasted into the list.
+        // If a line was pasted into the list, the closing bracket may be at the end of a later
+        // field.
         let rest = draft.slice(Span::new(node.span.end, draft.inner().end));
         let closes_later = rest.matches([']', '}']).count() > rest.matches(['[', '{']).count();
         if let Some(closers) = only_ending(source)
@@ -41,7 +42,7 @@ pub fn close_brackets(draft: &Draft, found: &mut Vec<Diagnostic>) {
     });
 }
 
-/// The brackets that complete `source`, unless one of them could also go before a comma.
+/// The closing brackets that complete `source`. `None` if one of them could also go before a comma.
 fn only_ending(source: &str) -> Option<String> {
     let (closers, commas) = scan(source)?;
     let reads = |text: String| yaml::read(&text).is_ok();
@@ -62,9 +63,10 @@ fn only_ending(source: &str) -> Option<String> {
     Some(closers)
 }
 
-/// The brackets that are still open at the end, innermost first, and the offsets of the inner commas.
+/// Returns the missing closing brackets, innermost first, and the offsets of the commas in nested
+/// collections.
 fn scan(source: &str) -> Option<(String, Vec<usize>)> {
-    /// More than this are no slip.
+    /// More missing brackets than this are unlikely to be a typing mistake.
     const MOST: usize = 4;
     let (mut open, mut commas, mut at) = (Vec::new(), Vec::new(), 0);
     while let Some(&byte) = source.as_bytes().get(at) {

@@ -1,4 +1,4 @@
-//! Broken values that were meant as a list or a map, and so must not become text.
+//! Recognises broken values that were meant as a list or a map, which must not be repaired as text.
 
 use super::{lists, subject};
 use crate::catalog::Holds;
@@ -6,7 +6,7 @@ use crate::rewrite::Draft;
 use crate::rules::Diagnostic;
 use crate::syntax::{Item, Span};
 
-/// `holds` is the type of the field, if it is a known one.
+/// Whether `source` was meant as a list or a map. `holds` is the field's type, if it is known.
 pub fn is_meant(source: &str, holds: Option<Holds>) -> bool {
     match holds {
         Some(Holds::Prose | Holds::Text) => {
@@ -22,7 +22,8 @@ pub fn is_meant(source: &str, holds: Option<Holds>) -> bool {
     }
 }
 
-/// Whether the value is a script that starts with a test, such as `[[ -f x ]]`. YAML sees a list.
+/// Whether the value is a shell script that starts with a test such as `[[ -f x ]]`, which YAML
+/// would read as a list.
 pub fn is_shell_test(draft: &Draft, item: &Item) -> bool {
     if !draft.kind.is_script(draft.key(item)) {
         return false;
@@ -38,7 +39,7 @@ pub fn is_shell_test(draft: &Draft, item: &Item) -> bool {
         && test.split(' ').any(is_operator)
 }
 
-/// Brackets, bullets or several quoted items, which `lists` could not tell apart.
+/// Whether `source` looks like a list: it has brackets, bullets or several quoted items.
 fn is_meant_as_list(source: &str) -> bool {
     let is_quoted_row = source.starts_with(['"', '\''])
         && source.matches(&source[..1]).count() > 3
@@ -46,7 +47,8 @@ fn is_meant_as_list(source: &str) -> bool {
     source.starts_with('[') || is_quoted_row || lists::after_bullet(source).is_some()
 }
 
-/// `[WIP] Title`, `{src,lib}/**` or `{{ name }}`, as opposed to a collection with a mistake in it.
+/// Whether `source` is text that only starts with a bracket, such as `[WIP] Title`, `{src,lib}/**`
+/// or `{{ name }}`, and not a broken list or map.
 fn is_bracketed_text(source: &str) -> bool {
     let after = source.split_once([']', '}']).map_or("", |(_, after)| after);
     let has_structure = source.contains('\n')

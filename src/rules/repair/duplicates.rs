@@ -1,4 +1,4 @@
-//! `drop-duplicate`.
+//! `drop-duplicate`: removes a key that is repeated with the same value.
 
 use std::collections::HashMap;
 
@@ -15,7 +15,8 @@ pub struct Duplicate<'a> {
 }
 
 impl Duplicate<'_> {
-    /// The repeated key, or the nearest key above it if it is inside a flow map.
+    /// The span of the repeated key. Inside a flow map, it is the span of the nearest enclosing
+    /// key.
     pub fn span(&self, draft: &Draft) -> Span {
         let nearest =
             (1..=self.path.len()).rev().find_map(|depth| draft.root.item(&self.path[..depth]));
@@ -23,7 +24,7 @@ impl Duplicate<'_> {
     }
 }
 
-/// The second and later uses of a key, in the order of the text.
+/// Finds every repetition of a key within one map, in source order.
 pub fn find(root: &Value) -> Vec<Duplicate<'_>> {
     let mut found = Vec::new();
     search(root, &mut Vec::new(), &mut found);
@@ -31,7 +32,7 @@ pub fn find(root: &Value) -> Vec<Duplicate<'_>> {
 }
 
 fn search<'a>(value: &'a Value, path: &mut Path, found: &mut Vec<Duplicate<'a>>) {
-    /// Up to here, comparing each pair is quicker than hashing.
+    /// Up to this many keys, comparing each pair is faster than hashing.
     const FEW: usize = 16;
     if value.scalar().is_some() {
         return;

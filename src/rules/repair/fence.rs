@@ -1,4 +1,4 @@
-//! `strip-prefix`, `repair-fence` and `guess-fence`.
+//! Repairs the `---` fences: the passes `strip-prefix`, `repair-fence` and `guess-fence`.
 
 use crate::catalog::RuleId;
 use crate::rewrite::{Draft, FrameOp, Side};
@@ -51,7 +51,8 @@ pub fn add(draft: &Draft, found: &mut Vec<Diagnostic>) {
     }
 }
 
-/// A `## name: x` line, which is what Markdown formatters make of frontmatter they do not know.
+/// Finds a first line like `## name: x`. A Markdown formatter that does not support frontmatter
+/// turns the fields into such a heading.
 pub fn buried_field<'a>(draft: &'a Draft) -> Option<Line<'a>> {
     let first = lines(&draft.text, draft.inner()).find(|line| !line.is_empty())?;
     let key = field_name(first.text.strip_prefix("## ")?)?;
@@ -107,7 +108,8 @@ pub fn move_comments(draft: &Draft, found: &mut Vec<Diagnostic>) {
     }
 }
 
-/// A block with a `name` or a `description` between two `---` lines, at the start of the body.
+/// Reports a second frontmatter at the start of the body: a `name` or a `description` between two
+/// `---` lines.
 pub fn second_frontmatter(draft: &Draft) -> Option<Diagnostic> {
     let opening = lines(&draft.text, draft.body()).find(|line| !line.is_empty())?;
     if opening.text.trim_end() != "---" {
@@ -122,8 +124,8 @@ pub fn second_frontmatter(draft: &Draft) -> Option<Diagnostic> {
     Some(Diagnostic::new(opening.content, message).help("Merge the two into one block at the top."))
 }
 
-/// The start of Markdown that counts as frontmatter, because the closing fence is missing and a
-/// rule further down stands in for it.
+/// Reports Markdown that is read as frontmatter. This happens when the closing `---` is missing,
+/// and a horizontal rule (`---`) in the body is taken for it.
 pub fn swallowed_body(draft: &Draft) -> Option<Diagnostic> {
     let is_prose = |item: &&Item| {
         let key = draft.key(item);
@@ -141,7 +143,8 @@ pub fn swallowed_body(draft: &Draft) -> Option<Diagnostic> {
     let has_heading = rest[start..].windows(2).any(is_heading);
     let has_prose = rest[start..].iter().any(|line| !line.is_trivia());
     let ends_in_rule = rest.last().is_some_and(Line::is_empty);
-    // A rich-text editor puts a blank line after every line, the opening fence too.
+    // A rich-text editor puts a blank line after every line, even after the opening `---`. Blank
+    // lines then do not show where the body starts.
     let is_spaced_out = draft.slice(draft.inner()).starts_with(['\r', '\n']);
     if [has_heading, has_prose, ends_in_rule].iter().filter(|sign| **sign).count() < 2
         || is_spaced_out

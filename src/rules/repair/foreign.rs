@@ -1,4 +1,4 @@
-//! Valid YAML that the tree does not read as yaml-rust2 does. No pass may touch it.
+//! Detects valid YAML that our parser reads differently from yaml-rust2. No pass may change it.
 
 use crate::rewrite::Draft;
 use crate::rules::Diagnostic;
@@ -32,13 +32,14 @@ pub fn syntax(draft: &Draft) -> Option<Diagnostic> {
     })
 }
 
-/// The `{{NAME}}` that `text` starts with. YAML reads it as a map with a map for its key.
+/// The `{{NAME}}` placeholder that `text` starts with. YAML reads it as a map whose key is a map.
 pub fn placeholder(text: &str) -> Option<&str> {
     let line = text.lines().next()?.trim_start_matches(['"', '\'']);
     Some(&line[..line.find("}}").filter(|_| line.starts_with("{{"))? + 2])
 }
 
-/// A `/*` or `<!--` that YAML reads as the start of a key. The fields below it seem to be off, and are not.
+/// Reports a `/*` or `<!--` that YAML reads as the start of a key. The fields below it look
+/// commented out, but are still active.
 pub fn open_comment(draft: &Draft) -> Option<Diagnostic> {
     let opens = |item: &&Item| {
         let text = draft.slice(item.span());
@@ -54,7 +55,8 @@ pub fn open_comment(draft: &Draft) -> Option<Diagnostic> {
     Some(Diagnostic::new(item.label(), message).help("Start each line of the comment with `# `."))
 }
 
-/// An example that opens in one field and seems to go on in another, which moving either would join.
+/// Reports an `<example>` that opens in one field and seems to continue in another. Reordering the
+/// fields could merge the two parts into one value.
 fn torn_example(draft: &Draft) -> Option<Diagnostic> {
     if !draft.slice(draft.inner()).contains('<') {
         return None;
@@ -74,7 +76,8 @@ fn torn_example(draft: &Draft) -> Option<Diagnostic> {
     )
 }
 
-/// What is valid only by accident: a key with a look-alike blank, an entity or its value in it.
+/// Whether the line is valid YAML only by accident: an unusual space, an `&nbsp;` or a value with
+/// no space before it has become part of a key.
 fn is_mistyped(draft: &Draft, line: Line) -> bool {
     let has_odd_indent = !draft.slice(line.indent).is_ascii();
     let pair = line.text.trim_start_matches(['-', ' ']);
@@ -94,7 +97,7 @@ fn is_mistyped(draft: &Draft, line: Line) -> bool {
         || field_name(pair).is_some_and(is_odd_colon)
 }
 
-/// The first place at which the two readings differ in shape.
+/// The first place where our tree and yaml-rust2's `value` differ in structure.
 fn disagreement(draft: &Draft, block: &Block, value: &Value) -> Option<Span> {
     let length = match value.bare() {
         Value::List(items) => items.len(),
@@ -128,7 +131,8 @@ fn agrees(draft: &Draft, item: &Item, key: Option<&Value>) -> bool {
         }
         (node, key) => node.is_some() == key.is_some(),
     };
-    // yaml-rust2 takes these and stricter parsers do not. Their repair keeps what it reads.
+    // yaml-rust2 accepts these flaws, but stricter parsers do not. They can be repaired, because
+    // the repair keeps the value that yaml-rust2 reads.
     let is_lenient =
         |flaw| matches!(flaw, Flaw::Tab | Flaw::Unprintable | Flaw::Escape | Flaw::Shallow);
     let nodes = item.key_node().into_iter().chain(item.leaf().map(|leaf| &leaf.node));

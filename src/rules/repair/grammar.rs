@@ -1,6 +1,7 @@
-//! A repaired value of a field with a grammar must parse by it.
+//! Checks that a repaired value has the syntax that its field requires, such as a list of tools or
+//! a boolean. This syntax is called the field's grammar.
 //!
-//! This is checked on the result, so it holds for every repair, whichever way it read the text.
+//! The check runs on the result, so it covers every kind of repair.
 
 use super::keys;
 use crate::catalog::{Field, Holds, boolean, list_pieces};
@@ -9,7 +10,8 @@ use crate::rules::Diagnostic;
 use crate::rules::wording::excerpt;
 use crate::syntax::{Item, Span, Value};
 
-/// The fields that the repairs have changed, and whose new value does not parse or may hide a permission.
+/// Reports the repaired fields whose new value is not valid for the field, or may have absorbed a
+/// permission field.
 pub fn violations(revision: &Revision) -> Vec<Diagnostic> {
     let (before, after) = (revision.original(), &revision.draft);
     let mut found = Vec::new();
@@ -23,7 +25,7 @@ pub fn violations(revision: &Revision) -> Vec<Diagnostic> {
             found.push(Diagnostic::new(item.label(), message).help(help));
         }
     }
-    // Any repair, even of a tab, can make text of a line that was nearly a permission.
+    // Any repair, even of a tab, can turn a mistyped permission field into part of a string.
     for item in before.root.items.iter().filter(|item| item.first_error().is_some()) {
         let value = Span::new(item.label().end, item.span().end);
         if let Err(doubt) = keys::near_permission(before, item, value, after) {
@@ -35,7 +37,8 @@ pub fn violations(revision: &Revision) -> Vec<Diagnostic> {
     found
 }
 
-/// Whether no repair has interpreted the value. For a permission, even the spaces around it count.
+/// Whether the repairs left this value unchanged. For a permission field, the key and the
+/// whitespace must be unchanged too.
 fn is_as_typed(before: &Draft, after: &Draft, item: &Item, field: &Field) -> bool {
     let source = |draft: &Draft, item: &Item| {
         if field.controls() { item.span() } else { draft.typed_text(item).0 }
@@ -46,29 +49,29 @@ fn is_as_typed(before: &Draft, after: &Draft, item: &Item, field: &Field) -> boo
     })
 }
 
-/// In any spelling, since a later pass may correct that.
+/// The field that `key` refers to. A misspelled key counts, because a later pass may correct it.
 fn known_field<'a>(draft: &'a Draft, key: &str) -> Option<&'a Field> {
     draft.kind.find(&draft.kind.respelled(key)?.name)
 }
 
-/// Whether the field takes only certain forms, as opposed to any text.
+/// Whether the field has a grammar, which means that it does not accept arbitrary text.
 pub fn applies_to(draft: &Draft, field: &Field) -> bool {
     let is_word = matches!(field.holds, Holds::String | Holds::Boolean | Holds::Number);
     field.lists_tools() || (is_word && draft.kind.find(&field.name).is_some())
 }
 
-/// Whether the field has a grammar, and `text` parses by it.
+/// Whether the field has a grammar, and `text` is valid in it.
 pub fn takes(draft: &Draft, field: &Field, text: &str) -> bool {
     applies_to(draft, field) && !text.is_empty() && first_misfit(field, text).is_none()
 }
 
-/// The error has the part that does not parse, and what to write instead.
+/// Checks `value` against the field's grammar. The error has the invalid part and a help text.
 fn parse<'a>(field: &Field, value: &'a Value) -> Result<(), (&'a str, String)> {
     let items = match value.bare() {
         Value::List(items) if field.lists_tools() => items.as_slice(),
         _ => std::slice::from_ref(value),
     };
-    // A value of another type is the concern of `wrong-type`.
+    // Skip values of another type. The check `wrong-type` reports those.
     let mut texts = items.iter().filter(|item| !item.is_null()).filter_map(Value::scalar);
     let Some(culprit) = texts.find_map(|text| first_misfit(field, text.trim())) else {
         return Ok(());
@@ -97,9 +100,11 @@ fn first_misfit<'a>(field: &Field, text: &'a str) -> Option<&'a str> {
     if fits { None } else { Some(text) }
 }
 
-/// Tools are names, each with an optional `(...)`, between commas or spaces.
+/// The first item of `text` that is not a tool. A tool is a name with an optional `(...)`, and
+/// tools are separated by commas or spaces.
 fn first_that_is_no_tool(text: &str) -> Option<&str> {
-    // Spaces between some tools only, or a lower-case word among names, are signs of prose: `not Bash`.
+    // Two things suggest prose, as in `Read, not Bash`: a mix of commas and spaces as separators,
+    // and a lower-case word among tool names.
     let (count, commas) = (
         list_pieces(text).count(),
         list_pieces(text).filter(|piece| is_before_comma(text, piece)).count(),
@@ -115,7 +120,7 @@ fn first_that_is_no_tool(text: &str) -> Option<&str> {
     Some(misfit?.1)
 }
 
-/// `piece` is a slice of `text`.
+/// Whether a comma follows `piece`, which must be a slice of `text`.
 fn is_before_comma(text: &str, piece: &str) -> bool {
     let end = piece.as_ptr().addr() - text.as_ptr().addr() + piece.len();
     text[end..].trim_start().starts_with(',')

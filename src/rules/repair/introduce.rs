@@ -1,4 +1,5 @@
-//! `add-frontmatter` and `add-name`: what a skill lacks, taken from what it has.
+//! `add-frontmatter` and `add-name`: add missing fields, using the first paragraph and the folder
+//! name.
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
@@ -8,7 +9,7 @@ use crate::rules::wording::excerpt;
 use crate::rules::{Context, Diagnostic};
 use crate::syntax::{Line, Outline, Span, field_name, lines};
 
-/// How far down a description or a trace of frontmatter is looked for.
+/// How many lines to search for a description, or for signs of broken frontmatter.
 const TOP_LINES: usize = 40;
 const TOP_BYTES: usize = 64 * 1024;
 /// The headings of sections that say what the whole skill is for.
@@ -28,7 +29,7 @@ pub fn frontmatter(draft: &Draft, found: &mut Vec<Diagnostic>) {
         || trace(draft).is_some()
         || draft.text.contains('\0')
         || link_target(draft).is_some()
-        // Standard input has no name to tell a script by.
+        // Do not change a script. Standard input has no file name, so only `#!` can reveal one.
         || draft.text.starts_with("#!")
     {
         return;
@@ -42,7 +43,8 @@ pub fn frontmatter(draft: &Draft, found: &mut Vec<Diagnostic>) {
     }
 }
 
-/// Where git cannot make symbolic links, as by default on Windows, it writes the target's path.
+/// The target path, if the whole file is a symbolic link that git checked out as text. Git does
+/// that where it cannot create links, which is the default on Windows.
 pub fn link_target<'a>(draft: &'a Draft) -> Option<&'a str> {
     let path = draft.text.trim_end_matches(['\r', '\n']);
     let is_relative = ["./", "../", ".\\", "..\\"].iter().any(|start| path.starts_with(start));
@@ -66,14 +68,16 @@ pub fn trace<'a>(draft: &'a Draft) -> Option<Line<'a>> {
     top.clone().next().filter(opens).or_else(|| top.find(is_field))
 }
 
-/// The first paragraph, if it is near the top and the body has not gone into details before it.
+/// The first paragraph, if it is near the top and only a title or an introduction heading precedes
+/// it.
 fn opening_paragraph(text: &str) -> Option<Span> {
     let paragraph = first_paragraph(text)?;
     let above = text[..paragraph.start].trim_start_matches('\u{feff}');
     (above.lines().count() < TOP_LINES && !has_details(above)).then_some(paragraph)
 }
 
-/// Whether there is a list, a table, code, or a heading other than the title or an introduction's.
+/// Whether `markdown` has a list, a table, code, or a heading that is neither the title nor one of
+/// [`INTRODUCTIONS`].
 fn has_details(markdown: &str) -> bool {
     let mut is_first_heading = true;
     for (event, range) in Parser::new_ext(markdown, Options::ENABLE_TABLES).into_offset_iter() {
@@ -93,7 +97,7 @@ fn has_details(markdown: &str) -> bool {
     false
 }
 
-/// The first paragraph that has words of its own, unlike a row of badges.
+/// The first paragraph that has text outside links and images. This skips a row of badges.
 pub fn first_paragraph(text: &str) -> Option<Span> {
     let start = text.len() - text.trim_start_matches('\u{feff}').len();
     let top = &text[start..text.floor_char_boundary(TOP_BYTES).max(start)];

@@ -1,4 +1,4 @@
-//! Words before a colon, which may be keys or text. A repair turns neither into the other.
+//! Reports words before a colon that could be either a key or text. A repair must not guess which.
 
 use super::{grammar, subject};
 use crate::catalog::Field;
@@ -13,8 +13,8 @@ pub fn key_or_text(span: Span, key: &str) -> Diagnostic {
         .help("Put `: ` after it if it is a key. Otherwise join the two lines.")
 }
 
-/// A word that is nearly the name of a permission, with a value that it takes, is not plainly text.
-/// `repaired` tells which fields the file has without it.
+/// Fails if `span` contains a word that resembles the name of a permission field, followed by a
+/// valid value for that field. Fields that `repaired` already has are ignored.
 pub fn near_permission(
     draft: &Draft,
     item: &Item,
@@ -39,7 +39,8 @@ pub fn near_permission(
         let items =
             value.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(value);
         let is_meant = |field: &&Field| {
-            // `devtools: inspect pages` is prose, where `monthtools: Read` has lost a line break.
+            // `devtools: inspect pages` is prose, but `monthtools: Read` is `tools` after a lost
+            // line break.
             let is_distinct = field.is_compound() || !value.starts_with(char::is_lowercase);
             field.controls()
                 && repaired.field(&field.name).is_none()
@@ -62,7 +63,7 @@ pub fn near_permission(
     Ok(())
 }
 
-/// `type: command command: ./check.sh` is two keys on one line.
+/// Fails if the value seems to contain a second key, as in `type: command command: ./check.sh`.
 pub fn second_pair(
     draft: &Draft,
     item: &Item,
@@ -100,7 +101,8 @@ fn is_pair(draft: &Draft, item: &Item, key: &str, value: &str) -> bool {
         && !draft.kind.is_script(draft.key(item))
 }
 
-/// A sentence below a broken text is more of that text, although its colon makes it a key to YAML.
+/// Fails if the key after a broken value looks like a sentence. It is probably more of that value,
+/// and YAML reads it as a key only because it has a colon.
 pub fn next_key(draft: &Draft, item: &Item, next: Option<&Item>) -> Result<(), Diagnostic> {
     let (Some(leaf), Some(next)) = (item.leaf(), next) else { return Ok(()) };
     let key = draft.slice(next.label());

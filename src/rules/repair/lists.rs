@@ -1,4 +1,4 @@
-//! The items of a list that is not typed as YAML wants it.
+//! Finds the items of a list that is not written as valid YAML.
 
 use crate::catalog::{list_pieces, split_list};
 use crate::rewrite::Draft;
@@ -7,18 +7,19 @@ use crate::syntax::{
     FlowEntry, Item, Span, closing_quote, field_name, is_blank, lines, real_comment, yaml,
 };
 
-/// Whether this top-level item is a field that holds a list of texts.
+/// Whether this top-level item is a field whose type is a list of strings.
 pub fn holds_list(draft: &Draft, item: &Item) -> bool {
     draft.kind.respelled(draft.key(item)).is_some_and(|field| field.holds.is_list())
 }
 
-/// Whether YAML's key ends inside parentheses, as in `Bash(git add: *)`.
+/// Whether YAML splits one list item into a key and a value at a colon inside parentheses, as in
+/// `Bash(git add: *)`.
 pub fn is_split_item(key: &str, whole: &str) -> bool {
     let open = |text: &str| text.matches('(').count() as isize - text.matches(')').count() as isize;
     open(key) > 0 && open(whole) == 0 && !whole.contains('\n') && !key.starts_with(['"', '\''])
 }
 
-/// The items of a broken value, if it reads as a list and as nothing else.
+/// The items of a broken value, if it can only have been meant as a list.
 pub fn items(draft: &Draft, item: &Item) -> Option<Vec<Span>> {
     let leaf = item.leaf()?;
     let mut above = leaf.descent.iter().flat_map(|descent| &descent.tails);
@@ -50,7 +51,8 @@ fn flow_item(draft: &Draft, entry: &FlowEntry) -> Option<Span> {
     is_one_text(draft.slice(span)).then_some(span)
 }
 
-/// One line that is sound if it is quoted, and has no comment or key if it is not.
+/// Whether `item` is a single string on one line. If it is quoted, it must be valid YAML. If not,
+/// it must contain no comment and no key.
 fn is_one_text(item: &str) -> bool {
     if item.is_empty() || item.contains('\n') {
         return false;
@@ -66,7 +68,7 @@ fn is_one_text(item: &str) -> bool {
         && !item.starts_with(['[', '{', '#', '`'])
 }
 
-/// One item a line, each behind a bullet. The one on the key's line needs none.
+/// The items of a list with one bullet on each line. An item on the key's line needs no bullet.
 fn bulleted(draft: &Draft, value: Span) -> Option<Vec<Span>> {
     let on_key_line = !draft.text[..value.start].trim_end_matches(is_blank).ends_with('\n');
     let (mut items, mut has_bullet) = (Vec::new(), false);
@@ -91,7 +93,8 @@ fn bulleted(draft: &Draft, value: Span) -> Option<Vec<Span>> {
     (has_bullet && !is_flattened).then_some(items)
 }
 
-/// `*.md` and `-v` are no bullets, but `•Read` has one.
+/// The text after the bullet or list number that starts `line`. An ASCII bullet needs a space after
+/// it, so `•Read` has a bullet, but `*.md` and `-v` do not.
 pub fn after_bullet(line: &str) -> Option<&str> {
     let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
     if unnumbered.len() < line.len() {
@@ -102,7 +105,8 @@ pub fn after_bullet(line: &str) -> Option<&str> {
     (rest.starts_with(is_blank) || !bullet.is_ascii()).then(|| rest.trim_start_matches(is_blank))
 }
 
-/// `"a", "b"`: items between commas or blanks, of which the first is in quotes.
+/// The items of a value like `"a", "b"`. Commas or spaces separate them, and the first one is
+/// quoted.
 pub fn quoted_row(draft: &Draft, value: Span) -> Option<Vec<Span>> {
     let mut rest = draft.slice(value);
     rest.strip_prefix(['"', '\''])?;

@@ -1,11 +1,11 @@
-//! Making frontmatter readable, and saying why where that takes a person.
+//! Repairs frontmatter that loaders cannot read, and explains the faults that need a manual fix.
 //!
-//! A repair is safe only if these rules show it:
+//! A repair is safe only if it follows all of these rules:
 //!
-//! 1. A value with a grammar parses by it (`grammar`).
-//! 2. Only plain prose is joined (`prose`).
-//! 3. No key is quoted or invented, and none becomes text (`keys`, `blanks`, and `slips` for known fields).
-//! 4. A field that is commented out stays out (`slips::starts_comment`).
+//! 1. A repaired value must have the syntax that its field requires (`grammar`).
+//! 2. Lines are joined only if they are clearly prose (`prose`).
+//! 3. No key is quoted, invented or turned into text (`keys`, `blanks`, `slips`).
+//! 4. A field that is commented out stays commented out (`slips::starts_comment`).
 
 pub mod blanks;
 pub mod brackets;
@@ -30,7 +30,7 @@ use crate::rewrite::Draft;
 use crate::rules::wording::excerpt;
 use crate::syntax::Item;
 
-/// An item as a message names it.
+/// The words that a message uses for `item`: its key, or "this list item".
 pub fn subject(draft: &Draft, item: &Item) -> String {
     match draft.key(item) {
         "" => "this list item".to_owned(),

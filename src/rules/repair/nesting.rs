@@ -1,10 +1,11 @@
-//! Nesting that depends on how wide the author's editor shows a tab.
+//! Detects mixed tabs and spaces, where the nesting depends on the tab width in the author's
+//! editor.
 
 use crate::rewrite::Draft;
 use crate::rules::Diagnostic;
 use crate::syntax::{Content, Item, Line, Span, is_blank, lines};
 
-/// Whether a line is the child, the sibling or the uncle of the one above depends on the width of a tab.
+/// Reports `item` if the tab width decides how it is nested relative to `previous`.
 pub fn mixed_indentation(
     draft: &Draft,
     previous: &Item,
@@ -21,7 +22,8 @@ pub fn mixed_indentation(
         .then(|| unclear_nesting(item.indent))
 }
 
-/// The same for lines that only look like nested keys, which the tree takes for one text.
+/// Like [`mixed_indentation`], but for lines that look like nested keys and that our parser reads
+/// as one string.
 pub fn mixed_in_text(draft: &Draft) -> Option<Diagnostic> {
     let mut openers: Vec<Opener> = Vec::new();
     let mut is_unclear = false;
@@ -43,7 +45,7 @@ pub fn mixed_in_text(draft: &Draft) -> Option<Diagnostic> {
     None
 }
 
-/// A line's indentation where a tab is two columns, and where it is eight.
+/// The width of a line's indentation if a tab is 2 columns (`narrow`) or 8 columns (`wide`).
 #[derive(Clone, Copy)]
 struct Indent {
     narrow: usize,
@@ -65,7 +67,7 @@ impl Indent {
     }
 }
 
-/// A line that looks as if the deeper lines below belonged to it.
+/// A line that seems to start a nested block, such as `key:` or `- item`.
 struct Opener {
     indent: Indent,
     holds_text: bool,

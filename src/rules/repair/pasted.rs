@@ -1,4 +1,5 @@
-//! Valid YAML that probably does not say what its author meant. It might be meant, so it only gets a warning.
+//! Reports valid YAML that probably does not mean what the author intended. It could be
+//! intentional, so it gets a warning and no fix.
 
 use crate::catalog::{Holds, RuleId};
 use crate::rewrite::Draft;
@@ -30,7 +31,8 @@ pub fn object(draft: &Draft, found: &mut Vec<Diagnostic>) {
     });
 }
 
-/// As in `Bash(gh issue view #1)`. Restoring the rest would grant more, so that is left to the author.
+/// Whether a `#` inside parentheses starts a comment, as in `Bash(gh issue view #1)`. This is not
+/// repaired, because restoring the rest would grant more permissions.
 fn is_cut_inside_parentheses(draft: &Draft, item: &Item, node: &Node) -> bool {
     let text = draft.slice(node.span);
     item.last_tail().is_some_and(|tail| draft.slice(tail.comment).contains(')'))

@@ -1,4 +1,4 @@
-//! Lines are joined only into prose, and only if each is plainly prose itself.
+//! Decides whether the lines of a broken value may be joined. Each line must clearly be prose.
 
 use super::keys::key_or_text;
 use super::{grammar, quotes, subject};
@@ -10,7 +10,8 @@ use crate::syntax::{
     Item, Line, Span, closing_quote, field_name, is_speaker, lines, opens_example, real_comment,
 };
 
-/// How surely the later lines of a broken value belong to it. The error says why one does not.
+/// How certain it is that the later lines of a broken value belong to that value. The error
+/// explains why one of them does not.
 pub fn reading(draft: &Draft, item: &Item, field: Option<&Field>) -> Result<Reading, Diagnostic> {
     let value = BrokenValue { draft, item, field };
     let all = || lines(&draft.text, item.span());
@@ -49,19 +50,20 @@ impl BrokenValue<'_> {
         self.field.is_some_and(|field| field.holds == Holds::Prose)
     }
 
-    /// Whether a block header or a pair of quotes shows that the author meant `line` as text.
+    /// Whether a `|` or `>` header or enclosing quotes show that the author meant `line` as text.
     fn is_marked_as_text(&self, line: &Line) -> bool {
         quotes::is_header(self.first_line()) || self.quote_end() > Some(line.start())
     }
 
-    /// Where the quote that opens the value closes.
+    /// The offset of the closing quote, if the value starts with a quote.
     fn quote_end(&self) -> Option<usize> {
         let source = self.source();
         source.strip_prefix(['"', '\''])?;
         Some(self.item.value_start() + closing_quote(source)?)
     }
 
-    /// An example belongs to prose, keeps its line breaks, and ends before the next key.
+    /// Checks an unindented line of an `<example>`. The value must be prose and keep its line
+    /// breaks, and the line must not look like the next key.
     fn example_line(&self, line: &Line) -> Result<Reading, Diagnostic> {
         let first = self.first_line();
         let may_be_prose = first.contains(' ') || opens_example(first) || first.starts_with('|');
@@ -83,13 +85,14 @@ impl BrokenValue<'_> {
         Err(Diagnostic::new(line.content, message).help(help))
     }
 
-    /// Its indentation ties it to the value, unless it has the shape of a key or a list item.
+    /// Checks an indented line. It belongs to the value, unless it looks like a key or a list item.
     fn indented_line(&self, above: &Line, line: &Line) -> Result<Reading, Diagnostic> {
         let is_text = self.is_prose() || self.is_marked_as_text(line);
         let subject = || subject(self.draft, self.item);
-        // One space may be a slip of the hand, and a step to the left may be meant to end the text.
+        // The indentation proves little if it is one space, which may be a typing mistake, or if it
+        // is less than on the line above, which may be meant to end the text.
         let is_loosely_tied = line.column == self.item.column + 1 || line.column < above.column;
-        // `owner: bob` is a field, where `keywords: soil, clay` is prose.
+        // `owner: bob` is a field, but `keywords: soil, clay` is prose.
         let is_pair = |key: &&str| {
             key.starts_with(char::is_lowercase)
                 && (line.text.split_whitespace().count() == 2 || is_loosely_tied)
@@ -108,7 +111,7 @@ impl BrokenValue<'_> {
         Err(Diagnostic::new(line.content, message).help(help))
     }
 
-    /// Nothing in the layout ties it to the value, so its words have to.
+    /// Checks a line that is not indented. Only its words can show that it belongs to the value.
     fn unindented_line(&self, above: &Line, line: &Line) -> Result<Reading, Diagnostic> {
         let (draft, is_quoted) = (self.draft, self.quote_end() > Some(line.start()));
         if is_quoted && key_of(line).is_some_and(|key| draft.kind.is_familiar(key)) {
@@ -146,7 +149,7 @@ impl BrokenValue<'_> {
         }
     }
 
-    /// `None` if the value is complete without `line`.
+    /// How certain it is that the value continues with `line`. `None` if it is already complete.
     fn takes_more_text(&self, line: &Line) -> Option<Reading> {
         let above = self.draft.slice(Span::new(self.item.value_start(), line.start())).trim_end();
         let is_closed = self.quote_end() == Some(self.item.value_start() + above.len().max(1) - 1);
@@ -165,7 +168,8 @@ impl BrokenValue<'_> {
         }
     }
 
-    /// A heading, or a last paragraph that an empty line sets off, is Markdown above a rule.
+    /// Whether `line` seems to start the Markdown body: it is a heading, or a separate last
+    /// paragraph. The `---` below it is then a horizontal rule, and not the closing fence.
     fn starts_the_body(&self, above: &Line, line: &Line) -> bool {
         let below = self.draft.slice(Span::new(self.item.span().end, self.draft.inner().end));
         let is_set_off =
@@ -196,7 +200,8 @@ fn may_be_a_word(field: &Field, above: &Line, line: &Line) -> bool {
         && (!field.controls() || (goes_on && !names_a_tool))
 }
 
-/// A sentence is plainly prose, and other words may be. A lone word is likely a half-typed key.
+/// How certain it is that `line` is prose. A sentence certainly is, and other words may be. A
+/// single word gives `None`, because it is probably a half-typed key.
 fn reading_of_words(above: &Line, line: &Line) -> Option<Reading> {
     let text = line.text.trim_end();
     let is_lone_word =
@@ -212,9 +217,10 @@ fn reading_of_words(above: &Line, line: &Line) -> Option<Reading> {
     }
 }
 
-/// Whether it has at least this many words, or one fewer and a full stop, and they are no mere names.
+/// Whether `text` has at least `fewest_words` words and is not just a row of capitalised names. A
+/// full stop at the end counts as one word.
 fn is_sentence(text: &str, fewest_words: usize) -> bool {
-    /// Chinese, Japanese and Thai have no spaces between their words.
+    /// Used to estimate the words in Chinese, Japanese and Thai, which have no spaces between them.
     const LETTERS_PER_WORD: usize = 2;
     let is_caseless = |c: &char| c.is_alphabetic() && !c.is_lowercase() && !c.is_uppercase();
     let caseless_words = text.chars().filter(is_caseless).count() / LETTERS_PER_WORD;
@@ -225,9 +231,10 @@ fn is_sentence(text: &str, fewest_words: usize) -> bool {
     caseless_words >= fewest_words || (words >= fewest_words && has_common_word)
 }
 
-/// The field whose name the line starts with: nearly, in part, or with spaces between its words.
+/// The field whose name starts the line. The name may be mistyped, incomplete, or written with
+/// spaces between its words.
 fn field_at_start<'a>(draft: &'a Draft, line: &Line) -> Option<&'a Field> {
-    /// In the name of a field.
+    /// The most words that a field name has.
     const MOST_WORDS: usize = 3;
     let bare = line.text.trim_start_matches(|c: char| !c.is_alphanumeric());
     let word = bare.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c)).next()?;
@@ -237,7 +244,7 @@ fn field_at_start<'a>(draft: &'a Draft, line: &Line) -> Option<&'a Field> {
         let is_half_typed =
             word.contains(|c: char| !c.is_lowercase()) && field.name.starts_with(word);
         let runs_on = field.controls() && word.starts_with(&field.name);
-        // "When to use" is a usual start of a sentence.
+        // Skip prose fields: many sentences start with "When to use" and do not mean `when_to_use`.
         let is_spaced = field.is_compound()
             && field.holds != Holds::Prose
             && phrases.iter().any(|it| field.is_near(it));
@@ -247,7 +254,8 @@ fn field_at_start<'a>(draft: &'a Draft, line: &Line) -> Option<&'a Field> {
     draft.kind.familiar().find(is_named)
 }
 
-/// The start of a line that looks like a key which our tree does not read: `&a owner: ` or `版本：`.
+/// The start of the line, if it looks like a key in a form that our parser does not support, such
+/// as `&a owner: ` or `版本：`.
 fn label_of<'a>(line: &Line<'a>) -> Option<&'a str> {
     if line.text.starts_with(['&', '!', '[']) {
         return Some(line.text.split_once(": ")?.0);
@@ -257,7 +265,7 @@ fn label_of<'a>(line: &Line<'a>) -> Option<&'a str> {
     if is_short_word && !label.is_ascii() { Some(label) } else { None }
 }
 
-/// The key of a line that YAML would read as a field.
+/// The key, if YAML would read the line as `key: value`.
 fn key_of<'a>(line: &Line<'a>) -> Option<&'a str> {
     let key = field_name(line.text)?;
     let rest = line.text[key.len()..].strip_prefix(':')?;
@@ -268,7 +276,7 @@ fn is_bullet(line: &Line) -> bool {
     line.is_dash() || line.text.starts_with("* ")
 }
 
-/// Why a line that has no key cannot stand where it does.
+/// The diagnostic for a line that should start with a key, but does not.
 pub fn no_key(draft: &Draft, line: &Line) -> Diagnostic {
     let (message, help) = match field_at_start(draft, line).map(|field| &field.name) {
         Some(name) if line.text.starts_with(name) => {
@@ -285,7 +293,8 @@ pub fn no_key(draft: &Draft, line: &Line) -> Diagnostic {
     Diagnostic::new(line.content, message).help(help)
 }
 
-/// A comment, in YAML's syntax or another, must not become part of the unquoted text at `span`.
+/// Fails if the unquoted text at `span` contains a comment, in YAML's syntax or another language's.
+/// The repair would make that comment part of the value.
 pub fn has_no_comment(draft: &Draft, item: &Item, span: Span) -> Result<(), Diagnostic> {
     let source = draft.slice(span);
     if ['"', '\''].iter().any(|&quote| source.starts_with(quote) && source.ends_with(quote)) {

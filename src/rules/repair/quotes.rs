@@ -1,10 +1,11 @@
-//! What the author meant by the quotes of a value that YAML cannot read.
+//! Works out what the author meant by the quotes in a value that is not valid YAML.
 
 use crate::rewrite::Recovery;
 use crate::rules::Diagnostic;
 use crate::syntax::{Escape, Span, closing_quote, escapes, is_blank};
 
-/// `None` if the opening quote is never closed.
+/// How to recover the text of a value that starts with a quote. `None` if the quote is never
+/// closed.
 pub fn recovery(source: &str) -> Option<Recovery> {
     let quote = source.chars().next()?;
     let triple = quote.to_string().repeat(3);
@@ -46,8 +47,9 @@ fn is_valid((_, escape): (Span, Escape)) -> bool {
     matches!(escape, Escape::Char(_) | Escape::Surrogates(_))
 }
 
-/// One bad escape shows that the author was not escaping at all, as in `"D:\plots\new"`.
-/// So do stray quotes, unless some backslash can only be an escape.
+/// Decides whether backslashes are escapes or literal text. They are literal if one of them is not
+/// a valid escape, as in `"D:\plots\new"`. They are also literal if the text has unescaped quotes,
+/// unless it also has an obvious escape such as `\"`.
 fn backslashes(source: &str, has_stray_quotes: bool) -> Recovery {
     let inside = &source[1..source.len() - 1];
     let is_deliberate =
@@ -63,7 +65,7 @@ fn backslashes(source: &str, has_stray_quotes: bool) -> Recovery {
     }
 }
 
-/// Whether the quote at `at` ends a phrase, unlike an apostrophe or the start of a quotation.
+/// Whether the quote at `at` closes a phrase, and is not an apostrophe or an opening quote.
 fn closes_phrase(source: &str, at: usize) -> bool {
     let opens = |c: char| c.is_whitespace() || "([:：".contains(c);
     at > 1
@@ -71,9 +73,10 @@ fn closes_phrase(source: &str, at: usize) -> bool {
         && !source[at + 1..].starts_with(|c: char| c.is_ascii_alphanumeric())
 }
 
-/// Whether the first and last quotes have partners of their own, as in `"Dig" then "sow"`.
+/// Whether the first and last quotes belong to separate phrases, as in `"Dig" then "sow"`, and do
+/// not enclose the whole value.
 fn is_phrase_list(source: &str, close: usize, quote: char) -> bool {
-    // Chinese and Japanese put no blank around these words for "and" and "or".
+    // Chinese and Japanese put no spaces around these words for "and" and "or".
     const JOINERS: &str = "或和与及跟やとか";
     let is_joined =
         source[close + 1..].starts_with(|c: char| !c.is_alphanumeric() || JOINERS.contains(c));

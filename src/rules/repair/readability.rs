@@ -1,4 +1,5 @@
-//! Whether loaders can read the frontmatter now, and if not, why in the author's terms.
+//! Decides whether loaders can read the frontmatter. If they cannot, it explains why in plain
+//! words.
 
 use super::{blanks, duplicates, fence, foreign, introduce, rich_text, values};
 use crate::catalog::RuleId;
@@ -12,7 +13,7 @@ use crate::syntax::{
 
 pub enum Readability {
     Readable,
-    /// Loaders read it, but no change to it can be trusted.
+    /// Loaders can read the frontmatter, but skillfmt cannot change it safely.
     Untouchable(Box<Diagnostic>),
     Unreadable(Vec<Diagnostic>),
 }
@@ -48,7 +49,7 @@ pub fn readability(draft: &Draft) -> Readability {
     if problems.is_empty() { Readability::Readable } else { Readability::Unreadable(problems) }
 }
 
-/// Why no pass may change what stands between the fences.
+/// The reason, if no pass may change the frontmatter.
 pub fn untouchable(draft: &Draft) -> Option<Diagnostic> {
     let body = fence::swallowed_body(draft).map(|found| found.of(RuleId::UnclosedFrontmatter));
     let as_valid = |found: Diagnostic| Diagnostic { affects_loaders: false, ..found };
@@ -76,7 +77,8 @@ fn absent(draft: &Draft) -> Diagnostic {
     }
     let is_outside_code = |line: &Line| {
         let above = lines(&draft.text, Span::new(0, line.start())).filter(|it| !it.is_empty());
-        // A code fence on the first line may be a pasted answer's, and no example's.
+        // Ignore a code fence on the first line. It probably wraps a pasted chat answer, and does
+        // not start a code example.
         above.skip(1).filter(|it| is_code_fence(*it)).count() % 2 == 0
     };
     let Some(line) = introduce::trace(draft).filter(is_outside_code) else {
@@ -207,7 +209,7 @@ fn broken_syntax(draft: &Draft) -> Vec<Diagnostic> {
     let (mended, doubts) = blanks::examine_blanks(draft);
     let (repairs, mut obstacles) = values::examine(draft);
     if draft.first_error.is_some() || !mended.is_empty() {
-        // What else is wrong with a value that holds a slip only follows from that.
+        // Report only the mistyped fields, because the other errors are likely to follow from them.
         let slips = slips::obstacles(draft);
         if !slips.is_empty() {
             return slips;
@@ -218,7 +220,7 @@ fn broken_syntax(draft: &Draft) -> Vec<Diagnostic> {
     if !obstacles.is_empty() {
         return obstacles;
     }
-    // What is left here could be repaired, had the pass been allowed and its result verified.
+    // The remaining faults have repairs, but their pass was not allowed or failed verification.
     let mut left: Vec<_> = mended.into_iter().chain(repairs).collect();
     let mut help = "Retype it with plain spaces, and put text in quotes.";
     if left.iter().any(|repair| repair.safety() == Safety::Review) {

@@ -1,4 +1,4 @@
-//! `restore-text`: valid YAML that does not mean what its author typed.
+//! `restore-text`: fixes valid YAML that is not read as the text that the author typed.
 
 use super::lists::{holds_list, is_split_item};
 use super::{collections, subject};
@@ -9,8 +9,8 @@ use crate::syntax::{Collection, Content, FlowEntry, Item, Marker, NodeKind, Span
 
 const CUT: &str = "takes `#` for a comment and drops the rest of";
 
-/// A key that was misspelled until now may hold such a text too. And once a field is set, its name
-/// inside a text is a word, which no longer keeps that text from being restored.
+/// Runs the pass again if an earlier pass added or renamed a key. A renamed field may need its text
+/// restored. Also, a text that mentions the new field no longer looks as if it hides that field.
 pub fn after_new_key(file: &Context, found: &mut Vec<Diagnostic>) {
     let is_new = |item: &Item| file.original.field(file.draft.key(item)).is_none();
     if file.draft.root.items.iter().any(is_new) {
@@ -63,7 +63,8 @@ pub fn plan(draft: &Draft, found: &mut Vec<Diagnostic>) {
     });
 }
 
-/// `#12` inside a sentence is text. After its end, `#todo` may as well be a comment.
+/// Whether the text after a `#` is certainly part of the value. `#12` inside a sentence is, but
+/// `#todo` after the end of a sentence may be a comment.
 fn reading(draft: &Draft, item: &Item) -> Reading {
     let Some(comment) = item.last_tail().map(|tail| tail.comment) else { return Reading::Only };
     let before = draft.slice(Span::new(item.value_start(), comment.start)).trim_end();
@@ -76,7 +77,8 @@ fn reading(draft: &Draft, item: &Item) -> Reading {
     if is_complete && is_word { Reading::Chosen } else { Reading::Only }
 }
 
-/// `#2E8B57` as all that follows a key. Three letters, as in `#add`, may be a word.
+/// Finds a value that is only a hex colour, such as `#2E8B57`. A short one such as `#add` may be a
+/// word, so it counts only if the key mentions a colour.
 fn colour(draft: &Draft, item: &Item) -> Option<Span> {
     let (Content::Empty(_), Marker::Key { .. }) = (&item.value, &item.marker) else { return None };
     let (typed, _) = draft.typed_text(item);
@@ -86,7 +88,7 @@ fn colour(draft: &Draft, item: &Item) -> Option<Span> {
     (has_length && digits.chars().all(|c| c.is_ascii_hexdigit())).then_some(typed)
 }
 
-/// `Bash(git add: x)` as a block list's item, or among those of a field's flow list.
+/// Finds the list items that YAML reads as a map because of a colon, such as `Bash(git add: x)`.
 fn split_items(draft: &Draft, path: &[usize], item: &Item) -> Vec<(Vec<usize>, Span)> {
     let mut found = Vec::new();
     if let (Marker::Dash(_), Some([pair])) = (&item.marker, item.block().map(|map| &map.items[..]))
@@ -121,7 +123,7 @@ fn split_items(draft: &Draft, path: &[usize], item: &Item) -> Vec<(Vec<usize>, S
 fn misreading(draft: &Draft, item: &Item, value: &Value) -> Option<(Span, &'static str)> {
     let (typed, _) = draft.typed_text(item);
     let comment = item.last_tail()?.comment;
-    // No name has a blank, so what follows a sound one is a comment.
+    // A name has no spaces, so a `#` after a one-word name really starts a comment.
     let is_sound_name =
         draft.key(item) == "name" && value.text().is_some_and(|name| !name.contains(' '));
     let is_cut = !comment.is_empty() && typed.end > comment.start && !is_sound_name;

@@ -1,4 +1,4 @@
-//! `rich-text`: frontmatter that went through an editor for formatted Markdown.
+//! `rich-text`: repairs frontmatter that a rich-text Markdown editor has damaged.
 
 use crate::catalog::RuleId;
 use crate::rewrite::{Draft, RepairOp};
@@ -13,7 +13,8 @@ pub fn first_entity(draft: &Draft) -> Option<Diagnostic> {
     Some(Diagnostic::new(*entities(draft).first()?, MESSAGE).help(help))
 }
 
-/// The same editors put a backslash before punctuation that Markdown gives a meaning.
+/// Replaces each `&nbsp;` with a space. It also removes the backslashes that the same editors put
+/// before Markdown punctuation.
 pub fn unescape(draft: &Draft, found: &mut Vec<Diagnostic>) {
     let mut spans = entities(draft);
     let Some(&span) = spans.first() else { return };
@@ -31,7 +32,8 @@ pub fn unescape(draft: &Draft, found: &mut Vec<Diagnostic>) {
     found.push(Diagnostic { operations, ..Diagnostic::new(span, MESSAGE).of(RuleId::InvalidYaml) });
 }
 
-/// Those in the indentation of lines that start with one, or directly after a key. In an indented line it may be text.
+/// Finds each `&nbsp;` at the start of a line or directly after a key. Lines that are already
+/// indented are skipped, because there it may be part of a text.
 fn entities(draft: &Draft) -> Vec<Span> {
     let mut spans = Vec::new();
     if !draft.slice(draft.inner()).contains(ENTITY) {

@@ -1,4 +1,4 @@
-//! For each error node: the recovery that applies, or the reason that none does.
+//! Finds a repair for each value that is not valid YAML, or the reason why there is none.
 
 use super::{collections, grammar, keys, lists, prose, quotes, subject};
 use crate::catalog::{Field, Holds, RuleId};
@@ -8,7 +8,7 @@ use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, slips};
 use crate::syntax::{Block, Collection, Flaw, Item, Line, Marker, Node, Path, Span};
 
-/// The repairs that are possible, and the faults that need a person.
+/// Returns the possible repairs, and the faults that need a manual fix.
 pub fn examine(draft: &Draft) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
     let mut survey = Survey { draft, proposals: Vec::new(), obstacles: Vec::new() };
     if draft.first_error.is_some() {
@@ -84,7 +84,7 @@ impl Survey<'_> {
         }
     }
 
-    /// Whether it is an item of a list of texts, which YAML splits at a colon in parentheses.
+    /// Whether `item` is a string in a list that YAML splits at a colon inside parentheses.
     fn is_text_item(&self, item: &Item, path: &[usize]) -> bool {
         let draft = self.draft;
         let (&[field, _], Some(first)) = (path, item.block().and_then(|map| map.items.first()))
@@ -99,7 +99,7 @@ impl Survey<'_> {
             )
     }
 
-    /// Takes an item's whole value as text.
+    /// Proposes a repair that treats the item's whole value as one string.
     fn whole(
         &mut self,
         item: &Item,
@@ -137,7 +137,8 @@ impl Survey<'_> {
         Ok(())
     }
 
-    /// Quotes the bad scalars of a flow collection whose structure is sound.
+    /// Proposes quotes for the invalid scalars in a flow collection whose brackets and commas are
+    /// valid.
     fn inside_flow(&mut self, item: &Item, node: &Node, path: Path) -> Result<(), Diagnostic> {
         let draft = self.draft;
         if let Some(flaw) = node.flaw() {
@@ -196,7 +197,8 @@ fn is_only_text(
     Ok(())
 }
 
-/// How surely the lines that start too far left belong to the value. Brackets leave no doubt.
+/// How certain it is that the lines with too little indentation belong to the value. Inside
+/// brackets, they always do.
 fn shallow_reading(draft: &Draft, item: &Item, path: &[usize]) -> Result<Reading, Diagnostic> {
     if draft.text[item.value_start()..].starts_with(['[', '{']) {
         return Ok(Reading::Only);
@@ -209,7 +211,7 @@ fn recovery(draft: &Draft, span: Span) -> Result<Recovery, Diagnostic> {
         quoted if quoted.starts_with(['"', '\'']) => {
             quotes::recovery(quoted).ok_or_else(|| quotes::unclosed(span.start))
         }
-        // On one line, `> 5 beds` may be text. With indented lines below, it is a block's header.
+        // On one line, `> 5 beds` may be text. If more lines follow, `>` is a block scalar header.
         text if text.contains('\n') && text.split(' ').next().is_some_and(quotes::is_header) => {
             Ok(Recovery::TextOnHeader)
         }
@@ -217,7 +219,7 @@ fn recovery(draft: &Draft, span: Span) -> Result<Recovery, Diagnostic> {
     }
 }
 
-/// Whether the recovery is the only one, given what the field holds.
+/// The recovery to use for this field, and whether the value could also mean something else.
 fn reading(
     draft: &Draft,
     item: &Item,
@@ -231,7 +233,7 @@ fn reading(
     let has_open_lines =
         recovery == Recovery::AsTyped && !is_words && draft.slice(span).contains('\n');
     let may_be_a_list = !is_words && lists::quoted_row(draft, span).is_some();
-    // Text after a closing quote may be anything that the author typed below it.
+    // With doubled quotes, or more text after the closing quote, we can only guess the meaning.
     let has_odd_quotes = matches!(recovery, Recovery::DoubleQuoted | Recovery::FirstLineQuoted);
     if has_open_lines && draft.kind.is_script(draft.key(item)) {
         (Recovery::Script, Reading::Chosen)
@@ -250,7 +252,7 @@ fn starts_like_prose(draft: &Draft, block: &Block) -> bool {
         && block.items.first().is_some_and(|first| !is_word(draft.key(first)))
 }
 
-/// What to mark in a value, and what is wrong with it.
+/// The span to highlight in a broken value, and the words that say what is wrong with it.
 fn cause(draft: &Draft, value: Span, flaw: Flaw) -> (Span, String) {
     let source = draft.slice(value);
     let first = source.chars().next().unwrap_or_default();
@@ -278,7 +280,7 @@ fn cause(draft: &Draft, value: Span, flaw: Flaw) -> (Span, String) {
     }
 }
 
-/// Why a line belongs to no key.
+/// The diagnostic for a line that does not belong to any key.
 fn stray(draft: &Draft, item: &Item, block: &Block) -> Diagnostic {
     let Some(line) = Line::at(&draft.text, item.indent.start, draft.inner().end) else {
         return Diagnostic::new(item.span(), "this line is not YAML").help("Remove it.");
@@ -309,7 +311,7 @@ fn stray(draft: &Draft, item: &Item, block: &Block) -> Diagnostic {
     Diagnostic::new(line.content, message).help(help)
 }
 
-/// Indents values whose later lines start too far left.
+/// Indents the continuation lines of values where they have too little indentation.
 pub fn indent_values(draft: &Draft, found: &mut Vec<Diagnostic>) {
     if !slips::obstacles(draft).is_empty() {
         return;
@@ -328,7 +330,7 @@ pub fn indent_values(draft: &Draft, found: &mut Vec<Diagnostic>) {
     });
 }
 
-/// Respells every broken value, or none: a file that stays unreadable is not touched.
+/// Repairs all broken values or none, so that a file is not changed if it would stay unreadable.
 pub fn respell_values(draft: &Draft, found: &mut Vec<Diagnostic>) {
     let (proposals, obstacles) = examine(draft);
     if obstacles.is_empty()

@@ -1,4 +1,4 @@
-//! `flow-to-block`.
+//! `flow-to-block`: rewrites `[a, b]` and `{a: b}` in block style, with one item on each line.
 
 use crate::catalog::RuleId;
 use crate::rewrite::{Draft, ValueOp};
@@ -32,7 +32,7 @@ pub fn plan(draft: &Draft, flow_maps: FlowMaps, found: &mut Vec<Diagnostic>) {
     });
 }
 
-/// Whether this pass speaks of the item's value.
+/// Whether this pass applies to the item's value.
 pub fn is_convertible(draft: &Draft, path: &[usize], item: &Item, flow_maps: FlowMaps) -> bool {
     let Some(flow) = item.leaf().and_then(|leaf| leaf.node.flow()) else { return false };
     let is_text = (path.len() == 1 && draft.kind.is_text(draft.key(item)))
@@ -45,8 +45,8 @@ fn subject(draft: &Draft, item: &Item) -> String {
     if draft.key(item).is_empty() { "a list".to_owned() } else { excerpt(draft.key(item)) }
 }
 
-/// Anchors and tags stay as they are, and the key of a block must be one short line.
-/// Text that a block would make look mistyped stays too.
+/// Whether the collection must stay in flow style. It must if it has anchors or tags, a key that is
+/// too long or has several lines, or text that would look like a typing mistake in block style.
 fn needs_flow(draft: &Draft, flow: &Flow) -> bool {
     let has_odd_key = flow.entries.iter().any(|entry| {
         let (FlowEntry::Single(first) | FlowEntry::Pair(first, _)) = entry;
@@ -59,7 +59,7 @@ fn needs_flow(draft: &Draft, flow: &Flow) -> bool {
     flow.decorated || has_odd_key || would_be_repaired || inner.any(|flow| needs_flow(draft, flow))
 }
 
-/// `[Bash(a, b)]` has two items to YAML and one to its author.
+/// Reports a list like `[Bash(a, b)]`, in which the author meant one item but YAML reads two.
 pub fn split_in_parentheses(draft: &Draft, item: &Item, flow: &Flow) -> Option<Diagnostic> {
     let balance = |node: &Node| match node.kind {
         NodeKind::Quoted | NodeKind::Flow(_) => std::cmp::Ordering::Equal,

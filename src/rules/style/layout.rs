@@ -6,7 +6,8 @@ use crate::syntax::{Block, Content, Item, Leaf, Line, Marker, NodeKind, Span, Ta
 
 pub fn plan(draft: &Draft, found: &mut Vec<Diagnostic>) {
     let mut layout = Layout { draft, operations: Vec::new(), first: None };
-    // At the margin such a key would end the document.
+    // Keep the indentation if a key starts with `---` or `...`. In column 0 it would end the
+    // document.
     let is_marker = |item: &&Item| {
         ["---", "..."].iter().any(|marker| draft.slice(item.label()).starts_with(marker))
     };
@@ -18,7 +19,7 @@ pub fn plan(draft: &Draft, found: &mut Vec<Diagnostic>) {
     }
 }
 
-/// Where a run of blank and comment lines stands.
+/// The position of a run of blank lines and comment lines.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Gap {
     /// Above the first field.
@@ -139,10 +140,11 @@ impl Layout<'_> {
         }
     }
 
-    /// A line of a plain, quoted or flow value, whose outer blanks mean nothing.
+    /// Respaces one line of a plain, quoted or flow value. YAML ignores the whitespace at its ends.
     fn value_line(&mut self, line: Line, indent: Option<usize>) {
         if line.is_empty() && indent.is_some() {
-            // With its tabs, which would be taken for indentation once the spaces before them are gone.
+            // Remove the tabs too. Without the spaces before them, they would be read as
+            // indentation.
             let blanks = self
                 .draft
                 .slice(line.indent)
@@ -172,7 +174,8 @@ impl Layout<'_> {
     }
 }
 
-/// One blank line stays above a comment, and one below the comments at the top.
+/// Whether to keep this blank line. One is kept above a comment, and one below the comments at the
+/// top of the frontmatter.
 fn keeps_blank_line(run: &[Tail], index: usize, gap: Gap) -> bool {
     let follows_comment = || run[..index].iter().rev().any(Tail::has_comment);
     match run.get(index + 1) {

@@ -1,4 +1,4 @@
-//! Changes that leave every value as it is.
+//! Passes that change only the formatting, and not the values.
 
 pub mod flow;
 pub mod layout;

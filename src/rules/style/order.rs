@@ -1,4 +1,4 @@
-//! `field-order` and `sort-list`.
+//! `field-order` and `sort-list`: sort the fields, and the items of a list.
 
 use crate::catalog::{Action, Rule};
 use crate::rewrite::{Draft, ValueOp};
@@ -13,7 +13,7 @@ pub fn fields(draft: &Draft, rule: &Rule, found: &mut Vec<Diagnostic>) {
             .position(|key| key == draft.key(&draft.root.items[index]))
             .unwrap_or(first.len())
     };
-    // An alias must stay below its anchor.
+    // Do not sort if there are anchors, because an alias must stay below its anchor.
     let order = sorted(draft, &draft.root, rank).filter(|_| !draft.has_anchors());
     let Some((moved, order)) = order else { return };
     let items = &draft.root.items;
@@ -47,7 +47,8 @@ pub fn list(draft: &Draft, rule: &Rule, found: &mut Vec<Diagnostic>) {
     }
 }
 
-/// The first item to move and the new order, if sorting each section moves any.
+/// Sorts each section of `block`. Returns the first item that moves and the new order, or `None` if
+/// nothing moves or moving is not safe.
 fn sorted<K: Ord>(
     draft: &Draft,
     block: &Block,
@@ -61,13 +62,14 @@ fn sorted<K: Ord>(
     (!moving_is_risky(draft, block)).then_some((moved, order))
 }
 
-/// Whether an item could take the lines between the items for its own, once it stands above them.
+/// Whether a moved item could absorb the comments or blank lines that end up below it.
 fn moving_is_risky(draft: &Draft, block: &Block) -> bool {
     let between = || block.items.iter().flat_map(|item| &item.above).chain(&block.below);
     let column = block.items.first().map_or(0, |item| item.column);
-    // Only with `layout` off. A nested map or a block scalar would take such a comment.
+    // A nested map or a block scalar would absorb an indented comment. Such comments remain only if
+    // the pass `layout` is disabled.
     let has_deep_comment = between().any(|line| line.has_comment() && line.blanks.len() > column);
-    // `|+` owns the blank lines below it.
+    // A `|+` block includes the blank lines below it in its value.
     let mut keeps_blanks = false;
     block.walk(&mut |_, item| {
         keeps_blanks |= item.leaf().is_some_and(|leaf| {

@@ -1,4 +1,4 @@
-//! `block-scalar`: the spelling of `description` and `when_to_use`.
+//! `block-scalar`: chooses the YAML style of `description` and `when_to_use`.
 
 use crate::rewrite::{Draft, TextStyle, ValueOp};
 use crate::rules::{DescriptionStyle, Diagnostic, Options, slips};
@@ -9,7 +9,7 @@ pub fn plan(draft: &Draft, options: &Options, found: &mut Vec<Diagnostic>) {
     let could_change = |item: &Item| {
         draft.kind.is_prose(draft.key(item))
             && (respells || is_wrapped(draft, item))
-            // Joining the lines would bury a field that lies dead among them.
+            // If a field ended up inside this text by mistake, joining the lines would hide it.
             && !slips::lies_in(draft, item)
     };
     for (field, item) in draft.root.items.iter().enumerate().filter(|(_, item)| could_change(item))
@@ -34,7 +34,7 @@ pub fn plan(draft: &Draft, options: &Options, found: &mut Vec<Diagnostic>) {
     }
 }
 
-/// The style to write. Where the text already has it, the edit turns out empty.
+/// The style that the text should have. If it already has that style, the edit changes nothing.
 fn wanted(draft: &Draft, item: &Item, text: &str, options: &Options) -> Option<TextStyle> {
     let leaf = item.leaf().filter(|leaf| !matches!(leaf.node.kind, NodeKind::Alias))?;
     let source = draft.slice(leaf.node.span);

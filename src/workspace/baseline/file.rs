@@ -1,4 +1,4 @@
-//! `skillfmt-baseline.json` as it is written.
+//! The file format of `skillfmt-baseline.json`.
 
 use std::path::Path;
 
@@ -15,26 +15,27 @@ use crate::workspace::paths;
 pub const FILE_NAME: &str = "skillfmt-baseline.json";
 const VERSION: u64 = 1;
 
-/// What a fault is known by. It has no line number, so that lines may move, and none of a
-/// message's own words, so that a later release may change them.
+/// One known fault in a baseline. It has no line number and no message text, so it still matches
+/// after lines move or a later release rewords the message.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Entry {
-    /// From the baseline's folder.
+    /// The path of the file, relative to the baseline's folder.
     pub path: String,
     pub rule: String,
-    /// The start of the line that it is in.
+    /// The text of the line that has the fault, shortened if it is long.
     pub text: String,
-    /// The names that its rule gives, or the marked text for a rule that reports several places as one.
+    /// The names that identify the fault, as its rule gives them. If one finding covers several
+    /// places, this is the source text at one place instead.
     pub about: Vec<String>,
     pub severity: Severity,
-    /// The length or the count, if one is the fault.
+    /// The length or the count, if the fault is that it is too high.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub amount: Option<usize>,
 }
 
 impl Entry {
-    /// One that sorts before every entry of this path.
+    /// An entry that sorts before all real entries for `path`, to start a range query.
     pub fn first_of(path: &str) -> Self {
         Self {
             path: path.to_owned(),
@@ -47,11 +48,12 @@ impl Entry {
     }
 }
 
-/// One place that a finding stands for.
+/// One occurrence of a fault. A finding can cover several.
 pub struct Fault {
-    /// The entry that records it.
+    /// The baseline entry that would record this fault.
     pub entry: Entry,
-    /// Whether `about` is the text at that place, which only an entry with the same text covers.
+    /// Whether `about` is the source text at the fault. Only an entry with the same text then
+    /// matches.
     pub is_marked_text: bool,
 }
 
@@ -83,7 +85,7 @@ impl Fault {
 
 const LONGEST: usize = 200;
 
-/// A text with the places of its line ends, so that no finding searches a long line for them.
+/// A text with an index of its line ends, so that a long line is not scanned for each finding.
 pub struct Lines<'a> {
     text: &'a str,
     ends: Vec<usize>,
@@ -114,7 +116,7 @@ struct Versioned {
     version: u64,
 }
 
-/// A file's bytes and its entries.
+/// Reads a baseline, and returns its raw bytes and its entries.
 pub fn read(path: &Path) -> Result<(Vec<u8>, Vec<Entry>), Trouble> {
     let bytes = paths::read(path).map_err(|error| paths::unreadable(path, &error))?;
     let entries = parse(path, &bytes)?;
@@ -139,7 +141,7 @@ fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Entry>, Trouble> {
     Ok(content.findings)
 }
 
-/// The text for the file at `path`, unless [`read`] would refuse it.
+/// Serialises the baseline for `path`. Fails if [`read`] could not read the result.
 pub fn text(path: &Path, mut findings: Vec<Entry>) -> Result<String, Trouble> {
     let not_written = |why: String| Trouble::error(path, format!("not written: {why}"));
     findings.sort();

@@ -1,4 +1,4 @@
-//! Which entries of a baseline cover which faults of one file.
+//! Matches the faults of one file against the entries of a baseline.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet, VecDeque};
@@ -7,13 +7,14 @@ use super::file::{Entry, Fault};
 use crate::catalog::Severity;
 use crate::rules::wording::shortened;
 
-/// The first releases stored what a message quoted: so many names of a list, at this length.
+/// Early releases took an entry's names from the message. A message listed at most `MOST_NAMES`
+/// names, each cut to `LONGEST_NAME` characters.
 const MOST_NAMES: usize = 6;
 const LONGEST_NAME: usize = 60;
 
 const MILDEST_FIRST: [Severity; 3] = [Severity::Note, Severity::Warning, Severity::Error];
 
-/// The ways to ask for entries by their names.
+/// How to look up entries by the names in their `about`.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Names<'a> {
     Exactly(&'a [String]),
@@ -21,13 +22,13 @@ enum Names<'a> {
     Any,
 }
 
-/// A rule, the text of a line, a severity and names.
+/// The key for looking up entries: the rule id, the text of the line, the severity and the names.
 type Key<'a> = (&'a str, &'a str, Severity, Names<'a>);
 
 /// The stored entries of one file.
 pub struct Matcher<'a> {
     entries: Vec<Stored<'a>>,
-    /// Indices into `entries`, the closest fit first.
+    /// For each key, the indices of its `entries`, with the best match first.
     candidates: HashMap<Key<'a>, VecDeque<usize>>,
     compares_severity: bool,
 }
@@ -39,7 +40,8 @@ struct Stored<'a> {
 }
 
 impl<'a> Matcher<'a> {
-    /// Each entry comes with how often it may still serve, which [`Self::cover`] counts down.
+    /// Each entry comes with the number of faults that it can still match, which [`Self::cover`]
+    /// decrements.
     pub fn new(
         stored: impl Iterator<Item = (&'a Entry, &'a mut usize)>,
         compares_severity: bool,
@@ -49,7 +51,8 @@ impl<'a> Matcher<'a> {
             let names = || entry.about.iter().map(|name| as_quoted(name));
             let whole = [(0, Names::Exactly(&entry.about)), (0, Names::Any)];
             for (position, names) in names().map(Names::Including).enumerate().chain(whole) {
-                // A message named its subject first, so that is what an old entry is most about.
+                // Prefer entries that have the name early. Old entries took their names from the
+                // message, which named its subject first.
                 listed.push(((position, entry.about.len(), entry.amount), names, index));
             }
             entries.push(Stored { entry, names: names().collect(), uses_left });
@@ -63,8 +66,8 @@ impl<'a> Matcher<'a> {
         Self { entries, candidates, compares_severity }
     }
 
-    /// Whether each fault has an entry. So that none uses up the entry of another, those with an
-    /// entry of the very same names go first, and then those that are hardest to cover.
+    /// Returns whether each fault matches an entry. The order stops one fault from taking the entry
+    /// that another needs: exact matches go first, and then the faults with the fewest candidates.
     pub fn cover(mut self, faults: &'a [Fault]) -> Vec<bool> {
         let mut is_covered = vec![false; faults.len()];
         let mut order: Vec<(usize, &Fault)> = faults.iter().enumerate().collect();
@@ -85,7 +88,7 @@ impl<'a> Matcher<'a> {
         is_covered
     }
 
-    /// The name that the fewest entries have, and how many those are.
+    /// Finds which of `names` is in the fewest entries. Returns that number and the lookup for it.
     fn rarest(&self, found: &'a Entry, names: &[String]) -> (usize, Names<'a>) {
         let counted = |names: Names<'a>| {
             let lists = self.keys(found, &names).filter_map(|key| self.candidates.get(&key));
@@ -95,7 +98,7 @@ impl<'a> Matcher<'a> {
         each.min_by_key(|(count, _)| *count).unwrap_or_else(|| counted(Names::Any))
     }
 
-    /// One for each severity that covers the fault.
+    /// The keys to look up for a fault: one for each severity that an entry may have to match it.
     fn keys(&self, found: &'a Entry, names: &Names<'a>) -> impl Iterator<Item = Key<'a>> + use<'a> {
         let least = if self.compares_severity { found.severity } else { Severity::Note };
         let (names, severities) = (names.clone(), MILDEST_FIRST.into_iter());
@@ -104,7 +107,8 @@ impl<'a> Matcher<'a> {
             .map(move |severity| (&*found.rule, &*found.text, severity, names.clone()))
     }
 
-    /// Uses up one of the entries listed under `among` that has all of `needed`, if any is left.
+    /// Uses up one entry that is listed under `among` and has all the `needed` names. Returns
+    /// whether there was one.
     fn take(&mut self, found: &'a Entry, among: &Names<'a>, needed: &[String]) -> bool {
         for key in self.keys(found, among) {
             let Some(list) = self.candidates.get_mut(&key) else { continue };
@@ -124,8 +128,8 @@ impl<'a> Matcher<'a> {
     }
 }
 
-/// Those of a fault's names that an entry of any release has for certain. A backtick in one name
-/// spoiled the later ones.
+/// The names of a fault that even an entry from an early release must contain. Those releases split
+/// the message at backticks, so they stored wrong names after a name with a backtick.
 fn compared_names(found: &Entry) -> Vec<String> {
     let with_backtick = found.about.iter().position(|name| name.contains('`'));
     let count = with_backtick.map_or(MOST_NAMES, |at| MOST_NAMES.min(at + 1));

@@ -1,4 +1,4 @@
-//! The findings that a project has set aside, so that only new ones fail a run.
+//! Baselines, which record a project's known findings so that only new findings fail a run.
 
 mod file;
 mod matching;
@@ -18,35 +18,35 @@ use matching::Matcher;
 
 #[derive(Default)]
 pub struct Baselines {
-    /// Those that a run has opened, by their paths.
+    /// The baselines that this run has opened, by path.
     opened: BTreeMap<PathBuf, Baseline>,
-    /// The one that holds in each folder that was looked at.
+    /// A cache of the path of the baseline that applies in each folder.
     places: HashMap<PathBuf, Option<PathBuf>>,
 }
 
 #[derive(Default)]
 pub struct Baseline {
-    /// The file as it was read. `None` if there is none yet.
+    /// The content of the file when it was read. `None` if the file does not exist yet.
     pub bytes: Option<Vec<u8>>,
-    /// The entries that no finding of this run has answered to, and how often each stands.
+    /// The entries that no finding has matched yet in this run, each with its remaining count.
     unused: BTreeMap<Entry, usize>,
-    /// Those that one has, and those that an update adds.
+    /// The entries for the findings that matched, and the entries that an update adds.
     used: Vec<Entry>,
 }
 
-/// How a run's findings are held against the entries.
+/// How findings are compared with the entries of a baseline.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Sieve {
-    /// A finding that has become graver than its entry is new.
+    /// A finding counts as new if it is more severe than its entry.
     Lint,
-    /// The same, and each new finding gets an entry, in a new baseline if none holds for it.
+    /// Like `Lint`, but each new finding is added to the baseline, which is created if needed.
     Update,
-    /// The formatter has severities of its own.
+    /// Severities are not compared, because the formatter's differ from those of `lint`.
     Format,
 }
 
 impl Baselines {
-    /// Opens the one that holds for `path`, if any does, and gives its place.
+    /// Opens the baseline that applies to `path`, if there is one, and returns its path.
     pub fn open(&mut self, path: &Path) -> Result<Option<PathBuf>, Trouble> {
         let Some(place) = self.place(path) else { return Ok(None) };
         if let btree_map::Entry::Vacant(vacant) = self.opened.entry(place.clone()) {
@@ -57,7 +57,7 @@ impl Baselines {
         Ok(Some(place))
     }
 
-    /// The nearest one, up to the repository's root.
+    /// The path of the nearest baseline in or above `folder`, up to the repository's root.
     fn place(&mut self, folder: &Path) -> Option<PathBuf> {
         if let Some(known) = self.places.get(folder) {
             return known.clone();
@@ -71,7 +71,8 @@ impl Baselines {
         place
     }
 
-    /// Takes out the findings that have an entry, and counts them. An entry serves once.
+    /// Removes the findings that are in the baseline, and returns their number. Each entry matches
+    /// only once.
     pub fn sift(
         &mut self,
         (path, real): (&Path, &Path),
@@ -93,7 +94,7 @@ impl Baselines {
         Ok(all - findings.len())
     }
 
-    /// Starts an empty one for `path`, unless one holds for it.
+    /// Starts an empty baseline for `path`, unless one already applies to it.
     pub fn start(&mut self, path: &Path) -> Result<(), Trouble> {
         if self.open(path)?.is_none() {
             self.opened.entry(new_place(path)?).or_default();
@@ -101,7 +102,7 @@ impl Baselines {
         Ok(())
     }
 
-    /// Drops the entries that the run looked for and did not find, and counts them.
+    /// Removes the entries whose fault this run checked for and did not find. Returns their number.
     pub fn drop_stale(&mut self, coverage: &Coverage) -> usize {
         let mut stale = 0;
         let mut sparse = SparseCheckouts::default();
@@ -125,7 +126,8 @@ impl Baselines {
 }
 
 impl Baseline {
-    /// Uses up the entries that cover the findings of one file, and tells which findings are new.
+    /// Matches the findings of one file against the unused entries, and returns whether each is
+    /// new.
     fn take(&mut self, path: &str, text: &str, findings: &[Finding], sieve: Sieve) -> Vec<bool> {
         let (lines, mut faults, mut owners) = (Lines::of(text), Vec::new(), Vec::new());
         for (index, finding) in findings.iter().enumerate() {
@@ -156,14 +158,16 @@ impl Baseline {
     }
 }
 
-/// One path for a file that links in its repository give several.
+/// The path under which a baseline records a file. Links are resolved if their target is in the
+/// same repository, so that each file has only one path.
 pub fn own_path(path: &Path) -> PathBuf {
     let real = |path: &Path| dunce::canonicalize(path).ok();
     let top = real(paths::repository(path).unwrap_or(Path::new(".")));
     real(path).filter(|it| top.is_some_and(|top| it.starts_with(top))).unwrap_or(path.to_owned())
 }
 
-/// Beside the settings, or else at the repository's root, or else in the working folder.
+/// The path for a new baseline: next to `skillfmt.toml`, or else at the repository's root, or else
+/// in the working folder.
 fn new_place(path: &Path) -> Result<PathBuf, Trouble> {
     if let Some(settings) = config::nearest_file(path) {
         return Ok(settings.with_file_name(FILE_NAME));

@@ -8,7 +8,7 @@ use crate::syntax::{Location, Locator, Span};
 pub struct ConfigError {
     pub(crate) message: String,
     pub(crate) path: Option<PathBuf>,
-    /// The file's text, and the place in it.
+    /// The text of the file, and the location of the error in it.
     pub(crate) place: Option<Box<(String, Location)>>,
 }
 
@@ -26,7 +26,7 @@ impl ConfigError {
         Self { path: Some(path.to_owned()), ..self }
     }
 
-    /// The line of the mistake, from 1, if it is in a file.
+    /// The line number of the error, starting at 1, if the error is in a file.
     pub fn line(&self) -> Option<usize> {
         self.place.as_ref().map(|place| place.1.line)
     }

@@ -1,4 +1,4 @@
-//! `skillfmt.toml` as it is written.
+//! The file format of `skillfmt.toml`.
 
 use std::collections::BTreeMap;
 use std::num::NonZero;
@@ -40,9 +40,9 @@ pub struct File {
     pub lint: LintSettings,
     #[serde(rename = "override")]
     pub overrides: Vec<Spanned<File>>,
-    /// Only in an override.
+    /// The globs of the files that an override applies to. Allowed only in an override.
     pub files: Option<Spanned<Names>>,
-    /// Only in an override.
+    /// The kind that an override gives to its files. Allowed only in an override.
     pub kind: Option<Spanned<String>>,
 }
 
@@ -62,7 +62,8 @@ impl Names {
     }
 }
 
-/// The `[lint]` table. Its ids are checked when linting, since that needs the catalogue.
+/// The `[lint]` table. Its rule ids are validated only when linting, so that the formatter does not
+/// have to load the checks.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields, default, rename_all = "kebab-case")]
 pub struct LintSettings {
@@ -79,7 +80,7 @@ pub struct LintSettings {
     pub severity: BTreeMap<Spanned<String>, Severity>,
 }
 
-/// What is wrong, and where in the file.
+/// An error in the file: its byte range and its message.
 pub type Mistake = (Range<usize>, String);
 
 impl File {
@@ -112,7 +113,8 @@ impl File {
         Ok(())
     }
 
-    /// A value replaces the one before it, and a list of names or rules adds to it. A rule replaces one of its id.
+    /// Merges an override into these settings. Most values replace the earlier ones, but `exclude`,
+    /// `disable`, `severity` and rules are added. A rule replaces an earlier rule with the same id.
     pub fn apply(&mut self, other: File) {
         self.exclude.extend(other.exclude);
         match other.disable {
@@ -152,7 +154,7 @@ impl File {
     }
 
     pub fn description_limit(&self) -> Result<usize, Mistake> {
-        /// Less leaves no room for a sentence.
+        /// A lower limit would leave no room for a sentence.
         const LEAST: usize = 20;
         match &self.max_description {
             None => Ok(limits::DESCRIPTION),
@@ -196,7 +198,8 @@ impl File {
         Ok(rules)
     }
 
-    /// Passes run once, in order. A rename that feeds an earlier one would need a second run.
+    /// Fails if a rename produces a key that an earlier rule renames. Passes run only once and in
+    /// order, so such a file would change again on a second run.
     pub fn check_renames<'a>(&self, rules: impl Iterator<Item = &'a Rule>) -> Result<(), Mistake> {
         let mut consumed: Vec<(&str, &str)> = Vec::new();
         for rule in rules {

@@ -1,4 +1,4 @@
-//! Passes that are selected by name, but need a target that the run does not have.
+//! Warns about passes that the user selected, but that do not run without a certain `--target`.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -9,13 +9,13 @@ use super::Config;
 use crate::catalog::Target;
 use crate::rules::Trouble;
 
-/// What is asked for one file.
+/// The target and the selected passes for one file.
 pub struct Request<'a> {
     path: &'a Path,
     config: &'a Config,
     target: Target,
     flagged: &'a [String],
-    /// They count only without the flag.
+    /// The `select` list from `skillfmt.toml`. It is ignored if `--select` is given.
     configured: &'a [Spanned<String>],
 }
 
@@ -36,8 +36,8 @@ impl Config {
     }
 }
 
-/// A warning for each pass that runs on no file of its `skillfmt.toml`. An override may give the
-/// target to only some of them.
+/// A warning for each selected pass that runs on none of the files of its `skillfmt.toml`. One file
+/// is enough, because an override may set the target for only some files.
 pub fn idle_passes<'a>(requests: impl Iterator<Item = Request<'a>>) -> Vec<Trouble> {
     let mut idle = BTreeMap::new();
     for Request { path, config, target, flagged, configured } in requests {

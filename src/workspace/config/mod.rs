@@ -1,4 +1,4 @@
-//! Defaults, `skillfmt.toml` and flags, resolved once.
+//! Combines the defaults, `skillfmt.toml` and the command-line flags into one `Config`.
 
 mod error;
 mod file;
@@ -43,23 +43,23 @@ pub const FILE_NAME: &str = "skillfmt.toml";
 pub struct Config {
     file: File,
     source: Arc<str>,
-    /// Where it was read from, as an absolute path.
+    /// The absolute path of the `skillfmt.toml`, if the settings came from a file.
     path: Option<PathBuf>,
     flags: Flags,
     exclude: Globs,
-    /// The kinds that a search takes.
+    /// The kinds of file to look for when searching a folder.
     kinds: Vec<&'static Kind>,
-    /// The user's rules and then the shipped ones, disabled ones included.
+    /// The user's rules and then the built-in passes, including disabled ones.
     rules: Vec<Arc<Rule>>,
     selection: Selection,
     schedule: Schedule,
     /// The `files` of each override.
     overrides: Vec<Globs>,
-    /// The settings that result from each set of overrides, as far as they were asked for.
+    /// A cache of the merged settings for each combination of overrides.
     overridden: Arc<Mutex<HashMap<Vec<usize>, Arc<Config>>>>,
 }
 
-/// What the command line adds to every file's settings.
+/// The settings from the command line, which apply to every file.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Flags {
     pub select: Vec<String>,
@@ -67,7 +67,7 @@ pub struct Flags {
     pub kinds: Vec<String>,
     pub target: Option<Target>,
     pub max_description: Option<usize>,
-    /// Whether to ignore the settings, ignore files and comments that came with the files.
+    /// Whether to ignore `skillfmt.toml`, ignore files and `# skillfmt:` comments (`--isolated`).
     pub isolated: bool,
 }
 
@@ -83,7 +83,8 @@ impl Config {
     pub fn from_toml(source: &str) -> Result<Self, ConfigError> {
         let source = source.trim_start_matches('\u{feff}');
         let config = Self::assemble(File::parse(source)?, source.into(), None, Flags::default())?;
-        // Each alone, and then all together, so that no file can meet a mistake later.
+        // Validate each override alone and then all together, so that errors are reported now and
+        // not when a file matches.
         let all: Vec<usize> = (0..config.overrides.len()).collect();
         for overrides in all.chunks(1).chain(all.chunks(all.len().max(1))) {
             config.with_overrides(overrides)?;
@@ -107,7 +108,7 @@ impl Config {
         Ok(config.map_err(|error| error.in_file(path))?.placed_at(paths::absolute(path)))
     }
 
-    /// The same settings, as those of the file at this absolute path.
+    /// Returns the same settings, as if they had been read from this absolute path.
     pub(crate) fn placed_at(self, path: PathBuf) -> Self {
         Self { path: Some(path), ..self }
     }
@@ -126,18 +127,18 @@ impl Config {
         Ok(())
     }
 
-    /// Sets whose requirements count, as `--target` does. It fails if the passes of that target
-    /// contradict a rule of your own.
+    /// Sets the programs that a skill must work in, as `--target` does. Fails if that target's
+    /// passes conflict with one of your own rules.
     pub fn set_target(&mut self, target: Target) -> Result<(), ConfigError> {
         *self = self.with_target(target)?;
         Ok(())
     }
 
-    /// Makes `# skillfmt:` comments count for nothing, as `--isolated` does.
+    /// Ignores `# skillfmt:` comments, as `--isolated` does.
     pub fn ignore_comments(&mut self) {
         self.flags.isolated = true;
         self.schedule.options.ignores_comments = true;
-        // Clones share these, and they were made with the old flags.
+        // Start a new cache. The old one has the old flags, and clones of this `Config` share it.
         self.overridden = Arc::default();
     }
 
@@ -149,8 +150,8 @@ impl Config {
         self.clone().with_flags(Flags { target: Some(target), ..self.flags.clone() })
     }
 
-    /// The settings under which `lint` runs the passes. Its target is the flag's, or else that of
-    /// `[lint]`, or else the formatter's.
+    /// The settings with which `lint` runs the passes. The target comes from `--target`, or else
+    /// from `[lint]`, or else from the formatter's settings.
     pub(crate) fn for_lint(
         self: &Arc<Self>,
         flag: Option<Target>,
@@ -234,7 +235,7 @@ impl Config {
         Self::assemble(file, Arc::clone(&self.source), self.path.clone(), self.flags.clone())
     }
 
-    /// The settings of a file that overrides name. `None` means these very settings.
+    /// The settings for `path` with its overrides applied. `None` if no override matches it.
     pub(crate) fn for_file(&self, path: &Path) -> Option<Arc<Self>> {
         if self.overrides.is_empty() {
             return None;
@@ -252,12 +253,13 @@ impl Config {
         known.get(&indices).cloned()
     }
 
-    /// The kind that an override gives to the file `real`. It reaches only Markdown files.
+    /// The kind that an override sets for the file `real`. It applies only to Markdown files.
     pub(crate) fn declared_kind(&self, real: &Path) -> Option<&'static Kind> {
         kinds::named(self.file.kind.as_ref()?.get_ref()).ok().filter(|_| kinds::is_markdown(real))
     }
 
-    /// The kind of a named file or a link. With `only_proven`, a guess and `other` give `None`.
+    /// The kind of a file that the user named, or of a link. `real` is `path` with links resolved.
+    /// With `only_proven`, the result is `None` where it would be a guess or `other`.
     pub(crate) fn kind_of(
         &self,
         path: &Path,
@@ -279,7 +281,7 @@ impl Config {
         &self.schedule
     }
 
-    /// The same settings with only the repairs, and one other pass.
+    /// A copy of these settings that runs only the repairs and the pass `id`.
     pub(crate) fn repairs_and(&self, id: &RuleId) -> Self {
         let mut config = self.clone();
         config.schedule.steps.retain(|step| step.phase <= Phase::Repair || step.rule.id == *id);
@@ -294,7 +296,7 @@ impl Config {
         &self.file.lint
     }
 
-    /// An error at a place in this configuration's file.
+    /// Creates an error that points to `span` in this `skillfmt.toml`.
     pub(crate) fn error(&self, span: std::ops::Range<usize>, message: String) -> ConfigError {
         ConfigError {
             path: self.path.clone(),
@@ -306,14 +308,14 @@ impl Config {
         self.path.as_deref()
     }
 
-    /// The folder that its paths are relative to.
+    /// The folder that the paths in these settings are relative to.
     pub(crate) fn folder(&self) -> PathBuf {
         self.path()
             .and_then(Path::parent)
             .map_or_else(|| paths::absolute(Path::new(".")), Path::to_owned)
     }
 
-    /// Whether `exclude` names this file or a folder above it.
+    /// Whether `exclude` matches this file or one of its parent folders.
     pub(crate) fn excludes(&self, path: &Path) -> bool {
         !self.exclude.is_empty()
             && self.relative(path).is_some_and(|path| self.exclude.matches(&path))
@@ -346,7 +348,7 @@ pub fn nearest_file(path: &Path) -> Option<PathBuf> {
         .find(|file| file.exists())
 }
 
-/// `field-order` takes the place of the shipped order.
+/// Replaces the built-in order of fields with the user's `field-order`, if `rule` sorts fields.
 fn with_order(rule: &Arc<Rule>, order: Option<&Vec<String>>) -> Arc<Rule> {
     match (&rule.action, order) {
         (Action::Order { .. }, Some(first)) => {

@@ -1,4 +1,4 @@
-//! A `[[rule]]` of `skillfmt.toml`.
+//! A rule that the user defines in a `[[rule]]` table of `skillfmt.toml`.
 
 use serde::Deserialize;
 
@@ -13,7 +13,8 @@ use crate::{catalog, engine};
 pub struct OwnRule {
     pub id: RuleId,
     action: Action,
-    /// Without this, it is for skills and for named files of no known kind.
+    /// The kinds of file that the rule applies to. By default, it applies to skills and to files of
+    /// no known kind that the user names explicitly.
     pub kinds: Option<Names>,
     severity: Option<Severity>,
     #[serde(default)]
@@ -37,7 +38,7 @@ pub struct OwnRule {
 }
 
 impl OwnRule {
-    /// The rule, or why it cannot run.
+    /// Validates the table and converts it to a [`Rule`].
     pub fn checked(self) -> Result<Rule, String> {
         if self.id.is_empty()
             || self.id.contains(|c: char| !c.is_alphanumeric() && !"-_".contains(c))

@@ -1,4 +1,4 @@
-//! Rewords the TOML reader's errors, which name Rust's types and not the user's keys.
+//! Rewords the TOML parser's errors, which mention Rust types and not the user's keys.
 
 use std::ops::Range;
 
@@ -8,7 +8,7 @@ use toml_edit::{Document, Item, Value};
 use super::file::{File, Mistake};
 use crate::rules::wording::{did_you_mean, excerpt};
 
-/// The start of what serde says that it expected, and our words for it.
+/// Pairs of how serde's description of an expected type starts, and our words for that type.
 const TYPES: [(&str, &str); 10] = [
     ("usize", "a whole number of 0 or more"),
     ("a nonzero usize", "a whole number of 1 or more"),
@@ -24,7 +24,7 @@ const TYPES: [(&str, &str); 10] = [
 
 /// One value in the file.
 struct Setting {
-    /// With the keys above it, as in `lint.notes`.
+    /// The full dotted key, such as `lint.notes`.
     key: String,
     key_span: Range<usize>,
     is_list_item: bool,
@@ -40,7 +40,7 @@ pub fn explain(source: &str, error: &Error) -> Mistake {
     let mut settings = Vec::new();
     collect(document.as_item(), "", &(0..0), &mut settings);
     let mut found = settings.iter().rfind(|one| one.span == span || one.key_span == span);
-    // The reader takes the key in `target.a = 1` for a value of `target`.
+    // For `target.a = 1`, the parser reports the key `a` as an invalid value of `target`.
     if let Some(inner) =
         found.filter(|one| one.span != span && message.starts_with("unknown variant"))
     {
@@ -65,7 +65,7 @@ pub fn explain(source: &str, error: &Error) -> Mistake {
     }
 }
 
-/// Lists all that is inside `item`, outer values first.
+/// Collects every value inside `item`, parents before their children.
 fn collect(item: &Item, path: &str, key_span: &Range<usize>, all: &mut Vec<Setting>) {
     let mut add = |key: String, key_span: Range<usize>, is_list_item, item: &Item| {
         let span = item.span().unwrap_or(key_span.clone());
@@ -108,11 +108,12 @@ fn syntax_mistake(source: &str, at: usize, message: &str) -> String {
     }
 }
 
-/// `rest` is the key, a backtick, and the keys that serde expected.
+/// The message for an unknown key. `rest` is the end of serde's message: the key, a backtick, and
+/// the expected keys.
 fn unknown_key(setting: &Setting, rest: &str) -> String {
     let (name, known) =
         rest.rsplit_once("`, expected ").or(rest.rsplit_once("`, ")).unwrap_or((rest, ""));
-    // In an action, the reader points to the table and not to the key.
+    // Inside a rule's `action`, the parser's error points to the table and not to the key.
     let table = setting.key.strip_suffix(name).unwrap_or(&setting.key).trim_end_matches('.');
     let place = if table.is_empty() { String::new() } else { format!(" in {}", excerpt(table)) };
     let known = in_backticks(known);
@@ -129,7 +130,7 @@ fn in_backticks(text: &str) -> Vec<&str> {
     text.split('`').skip(1).step_by(2).collect()
 }
 
-/// What the reader expected, in plain words.
+/// What the parser expected, in plain words.
 fn wanted(message: &str) -> Option<String> {
     let (_, expected) = message.rsplit_once(", expected ")?;
     if let [others @ .., last] = in_backticks(expected).as_slice() {
@@ -141,14 +142,16 @@ fn wanted(message: &str) -> Option<String> {
         .map(|(_, words)| (*words).to_owned())
 }
 
-/// The reader lists a key's fixed values only when it meets a wrong text, so give it one.
+/// Finds the allowed values of the key at `span`. The parser lists them only for an invalid string,
+/// so this parses the file again with an empty string there.
 fn wanted_in_place_of(source: &str, span: &Range<usize>) -> Option<String> {
     let probe = format!("{}''{}", source.get(..span.start)?, source.get(span.end..)?);
     let error = toml_edit::de::from_str::<File>(&probe).err()?;
     wanted(error.message()).filter(|_| error.span().is_some_and(|at| at.start == span.start))
 }
 
-/// An action is read as a whole, so its wrong value is found by serde's description of it.
+/// The setting that has the wrong value. An error in a rule's `action` points to the whole table,
+/// so this looks inside it for the value that serde's message describes.
 fn culprit<'a>(at: &'a Setting, all: &'a [Setting], message: &str) -> Option<&'a Setting> {
     if !at.key.ends_with("rule.action") || !at.item.is_table_like() {
         return Some(at);

@@ -12,7 +12,7 @@ use crate::rules::wording::did_you_mean;
 
 #[derive(Debug, Clone)]
 pub struct Selection {
-    /// The ids of the passes. With none, all are selected.
+    /// The ids of the selected passes. If this is empty, all passes are selected.
     pub selected: Vec<RuleId>,
     pub disabled: Vec<RuleId>,
 }
@@ -38,13 +38,14 @@ impl Selection {
         };
         let (configured, flagged) = (in_file(&file.select)?, in_flag(&flags.select)?);
         let mut disabled = in_file(&file.disable)?;
-        // A pass that is asked for by its own id runs, whatever the file says.
+        // A pass that `--select` names by its id runs even if the file disables it.
         disabled.retain(|id| !flags.select.iter().any(|name| name == id.as_str()));
         disabled.extend(in_flag(&flags.disable)?);
         Ok(Self { selected: if flagged.is_empty() { configured } else { flagged }, disabled })
     }
 
-    /// `select` leaves alone what changes nothing: a check, or the advice on a long description.
+    /// Whether `rule` is enabled. `select` does not limit the rules that change nothing, which are
+    /// the checks and the advice on a long description.
     pub fn has(&self, rule: &Rule) -> bool {
         let is_selected = self.selected.is_empty()
             || self.selected.contains(&rule.id)
@@ -53,7 +54,8 @@ impl Selection {
     }
 }
 
-/// An id goes before a group, so a user's rule may be called `style`.
+/// The passes that `name` stands for. An id takes priority over a group name, so a user's rule may
+/// be called `style`.
 fn ids(rules: &[Arc<Rule>], name: &str) -> Result<Vec<RuleId>, String> {
     if let Some(rule) = rules.iter().find(|rule| rule.is_called(name)) {
         return Ok(vec![rule.id.clone()]);

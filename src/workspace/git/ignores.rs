@@ -1,4 +1,5 @@
-//! What a search leaves out: whatever a pattern names, unless git tracks it.
+//! Decides which paths a search skips: those that match an ignore pattern and are not tracked by
+//! git.
 
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
@@ -10,25 +11,27 @@ use super::process::Failure;
 use crate::rules::Trouble;
 use crate::workspace::paths;
 
-/// As it stands in one folder of a walk.
+/// The ignore rules that apply in one folder of a search.
 #[derive(Clone, Default)]
 pub struct Ignores {
     patterns: Patterns,
     repository: Option<Rc<Repository>>,
-    /// Whether the folder is ignored itself, and was entered only for what is tracked in it.
+    /// Whether this folder is itself ignored, and was entered only because it contains tracked
+    /// files.
     is_in_ignored: bool,
 }
 
 struct Repository {
     top: PathBuf,
-    /// Asked for when the first pattern matches.
+    /// Git's index. It is read only when a pattern first matches.
     index: OnceCell<Result<Index, Failure>>,
 }
 
 impl Ignores {
-    /// Those that `root` inherits. There are none if they hide `root` itself: it was asked for.
+    /// The rules that `root` inherits from its parent folders. If they ignore `root` itself, they
+    /// are dropped, because the user asked for that folder.
     pub fn above(root: &Path) -> Result<Self, Trouble> {
-        // Unlike a zip, a search does no harm if it takes in too much, so it needs no warning.
+        // Discard the warnings. Extra files are harmless in a search, unlike in a zip.
         let patterns = Patterns::above(root, &mut Vec::new())?;
         let any_child = root.join("any-child");
         let mut inherited = Self { patterns, ..Self::at(paths::repository(root)) };
@@ -45,7 +48,7 @@ impl Ignores {
         Self { repository: top.map(new).map(Rc::new), ..Self::default() }
     }
 
-    /// A repository inherits nothing from the folders around it.
+    /// Starts again with the rules of the repository at `top`, which inherits none from outside.
     pub fn enter_repository(&mut self, top: &Path) -> Result<(), Trouble> {
         *self = Self::at(Some(top));
         self.patterns.add_repository(top)
@@ -55,7 +58,7 @@ impl Ignores {
         self.patterns.add(folder, gitignore)
     }
 
-    /// Those that hold at `path`, or `None` if it is to be left out.
+    /// The rules that apply inside `path`, or `None` if the search must skip `path`.
     pub fn admit(&self, path: &Path, is_dir: bool) -> Result<Option<Self>, Trouble> {
         if !self.is_in_ignored && !self.patterns.hide(path, is_dir) {
             return Ok(Some(self.clone()));
@@ -69,7 +72,8 @@ impl Ignores {
 }
 
 impl Repository {
-    /// Whether it tracks `path` or something below it. Git's failure is reported only once.
+    /// Whether git tracks `path` or something below it. If git fails, only the first call reports
+    /// it.
     fn tracks(&self, path: &Path, patterns: &Patterns) -> Result<bool, Trouble> {
         let is_first = self.index.get().is_none();
         match self.index.get_or_init(|| Index::read(&self.top, patterns.settings.ignores_case)) {

@@ -1,4 +1,4 @@
-//! The paths that git tracks, and which of them a sparse checkout leaves off the disk.
+//! The paths that git tracks, and which of them a sparse checkout has not checked out.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -19,7 +19,8 @@ pub struct Index {
 }
 
 struct IndexEntry {
-    /// From the repository's root and ending in `/`, so that "is or lies below" is a prefix test.
+    /// The path from the repository's root. It always ends in `/`, so that a prefix test finds both
+    /// a path and everything below it.
     name: Vec<u8>,
     is_skipped: bool,
 }
@@ -82,13 +83,14 @@ fn list(top: &Path) -> Result<Vec<u8>, Failure> {
     }
 }
 
-/// Tells a file that is not checked out from one that was deleted. It reads each index once.
+/// Tells apart a file that a sparse checkout omits and a file that was deleted. It caches the index
+/// of each repository.
 #[derive(Default)]
 pub struct SparseCheckouts(HashMap<PathBuf, Result<Index, Failure>>);
 
 impl SparseCheckouts {
-    /// Whether `path` is tracked but outside the checkout. If git cannot tell, any file that is
-    /// missing from a sparse checkout may be.
+    /// Whether `path` is tracked but not checked out. If git fails, this is assumed for every
+    /// missing file in a sparse checkout.
     pub fn leave_out(&mut self, path: &Path) -> bool {
         if path.exists() {
             return false;

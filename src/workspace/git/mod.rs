@@ -1,4 +1,4 @@
-//! What git ignores, and what it tracks all the same.
+//! Finds out which files git ignores, and which of them it still tracks.
 
 mod ignores;
 mod index;
@@ -17,13 +17,14 @@ fn text_of(file: &Path) -> Option<String> {
     String::from_utf8(paths::read(file).ok()?).ok()
 }
 
-/// In a worktree or a submodule, `.git` is a file that says where the folder is.
+/// The git folder of the checkout at `top`. In a worktree or a submodule, `.git` is a file that
+/// points to it.
 fn own_folder(top: &Path) -> PathBuf {
     let pointer = text_of(&top.join(".git")).unwrap_or_default();
     top.join(pointer.strip_prefix("gitdir:").map_or(".git", str::trim))
 }
 
-/// The folder that all worktrees share.
+/// The git folder that all worktrees of the repository share.
 fn common_folder(top: &Path) -> PathBuf {
     let own = own_folder(top);
     text_of(&own.join("commondir")).map_or(own.clone(), |common| own.join(common.trim()))

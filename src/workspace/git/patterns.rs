@@ -14,7 +14,7 @@ use crate::workspace::paths;
 
 #[derive(Clone, Default)]
 pub struct Patterns {
-    /// Weakest first.
+    /// The ignore files, from lowest to highest priority.
     files: Vec<Rc<IgnoreFile>>,
     pub(super) settings: Rc<Settings>,
 }
@@ -22,15 +22,16 @@ pub struct Patterns {
 struct IgnoreFile {
     path: PathBuf,
     folder: PathBuf,
-    /// Each with the bytes that a match must contain, which rules most of them out fast.
+    /// Each pattern, with the bytes that a path needs to match it. These rule out most patterns
+    /// fast.
     patterns: Vec<(ByteSet, Pattern)>,
 }
 
-/// One bit for each byte. Letter case and the highest bit do not count.
+/// A set of bytes, with one bit for each. It ignores letter case and the highest bit of a byte.
 type ByteSet = u128;
 
 impl Patterns {
-    /// Those that `folder` inherits. Outside a repository there are none.
+    /// The patterns that `folder` inherits from its parents. Outside a repository there are none.
     pub fn above(folder: &Path, warnings: &mut Vec<Trouble>) -> Result<Self, Trouble> {
         let mut patterns = Self::default();
         if paths::repository(folder).is_some() {
@@ -40,7 +41,7 @@ impl Patterns {
         Ok(patterns)
     }
 
-    /// Adds those that start to apply at `folder`, with a warning for what could not be used.
+    /// Adds the patterns that are defined in `folder`, and warns about any that cannot be used.
     pub fn enter(&mut self, folder: &Path, warnings: &mut Vec<Trouble>) -> Result<(), Trouble> {
         if folder.join(".git").exists() {
             self.add_repository(folder)?;
@@ -63,9 +64,9 @@ impl Patterns {
         Ok(())
     }
 
-    /// Adds the user's global file and the repository's private one.
+    /// Adds the user's global ignore file and the repository's `info/exclude`.
     pub fn add_repository(&mut self, top: &Path) -> Result<(), Trouble> {
-        // A repository inherits no patterns, but a stray `.git` does not make one.
+        // A repository inherits no patterns. A `.git` folder without `HEAD` is not a repository.
         if super::own_folder(top).join("HEAD").exists() {
             self.clear();
         }
@@ -81,7 +82,8 @@ impl Patterns {
             return Ok(());
         }
         let mut bytes = paths::read(file).map_err(|error| paths::unreadable(file, &error))?;
-        // As git does, so that a carriage return at the very end is no part of the last pattern.
+        // Add a newline as git does, so that a final carriage return is not part of the last
+        // pattern.
         bytes.push(b'\n');
         let parsed = gix_ignore::parse(&bytes, false);
         let patterns = parsed.map(|(pattern, ..)| (needed_bytes(&pattern), pattern)).collect();
@@ -107,7 +109,7 @@ impl Patterns {
         deciding.is_some_and(|pattern| !pattern.is_negative())
     }
 
-    /// `path` from `folder`, as git spells it.
+    /// `path` relative to `folder`, in the form that git uses.
     pub(super) fn git_name(&self, path: &Path, folder: &Path) -> Vec<u8> {
         let name = paths::slashed_bytes(path.strip_prefix(folder).unwrap_or(path));
         match str::from_utf8(&name) {
@@ -150,7 +152,8 @@ impl IgnoreFile {
     }
 }
 
-/// Git's manual reads `a**/b` as `a*/b`, but git 2.47 lets it match `a/x/b` too.
+/// Whether the pattern has `**/` directly after text. Git's manual says that `a**/b` means `a*/b`,
+/// but git 2.47 also matches it with `a/x/b`.
 fn has_stars_after_text(pattern: &Pattern) -> bool {
     let split = pattern.text.split_at_checked(pattern.first_wildcard_pos.unwrap_or(0));
     let Some((before, rest)) = split else { return false };
@@ -159,7 +162,8 @@ fn has_stars_after_text(pattern: &Pattern) -> bool {
         && rest.iter().find(|&&byte| byte != b'*') == Some(&b'/')
 }
 
-/// When git ignores case, `\B` and `[B]` match nothing there, and `[c-a]` matches only `c`.
+/// Whether git matches this pattern differently from us when it ignores case. In git, `\B` and
+/// `[B]` then match nothing, and `[c-a]` matches only `c`.
 fn folds_differently(text: &[u8]) -> bool {
     let is_odd = |set: &[u8]| {
         let is_lone_capital =
@@ -172,11 +176,12 @@ fn folds_differently(text: &[u8]) -> bool {
         || text.windows(2).any(|pair| matches!(pair, [b'\\', b'A'..=b'Z']))
 }
 
-/// The plain bytes of a pattern, before its first `[` and after its last `]`.
+/// The bytes that every matching path contains: the literal bytes before the pattern's first `[`
+/// and after its last `]`.
 fn needed_bytes(pattern: &Pattern) -> ByteSet {
     let before = pattern.text.split(|&byte| byte == b'[').next().unwrap_or_default();
     let after = pattern.text.rsplit(|&byte| byte == b']').next().unwrap_or_default();
-    // `**/` may match nothing, so a slash is not needed either.
+    // Leave out wildcards, and also the slash, because `**/` can match an empty string.
     (byte_set(before) | byte_set(after)) & !byte_set(b"*?\\/")
 }
 

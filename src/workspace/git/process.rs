@@ -1,7 +1,8 @@
-//! Asking git a question, so that it runs no program of the repository's and cannot hang.
+//! Runs git with a time limit, and without letting the repository's settings start other programs.
 //!
-//! The crates that read git's index and settings open included files in a way that waits for ever
-//! on a named pipe. A process can be stopped, and a damaged index cannot crash us from there.
+//! We run git and not a library, because the crates that read git's index and settings hang if an
+//! included file is a named pipe. A process can be killed, and a damaged index cannot crash
+//! skillfmt.
 
 use std::ffi::OsString;
 use std::io::Read;
@@ -13,28 +14,29 @@ use std::{env, fmt, thread};
 
 use crate::workspace::paths;
 
-/// These override every setting by which a question could start a program. The monitor's value is
-/// empty because git before 2.36 takes `false` for the name of a program.
+/// Options that turn off every setting that could make git start a program. `core.fsmonitor` is
+/// empty because git before 2.36 treats `false` as the name of a program.
 const OPTIONS: [&str; 5] =
     ["--no-pager", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"];
-/// A missing object must not be fetched. Older versions of git know only the empty list of protocols.
+/// Variables that stop git from fetching missing objects. Older versions ignore
+/// `GIT_NO_LAZY_FETCH`, so the list of allowed protocols is empty too.
 const VARIABLES: [(&str, &str); 3] =
     [("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", ""), ("GIT_OPTIONAL_LOCKS", "0")];
-/// Inside a git hook, these would lead from any repository to the one being committed to.
+/// Git sets these inside a hook. They would make every command use the hook's repository.
 const REMOVED_VARIABLES: [&str; 5] =
     ["GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_CONFIG"];
 const MOST_BYTES: u64 = 1 << 30;
 
-/// Where git ran out of time, and when. Without this, each skill there would wait again.
+/// The repositories in which git timed out, and when. This avoids waiting again for each skill.
 static STALLED: Mutex<Vec<(PathBuf, Instant)>> = Mutex::new(Vec::new());
-/// The language server outlives the cause, so it has to try again.
+/// How long to skip git after a timeout. The language server runs for long, so it must try again.
 const RETRY_AFTER: Duration = Duration::from_secs(60);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Failure {
     NotInstalled,
     TimedOut,
-    /// With this exit code, if there is one.
+    /// Git failed, with this exit code if there is one.
     Failed(Option<i32>),
 }
 
@@ -48,7 +50,7 @@ impl fmt::Display for Failure {
     }
 }
 
-/// What git prints in the repository at `top`.
+/// Runs git in the repository at `top`, and returns its standard output.
 pub fn ask(top: &Path, arguments: &[&str], limit: Duration) -> Result<Vec<u8>, Failure> {
     if has_stalled(top) {
         return Err(Failure::TimedOut);
@@ -83,14 +85,14 @@ fn command(top: &Path) -> Option<Command> {
     Some(git)
 }
 
-/// `PATH` without the folders that a project could fill: the relative ones, and those inside it,
-/// such as the `node_modules/.bin` that `npx` adds.
+/// `PATH` without the folders in which a project could put its own `git`. These are relative
+/// folders and folders inside the project, such as the `node_modules/.bin` that `npx` adds.
 fn trusted_path(top: &Path) -> Option<OsString> {
     let real = |folder: &Path| dunce::canonicalize(folder).ok();
     let repositories = top.ancestors().filter(|folder| folder.join(".git").exists());
     let mut projects: Vec<PathBuf> =
         repositories.chain([Path::new(".")]).filter_map(real).collect();
-    // The home folder may be a repository too, and the programs in it are the user's own.
+    // The home folder may be a repository too, but its programs are the user's own, so trust them.
     let home = paths::home().and_then(|home| real(&home)).unwrap_or_default();
     projects.retain(|project| project.parent().is_some() && !home.starts_with(project));
     let is_outside = |folder: PathBuf| !projects.iter().any(|project| folder.starts_with(project));

@@ -16,14 +16,14 @@ const NOT_SET: i32 = 1;
 pub struct Settings {
     pub excludes_file: Option<PathBuf>,
     pub ignores_case: bool,
-    /// Whether git joins a letter and its accent in the names that macOS gives it.
+    /// Whether git converts file names to composed Unicode (NFC), as it can on macOS.
     pub composes_names: bool,
-    /// Why some of these may be only git's defaults.
+    /// The error, if git's settings could not be read. The other fields may then be only defaults.
     pub failure: Option<Failure>,
 }
 
 impl Settings {
-    /// As the repository at `top` sees them, with its own settings and their includes.
+    /// Reads the settings for the repository at `top`, including its own config and included files.
     pub fn read(top: &Path) -> Self {
         let mut settings = Self { excludes_file: default_excludes_file(), ..Self::default() };
         settings.failure = settings.ask_git(top).err();
@@ -63,7 +63,7 @@ fn default_excludes_file() -> Option<PathBuf> {
     Some(folder.join("git/ignore"))
 }
 
-/// The file that a value of `core.excludesFile` names. Only a rare form needs a second question.
+/// Resolves the value of `core.excludesFile` to a path. Only rare forms need another call to git.
 fn expand(top: &Path, value: &str) -> Result<PathBuf, Failure> {
     if let (Some(rest), Some(home)) = (value.strip_prefix("~/"), env::var_os("HOME")) {
         return Ok(Path::new(&home).join(rest));

@@ -1,4 +1,4 @@
-//! The bytes of a zip, which depend only on its entries, and writing them whole or not at all.
+//! Builds a reproducible zip, and writes it atomically.
 
 use std::fs::File;
 use std::io::{self, BufReader, Cursor, Write};
@@ -10,13 +10,13 @@ use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
 use crate::rules::is_skill_file;
 
 pub struct Entry {
-    /// Its path in the skill, with `/` between folders.
+    /// The path inside the skill, with `/` between folders.
     pub name: String,
     pub content: Vec<u8>,
     pub is_executable: bool,
 }
 
-/// A zip with `entries` below `folder`.
+/// Builds a zip that has `entries` inside `folder`.
 pub fn zip(folder: &str, entries: &[Entry]) -> io::Result<Vec<u8>> {
     let options = SimpleFileOptions::default()
         .compression_method(CompressionMethod::Deflated)
@@ -40,7 +40,8 @@ pub fn is_skill(file: &Path) -> bool {
 
 pub fn save(path: &Path, content: &[u8]) -> io::Result<()> {
     let mut builder = tempfile::Builder::new();
-    // Less the umask, as for any new file. A temporary file would be private.
+    // Use the permissions of a normal new file (0666 minus the umask). By default, only its owner
+    // could read a temporary file.
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     let folder = path.parent().unwrap_or(path);

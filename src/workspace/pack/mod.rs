@@ -1,4 +1,4 @@
-//! A skill as a zip for upload. The source is only read.
+//! Packs a skill as a zip for upload. The skill's own files are never changed.
 
 mod archive;
 mod omission;
@@ -19,16 +19,17 @@ use archive::Entry;
 pub use omission::Omission;
 use select::Selection;
 
-/// Uploads take less than this, unpacked. Of the two readings of "30 MB" it is the smaller.
+/// An upload must be smaller than this when unpacked. "30 MB" could also mean 30 MiB, so we use the
+/// smaller value.
 const SIZE_LIMIT: u64 = 30_000_000;
-/// claude.ai is reported to take no more. No such limit is known for the Skills API.
+/// claude.ai is reported to reject more files than this. No such limit is known for the Skills API.
 const MOST_FILES: usize = 200;
 const PLUGIN_MANIFEST: &str = ".claude-plugin/plugin.json";
 const SKILL_FILE: &str = "SKILL.md";
 
-/// Why a skill got no zip.
+/// Why a skill was not packed.
 pub enum PackError {
-    /// The skill has to change.
+    /// The skill cannot be uploaded until the author changes it.
     Refused(String),
     /// Something could not be read or written.
     Failed(Trouble),
@@ -48,16 +49,17 @@ impl PackError {
 
 pub struct Packed {
     pub zip: PathBuf,
-    /// The paths in the skill, in the zip's order.
+    /// The packed paths inside the skill, in the order of the zip.
     pub files: Vec<String>,
-    /// Unpacked.
+    /// The total size of the files when unpacked.
     pub bytes: u64,
-    /// By their paths in the skill, sorted.
+    /// The paths inside the skill that were not packed, in sorted order, each with the reason.
     pub left_out: Vec<(String, Omission)>,
     pub warnings: Vec<String>,
-    /// Where git's ignore rules could not be followed, unless an earlier skill of the run said so.
+    /// Warnings about git's ignore rules, except those already given for an earlier skill in this
+    /// run.
     pub git_warnings: Vec<Trouble>,
-    /// The skill of this run that already gave the same zip.
+    /// An earlier skill in this run that produced an identical zip.
     pub same_as: Option<PathBuf>,
 }
 
@@ -65,9 +67,9 @@ pub struct Packed {
 pub struct Packer {
     folder: PathBuf,
     real_folder: PathBuf,
-    /// The skill that each name was written from.
+    /// For each name that was packed, the path of its skill.
     written: HashMap<String, PathBuf>,
-    /// The files of git that already got a warning.
+    /// The git files, such as `.gitignore`, that already got a warning.
     warned: HashSet<PathBuf>,
 }
 
@@ -113,7 +115,8 @@ impl Packer {
         })
     }
 
-    /// Gives the earlier skill of this name, if there is one and its zip is the same.
+    /// Writes the zip. If this run already packed a skill of this name with identical content, it
+    /// returns that skill's path instead. Different content is an error.
     fn save(
         &mut self,
         name: &str,
@@ -137,14 +140,15 @@ impl Packer {
         )))
     }
 
-    /// The zip of this name that an earlier run left, unless this run replaced it.
+    /// The zip with this name from an earlier run, if it exists and this run has not replaced it.
     pub fn older_zip(&self, name: &str) -> Option<PathBuf> {
         let zip = self.folder.join(zip_name(name)?);
         if zip.is_file() && !self.written.contains_key(name) { Some(zip) } else { None }
     }
 }
 
-/// What a skill that cannot be prepared may have been packed as: its `name`, and its folder's.
+/// The names under which an earlier run may have packed a skill that now fails: its `name` and its
+/// folder's name.
 pub fn likely_names(file: &FoundFile, text: &str) -> Vec<String> {
     let doc = Document::parse(text);
     let own = doc.value_of("name").and_then(|name| name.text());
@@ -152,7 +156,8 @@ pub fn likely_names(file: &FoundFile, text: &str) -> Vec<String> {
     own.into_iter().chain(folder).map(str::to_owned).collect()
 }
 
-/// The name comes from the skill's text, so it must not be able to spell a path.
+/// The file name of the zip. `name` comes from the skill's text, so only characters that cannot
+/// form a path are allowed.
 fn zip_name(name: &str) -> Option<String> {
     let is_allowed = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
     if name.is_empty() || !name.bytes().all(is_allowed) {
@@ -165,7 +170,7 @@ fn unwritten(zip: &Path, error: &io::Error) -> PackError {
     PackError::Failed(Trouble::error(zip, format!("not written: {}", paths::describe(error))))
 }
 
-/// The skill's file first, and then the others by name.
+/// Reads the files to pack: `SKILL.md` first, and then the others sorted by name.
 fn read(selection: &Selection, text: &str) -> Result<Vec<Entry>, PackError> {
     let mut room = (SIZE_LIMIT - 1).saturating_sub(text.len() as u64);
     let mut entries =

@@ -48,7 +48,8 @@ const CACHES: &[&str] = &[
 ];
 
 impl Omission {
-    /// What a path in the skill decides. It is in lower case, since many disks ignore case.
+    /// The reason to omit a path, judging only by its name. `place` is the path inside the skill,
+    /// in lower case because many disks ignore case.
     pub fn by_name(place: &str) -> Option<Self> {
         match place.rsplit('/').next().unwrap_or(place) {
             ".git" | ".hg" | ".jj" | ".svn" => Some(Self::VersionControl),
@@ -60,7 +61,7 @@ impl Omission {
         }
     }
 
-    /// What the content of a regular file decides, together with its name.
+    /// The reason to omit a regular file, judging by its content and its name.
     pub fn by_content(file: &Path) -> Option<Self> {
         let name = file.file_name()?.to_string_lossy().to_ascii_lowercase();
         if secrets::is_private_key(&name, file) {
@@ -72,7 +73,7 @@ impl Omission {
         }
     }
 
-    /// Whether the author may well have meant it to be packed.
+    /// Whether the author probably expected the path to be packed.
     pub fn is_surprising(self) -> bool {
         matches!(
             self,

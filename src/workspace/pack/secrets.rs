@@ -1,4 +1,4 @@
-//! Which files contain secrets. All names here are in lower case.
+//! Recognises files that contain secrets. All file names in this module are in lower case.
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -7,7 +7,7 @@ use regex::bytes::Regex;
 
 use crate::workspace::paths;
 
-/// Files and folders, each by the end of its path.
+/// Files and folders that contain credentials. Each entry is matched against the end of a path.
 const CREDENTIALS: &[&str] = &[
     ".authinfo",
     ".aws",
@@ -58,16 +58,17 @@ const KEY_NAMES: &[&str] =
     &["id_dsa", "id_ecdsa", "id_ecdsa_sk", "id_ed25519", "id_ed25519_sk", "id_rsa", "secring.gpg"];
 const KEY_EXTENSIONS: &[&str] = &["jks", "keystore", "p12", "p8", "pfx", "ppk"];
 const ENVIRONMENT_NAMES: &[&str] = &[".dev.vars", ".env", ".envrc", ".flaskenv"];
-/// With one of these, a name such as `process.env.d.ts` is code or documentation.
+/// With one of these extensions, a name such as `process.env.d.ts` is code or documentation.
 const SOURCE_EXTENSIONS: &[&str] = &[
     "c", "cjs", "cpp", "cs", "cts", "go", "h", "html", "java", "js", "jsx", "kt", "lua", "md",
     "mdx", "mjs", "mts", "php", "py", "pyi", "rb", "rs", "rst", "swift", "ts", "tsx", "vue",
 ];
 const BACKUP_ENDINGS: &[&str] = &["~", ".backup", ".bak", ".old", ".orig", ".save", " copy"];
-/// Enough for a key that follows a chain of certificates.
+/// How much of a file to search. This is enough to find a key after a chain of certificates.
 const SEARCHED_BYTES: u64 = 16 * 1024;
 
-/// A header at the start of a line, or anywhere if a key follows it, as in JSON or YAML.
+/// Matches a private key's header at the start of a line. It also matches elsewhere if key data
+/// follows it, as in a JSON or YAML string.
 static PRIVATE_KEY: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let header = "-{4,5} ?BEGIN [A-Z0-9 ]*PRIVATE KEY( BLOCK)? ?-{4,5}";
     let others = r"PuTTY-User-Key-File-\d|AGE-SECRET-KEY-1";
@@ -75,7 +76,7 @@ static PRIVATE_KEY: LazyLock<Option<Regex>> = LazyLock::new(|| {
     Regex::new(&format!(r"(?m-u)^(\xEF\xBB\xBF)?({header}|{others})|{header}{key}")).ok()
 });
 
-/// The name of the file that `name` is a backup of, or else `name`.
+/// Removes the marks of a backup file from `name`, so that `.env.bak` becomes `.env`.
 fn original(name: &str) -> &str {
     let mut name = name.trim_matches('#');
     while let Some(shorter) = BACKUP_ENDINGS.iter().find_map(|end| name.strip_suffix(end)) {
@@ -98,14 +99,15 @@ pub fn is_environment(name: &str) -> bool {
     })
 }
 
-/// `place` is a path in the skill, with `/` between folders.
+/// Whether `place` is a known credentials file. It is a path inside the skill, separated by `/`.
 pub fn is_credentials(place: &str) -> bool {
     let (folder, name) = place.rsplit_once('/').unwrap_or(("", place));
     let place = Path::new(folder).join(original(name));
     CREDENTIALS.iter().any(|end| place.ends_with(end))
 }
 
-/// `file` is a regular file. Markdown may show a key as an example.
+/// Whether the regular file `file` is or contains a private key. Markdown is not searched, because
+/// it may show a key as an example.
 pub fn is_private_key(name: &str, file: &Path) -> bool {
     let name = original(name);
     let extension = extension(name);
@@ -115,7 +117,7 @@ pub fn is_private_key(name: &str, file: &Path) -> bool {
     if matches!(extension, "md" | "mdc" | "mdx" | "markdown") {
         return false;
     }
-    // A file that cannot be read stops the packing later, with the reason.
+    // If the file cannot be read, packing fails later and reports the reason.
     let Ok(start) = paths::read_start(file, SEARCHED_BYTES) else { return false };
     let is_named_as_key = extension == "key"
         || (matches!(extension, "pem" | "der") && (name.contains("key") || name.contains("priv")));
@@ -126,7 +128,8 @@ fn has_private_key(bytes: &[u8]) -> bool {
     PRIVATE_KEY.as_ref().is_none_or(|pattern| pattern.is_match(bytes))
 }
 
-/// A public key, a certificate, or a Keynote presentation, which is a zip that ends in `.key`.
+/// Whether a file that is named like a key is harmless: a public key, a certificate, or a Keynote
+/// presentation, which is a zip that ends in `.key`.
 fn is_public(name: &str, start: &[u8]) -> bool {
     let has = |text: &str| memchr::memmem::find(start, text.as_bytes()).is_some();
     name.contains("pub") || has("PUBLIC KEY") || has("CERTIFICATE-") || start.starts_with(b"PK\x03")

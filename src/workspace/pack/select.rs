@@ -1,7 +1,7 @@
 //! Which files of a skill are packed.
 //!
-//! The folder is surveyed without following any link. A link then counts only if the survey kept
-//! its target, so no link reaches anything that would not be packed under its own name.
+//! The folder is first scanned without following links. A link is then followed only if the scan
+//! kept its target, so a link cannot bring in a file that would otherwise be left out.
 
 use std::collections::BTreeMap;
 use std::fs::{self, FileType};
@@ -14,21 +14,23 @@ use crate::rules::{Trouble, is_skill_file};
 use crate::workspace::FoundFile;
 use crate::workspace::git::Patterns;
 
-/// Links to folders can multiply a few files without bound. This is also all that a plain zip holds.
+/// The most paths to pack. Links to folders can multiply the paths without limit, and a zip without
+/// the Zip64 extension cannot contain more.
 const MOST_PATHS: usize = 65_535;
-/// In bytes. Common systems unpack no longer path.
+/// The longest path, in bytes, that common systems can unpack.
 const LONGEST_PATH: usize = 4096;
 
 #[derive(Default)]
 pub struct Selection {
-    /// Each path in the skill, and the real file that has its content. The skill's file is not among them.
+    /// Maps each path inside the skill to the real file with its content. `SKILL.md` is not
+    /// included.
     pub files: BTreeMap<String, PathBuf>,
     pub left_out: BTreeMap<String, Omission>,
-    /// Where git's ignore rules could not be followed.
+    /// Warnings about git's ignore rules that could not be applied.
     pub warnings: Vec<Trouble>,
 }
 
-/// `zip` is the link-free path of the output.
+/// Selects the files to pack. `zip` is the path of the output, with links resolved.
 pub fn select(file: &FoundFile, zip: &Path) -> Result<Selection, PackError> {
     let folder = file.path.parent().unwrap_or(&file.path);
     let root =
@@ -49,7 +51,7 @@ pub fn select(file: &FoundFile, zip: &Path) -> Result<Selection, PackError> {
     Ok(selection)
 }
 
-/// On a disk that ignores case, one file has several spellings.
+/// Whether two paths are the same file. On a case-insensitive disk, they may differ in case.
 fn is_same(one: &Path, other: &Path) -> bool {
     one == other || same_file::is_same_file(one, other).unwrap_or(false)
 }
@@ -80,9 +82,9 @@ struct Survey<'a> {
 /// A real folder whose content is to be packed.
 struct Visit {
     real: PathBuf,
-    /// Its path in the skill.
+    /// The folder's path inside the skill.
     place: PathBuf,
-    /// The links that led to it.
+    /// The links that were followed to reach the folder.
     links: Vec<PathBuf>,
 }
 
@@ -133,7 +135,8 @@ impl Survey<'_> {
         }
     }
 
-    /// Gives each kept file its path in the skill, and one more for each link that leads to it.
+    /// Adds each kept file under its own path, and again under the path of each link that leads to
+    /// it.
     fn gather(&mut self) -> Result<(), PackError> {
         let top = Visit { real: self.root.clone(), place: PathBuf::new(), links: Vec::new() };
         let mut pending = vec![top];
@@ -159,7 +162,8 @@ impl Survey<'_> {
         below.map(|(path, kind)| (path.clone(), *kind)).collect()
     }
 
-    /// Takes the file that a link leads to, or gives the folder.
+    /// Follows a link. A file is added to the selection, and a folder is returned to be visited
+    /// later.
     fn follow(
         &mut self,
         link: PathBuf,

@@ -1,4 +1,4 @@
-//! The settings under which skillfmt and Prettier leave each other's work alone.
+//! Finds the skillfmt settings that agree with Prettier's, so that neither undoes the other's work.
 
 mod read;
 
@@ -10,11 +10,12 @@ use toml_edit::Array;
 use super::paths;
 use crate::rewrite::Draft;
 
-/// What matters to skillfmt of the way in which Prettier writes one file.
+/// Prettier's settings for one file, as far as they affect skillfmt.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Style {
     indent_width: usize,
-    /// Prettier then wraps the long values that `block-scalar` would join again.
+    /// Whether Prettier wraps long values (`proseWrap: always`), which `block-scalar` would join
+    /// again.
     wraps_prose: bool,
 }
 
@@ -25,14 +26,15 @@ pub struct Agreement {
     usual: Style,
     /// The other styles, each with the globs of its files.
     exceptions: BTreeMap<Style, BTreeSet<String>>,
-    /// The files that gave a setting.
+    /// The config files from which a setting was taken.
     pub sources: BTreeSet<PathBuf>,
-    /// The files of settings that were not read, each with the reason.
+    /// The config files that could not be read, each with the reason.
     pub unread: BTreeMap<PathBuf, String>,
 }
 
 impl Agreement {
-    /// For these files below `root`, or for a skill to come if there are none.
+    /// Finds the settings for these files below `root`. If there are no files, it finds the
+    /// settings that a new skill would get.
     pub fn find(root: &Path, files: Vec<&Path>) -> Self {
         let mut reader = read::Reader::default();
         let styles: Vec<(&Path, Style)> =
@@ -52,7 +54,7 @@ impl Agreement {
             };
         let mut exceptions: BTreeMap<Style, BTreeSet<String>> = BTreeMap::new();
         for (file, style) in styles.into_iter().filter(|(_, style)| *style != usual) {
-            // The highest folder with one style, so that new files in it get that style too.
+            // Use the highest folder whose files all have this style, so that new files get it too.
             let highest = file.ancestors().take_while(|folder| in_folder[folder].len() == 1).last();
             let relative = highest.and_then(|path| path.strip_prefix(root).ok());
             exceptions.entry(style).or_default().extend(relative.map(glob_of));
@@ -60,7 +62,7 @@ impl Agreement {
         Self { usual, exceptions, sources: reader.sources, unread: reader.unread }
     }
 
-    /// The last lines of a `skillfmt.toml`, or nothing if the defaults agree.
+    /// The lines to append to `skillfmt.toml`. Empty if skillfmt's defaults already agree.
     pub fn to_toml(&self) -> String {
         let mut text = String::new();
         if self.usual != DEFAULT {
@@ -75,7 +77,7 @@ impl Agreement {
         text
     }
 
-    /// What [`Self::to_toml`] does, as phrases that follow "it".
+    /// Describes the result of [`Self::to_toml`], in phrases that continue a sentence after "it".
     pub fn changed_settings(&self) -> Vec<String> {
         let mut phrases = Vec::new();
         if self.usual.indent_width != DEFAULT.indent_width {

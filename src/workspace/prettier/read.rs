@@ -1,4 +1,5 @@
-//! Reads `.editorconfig` and Prettier's settings as Prettier 3 does, but runs no code.
+//! Reads `.editorconfig` and Prettier's settings as Prettier 3 does, but never runs a config
+//! script.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -12,14 +13,14 @@ use crate::workspace::config::INDENT_WIDTHS;
 use crate::workspace::decode::decode;
 use crate::workspace::paths;
 
-/// Files that have the settings under the key `prettier`, if at all.
+/// Files that may have Prettier's settings under the key `prettier`.
 const PACKAGES: [&str; 2] = ["package.json", "package.yaml"];
 const DATA: [&str; 4] = [".prettierrc", ".prettierrc.json", ".prettierrc.yml", ".prettierrc.yaml"];
 const OTHER_DATA: [&str; 2] = [".prettierrc.json5", ".prettierrc.toml"];
 const CODE_STEMS: [&str; 2] = [".prettierrc", "prettier.config"];
 const CODE_ENDINGS: [&str; 6] = ["js", "ts", "mjs", "mts", "cjs", "cts"];
 
-/// The settings in a file, or why they were not read.
+/// The settings in a file, or the reason why they could not be read.
 type Settings = Result<Value, String>;
 
 #[derive(Default)]
@@ -30,7 +31,7 @@ pub struct Reader {
 }
 
 impl Reader {
-    /// Prettier's own settings go before those of `.editorconfig`.
+    /// The style for `file`. Prettier's own settings take priority over `.editorconfig`.
     pub fn style_of(&mut self, file: &Path) -> Style {
         let style = Style { indent_width: self.editorconfig_width(file), ..DEFAULT };
         let nearest = folders_above(file).find_map(|folder| {
@@ -42,7 +43,8 @@ impl Reader {
         self.record(source, own, style)
     }
 
-    /// Notes whether `source` changed anything or could not be read, and gives what is now in force.
+    /// Records whether `source` changed the value or could not be read, and returns the value to
+    /// use.
     fn record<T: PartialEq>(&mut self, source: PathBuf, new: Result<T, String>, old: T) -> T {
         match new {
             Ok(new) if new != old => {
@@ -82,7 +84,8 @@ impl Reader {
     }
 }
 
-/// Settings above the repository are one person's, so they have no place in its `skillfmt.toml`.
+/// The folders above `file`, up to the repository's root. Settings above that are personal, so they
+/// must not be copied to the project's `skillfmt.toml`.
 fn folders_above(file: &Path) -> impl Iterator<Item = &Path> {
     paths::up_to_repository(file).skip(1)
 }
@@ -103,7 +106,7 @@ fn add_properties(text: &str, file: &Path, properties: &mut Properties) -> Resul
     parser.apply_to(properties, file).map_err(|_| invalid())
 }
 
-/// Prettier takes `tab_width` first, unless `indent_style` is `space`.
+/// The indentation width. Prettier prefers `tab_width`, unless `indent_style` is `space`.
 fn width_in(properties: &Properties) -> Result<usize, String> {
     let get = |key| properties.get_raw_for_key(key).into_str();
     let mut keys = ["tab_width", "indent_size"];
@@ -120,7 +123,7 @@ fn width_from(text: &str) -> Result<usize, String> {
     width.ok_or_else(|| format!("its indentation is not a number from {least} to {most}"))
 }
 
-/// The first file of Prettier's settings in this folder.
+/// The first Prettier config file in this folder, with its settings.
 fn settings_in(folder: &Path) -> Option<(PathBuf, Settings)> {
     let existing = |name: &str| Some(folder.join(name)).filter(|file| file.is_file());
     for file in PACKAGES.into_iter().filter_map(existing) {
@@ -140,7 +143,8 @@ fn settings_in(folder: &Path) -> Option<(PathBuf, Settings)> {
     Some((file, Err("it is code, and skillfmt runs none".to_owned())))
 }
 
-/// JSON is YAML too, once it is free of the tabs that may indent it.
+/// Parses a JSON or YAML file. JSON is first rewritten without whitespace, because the YAML parser
+/// rejects tabs as indentation.
 fn parse(file: &Path) -> Settings {
     let text = text_of(file)?;
     let json = serde_json::from_str::<serde_json::Value>(&text).map(|json| json.to_string());
@@ -176,7 +180,7 @@ fn items(one_or_list: Option<&Value>) -> &[Value] {
     }
 }
 
-/// A pattern without a slash is tried on the file's name alone.
+/// Whether one of `patterns` matches `file`. A pattern without a slash matches the file name only.
 fn matches(patterns: Option<&Value>, file: &Path) -> Result<bool, String> {
     for pattern in items(patterns).iter().filter_map(Value::scalar) {
         let is_extended = pattern.starts_with('!') || pattern.contains('(');
