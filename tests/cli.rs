@@ -184,13 +184,13 @@ fn a_configuration_error_points_at_its_line() {
     for (config, line, words) in [
         ("\nwrap-widht = 80".to_owned(), 2, "unknown key `wrap-widht`; did you mean `wrap-width`?"),
         ("disable = [\n'layot']".to_owned(), 2, "did you mean `layout`?"),
-        ("exclude = ['[']".to_owned(), 1, "bad pattern"),
+        ("exclude = ['[']".to_owned(), 1, "invalid glob pattern"),
         (
             "[[rule]]\nid = 'x'\naction = { kind = 'rename', form = 'a' }".to_owned(),
             3,
             "unknown key `form` in `rule.action`",
         ),
-        (rename("layout", "a", "b"), 1, "is taken"),
+        (rename("layout", "a", "b"), 1, "is already used"),
         (rename("x", "a", "b") + &rename("y", "b", "a"), 1, "reorder or disable"),
     ] {
         let sandbox = Sandbox::with(&[("demo/SKILL.md", MESSY), ("skillfmt.toml", &config)]);

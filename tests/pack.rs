@@ -64,7 +64,7 @@ fn secrets_and_caches_stay_out() {
         "SKILL.md.skillfmt-recovery",
         ".environment",
     ]);
-    sandbox.run("--pack out demo").exits(0).prints("(may hold secrets): .env, a/.ENV.local");
+    sandbox.run("--pack out demo").exits(0).prints("(may contain secrets): .env, a/.ENV.local");
     assert_eq!(names(&sandbox, "out/demo.zip"), ["SKILL.md", ".environment", "a/evals/kept"]);
 }
 
@@ -135,7 +135,7 @@ fn a_pattern_that_git_matches_differently_gets_a_warning() {
     sandbox.shell("git init -q && git config core.ignoreCase true").exits(0);
     for pattern in ["s**/x", "[c-a]", "[B]", "[!B]", "\\B"] {
         sandbox.write(".gitignore", pattern);
-        sandbox.run("--pack out").exits(0).says(".gitignore: git may match other files");
+        sandbox.run("--pack out").exits(0).says(".gitignore: git and skillfmt may disagree");
     }
 }
 
@@ -370,7 +370,7 @@ fn links_that_multiply_are_refused() {
             std::os::unix::fs::symlink(format!("../{}", level + 1), link).unwrap();
         }
     }
-    sandbox.run("--pack out demo/SKILL.md").exits(1).says("behind links");
+    sandbox.run("--pack out demo/SKILL.md").exits(1).says("reached through links");
 }
 
 #[cfg(target_os = "linux")]

@@ -67,6 +67,18 @@ fn a_mistake_is_told_in_plain_words() {
             "`flow-maps` must be `keep` or `block`, not `{ a = 1 }`",
         ),
         ("indent-width = 0".to_owned(), "`indent-width` must be from 1 to 16"),
+        (
+            "indent-width = '4'".to_owned(),
+            "`indent-width` must be a whole number from 1 to 16, not `'4'`",
+        ),
+        (
+            "[[override]]\nfiles = 'a'\nindent-width = -1".to_owned(),
+            "`override.indent-width` must be a whole number from 1 to 16, not `-1`",
+        ),
+        (
+            "max-description = '80'".to_owned(),
+            "`max-description` must be a whole number from 20 to 1024, not `'80'`",
+        ),
         ("exclude = 'a'".to_owned(), "`exclude` must be a list in square brackets, not `'a'`"),
         ("exclude = ['a', 1]".to_owned(), "an item of `exclude` must be text in quotes, not `1`"),
         ("flow-maps = true".to_owned(), "`flow-maps` must be `keep` or `block`, not `true`"),
@@ -77,7 +89,7 @@ fn a_mistake_is_told_in_plain_words() {
         ),
         (
             "target = spec".to_owned(),
-            "the line of `target` is not valid TOML: its value is missing, or is text without quotes",
+            "the line that sets `target` is not valid TOML: its value is missing, or is text without quotes",
         ),
         (RULE.to_owned(), "`rule` needs the key `action`"),
         (

@@ -78,7 +78,7 @@ impl Regex {
     pub fn error(&self) -> Option<String> {
         let error = self.compiled().as_ref().err()?.to_string();
         Some(format!(
-            "bad regular expression: {}",
+            "invalid regular expression: {}",
             error.lines().last().unwrap_or_default().trim_start_matches("error: ")
         ))
     }

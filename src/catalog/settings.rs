@@ -6,7 +6,7 @@ use super::{OWN_GROUP, Rule, RuleId};
 
 /// The settings of a built-in check.
 pub fn settings<T: DeserializeOwned>(id: &RuleId) -> T {
-    shipped(super::check(id).expect("the tests read the settings of every rule"))
+    built_in(super::check(id).expect("the tests read the settings of every rule"))
 }
 
 /// The settings of a built-in pass. A user's rule can also run such a pass, and gets the defaults
@@ -14,11 +14,11 @@ pub fn settings<T: DeserializeOwned>(id: &RuleId) -> T {
 pub fn pass_settings<T: DeserializeOwned + Default>(rule: &Rule) -> T {
     match rule.group {
         OWN_GROUP => T::deserialize(&rule.settings).unwrap_or_default(),
-        _ => shipped(rule),
+        _ => built_in(rule),
     }
 }
 
-fn shipped<T: DeserializeOwned>(rule: &Rule) -> T {
+fn built_in<T: DeserializeOwned>(rule: &Rule) -> T {
     #[cfg(test)]
     tests::assert_each_key_is_read::<T>(rule);
     T::deserialize(&rule.settings).expect("the tests read the settings of every rule")
@@ -48,9 +48,9 @@ pub mod tests {
             panic!("the settings of {}: {error}", rule.id);
         }
         for key in keys(&rule.settings, "") {
-            let mut spoiled = rule.settings.clone();
-            *spoiled.pointer_mut(&key).unwrap() = json!([[[[null]]]]);
-            assert!(T::deserialize(&spoiled).is_err(), "{} does not read {key}", rule.id);
+            let mut broken = rule.settings.clone();
+            *broken.pointer_mut(&key).unwrap() = json!([[[[null]]]]);
+            assert!(T::deserialize(&broken).is_err(), "{} does not read {key}", rule.id);
         }
         READ.lock().unwrap().push(rule.id.clone());
     }

@@ -197,7 +197,8 @@ fn side_effects(result: &Formatted, is_other: impl Fn(&&Change) -> bool) -> Stri
     let others: Vec<String> = others.map(|made| made.message.clone()).collect();
     let mut sentences = Vec::new();
     if !others.is_empty() {
-        sentences.push(format!("It also has to fix this: {}.", first_few(&others)));
+        sentences
+            .push(format!("It also makes these fixes, which need review: {}.", first_few(&others)));
     }
     sentences.extend(result.permission_changes().map(|change| change.message.clone()));
     if sentences.is_empty() { String::new() } else { format!(". {}", sentences.join(" ")) }

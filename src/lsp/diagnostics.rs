@@ -120,7 +120,7 @@ pub fn of_settings<'a>(
             severity: Some(DiagnosticSeverity::Error),
             source: Some("skillfmt".to_owned()),
             message: format!(
-                "{}\nNo skill is checked or formatted until this is corrected.",
+                "{}\nskillfmt cannot check or format files with these settings until you fix this.",
                 error.message
             )
             .into(),

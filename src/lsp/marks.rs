@@ -23,11 +23,11 @@ pub struct Marks {
     stale: BTreeSet<String>,
     /// The URIs of the files whose diagnostics may be outdated. These are checked again, but
     /// published only if the result differs.
-    doubtful: BTreeSet<String>,
+    maybe_stale: BTreeSet<String>,
     neighbours: Kept,
     /// Whether a file was checked against a cached index of the other skills, which may be
     /// outdated.
-    is_index_old: bool,
+    is_index_outdated: bool,
     /// The diagnostic that was last published for each `skillfmt.toml`.
     of_settings: BTreeMap<String, Diagnostic>,
 }
@@ -39,7 +39,7 @@ impl Marks {
 
     pub fn forget(&mut self, uri: &str) {
         self.stale.remove(uri);
-        self.doubtful.remove(uri);
+        self.maybe_stale.remove(uri);
     }
 
     /// Marks all open files as outdated, since a change to the settings, another skill or a linked
@@ -51,23 +51,23 @@ impl Marks {
 
     /// Updates the diagnostics of one outdated file. Returns false if no file was outdated.
     pub fn update_next(&mut self, files: &mut Files) -> io::Result<bool> {
-        let Some(uri) = self.stale.first().or(self.doubtful.first()).cloned() else {
+        let Some(uri) = self.stale.first().or(self.maybe_stale.first()).cloned() else {
             return Ok(false);
         };
         self.update(&uri, files).map(|()| true)
     }
 
     pub fn update(&mut self, uri: &str, files: &mut Files) -> io::Result<()> {
-        let (is_stale, is_doubtful) = (self.stale.remove(uri), self.doubtful.remove(uri));
-        if !is_stale && !is_doubtful {
+        let (is_stale, may_be_stale) = (self.stale.remove(uri), self.maybe_stale.remove(uri));
+        if !is_stale && !may_be_stale {
             return Ok(());
         }
         let Some(file) = files.get_mut(uri) else { return publish(uri, None, Vec::new()) };
         let is_known = file.kind().is_some();
-        self.is_index_old |= is_stale && is_known && !self.neighbours.is_empty();
+        self.is_index_outdated |= is_stale && is_known && !self.neighbours.is_empty();
         let checked =
             if is_known { diagnostics::of(file, &self.neighbours) } else { Ok(Vec::new()) };
-        file.obstacle = checked.as_ref().err().cloned();
+        file.last_error = checked.as_ref().err().cloned();
         let findings = checked.unwrap_or_else(|error| vec![diagnostics::not_checked(&error)]);
         if findings == file.findings && !(is_stale && is_known) {
             return Ok(());
@@ -79,12 +79,16 @@ impl Marks {
 
     /// Does the work that can wait until the user stops typing: it drops an outdated index of the
     /// other skills, and publishes the errors in `skillfmt.toml` files.
-    pub fn catch_up(&mut self, files: &Files, encoding: &PositionEncodingKind) -> io::Result<()> {
-        if std::mem::take(&mut self.is_index_old) {
+    pub fn update_when_idle(
+        &mut self,
+        files: &Files,
+        encoding: &PositionEncodingKind,
+    ) -> io::Result<()> {
+        if std::mem::take(&mut self.is_index_outdated) {
             self.neighbours = Kept::default();
-            self.doubtful.extend(files.keys().cloned());
+            self.maybe_stale.extend(files.keys().cloned());
         }
-        let errors = files.values().filter_map(|file| file.obstacle.as_ref());
+        let errors = files.values().filter_map(|file| file.last_error.as_ref());
         let current = diagnostics::of_settings(errors, encoding);
         let uris: BTreeSet<&String> = current.keys().chain(self.of_settings.keys()).collect();
         for uri in uris.into_iter().filter(|&uri| current.get(uri) != self.of_settings.get(uri)) {

@@ -21,7 +21,7 @@ use serde_json::Value;
 
 use marks::{Files, Marks};
 use open_file::OpenFile;
-use transport::{Garbled, send};
+use transport::{UnreadableMessage, send};
 use watching::Watching;
 
 /// After this time without a message, we assume that the user has stopped typing.
@@ -70,9 +70,9 @@ pub fn serve() -> io::Result<bool> {
                 server.notice(note)?
             }
             Some(Ok(Message::Response(_))) => {}
-            Some(Err(garbled)) => {
-                server.doubt(&garbled);
-                transport::send_parse_error(&garbled.cause)?;
+            Some(Err(unreadable)) => {
+                server.mark_out_of_sync(&unreadable);
+                transport::send_parse_error(&unreadable.cause)?;
             }
             Some(Ok(Message::Notification(_))) | None => return Ok(server.phase == Phase::ShutDown),
         }
@@ -90,7 +90,7 @@ fn reply(result: impl Serialize) -> Reply {
 
 /// Shows the notice, if there is one, and returns the edits. A send error is ignored here, because
 /// sending the reply will fail in the same way.
-fn announced(formatting: actions::Formatting) -> Vec<lsp::TextEdit> {
+fn show_notice(formatting: actions::Formatting) -> Vec<lsp::TextEdit> {
     if let Some(message) = formatting.notice {
         let params = lsp::ShowMessageParams::new(lsp::MessageType::Info, message);
         let _ = send(Notification::new("window/showMessage".to_owned(), params));
@@ -118,21 +118,21 @@ impl Server {
                 other => return Ok(other.ok()),
             }
             let encoding = self.encoding();
-            self.marks.catch_up(&self.files, &encoding)?;
+            self.marks.update_when_idle(&self.files, &encoding)?;
         }
     }
 
     /// Handles an unreadable message. It may have been an edit, so the files that it could have
     /// changed are marked as out of sync with the editor.
-    fn doubt(&mut self, garbled: &Garbled) {
-        let text = garbled.text.as_deref();
+    fn mark_out_of_sync(&mut self, unreadable: &UnreadableMessage) {
+        let text = unreadable.text.as_deref();
         if text.is_some_and(|text| !text.contains("/didC") && !text.contains("contentChanges")) {
             return;
         }
         let is_named = |uri: &String| text.is_some_and(|text| text.contains(uri));
         let names_one = self.files.keys().any(is_named);
         for (uri, file) in self.files.iter_mut().filter(|(uri, _)| !names_one || is_named(uri)) {
-            file.is_behind = true;
+            file.is_out_of_sync = true;
             self.marks.outdate(uri.clone());
         }
     }
@@ -150,7 +150,7 @@ impl Server {
                 self.phase = Phase::ShutDown;
                 Ok(Value::Null)
             }
-            (Phase::Running, _) => self.about_file(&method, &params),
+            (Phase::Running, _) => self.answer_file_request(&method, &params),
         };
         match reply {
             Ok(result) => Response::new_ok(id, result),
@@ -177,10 +177,10 @@ impl Server {
     }
 
     /// Answers a request about one file. The result is `null` if the file is of no known kind.
-    fn about_file(&self, method: &str, params: &Value) -> Reply {
+    fn answer_file_request(&self, method: &str, params: &Value) -> Reply {
         let handler: fn(&Self, &OpenFile, &Value) -> Reply = match method {
             "textDocument/formatting" => |_, file, _| match actions::formatting(file) {
-                Ok(formatting) => reply(announced(formatting)),
+                Ok(formatting) => reply(show_notice(formatting)),
                 Err(error) => Err((ErrorCode::RequestFailed, error.to_string())),
             },
             WILL_SAVE => |_, file, params| {
@@ -188,7 +188,7 @@ impl Server {
                 let saving = actions::saving(file, &cursors, params["alwaysStyle"] == true);
                 // Reply with no edits on an error. A diagnostic already shows the error, and
                 // editors disable a save handler that keeps failing.
-                reply(saving.map(announced).unwrap_or_default())
+                reply(saving.map(show_notice).unwrap_or_default())
             },
             "textDocument/codeAction" => |_, file, params| {
                 let only = param(&params["context"]["only"])?;
@@ -248,10 +248,10 @@ impl Server {
                 let file = self.files.get_mut(&uri)?;
                 match param(&params["contentChanges"]) {
                     Ok(changes) => file.change(changes, version),
-                    Err(_) => file.is_behind = true,
+                    Err(_) => file.is_out_of_sync = true,
                 }
             }
-            "textDocument/didSave" => self.files.get_mut(&uri)?.catch_up(),
+            "textDocument/didSave" => self.files.get_mut(&uri)?.resync_from_disk(),
             "textDocument/didClose" => {
                 // A file of no known kind has no diagnostics to clear.
                 let file = self.files.remove(&uri)?;

@@ -23,12 +23,12 @@ pub struct OpenFile {
     /// The findings that were last published.
     pub findings: Vec<Finding>,
     /// The error that prevented the last check, if any.
-    pub obstacle: Option<ConfigError>,
+    pub last_error: Option<ConfigError>,
     /// The offset at which the last edit ended. The protocol does not report the cursor, so this is
     /// our best guess of it.
     pub last_typed: Option<usize>,
     /// Whether an edit could not be read, so that `text` differs from the text in the editor.
-    pub is_behind: bool,
+    pub is_out_of_sync: bool,
     lines: LineIndex,
 }
 
@@ -50,9 +50,9 @@ impl OpenFile {
             text,
             version: None,
             findings: Vec::new(),
-            obstacle: None,
+            last_error: None,
             last_typed: None,
-            is_behind: false,
+            is_out_of_sync: false,
             lines,
         })
     }
@@ -68,7 +68,7 @@ impl OpenFile {
 
     pub fn change(&mut self, changes: Vec<TextChange>, version: Option<i32>) {
         for TextChange { range, text } in changes {
-            self.is_behind &= range.is_some();
+            self.is_out_of_sync &= range.is_some();
             let (start, end) = match range {
                 Some(range) => (self.offset(range.start), self.offset(range.end)),
                 None => (0, self.text.len()),
@@ -81,8 +81,8 @@ impl OpenFile {
     }
 
     /// Reloads the text if it is out of sync. After a save, the file on disk has the editor's text.
-    pub fn catch_up(&mut self) {
-        if self.is_behind
+    pub fn resync_from_disk(&mut self) {
+        if self.is_out_of_sync
             && let Ok(text) = RealDisk.read(&self.path)
         {
             let text = text.trim_start_matches('\u{feff}').to_owned();
@@ -93,15 +93,16 @@ impl OpenFile {
     /// This file with its settings. They are not cached, so an edit to `skillfmt.toml` takes effect
     /// at once.
     pub fn with_settings(&self) -> Result<FoundFile, ConfigError> {
-        if self.is_behind {
+        if self.is_out_of_sync {
             return Err(ConfigError::new(
-                "a change to it could not be read. Save it, or open it again",
+                "an edit from the editor could not be read. Save the file, or open it again",
             ));
         }
         if self.text.len() > limits::FILE_BYTES {
             return Err(ConfigError::new(paths::too_large().to_string()));
         }
-        find(&self.path)?.ok_or_else(|| ConfigError::new("it is no longer of a known kind"))
+        find(&self.path)?
+            .ok_or_else(|| ConfigError::new("it is no longer a kind of file that skillfmt handles"))
     }
 
     pub fn range(&self, span: Span) -> Range {

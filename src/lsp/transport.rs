@@ -12,16 +12,16 @@ use crate::rules::wording::shortened;
 use crate::syntax::limits;
 
 /// The size limit of a message. It allows the largest file, even with every character escaped.
-const LONGEST: u64 = 8 * limits::FILE_BYTES as u64;
+const MAX_MESSAGE_BYTES: u64 = 8 * limits::FILE_BYTES as u64;
 
 /// A message that could not be read.
-pub struct Garbled {
+pub struct UnreadableMessage {
     pub cause: String,
     /// The body of the message. `None` if the body was not read.
     pub text: Option<String>,
 }
 
-pub fn read_in_background() -> mpsc::Receiver<Result<Message, Garbled>> {
+pub fn read_in_background() -> mpsc::Receiver<Result<Message, UnreadableMessage>> {
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || {
         let mut stdin = io::stdin().lock();
@@ -31,15 +31,16 @@ pub fn read_in_background() -> mpsc::Receiver<Result<Message, Garbled>> {
 }
 
 /// Reads one message. Returns `None` at the end of the input.
-fn read(input: &mut impl BufRead) -> Option<Result<Message, Garbled>> {
+fn read(input: &mut impl BufRead) -> Option<Result<Message, UnreadableMessage>> {
     let typed = content_length(input)?;
-    let Some(length) = typed.parse().ok().filter(|length| *length <= LONGEST) else {
-        let cause = format!("a Content-Length of {typed} is refused; the most is {LONGEST}");
-        return Some(Err(Garbled { cause, text: None }));
+    let Some(length) = typed.parse().ok().filter(|length| *length <= MAX_MESSAGE_BYTES) else {
+        let cause =
+            format!("Content-Length must be a number up to {MAX_MESSAGE_BYTES}, not {typed}");
+        return Some(Err(UnreadableMessage { cause, text: None }));
     };
     let mut body = Vec::new();
     input.take(length).read_to_end(&mut body).ok().filter(|&read| read as u64 == length)?;
-    Some(serde_json::from_slice(&body).map_err(|error| Garbled {
+    Some(serde_json::from_slice(&body).map_err(|error| UnreadableMessage {
         cause: format!("malformed message: {error}"),
         text: Some(String::from_utf8_lossy(&body).into_owned()),
     }))
@@ -51,7 +52,7 @@ fn content_length(input: &mut impl BufRead) -> Option<String> {
     let mut length = None;
     loop {
         let mut line = Vec::new();
-        input.take(LONGEST).read_until(b'\n', &mut line).ok().filter(|&read| read > 0)?;
+        input.take(MAX_MESSAGE_BYTES).read_until(b'\n', &mut line).ok().filter(|&read| read > 0)?;
         let line = String::from_utf8_lossy(&line).to_ascii_lowercase();
         match line.rsplit_once("content-length:") {
             Some((_, value)) => length = Some(value.trim().to_owned()),

@@ -15,7 +15,7 @@ const CREATED_OR_DELETED: u8 = 1 | 4;
 #[derive(Default)]
 pub struct Watching {
     is_supported: bool,
-    reaches_any_folder: bool,
+    supports_relative_patterns: bool,
     /// The folders for which a watcher of `skillfmt.toml` is already registered.
     folders: BTreeSet<PathBuf>,
 }
@@ -24,8 +24,8 @@ impl Watching {
     pub fn new(client: &Value) -> Self {
         let offered = &client["workspace"]["didChangeWatchedFiles"];
         let is_supported = offered["dynamicRegistration"] == true;
-        let reaches_any_folder = is_supported && offered["relativePatternSupport"] == true;
-        Self { is_supported, reaches_any_folder, folders: BTreeSet::new() }
+        let supports_relative_patterns = is_supported && offered["relativePatternSupport"] == true;
+        Self { is_supported, supports_relative_patterns, folders: BTreeSet::new() }
     }
 
     /// The request to watch the workspace. It covers the creation and deletion of every file,
@@ -42,7 +42,9 @@ impl Watching {
     /// above the folder that is open in the editor.
     pub fn settings_of(&mut self, file: &Path) -> Option<Request> {
         let mut watchers = Vec::new();
-        for folder in paths::up_to_repository(file.parent().filter(|_| self.reaches_any_folder)?) {
+        for folder in
+            paths::up_to_repository(file.parent().filter(|_| self.supports_relative_patterns)?)
+        {
             if let Ok(uri) = Url::from_file_path(folder)
                 && self.folders.insert(folder.to_owned())
             {

@@ -109,7 +109,7 @@ fn denied_tools(draft: &Draft, tools: &Tools, field: usize) -> Result<Vec<String
     Ok(denied)
 }
 
-/// The value for the host's tools field, or `None` if nothing is restricted. `allowed` is `None` if
+/// The value for the host's tools field, or `None` if nothing is restricted. `given` is `None` if
 /// all tools are allowed.
 fn restriction(tools: &Tools, given: Option<Vec<String>>, taken: Vec<String>) -> Option<Value> {
     let covers = |wide: &str, name: &str| {

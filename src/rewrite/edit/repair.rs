@@ -12,9 +12,9 @@ pub fn splices(doc: &Draft, op: &RepairOp) -> Option<Vec<Splice>> {
             let item = doc.root.item(path)?;
             let Marker::Key { colon, .. } = item.marker else { return None };
             let rest = &doc.text[colon.end..];
-            let needs_blank =
+            let needs_space =
                 item.gap.is_empty() && !rest.is_empty() && !rest.starts_with(char::is_whitespace);
-            vec![Splice::replace(colon, if needs_blank { ": " } else { ":" })]
+            vec![Splice::replace(colon, if needs_space { ": " } else { ":" })]
         }
         RepairOp::Indent(path, _) => indent(doc, doc.root.item(path)?)?,
         RepairOp::Unescape(span) => {
@@ -100,9 +100,9 @@ fn indent(doc: &Draft, item: &Item) -> Option<Vec<Splice>> {
     // smallest one, so that the lines keep their relative indentation.
     let margin = if is_block_scalar { columns.next() } else { columns.min() }?;
     // A header such as `|2` sets the indentation, so extra spaces would become part of the text.
-    let is_stated =
+    let has_indent_indicator =
         is_block_scalar && doc.slice(leaf.node.span).contains(|c: char| c.is_ascii_digit());
-    let step = match (is_stated, is_block_scalar) {
+    let step = match (has_indent_indicator, is_block_scalar) {
         (true, _) => Draft::DEFAULT_INDENT_WIDTH,
         (false, true) => doc.indent_width,
         (false, false) => doc.step_below(item),

@@ -31,7 +31,10 @@ pub fn check(before: &Draft, replaced: &[usize], after: &Draft) -> Checked {
     }
     require(predicted == new.entries(), Violation::Value)?;
     if has_converted_tools || old.get(&origin.denied).is_some() {
-        require(restricts_alike(&host.tools, old, new.get(&host.tools.field)), Violation::Value)?;
+        require(
+            restricts_the_same_tools(&host.tools, old, new.get(&host.tools.field)),
+            Violation::Value,
+        )?;
     }
     require(keeps_old_lines(before, replaced, after), Violation::Comment)
 }
@@ -51,7 +54,7 @@ fn other_field(
     }
 }
 
-fn restricts_alike(tools: &Tools, old: &Value, new: Option<&Value>) -> bool {
+fn restricts_the_same_tools(tools: &Tools, old: &Value, new: Option<&Value>) -> bool {
     let origin = Origin::get();
     let named = old.get(&origin.allowed).map(mend::each_tool);
     let named = named.filter(|names| !names.iter().any(|name| name == "*"));

@@ -10,7 +10,7 @@ use crate::syntax::Span;
 
 /// Fails if `span`, which is about to become a string, contains what looks like a field that the
 /// file does not have elsewhere.
-pub fn none_inside(before: &Draft, span: Span) -> Checked {
+pub fn no_field_inside(before: &Draft, span: Span) -> Checked {
     let doc = &before.doc;
     let missing = before
         .kind
@@ -20,7 +20,7 @@ pub fn none_inside(before: &Draft, span: Span) -> Checked {
     for field in missing {
         let mut lines = doc.slice(span).lines().enumerate();
         let is_swallowed = lines.any(|(index, line)| {
-            (index > 0 && starts_with_field(line, field)) || holds_compound_key(line, field)
+            (index > 0 && starts_with_field(line, field)) || contains_permission_key(line, field)
         });
         require(!is_swallowed, Violation::Field)?;
     }
@@ -41,13 +41,13 @@ fn starts_with_field(line: &str, field: &Field) -> bool {
 
 /// Whether `line` contains a permission key such as `allowed-tools:` at any position. After a
 /// backtick, the key is only being mentioned.
-fn holds_compound_key(line: &str, field: &Field) -> bool {
+fn contains_permission_key(line: &str, field: &Field) -> bool {
     field.controls()
         && field.is_compound()
         && line.match_indices(&field.name).any(|(at, name)| {
             let (before, after) = (&line[..at], &line[at + name.len()..]);
-            let is_spoken_of = before.contains('`') || before.ends_with(['-', '_']);
-            (after.starts_with(": ") || after == ":") && !is_spoken_of
+            let is_only_mentioned = before.contains('`') || before.ends_with(['-', '_']);
+            (after.starts_with(": ") || after == ":") && !is_only_mentioned
         })
 }
 

@@ -21,7 +21,7 @@ use crate::syntax::{Document, Span, limits};
 pub enum Violation {
     #[error("the body would change")]
     Body,
-    #[error("the fences would move")]
+    #[error("the `---` lines would move")]
     Fences,
     #[error("a comment would be lost")]
     Comment,
@@ -29,9 +29,9 @@ pub enum Violation {
     Unreadable,
     #[error("a value would change")]
     Value,
-    #[error("a field would be lost in a text")]
+    #[error("a field would become part of another field's text")]
     Field,
-    #[error("a key would move to another depth")]
+    #[error("a key would move to another nesting level")]
     Depth,
     #[error("the change is not allowed here")]
     Operation,

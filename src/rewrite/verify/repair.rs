@@ -115,7 +115,7 @@ impl Walk<'_> {
     fn list(&self, source: Span, pieces: &[Span], path: &[usize]) -> Checked {
         let Some(Value::List(items)) = self.values.at(path) else { return Err(Violation::Value) };
         require(items.len() == pieces.len(), Violation::Value)?;
-        keys::none_inside(self.draft, source)?;
+        keys::no_field_inside(self.draft, source)?;
         let is_punctuation = |from, to| {
             let to = before_item_number(&self.before.text, to).max(from);
             !self.before.slice(Span::new(from, to)).contains(char::is_alphanumeric)

@@ -45,7 +45,7 @@ fn replacement(before: &Draft, op: &RepairOp, after: &Draft) -> Checked<Option<(
             let item = doc.root.item(path).ok_or(Violation::Operation)?;
             let value = Span::new(item.value_start(), item.span().end);
             if !doc.slice(value).starts_with(['[', '{']) {
-                keys::none_inside(before, value)?;
+                keys::no_field_inside(before, value)?;
             }
             Ok(None)
         }

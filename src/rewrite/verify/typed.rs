@@ -23,7 +23,7 @@ pub fn text(before: &Draft, source: Span, recovery: Recovery, value: &str) -> Ch
     let typed = |end: usize| doc.slice(Span::new(source.start, end).trim_end(&doc.text));
     let end = ends.into_iter().find(|&end| literal::is_typed_text(typed(end), recovery, value));
     let end = end.ok_or(Violation::Value)?;
-    keys::none_inside(before, Span::new(source.start, end))?;
+    keys::no_field_inside(before, Span::new(source.start, end))?;
     Ok(Span::new(end, source.end))
 }
 

@@ -12,7 +12,7 @@ pub fn convert(draft: &Draft, found: &mut Vec<Diagnostic>) {
         Ok(conversion) => change(draft, host, &conversion),
         Err(field) => draft.root.items.get(field).map(|item| {
             let message = format!(
-                "the agent is not converted, because {} may restrict it in a way that skillfmt cannot write for {}",
+                "the agent is not converted, because {} may restrict the agent and skillfmt cannot convert that restriction for {}",
                 excerpt(draft.key(item)),
                 host.name
             );
@@ -48,16 +48,17 @@ fn losses(host: &Host, conversion: &Conversion, keys: &[&str]) -> String {
         }
     }
     if !dropped.is_empty() {
-        sentences += &format!(" Nothing takes the place of {}.", listed(&dropped));
+        sentences += &format!(" There is no equivalent for {}.", listed(&dropped));
     }
     if !conversion.lost_tools.is_empty() {
         let lost = listed(&conversion.lost_tools);
-        sentences += &format!(" The agent loses the tools that have no counterpart: {lost}.");
+        sentences += &format!(" The agent loses these tools, which have no equivalent: {lost}.");
     }
     if conversion.lists_the_rest {
         let name = &host.name;
-        sentences +=
-            &format!(" {name} cannot deny a tool, so the agent gets only those now listed.");
+        sentences += &format!(
+            " {name} cannot deny a tool, so the agent now has a list of the allowed tools instead."
+        );
     }
     sentences
 }

@@ -19,7 +19,7 @@ struct Settings {
 }
 
 /// Whether some program uses this key, or would use it if it were spelled correctly.
-fn is_live(draft: &Draft, settings: &Settings, key: &str) -> bool {
+fn is_used(draft: &Draft, settings: &Settings, key: &str) -> bool {
     let known = draft.kind.respelled(key).filter(|field| field.is_compound() || field.name == key);
     known.is_some_and(|field| draft.kind.find(&field.name).is_some())
         || settings.live.iter().any(|live| live == key)
@@ -27,20 +27,20 @@ fn is_live(draft: &Draft, settings: &Settings, key: &str) -> bool {
 }
 
 /// Each field that no loader uses: its index, its key, and the reason if it cannot be moved.
-fn inert<'a>(draft: &'a Draft, rule: &Rule) -> Vec<(usize, &'a str, Option<String>)> {
+fn unused_fields<'a>(draft: &'a Draft, rule: &Rule) -> Vec<(usize, &'a str, Option<String>)> {
     // Use the parsed keys and not the source text, so that escapes in a quoted key are resolved.
     let entries = draft.values().map_or(&[][..], Value::entries);
     let keys =
         entries.iter().enumerate().filter_map(|(index, (key, _))| Some((index, key.scalar()?)));
     let (settings, destination) =
         (catalog::pass_settings(rule), nest::Destination::of(draft, INTO));
-    let inert = keys.filter(|(_, key)| !is_live(draft, &settings, key));
-    inert.map(|(index, key)| (index, key, destination.obstacle(key))).collect()
+    let unused_fields = keys.filter(|(_, key)| !is_used(draft, &settings, key));
+    unused_fields.map(|(index, key)| (index, key, destination.obstacle(key))).collect()
 }
 
 /// Whether `value` converts to a string without loss: a number, a date, a boolean, or a list of
 /// simple items that contain no commas.
-fn has_plain_text(value: &Value) -> bool {
+fn converts_to_text(value: &Value) -> bool {
     let is_simple = |item: &Value| {
         !item.is_blank() && item.scalar().is_some_and(|text| !text.contains([',', '\n']))
     };
@@ -52,9 +52,9 @@ fn has_plain_text(value: &Value) -> bool {
 }
 
 pub fn as_text(draft: &Draft, rule: &Rule, found: &mut Vec<Diagnostic>) {
-    for (index, key, obstacle) in inert(draft, rule) {
-        if obstacle.is_none() && draft.value_at(&[index]).is_some_and(has_plain_text) {
-            let message = format!("{} is not text, as the values of `metadata` are", excerpt(key));
+    for (index, key, obstacle) in unused_fields(draft, rule) {
+        if obstacle.is_none() && draft.value_at(&[index]).is_some_and(converts_to_text) {
+            let message = format!("{} must be a string to go under `metadata`", excerpt(key));
             let span = draft.root.items[index].label();
             found.push(Diagnostic::new(span, message).fix(ValueOp::AsText(vec![index])));
         }
@@ -63,7 +63,7 @@ pub fn as_text(draft: &Draft, rule: &Rule, found: &mut Vec<Diagnostic>) {
 
 pub fn nest(draft: &Draft, rule: &Rule, found: &mut Vec<Diagnostic>) {
     let mut fields = Vec::new();
-    for (index, key, obstacle) in inert(draft, rule) {
+    for (index, key, obstacle) in unused_fields(draft, rule) {
         let Some(reason) = obstacle else {
             fields.push((index, key.to_owned()));
             continue;
@@ -74,7 +74,8 @@ pub fn nest(draft: &Draft, rule: &Rule, found: &mut Vec<Diagnostic>) {
     }
     if let Some((first, _)) = fields.first() {
         let keys: Vec<&String> = fields.iter().map(|(_, key)| key).collect();
-        let message = format!("the specification does not allow {}", listed(&keys));
+        let message =
+            format!("the specification does not allow {} at the top level", listed(&keys));
         let fault = Diagnostic::new(draft.root.items[*first].label(), message).about(keys);
         found.push(fault.fix(ValueOp::Move { fields, into: INTO.to_owned() }));
     }

@@ -50,7 +50,7 @@ pub fn file_name(file: &Context, found: &mut Vec<Diagnostic>) {
             let message =
                 format!("the file is not renamed: {} links to it", file.disk.shown(&link));
             Diagnostic::new(Span::at(0), message)
-                .help("Rename it yourself, and make the link anew.")
+                .help("Rename the file to `SKILL.md` yourself, and update the link.")
         }
         None => {
             let message = format!("the file is called `{}`, not `SKILL.md`", name.display());

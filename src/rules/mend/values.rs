@@ -20,7 +20,7 @@ pub fn tools(draft: &Draft, found: &mut Vec<Diagnostic>) {
     }
     let fault = |message| Diagnostic::new(item.label(), message).fix(ValueOp::JoinTools(index));
     if value.is_collection() {
-        found.push(fault("`allowed-tools` is a list, not one text"));
+        found.push(fault("`allowed-tools` is a list, but some loaders need a string"));
     } else if value.text().is_some_and(portability::has_separating_comma) {
         found.push(fault("`allowed-tools` has commas between its tools").of(RuleId::CommaInTools));
     }
@@ -30,7 +30,7 @@ pub fn as_text(draft: &Draft, rule: &Rule, found: &mut Vec<Diagnostic>) {
     let Action::AsText { field } = &rule.action else { return };
     if let Some((index, item, value)) = plain_field(draft, field)
         && value.is_collection()
-        && !holds_nothing(value)
+        && !is_empty_collection(value)
         && mend::as_text(value).is_some()
     {
         let message = format!("`{field}` is a list or a map, not text");
@@ -40,7 +40,7 @@ pub fn as_text(draft: &Draft, rule: &Rule, found: &mut Vec<Diagnostic>) {
 
 pub fn triggers(draft: &Draft, found: &mut Vec<Diagnostic>) {
     let Some((index, item, value)) = plain_field(draft, "triggers") else { return };
-    let fault = Diagnostic::new(item.label(), "`triggers` is not a list of texts");
+    let fault = Diagnostic::new(item.label(), "`triggers` is not a list of strings");
     match value {
         // Do not split quoted phrases, because the quotes would become part of the keywords.
         Value::Text(text) if mend::phrases(text).any(keywords::is_quoted) => {}
@@ -75,7 +75,7 @@ pub fn booleans(draft: &Draft, found: &mut Vec<Diagnostic>) {
 pub fn quotes(draft: &Draft, found: &mut Vec<Diagnostic>) {
     for (path, typed) in portability::unbuildable(draft) {
         let Some(item) = draft.root.item(&path) else { continue };
-        let message = format!("PyYAML raises on the value `{typed}`");
+        let message = format!("PyYAML fails on the unquoted value `{typed}`");
         found.push(Diagnostic::new(item.label(), message).fix(ValueOp::AsText(path)));
     }
     for path in portability::dates_in_metadata(draft) {
@@ -86,10 +86,10 @@ pub fn quotes(draft: &Draft, found: &mut Vec<Diagnostic>) {
 }
 
 /// Whether `value` is `[]` or `{}`, or contains only such empty collections.
-fn holds_nothing(value: &Value) -> bool {
+fn is_empty_collection(value: &Value) -> bool {
     match value {
-        Value::List(items) => items.iter().all(holds_nothing),
-        Value::Map(entries) => entries.iter().all(|(_, value)| holds_nothing(value)),
+        Value::List(items) => items.iter().all(is_empty_collection),
+        Value::Map(entries) => entries.iter().all(|(_, value)| is_empty_collection(value)),
         _ => false,
     }
 }
@@ -106,10 +106,10 @@ pub fn drop_empty(draft: &Draft, found: &mut Vec<Diagnostic>) {
         };
         let before = &draft.text[..item.label().start];
         // Do not remove the keys of an empty list item, because the item would become null.
-        let is_in_empty_item =
-            path.len() > 1 && draft.value_at(&path[..path.len() - 1]).is_some_and(holds_nothing);
+        let is_in_empty_item = path.len() > 1
+            && draft.value_at(&path[..path.len() - 1]).is_some_and(is_empty_collection);
         let starts_line = before.trim_end_matches(' ').ends_with('\n');
-        if (holds_nothing(value) || null_fault.is_some())
+        if (is_empty_collection(value) || null_fault.is_some())
             && matches!(item.marker, Marker::Key { .. })
             && starts_line
             && !(path.len() == 1 && draft.kind.find(key).is_some_and(|field| field.required))

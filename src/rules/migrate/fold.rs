@@ -25,8 +25,9 @@ pub fn field(file: &Context, rule: &Rule, found: &mut Vec<Diagnostic>) {
     let Action::Fold { from, .. } = &rule.action else { return };
     if let Some((index, item)) = from.first().and_then(|key| file.draft.field(key)) {
         // In a project with an `.openhands` folder, continue so that `destination` gives a warning.
-        let is_told = || uses_openhands(file) && !file.options.target.includes(Target::Portable);
-        if is_read_here(file, file.draft.key(item)) && !is_told() {
+        let needs_warning =
+            || uses_openhands(file) && !file.options.target.includes(Target::Portable);
+        if is_read_here(file, file.draft.key(item)) && !needs_warning() {
             return;
         }
         let subject = format!("`{}`", file.draft.key(item));
@@ -46,16 +47,16 @@ fn fold(
         && file.options.trigger_style == TriggerStyle::Sentence;
     let sentence = is_sentence.then(|| catalog::pass_settings::<Settings>(rule).sentence).flatten();
     let template = sentence.as_ref().unwrap_or(template);
-    Some(match target(file, rule, &source, from, into, template) {
+    Some(match destination(file, rule, &source, from, into, template) {
         Ok(field) => Diagnostic::new(span, format!("{subject} moves into `{into}` as quoted phrases"))
             .fix(ValueOp::Fold { from: source, into: field, template: template.clone() }),
-        Err(reason) => Diagnostic::new(span, format!("{subject} stays where it is: {reason}"))
-            .help("Most loaders choose a skill by its description alone. Disable this pass if that is fine."),
+        Err(reason) => Diagnostic::new(span, format!("{subject} is not moved into `{into}`: {reason}"))
+            .help("Most loaders choose a skill by its description alone. Add the important phrases to it yourself, or disable this pass."),
     })
 }
 
 /// The index of the field `into`, or the reason why the phrases cannot be moved there.
-fn target(
+fn destination(
     file: &Context,
     rule: &Rule,
     source: &Phrases,
@@ -65,8 +66,8 @@ fn target(
 ) -> Result<usize, String> {
     let (draft, limit) = (file.draft, file.options.max_description);
     let too_long = match limit {
-        limits::DESCRIPTION => "the text would pass 1,024 characters",
-        _ => "the text would pass `max-description`",
+        limits::DESCRIPTION => "the text would be longer than 1,024 characters",
+        _ => "the text would be longer than `max-description`",
     };
     let (field, _) = draft.field(into).ok_or(format!("there is no `{into}`"))?;
     if draft
@@ -81,19 +82,20 @@ fn target(
         .ok_or("it is not a list of phrases")?;
     let is_inline = matches!(source, Phrases::Inline(_));
     let obstacle = if is_inline && typed_list(&text, keys).is_some() {
-        "the text has a second such list"
+        "the text contains a second list of triggers"
     } else if phrases.iter().any(|phrase| phrase.starts_with('/')) {
-        "it holds a slash command"
+        "it contains a slash command"
     } else if phrases.iter().any(|phrase| phrase.starts_with('!')) {
         "a phrase that starts with `!` says when not to use the skill"
     } else if matches!(&phrases[..], [only] if is_mode(rule, only)) {
-        "it names a mode, not a phrase"
+        "its value is the name of a mode, not a trigger phrase"
     } else if limits::length(&text) > limit {
         too_long
     } else if draft.has_anchors() {
-        "the frontmatter has anchors"
+        "the frontmatter uses YAML anchors"
     } else if let Phrases::Field(index) = *source
-        && let Some(reason) = rename::twin_obstacle(draft, draft.key(&draft.root.items[index]))
+        && let Some(reason) =
+            rename::misspelled_duplicate(draft, draft.key(&draft.root.items[index]))
     {
         reason
     } else if !is_inline && uses_openhands(file) {

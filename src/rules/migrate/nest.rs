@@ -13,7 +13,7 @@ pub fn plan(draft: &Draft, rule: &Rule, found: &mut Vec<Diagnostic>) {
     let (Some((field, item)), Some((into, key))) = (draft.field(from), to.split_once('.')) else {
         return;
     };
-    let twin = rename::twin_obstacle(draft, from).map(str::to_owned);
+    let twin = rename::misspelled_duplicate(draft, from).map(str::to_owned);
     found.push(match twin.or_else(|| Destination::of(draft, into).obstacle(key)) {
         Some(reason) => {
             Diagnostic::new(item.label(), format!("`{from}` is not moved to `{to}`: {reason}"))
@@ -42,7 +42,7 @@ impl<'a> Destination<'a> {
 
     pub fn obstacle(&self, key: &str) -> Option<String> {
         if self.keys.contains(key) {
-            Some("that key is already there".to_owned())
+            Some("a key of that name already exists there".to_owned())
         } else {
             self.problem.clone()
         }
@@ -51,15 +51,15 @@ impl<'a> Destination<'a> {
 
 fn problem(draft: &Draft, into: &str) -> Option<String> {
     if draft.has_anchors() {
-        return Some("the frontmatter has anchors".to_owned());
+        return Some("the frontmatter uses YAML anchors".to_owned());
     }
     let (index, target) = draft.field(into)?;
     match &target.value {
         Content::Empty(_) if target.properties.is_empty() => None,
         Content::Nested { block, .. } if block.kind == Collection::Map => None,
-        _ if matches!(draft.value_at(&[index])?, Value::Map(_)) => {
-            Some(format!("`{into}` is in flow style. Set `flow-maps = \"block\"`"))
-        }
+        _ if matches!(draft.value_at(&[index])?, Value::Map(_)) => Some(format!(
+            "`{into}` is in flow style (`{{...}}`). Set `flow-maps = \"block\"` in skillfmt.toml"
+        )),
         _ => Some(format!("`{into}` is not a map")),
     }
 }

@@ -25,9 +25,8 @@ pub fn plan(file: &Context, rule: &Rule, found: &mut Vec<Diagnostic>) {
         } else if let Action::Rename { from, to, .. } = &rule.action
             && draft.key(item) == from
         {
-            let message = format!(
-                "`{from}` is not renamed to `{to}`: it holds something that `{to}` does not take"
-            );
+            let message =
+                format!("`{from}` is not renamed to `{to}`: its value is not valid for `{to}`");
             let help = "Rename it yourself if you meant that field. Otherwise leave it, or move it under `metadata`.";
             found.push(Diagnostic::new(item.label(), message).help(help));
         }
@@ -65,10 +64,12 @@ pub fn is_misspelled(draft: &Draft, field: usize) -> bool {
 
 /// The reason not to move the field `name`, if another key is a misspelling of it. After the move,
 /// a second run would rename that key to `name`, so the result would not be stable.
-pub fn twin_obstacle(draft: &Draft, name: &str) -> Option<&'static str> {
-    let is_twin =
+pub fn misspelled_duplicate(draft: &Draft, name: &str) -> Option<&'static str> {
+    let is_misspelling =
         |field| catalog::passes().iter().any(|rule| new_name(draft, rule, field) == Some(name));
-    (0..draft.root.items.len()).any(is_twin).then_some("a second key is another spelling of it")
+    (0..draft.root.items.len())
+        .any(is_misspelling)
+        .then_some("the file also has the same key in another spelling")
 }
 
 fn new_name<'a>(draft: &Draft, rule: &'a Rule, field: usize) -> Option<&'a str> {
@@ -76,7 +77,7 @@ fn new_name<'a>(draft: &Draft, rule: &'a Rule, field: usize) -> Option<&'a str> 
     match &rule.action {
         Action::Rename { from, to, items } if key == from => {
             let fits = items.is_empty()
-                || draft.value_at(&[field]).is_some_and(|value| only_holds(value, items));
+                || draft.value_at(&[field]).is_some_and(|value| lists_only(value, items));
             if fits { Some(to) } else { None }
         }
         Action::Respell { also } if !draft.kind.is_familiar(key) => {
@@ -87,14 +88,14 @@ fn new_name<'a>(draft: &Draft, rule: &'a Rule, field: usize) -> Option<&'a str> 
             if !slips::is_ornament(prefix) {
                 return None;
             }
-            let is_dressed = bare != key && !key.starts_with('_');
-            let bare = if is_dressed { bare } else { key };
+            let has_punctuation = bare != key && !key.starts_with('_');
+            let bare = if has_punctuation { bare } else { key };
             // `Context` or `Model` may be the author's own key. So a one-word key with different
             // spelling is renamed only if `also` lists it.
             let respelled = draft
                 .kind
                 .respelled(bare)
-                .filter(|field| field.is_compound() || (is_dressed && field.name == bare));
+                .filter(|field| field.is_compound() || (has_punctuation && field.name == bare));
             also.get(bare).or(respelled.map(|field| &field.name)).map(String::as_str)
         }
         _ => None,
@@ -126,7 +127,7 @@ fn rename(
     let from = excerpt(draft.key(item));
     let claims = |op: &Operation| matches!(op, Operation::Value(ValueOp::Rename { to: other, .. }) if other == to);
     if earlier.iter().flat_map(|other| &other.operations).any(claims) || draft.field(to).is_some() {
-        let message = format!("{from} is not renamed: `{to}` is already there");
+        let message = format!("{from} is not renamed: `{to}` already exists");
         return Diagnostic::new(item.label(), message)
             .help(format!("Merge it into `{to}`, or remove it."));
     }
@@ -134,12 +135,12 @@ fn rename(
         let help = format!("If you meant `{to}`, correct the value and then the key.");
         return Diagnostic::new(
             item.label(),
-            format!("{from} is not renamed: `{to}` takes {wanted}"),
+            format!("{from} is not renamed: `{to}` must be {wanted}"),
         )
         .help(help);
     }
     let message = match rule.reports {
-        Some(_) => format!("{from} is not read; the field is `{to}`"),
+        Some(_) => format!("{from} is ignored; the correct field name is `{to}`"),
         None => format!("{from} becomes `{to}`"),
     };
     let also = match to {
@@ -152,7 +153,7 @@ fn rename(
 }
 
 /// Whether `value` has at least one item, and all its items match a pattern in `allowed`.
-fn only_holds(value: &Value, allowed: &[String]) -> bool {
+fn lists_only(value: &Value, allowed: &[String]) -> bool {
     let is_allowed = |item: &&str| {
         let name =
             item.split_once('(').filter(|_| item.ends_with(')')).map_or(*item, |(name, _)| name);

@@ -26,7 +26,7 @@ pub fn examine_blanks(draft: &Draft) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
     let mut odd = Vec::new();
     draft.root.tokens(&mut |token, span| {
         if matches!(token, Token::Blank | Token::Syntax) {
-            odd.extend(odd_blanks(draft, span));
+            odd.extend(unusual_spaces(draft, span));
         }
     });
     if let Some(&first) = odd.first() {
@@ -36,7 +36,7 @@ pub fn examine_blanks(draft: &Draft) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
             "a no-break, wide or invisible space"
         };
         let operations = odd.iter().map(|&span| respace(draft, span)).collect();
-        let message = format!("{kind} stands where YAML needs plain spaces");
+        let message = format!("{kind} is used where YAML needs normal spaces");
         found.push(Diagnostic {
             operations,
             ..Diagnostic::new(first, message).of(RuleId::InvalidYaml)
@@ -59,7 +59,7 @@ pub fn examine_blanks(draft: &Draft) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
         if let Some(at) = glued_comment(draft, item) {
             let op = RepairOp::Blanks { span: Span::at(at), width: 1 };
             found.push(
-                Diagnostic::new(Span::new(at, at + 1), "this comment has no blank before it")
+                Diagnostic::new(Span::new(at, at + 1), "this comment has no space before it")
                     .of(RuleId::InvalidYaml)
                     .fix(op),
             );
@@ -70,7 +70,7 @@ pub fn examine_blanks(draft: &Draft) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
 }
 
 /// The runs of whitespace in `span` that contain anything other than normal spaces.
-fn odd_blanks<'a>(draft: &'a Draft, span: Span) -> impl Iterator<Item = Span> + 'a {
+fn unusual_spaces<'a>(draft: &'a Draft, span: Span) -> impl Iterator<Item = Span> + 'a {
     let text = Some(draft.slice(span))
         .filter(|text| text.bytes().any(|byte| byte == b'\t' || !byte.is_ascii()));
     let pieces =
@@ -101,9 +101,9 @@ fn mistyped_colon(draft: &Draft, item: &Item) -> Option<(Span, &'static str)> {
     let text = draft.slice(colon);
     let is_glued = item.gap.is_empty() && item.leaf().is_some_and(|leaf| leaf.descent.is_none());
     let problem = match text.trim_start_matches(' ') {
-        _ if text.ends_with('：') => "is a full-width one",
+        _ if text.ends_with('：') => "is a full-width `：`, not `:`",
         ":" if is_glued || (item.gap.is_empty() && !item.properties.is_empty()) => {
-            "has no blank after it"
+            "has no space after it"
         }
         ":" => return None,
         _ => "has a tab or a no-break space before it",
@@ -158,7 +158,9 @@ fn comment_or_text(draft: &Draft, item: &Item) -> Option<Diagnostic> {
         return None;
     }
     let message = "it is unclear whether this `#` starts the value or a comment";
-    Some(Diagnostic::new(colon, message).help("Put a blank after the colon, and a text in quotes."))
+    Some(Diagnostic::new(colon, message).help(
+        "Put a space after the colon. If the `#` is part of the value, put the value in quotes.",
+    ))
 }
 
 /// Reports a line like `node:18 images.` below an unfinished sentence. It may be a key, or the rest

@@ -30,12 +30,12 @@ pub fn close_brackets(draft: &Draft, found: &mut Vec<Diagnostic>) {
         // field.
         let rest = draft.slice(Span::new(node.span.end, draft.inner().end));
         let closes_later = rest.matches([']', '}']).count() > rest.matches(['[', '{']).count();
-        if let Some(closers) = only_ending(source)
+        if let Some(closers) = missing_brackets(source)
             && !closes_later
             && !is_wrong_type(&closers)
         {
             let message =
-                format!("the value of {} lacks its last `{closers}`", subject(draft, item));
+                format!("the value of {} is missing its closing `{closers}`", subject(draft, item));
             let op = RepairOp::CloseBrackets(path.to_vec(), closers);
             found.push(Diagnostic::new(node.span, message).of(RuleId::InvalidYaml).fix(op));
         }
@@ -43,7 +43,7 @@ pub fn close_brackets(draft: &Draft, found: &mut Vec<Diagnostic>) {
 }
 
 /// The closing brackets that complete `source`. `None` if one of them could also go before a comma.
-fn only_ending(source: &str) -> Option<String> {
+fn missing_brackets(source: &str) -> Option<String> {
     let (closers, commas) = scan(source)?;
     let reads = |text: String| yaml::read(&text).is_ok();
     let fits_before = |&comma: &usize| {

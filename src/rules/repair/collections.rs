@@ -80,11 +80,11 @@ pub fn problem(draft: &Draft, item: &Item, span: Span) -> Diagnostic {
             "starts a list on the key's own line",
             "Move the first `- item` to the next line, and indent it.",
         ),
-        _ if lists::holds_list(draft, item) => {
-            ("is not a well-formed list", "Write each item as `- item` on a line of its own.")
+        _ if lists::is_list_field(draft, item) => {
+            ("is not a valid list", "Write each item as `- item` on a line of its own.")
         }
         _ => (
-            "is not a well-formed map",
+            "is not a valid map",
             "Write each `key: value` on a line of its own, indented with spaces.",
         ),
     };

@@ -7,7 +7,7 @@ use crate::syntax::{
     Document, Fence, FenceState, Frame, Item, Line, Preface, Span, field_name, lines,
 };
 
-fn unsound_frame<'a>(draft: &'a Draft) -> Option<&'a Frame> {
+fn broken_frame<'a>(draft: &'a Draft) -> Option<&'a Frame> {
     draft.outline.frame().filter(|frame| !frame.is_sound())
 }
 
@@ -16,14 +16,14 @@ fn fences(frame: &Frame) -> [(Side, &'static str, Fence); 2] {
 }
 
 pub fn strip_prefix(draft: &Draft, found: &mut Vec<Diagnostic>) {
-    for &(kind, span) in unsound_frame(draft).into_iter().flat_map(|frame| &frame.preface) {
+    for &(kind, span) in broken_frame(draft).into_iter().flat_map(|frame| &frame.preface) {
         let (fault, message) = match kind {
             Preface::Bom => (
                 RuleId::ByteOrderMark,
-                "an invisible byte order mark stands before the opening `---`",
+                "an invisible byte order mark comes before the opening `---`",
             ),
             Preface::Blank => {
-                (RuleId::TextAboveFence, "a blank line stands above the opening `---`")
+                (RuleId::TextAboveFence, "there is a blank line above the opening `---`")
             }
             _ => return,
         };
@@ -32,7 +32,7 @@ pub fn strip_prefix(draft: &Draft, found: &mut Vec<Diagnostic>) {
 }
 
 pub fn add(draft: &Draft, found: &mut Vec<Diagnostic>) {
-    let Some(frame) = unsound_frame(draft).filter(|_| buried_field(draft).is_none()) else {
+    let Some(frame) = broken_frame(draft).filter(|_| field_as_heading(draft).is_none()) else {
         return;
     };
     for (side, name, fence) in
@@ -53,22 +53,22 @@ pub fn add(draft: &Draft, found: &mut Vec<Diagnostic>) {
 
 /// Finds a first line like `## name: x`. A Markdown formatter that does not support frontmatter
 /// turns the fields into such a heading.
-pub fn buried_field<'a>(draft: &'a Draft) -> Option<Line<'a>> {
+pub fn field_as_heading<'a>(draft: &'a Draft) -> Option<Line<'a>> {
     let first = lines(&draft.text, draft.inner()).find(|line| !line.is_empty())?;
     let key = field_name(first.text.strip_prefix("## ")?)?;
     (draft.kind.is_familiar(key) && draft.field(key).is_none()).then_some(first)
 }
 
 pub fn mend(draft: &Draft, found: &mut Vec<Diagnostic>) {
-    for (side, name, fence) in unsound_frame(draft).into_iter().flat_map(fences) {
+    for (side, name, fence) in broken_frame(draft).into_iter().flat_map(fences) {
         let (fault, problem) = match fence.state {
             FenceState::Sound | FenceState::Missing => continue,
-            FenceState::Padded => (RuleId::BlankAfterFence, "has blanks after it"),
-            FenceState::Misspelled => (RuleId::BrokenFence, "is not exactly `---` at the margin"),
+            FenceState::Padded => (RuleId::BlankAfterFence, "has spaces after it"),
+            FenceState::Misspelled => (RuleId::BrokenFence, "is indented or is not exactly `---`"),
             FenceState::Glued => (RuleId::BrokenFence, "is not on a line of its own"),
         };
         found.push(
-            Diagnostic::new(fence.span, format!("the {name} fence {problem}"))
+            Diagnostic::new(fence.span, format!("the frontmatter's {name} fence {problem}"))
                 .of(fault)
                 .fix(FrameOp::MendFence(side)),
         );
@@ -80,7 +80,7 @@ fn above_fence(span: Span, message: &str, fix: FrameOp) -> Diagnostic {
 }
 
 pub fn unwrap(draft: &Draft, found: &mut Vec<Diagnostic>) {
-    let Some(frame) = unsound_frame(draft) else { return };
+    let Some(frame) = broken_frame(draft) else { return };
     if let Some(opener) = frame
         .prefaced_by(Preface::CodeFence)
         .filter(|_| frame.code_fence_end(&draft.text).is_some())
@@ -91,19 +91,23 @@ pub fn unwrap(draft: &Draft, found: &mut Vec<Diagnostic>) {
 
 pub fn move_title(draft: &Draft, found: &mut Vec<Diagnostic>) {
     let Some(frame) =
-        unsound_frame(draft).filter(|frame| frame.prefaced_by(Preface::CodeFence).is_none())
+        broken_frame(draft).filter(|frame| frame.prefaced_by(Preface::CodeFence).is_none())
     else {
         return;
     };
     if let Some(title) = frame.prefaced_by(Preface::Title) {
-        found.push(above_fence(title, "a title stands above the frontmatter", FrameOp::MoveTitle));
+        found.push(above_fence(
+            title,
+            "there is a title above the frontmatter",
+            FrameOp::MoveTitle,
+        ));
     }
 }
 
 pub fn move_comments(draft: &Draft, found: &mut Vec<Diagnostic>) {
-    let Some(frame) = unsound_frame(draft).filter(|frame| !frame.is_guessed()) else { return };
+    let Some(frame) = broken_frame(draft).filter(|frame| !frame.is_guessed()) else { return };
     if let Some(comment) = frame.prefaced_by(Preface::HtmlComment) {
-        let message = "an HTML comment stands above the frontmatter";
+        let message = "there is an HTML comment above the frontmatter";
         found.push(above_fence(comment, message, FrameOp::MoveComments));
     }
 }
@@ -151,7 +155,7 @@ pub fn swallowed_body(draft: &Draft) -> Option<Diagnostic> {
     {
         return None;
     }
-    let message = "the closing `---` seems to be missing, so this text counts as frontmatter";
+    let message = "the closing `---` seems to be missing, so this text is read as frontmatter";
     let help =
         "If the body starts here, put a closing `---` above it. Otherwise remove the blank lines.";
     Some(Diagnostic::new(first.content, message).help(help))

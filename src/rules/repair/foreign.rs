@@ -10,7 +10,7 @@ use crate::syntax::{
 
 pub fn syntax(draft: &Draft) -> Option<Diagnostic> {
     let Ok(values @ Value::Map(_)) = draft.values() else { return None };
-    let Some(span) = disagreement(draft, &draft.root, values) else { return torn_example(draft) };
+    let Some(span) = disagreement(draft, &draft.root, values) else { return split_example(draft) };
     if lines(&draft.text, draft.inner()).any(|line| is_mistyped(draft, line)) {
         return None;
     }
@@ -27,8 +27,10 @@ pub fn syntax(draft: &Draft) -> Option<Diagnostic> {
                 "Fill it in. If the file is a template, add it to `exclude` in skillfmt.toml.",
             )
         }
-        None => Diagnostic::new(span, "this YAML is valid, but skillfmt does not restyle its kind")
-            .help("Plain `key: value` lines load in more places."),
+        None => {
+            Diagnostic::new(span, "this YAML is valid, but skillfmt does not reformat this syntax")
+                .help("Rewrite it as plain `key: value` lines, which more loaders can read.")
+        }
     })
 }
 
@@ -50,14 +52,13 @@ pub fn open_comment(draft: &Draft) -> Option<Diagnostic> {
         })
     };
     let item = draft.root.items.iter().find(opens)?;
-    let message =
-        "this does not start a comment in YAML, so the fields below it are not turned off";
+    let message = "this does not start a comment in YAML, so the fields below it are still active";
     Some(Diagnostic::new(item.label(), message).help("Start each line of the comment with `# `."))
 }
 
 /// Reports an `<example>` that opens in one field and seems to continue in another. Reordering the
 /// fields could merge the two parts into one value.
-fn torn_example(draft: &Draft) -> Option<Diagnostic> {
+fn split_example(draft: &Draft) -> Option<Diagnostic> {
     if !draft.slice(draft.inner()).contains('<') {
         return None;
     }
@@ -69,10 +70,10 @@ fn torn_example(draft: &Draft) -> Option<Diagnostic> {
     };
     let rest = items.iter().find(goes_on)?;
     let (from, to) = (excerpt(draft.key(opening)), excerpt(draft.key(rest)));
-    let message = format!("an example opens in {from} and seems to go on in {to}");
+    let message = format!("an example opens in {from} and seems to continue in {to}");
     Some(
         Diagnostic::new(rest.label(), message)
-            .help("Put the whole example in one `|-` block, and close it."),
+            .help("Put the whole example in one `|-` block, and end it with `</example>`."),
     )
 }
 

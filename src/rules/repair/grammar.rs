@@ -21,7 +21,7 @@ pub fn violations(revision: &Revision) -> Vec<Diagnostic> {
             && !is_as_typed(before, after, item, field)
             && let Err((culprit, help)) = parse(field, value)
         {
-            let message = format!("`{key}` does not take {}", excerpt(culprit));
+            let message = format!("`{key}` does not accept {}", excerpt(culprit));
             found.push(Diagnostic::new(item.label(), message).help(help));
         }
     }
@@ -62,7 +62,7 @@ pub fn applies_to(draft: &Draft, field: &Field) -> bool {
 
 /// Whether the field has a grammar, and `text` is valid in it.
 pub fn takes(draft: &Draft, field: &Field, text: &str) -> bool {
-    applies_to(draft, field) && !text.is_empty() && first_misfit(field, text).is_none()
+    applies_to(draft, field) && !text.is_empty() && first_invalid_part(field, text).is_none()
 }
 
 /// Checks `value` against the field's grammar. The error has the invalid part and a help text.
@@ -73,13 +73,13 @@ fn parse<'a>(field: &Field, value: &'a Value) -> Result<(), (&'a str, String)> {
     };
     // Skip values of another type. The check `wrong-type` reports those.
     let mut texts = items.iter().filter(|item| !item.is_null()).filter_map(Value::scalar);
-    let Some(culprit) = texts.find_map(|text| first_misfit(field, text.trim())) else {
+    let Some(culprit) = texts.find_map(|text| first_invalid_part(field, text.trim())) else {
         return Ok(());
     };
     let choices = field.choices().join(", ");
     let help = match field.holds {
         _ if field.lists_tools() => {
-            "List only tools, such as `Read, Bash(git add *)`. Start a comment with ` # `, and give another field a line of its own.".to_owned()
+            "List only tools, such as `Read, Bash(git add *)`. Start a comment with ` # `, and put each field on its own line.".to_owned()
         }
         _ if !choices.is_empty() => format!("Write one of these, and nothing else: {choices}."),
         Holds::Number => "Write a number, and nothing else.".to_owned(),
@@ -88,9 +88,9 @@ fn parse<'a>(field: &Field, value: &'a Value) -> Result<(), (&'a str, String)> {
     Err((culprit, help))
 }
 
-fn first_misfit<'a>(field: &Field, text: &'a str) -> Option<&'a str> {
+fn first_invalid_part<'a>(field: &Field, text: &'a str) -> Option<&'a str> {
     let fits = match field.holds {
-        _ if field.lists_tools() => return first_that_is_no_tool(text),
+        _ if field.lists_tools() => return first_invalid_tool(text),
         Holds::Boolean => boolean(text).is_some(),
         Holds::Number => text.parse::<f64>().is_ok(),
         _ if !field.values.is_empty() => field.values.iter().any(|known| known == text),
@@ -102,7 +102,7 @@ fn first_misfit<'a>(field: &Field, text: &'a str) -> Option<&'a str> {
 
 /// The first item of `text` that is not a tool. A tool is a name with an optional `(...)`, and
 /// tools are separated by commas or spaces.
-fn first_that_is_no_tool(text: &str) -> Option<&str> {
+fn first_invalid_tool(text: &str) -> Option<&str> {
     // Two things suggest prose, as in `Read, not Bash`: a mix of commas and spaces as separators,
     // and a lower-case word among tool names.
     let (count, commas) = (
@@ -112,12 +112,12 @@ fn first_that_is_no_tool(text: &str) -> Option<&str> {
     let is_word = |piece: &str| piece.chars().all(|c| c.is_lowercase() || c == '-');
     let is_mixed = !list_pieces(text).all(is_word);
     let mut pieces = list_pieces(text).enumerate();
-    let misfit = pieces.find(|(index, piece)| {
+    let invalid = pieces.find(|(index, piece)| {
         let is_before_space = index + 1 < count && !is_before_comma(text, piece);
         let is_odd_word = is_word(piece) && is_mixed && commas + 1 < count;
         tool_name(piece).is_none() || is_odd_word || (is_before_space && commas > 0)
     });
-    Some(misfit?.1)
+    Some(invalid?.1)
 }
 
 /// Whether a comma follows `piece`, which must be a slice of `text`.

@@ -26,7 +26,7 @@ const INTRODUCTIONS: [&str; 8] = [
 
 pub fn frontmatter(draft: &Draft, found: &mut Vec<Diagnostic>) {
     if !matches!(draft.outline, Outline::Absent)
-        || trace(draft).is_some()
+        || frontmatter_like_line(draft).is_some()
         || draft.text.contains('\0')
         || link_target(draft).is_some()
         // Do not change a script. Standard input has no file name, so only `#!` can reveal one.
@@ -53,7 +53,7 @@ pub fn link_target<'a>(draft: &'a Draft) -> Option<&'a str> {
 }
 
 /// A line near the top that was probably meant as frontmatter.
-pub fn trace<'a>(draft: &'a Draft) -> Option<Line<'a>> {
+pub fn frontmatter_like_line<'a>(draft: &'a Draft) -> Option<Line<'a>> {
     let mut top = lines(&draft.text, draft.body()).take(TOP_LINES).filter(|line| !line.is_empty());
     let opens = |line: &Line| {
         let text = line.text.trim_start_matches('\u{feff}');
@@ -145,9 +145,11 @@ pub fn name(file: &Context, found: &mut Vec<Diagnostic>) {
                 .fix(ValueOp::AddName { folder })
         }
         Some(folder) => missing(format!(
-            "the skill has no `name`, and the folder's name {} is not a valid one",
+            "the skill has no `name`, and the folder's name {} is not a valid skill name",
             excerpt(&folder)
         )),
-        None => missing("the skill has no `name`, and no folder to take one from".to_owned()),
+        None => missing(
+            "the skill has no `name`, and there is no folder name to use instead".to_owned(),
+        ),
     });
 }

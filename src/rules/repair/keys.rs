@@ -107,15 +107,16 @@ pub fn next_key(draft: &Draft, item: &Item, next: Option<&Item>) -> Result<(), D
     let (Some(leaf), Some(next)) = (item.leaf(), next) else { return Ok(()) };
     let key = draft.slice(next.label());
     let words = key.split_whitespace().count();
-    let runs_along_margin = lines(&draft.text, item.span())
+    let has_unindented_lines = lines(&draft.text, item.span())
         .skip(1)
         .any(|line| !line.is_empty() && line.column <= item.column);
-    let is_sentence = words > 2 || (words > 1 && runs_along_margin);
+    let is_sentence = words > 2 || (words > 1 && has_unindented_lines);
     let is_plain = !key.starts_with(['"', '\'']) && draft.kind.respelled(key).is_none();
     if leaf.node.flaw().is_none() || !is_sentence || !is_plain {
         return Ok(());
     }
-    let message = format!("{} may be a key, or more of {}", excerpt(key), subject(draft, item));
+    let message =
+        format!("{} may be a key, or part of the text of {}", excerpt(key), subject(draft, item));
     let help = "If it is text, indent it. If it is a key, put it in quotes.";
     Err(Diagnostic::new(next.label(), message).help(help))
 }

@@ -8,7 +8,7 @@ use crate::syntax::{
 };
 
 /// Whether this top-level item is a field whose type is a list of strings.
-pub fn holds_list(draft: &Draft, item: &Item) -> bool {
+pub fn is_list_field(draft: &Draft, item: &Item) -> bool {
     draft.kind.respelled(draft.key(item)).is_some_and(|field| field.holds.is_list())
 }
 

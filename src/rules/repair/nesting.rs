@@ -38,7 +38,7 @@ pub fn mixed_in_text(draft: &Draft) -> Option<Diagnostic> {
         if is_unclear && line.text.contains([':', '：']) {
             return Some(unclear_nesting(line.indent));
         }
-        if !parent.is_some_and(|parent| parent.holds_text) {
+        if !parent.is_some_and(|parent| parent.starts_block_scalar) {
             openers.extend(Opener::of(&line, indent));
         }
     }
@@ -70,16 +70,16 @@ impl Indent {
 /// A line that seems to start a nested block, such as `key:` or `- item`.
 struct Opener {
     indent: Indent,
-    holds_text: bool,
+    starts_block_scalar: bool,
 }
 
 impl Opener {
     fn of(line: &Line, indent: Indent) -> Option<Self> {
         let uncommented = line.text.split(" #").flat_map(|part| part.split("\t#")).next()?;
         let bare = uncommented.trim_end_matches(is_blank).trim_end();
-        let holds_text = bare.trim_end_matches(['-', '+']).ends_with(['|', '>']);
-        let opens = holds_text || bare.starts_with('-') || bare.ends_with([':', '：']);
-        opens.then_some(Self { indent, holds_text })
+        let starts_block_scalar = bare.trim_end_matches(['-', '+']).ends_with(['|', '>']);
+        let opens = starts_block_scalar || bare.starts_with('-') || bare.ends_with([':', '：']);
+        opens.then_some(Self { indent, starts_block_scalar })
     }
 }
 

@@ -21,7 +21,7 @@ pub fn object(draft: &Draft, found: &mut Vec<Diagnostic>) {
             && is_cut_inside_parentheses(draft, item, node)
         {
             let message =
-                format!("YAML takes `#` for a comment and drops the rest of `{}`", tools.name);
+                format!("YAML reads `#` as a comment and drops the rest of `{}`", tools.name);
             found.push(
                 Diagnostic::new(node.span, message)
                     .of(RuleId::MisreadText)
@@ -52,7 +52,7 @@ fn misreading(
     };
     if is_curly(node) || node.flow().is_some_and(|flow| flow.nodes().any(is_curly)) {
         return Some((
-            "curly quotes are part of the value, not quotes to YAML",
+            "YAML does not treat curly quotes as quotes, so they become part of the value",
             "Remove them, or use straight quotes.",
         ));
     }
@@ -64,7 +64,7 @@ fn misreading(
         (NodeKind::Plain, Marker::Dash(_)) if is_wrapped() && rows().any(|line| line.is_dash()) => {
             Some((
                 "a list item is indented further, so YAML joins it to the one above",
-                "Line the dashes up.",
+                "Indent all the dashes equally.",
             ))
         }
         (NodeKind::Plain, _)
@@ -74,8 +74,8 @@ fn misreading(
                     && rows().skip(1).all(is_bulleted)) =>
         {
             Some((
-                "these lines are one string to YAML, not a list",
-                "Start each with a hyphen and a blank.",
+                "YAML reads these lines as one string, not as a list",
+                "Start each item with a hyphen and a space.",
             ))
         }
         (NodeKind::Plain, _)
@@ -84,8 +84,8 @@ fn misreading(
                 && !draft.slice(node.span).contains('(') =>
         {
             Some((
-                "these lines are one string to YAML, not a map",
-                "Put an ASCII colon and a blank after each key.",
+                "YAML reads these lines as one string, not as a map",
+                "Put an ASCII colon and a space after each key.",
             ))
         }
         _ => None,

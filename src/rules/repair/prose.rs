@@ -71,14 +71,14 @@ impl BrokenValue<'_> {
         let short_pair = key_of(line).filter(|_| line.text.split_whitespace().count() <= 4);
         let (message, help) = if !takes_examples {
             let subject = subject(self.draft, self.item);
-            let message = format!("this example stands below {subject}, which cannot hold it");
+            let message = format!("this example is below {subject}, which cannot contain examples");
             (message, "Move it directly below the description.")
         } else if first.starts_with('>') {
             let message = "this example would lose its line breaks in a `>` block";
             (message.to_owned(), "Change the `>` to `|`.")
         } else if let Some(key) = short_pair.filter(|key| !is_speaker(key)) {
             let message = format!("`{key}` may be a key, or part of the example above");
-            (message, "Close the example above it, or indent the example.")
+            (message, "If it is a key, put `</example>` above it. Otherwise indent the example.")
         } else {
             return Ok(Reading::Only);
         };
@@ -91,18 +91,18 @@ impl BrokenValue<'_> {
         let subject = || subject(self.draft, self.item);
         // The indentation proves little if it is one space, which may be a typing mistake, or if it
         // is less than on the line above, which may be meant to end the text.
-        let is_loosely_tied = line.column == self.item.column + 1 || line.column < above.column;
+        let has_unclear_indent = line.column == self.item.column + 1 || line.column < above.column;
         // `owner: bob` is a field, but `keywords: soil, clay` is prose.
         let is_pair = |key: &&str| {
             key.starts_with(char::is_lowercase)
-                && (line.text.split_whitespace().count() == 2 || is_loosely_tied)
+                && (line.text.split_whitespace().count() == 2 || has_unclear_indent)
                 && !self.draft.kind.find(key).is_some_and(|field| field.in_prose)
                 && self.draft.field(key).is_none()
         };
         let (message, help) = if let Some(key) = key_of(line).filter(|key| !is_text || is_pair(key))
         {
             let message = format!("`{key}` is indented as if it were part of {}", subject());
-            (message, "Line it up with the keys that it belongs with.")
+            (message, "Indent it like the other keys at its level.")
         } else if !is_text && is_bullet(line) {
             return Err(self.misplaced_item(line));
         } else {
@@ -118,7 +118,8 @@ impl BrokenValue<'_> {
             return Err(quotes::unclosed(self.item.value_start()));
         }
         if self.starts_the_body(above, line) {
-            let message = format!("{} seems to run on into the body", subject(draft, self.item));
+            let message =
+                format!("{} seems to continue into the Markdown body", subject(draft, self.item));
             let help = "If the body starts here, put a closing `---` above it. Otherwise indent this text.";
             return Err(Diagnostic::new(line.content, message).help(help));
         }
@@ -311,7 +312,7 @@ pub fn has_no_comment(draft: &Draft, item: &Item, span: Span) -> Result<(), Diag
 }
 
 fn inner_comment(draft: &Draft, item: &Item, span: Span) -> Diagnostic {
-    let message = format!("a comment stands inside the value of {}", subject(draft, item));
+    let message = format!("there is a comment inside the value of {}", subject(draft, item));
     Diagnostic::new(span, message).help(
         "Move it above the key, starting with `# `. If it is text, put the value in a `|-` block.",
     )

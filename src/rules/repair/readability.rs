@@ -27,7 +27,7 @@ pub fn readability(draft: &Draft) -> Readability {
     };
     if let Some(problem) = over_limit(draft)
         .or_else(|| merge_conflict(draft, frame.inner))
-        .or_else(|| unsound_frame(draft, frame))
+        .or_else(|| broken_frame(draft, frame))
     {
         return single(problem);
     }
@@ -81,7 +81,7 @@ fn absent(draft: &Draft) -> Diagnostic {
         // not start a code example.
         above.skip(1).filter(|it| is_code_fence(*it)).count() % 2 == 0
     };
-    let Some(line) = introduce::trace(draft).filter(is_outside_code) else {
+    let Some(line) = introduce::frontmatter_like_line(draft).filter(is_outside_code) else {
         let help = "Start it with `---`, then `name:` and `description:` lines, then `---`.";
         return Diagnostic::new(Span::at(0), "the file has no frontmatter")
             .help(help)
@@ -128,7 +128,7 @@ fn over_limit(draft: &Draft) -> Option<Diagnostic> {
             .map(|leaf| &leaf.node)
             .filter(|node| node.flaw() == Some(Flaw::TooBig)));
     });
-    let remark = if draft.inner().len() > limits::FRONTMATTER_BYTES {
+    let diagnostic = if draft.inner().len() > limits::FRONTMATTER_BYTES {
         let message = format!(
             "the frontmatter is over the limit of {} KiB",
             limits::FRONTMATTER_BYTES / 1024
@@ -137,11 +137,11 @@ fn over_limit(draft: &Draft) -> Option<Diagnostic> {
             .help("Check that the closing `---` is in place, and move long text to the body.")
     } else {
         let message =
-            format!("the frontmatter is nested past the limit of {} levels", limits::DEPTH);
+            format!("the frontmatter is nested deeper than the limit of {} levels", limits::DEPTH);
         Diagnostic::new(Span::at(too_deep?.span.start), message)
             .help("Close any open brackets, or flatten the value.")
     };
-    Some(remark.of(RuleId::OverLimit))
+    Some(diagnostic.of(RuleId::OverLimit))
 }
 
 fn merge_conflict(draft: &Draft, within: Span) -> Option<Diagnostic> {
@@ -156,9 +156,9 @@ fn merge_conflict(draft: &Draft, within: Span) -> Option<Diagnostic> {
     )
 }
 
-fn unsound_frame(draft: &Draft, frame: &Frame) -> Option<Diagnostic> {
+fn broken_frame(draft: &Draft, frame: &Frame) -> Option<Diagnostic> {
     if let Some(line) =
-        fence::buried_field(draft).filter(|_| !frame.is_sound() || draft.root.items.is_empty())
+        fence::field_as_heading(draft).filter(|_| !frame.is_sound() || draft.root.items.is_empty())
     {
         let message = "a Markdown formatter turned the first field into a heading";
         let fault =
@@ -216,7 +216,7 @@ fn broken_syntax(draft: &Draft) -> Vec<Diagnostic> {
         }
     }
     obstacles.extend(doubts);
-    obstacles.sort_by_key(|remark| remark.span);
+    obstacles.sort_by_key(|diagnostic| diagnostic.span);
     if !obstacles.is_empty() {
         return obstacles;
     }
@@ -225,13 +225,14 @@ fn broken_syntax(draft: &Draft) -> Vec<Diagnostic> {
     let mut help = "Retype it with plain spaces, and put text in quotes.";
     if left.iter().any(|repair| repair.safety() == Safety::Review) {
         left.retain(|repair| repair.safety() == Safety::Review);
-        help = "It can be read in more than one way. Write it as a quoted text, a `|` block or a list.";
+        help = "It can be read in more than one way. Write it as a quoted string, a `|` block or a list.";
     }
-    let mut remarks: Vec<Diagnostic> = left.into_iter().map(|repair| repair.help(help)).collect();
-    if remarks.is_empty() {
-        remarks.extend(bad_character(draft).or_else(|| refused_by_parser(draft)));
+    let mut diagnostics: Vec<Diagnostic> =
+        left.into_iter().map(|repair| repair.help(help)).collect();
+    if diagnostics.is_empty() {
+        diagnostics.extend(bad_character(draft).or_else(|| refused_by_parser(draft)));
     }
-    remarks
+    diagnostics
 }
 
 fn bad_character(draft: &Draft) -> Option<Diagnostic> {
@@ -255,7 +256,7 @@ fn bad_character(draft: &Draft) -> Option<Diagnostic> {
 fn refused_by_parser(draft: &Draft) -> Option<Diagnostic> {
     let (line, detail) = match draft.values() {
         Ok(Value::Map(_)) => return None,
-        Ok(_) => (1, "it holds no keys"),
+        Ok(_) => (1, "it contains no keys"),
         Err(error) => (error.line, error.message.as_str()),
     };
     let span = lines(&draft.text, draft.inner())
@@ -266,7 +267,7 @@ fn refused_by_parser(draft: &Draft) -> Option<Diagnostic> {
     Some(
         Diagnostic::new(
             span,
-            format!("the frontmatter stops being `key: value` lines here ({detail})"),
+            format!("the frontmatter cannot be read as `key: value` lines here ({detail})"),
         )
         .help(help),
     )
@@ -274,12 +275,12 @@ fn refused_by_parser(draft: &Draft) -> Option<Diagnostic> {
 
 fn repeated_keys(draft: &Draft) -> Vec<Diagnostic> {
     let duplicates = draft.values().map(duplicates::find).unwrap_or_default();
-    let remark = |duplicate: &duplicates::Duplicate| {
+    let diagnostic = |duplicate: &duplicates::Duplicate| {
         let how = if duplicate.is_equal { "" } else { " with a different value" };
         let message = format!("{} is set a second time{how}", excerpt(duplicate.key));
         Diagnostic::new(duplicate.span(draft), message)
             .of(RuleId::DuplicateKey)
             .help("Keep the one that you mean and remove the other.")
     };
-    duplicates.iter().map(remark).collect()
+    duplicates.iter().map(diagnostic).collect()
 }

@@ -1,13 +1,13 @@
 //! `restore-text`: fixes valid YAML that is not read as the text that the author typed.
 
-use super::lists::{holds_list, is_split_item};
+use super::lists::{is_list_field, is_split_item};
 use super::{collections, subject};
 use crate::catalog::RuleId;
 use crate::rewrite::{Draft, Reading, ValueOp};
 use crate::rules::{Context, Diagnostic, slips};
 use crate::syntax::{Collection, Content, FlowEntry, Item, Marker, NodeKind, Span, Value};
 
-const CUT: &str = "takes `#` for a comment and drops the rest of";
+const CUT_AT_COMMENT: &str = "reads `#` as a comment and drops the rest of";
 
 /// Runs the pass again if an earlier pass added or renamed a key. A renamed field may need its text
 /// restored. Also, a text that mentions the new field no longer looks as if it hides that field.
@@ -46,15 +46,20 @@ pub fn plan(draft: &Draft, found: &mut Vec<Diagnostic>) {
         {
             let is_known = path.len() == 1 && draft.kind.find(key).is_some();
             let reading = if is_known { Reading::Only } else { Reading::Chosen };
-            restore(path, reading, colour, format!("YAML {CUT} {}", subject(draft, item)));
+            restore(
+                path,
+                reading,
+                colour,
+                format!("YAML {CUT_AT_COMMENT} {}", subject(draft, item)),
+            );
         } else if collections::is_shell_test(draft, item) {
             let message =
-                format!("YAML reads a list in place of the script of {}", subject(draft, item));
+                format!("YAML reads the shell command in {} as a list", subject(draft, item));
             restore(path, Reading::Chosen, draft.typed_text(item).0, message);
-        } else if path.len() <= 2 && holds_list(draft, top) {
+        } else if path.len() <= 2 && is_list_field(draft, top) {
             for (path, span) in split_items(draft, path, item) {
                 let message = format!(
-                    "YAML reads a map, because of `: `, in place of an item of `{}`",
+                    "an item of `{}` contains `: `, so YAML reads it as a map",
                     draft.key(top)
                 );
                 restore(&path, Reading::Only, span, message);
@@ -124,11 +129,11 @@ fn misreading(draft: &Draft, item: &Item, value: &Value) -> Option<(Span, &'stat
     let (typed, _) = draft.typed_text(item);
     let comment = item.last_tail()?.comment;
     // A name has no spaces, so a `#` after a one-word name really starts a comment.
-    let is_sound_name =
+    let is_one_word_name =
         draft.key(item) == "name" && value.text().is_some_and(|name| !name.contains(' '));
-    let is_cut = !comment.is_empty() && typed.end > comment.start && !is_sound_name;
+    let is_cut = !comment.is_empty() && typed.end > comment.start && !is_one_word_name;
     match &item.value {
-        Content::Empty(_) => is_cut.then_some((comment, CUT)),
+        Content::Empty(_) => is_cut.then_some((comment, CUT_AT_COMMENT)),
         Content::Nested { block, .. } => {
             let is_sentence =
                 block.kind == Collection::Map && draft.key(block.items.first()?).contains(' ');
@@ -139,19 +144,19 @@ fn misreading(draft: &Draft, item: &Item, value: &Value) -> Option<(Span, &'stat
                 draft.slice(typed).contains(" # ") || !block.items.iter().all(is_bare);
             let ends_in_block_scalar = item.span().end > item.last_tail()?.eol.end;
             (is_sentence && !has_inner_comment && !ends_in_block_scalar && !value.has_anchors())
-                .then_some((typed, "reads a map, because of `: `, in place of the text of"))
+                .then_some((typed, "sees `: ` and reads a map instead of text in"))
         }
         Content::Leaf(leaf) => match &leaf.node.kind {
-            NodeKind::Plain if is_cut => Some((comment, CUT)),
+            NodeKind::Plain if is_cut => Some((comment, CUT_AT_COMMENT)),
             NodeKind::Plain if matches!(value, Value::Typed(_)) && !value.is_null() => {
-                Some((typed, "reads a number, date or boolean in place of the text of"))
+                Some((typed, "reads a number, date or boolean instead of text in"))
             }
             NodeKind::Flow(flow)
                 if !flow.entries.is_empty()
                     && !draft.slice(typed).contains('\n')
                     && !value.has_anchors() =>
             {
-                Some((typed, "reads a list or map in place of the text of"))
+                Some((typed, "reads a list or map instead of text in"))
             }
             _ => None,
         },

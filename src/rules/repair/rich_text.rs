@@ -6,10 +6,11 @@ use crate::rules::Diagnostic;
 use crate::syntax::{Span, field_name, lines};
 
 const ENTITY: &str = "&nbsp;";
-const MESSAGE: &str = "a rich-text editor wrote `&nbsp;` for a blank";
+const MESSAGE: &str = "a rich-text editor wrote `&nbsp;` instead of a space";
 
 pub fn first_entity(draft: &Draft) -> Option<Diagnostic> {
-    let help = "Replace each `&nbsp;` with a space, and remove any backslashes that it added.";
+    let help =
+        "Replace each `&nbsp;` with a space, and remove any backslashes that the editor added.";
     Some(Diagnostic::new(*entities(draft).first()?, MESSAGE).help(help))
 }
 

@@ -43,7 +43,7 @@ impl Survey<'_> {
             if draft.slice(key.span).starts_with(['"', '\'']) {
                 return Err(Diagnostic::new(
                     key.span,
-                    "this key has a bad escape or a control character",
+                    "this key has an invalid backslash escape or a control character",
                 )
                 .help("Retype the key."));
             }
@@ -54,10 +54,11 @@ impl Survey<'_> {
         let is_text = field.is_some_and(|field| field.holds.is_text())
             || collections::is_shell_test(draft, item);
         if path.len() == 1
-            && lists::holds_list(draft, item)
+            && lists::is_list_field(draft, item)
             && let Some(items) = lists::items(draft, item)
         {
-            let message = format!("{} is a list that YAML cannot read", subject(draft, item));
+            let message =
+                format!("{} looks like a list, but is not valid YAML", subject(draft, item));
             let span = draft.typed_text(item).0;
             self.propose(RepairOp::Relist(path[0], items), span, message, RuleId::InvalidYaml);
             return Ok(());
@@ -67,7 +68,7 @@ impl Survey<'_> {
                 if (is_text && starts_like_prose(draft, block))
                     || self.is_text_item(item, &path) =>
             {
-                self.whole(item, path, field, Flaw::Colon)
+                self.quote_whole_value(item, path, field, Flaw::Colon)
             }
             (Some(block), _) => {
                 self.block(block, &path);
@@ -75,7 +76,7 @@ impl Survey<'_> {
             }
             (_, Some(node)) => match node.first_error() {
                 Some((flaw, _)) if node.flaw().is_some() || is_text => {
-                    self.whole(item, path, field, flaw)
+                    self.quote_whole_value(item, path, field, flaw)
                 }
                 Some(_) => self.inside_flow(item, node, path),
                 None => Ok(()),
@@ -91,7 +92,7 @@ impl Survey<'_> {
         else {
             return false;
         };
-        lists::holds_list(draft, &draft.root.items[field])
+        lists::is_list_field(draft, &draft.root.items[field])
             && matches!(item.marker, Marker::Dash(_))
             && lists::is_split_item(
                 draft.slice(first.label()),
@@ -100,7 +101,7 @@ impl Survey<'_> {
     }
 
     /// Proposes a repair that treats the item's whole value as one string.
-    fn whole(
+    fn quote_whole_value(
         &mut self,
         item: &Item,
         path: Path,
@@ -118,7 +119,10 @@ impl Survey<'_> {
             let help = "Put the value in quotes if it is text.";
             return Err(Diagnostic::new(
                 span,
-                format!("{} has an anchor, tag or `?` that does not fit", subject(draft, item)),
+                format!(
+                    "{} has a YAML anchor (`&`), tag (`!`) or `?` that skillfmt cannot read here",
+                    subject(draft, item)
+                ),
             )
             .help(help));
         }
@@ -230,14 +234,14 @@ fn reading(
     let holds = field.map(|field| field.holds);
     let is_words = matches!(holds, Some(Holds::Prose | Holds::Text | Holds::Phrase));
     // The lines may be one sentence, the commands of a script or the items of a list.
-    let has_open_lines =
+    let has_ambiguous_lines =
         recovery == Recovery::AsTyped && !is_words && draft.slice(span).contains('\n');
     let may_be_a_list = !is_words && lists::quoted_row(draft, span).is_some();
     // With doubled quotes, or more text after the closing quote, we can only guess the meaning.
     let has_odd_quotes = matches!(recovery, Recovery::DoubleQuoted | Recovery::FirstLineQuoted);
-    if has_open_lines && draft.kind.is_script(draft.key(item)) {
+    if has_ambiguous_lines && draft.kind.is_script(draft.key(item)) {
         (Recovery::Script, Reading::Chosen)
-    } else if has_open_lines || may_be_a_list || has_odd_quotes {
+    } else if has_ambiguous_lines || may_be_a_list || has_odd_quotes {
         (recovery, Reading::Chosen)
     } else {
         (recovery, Reading::Only)
@@ -262,21 +266,28 @@ fn cause(draft: &Draft, value: Span, flaw: Flaw) -> (Span, String) {
     match flaw {
         Flaw::Colon => {
             let at = source.find(": ").or(source.find(":\n")).or(source.rfind(':'));
-            (mark(at), "holds `: `, which YAML takes for the end of a key".into())
+            (mark(at), "contains `: `, which YAML reads as the end of a key".into())
+        }
+        Flaw::Flow if first == '[' => {
+            (mark(Some(0)), "starts with `[`, so YAML tries to read it as a list".into())
+        }
+        Flaw::Flow if first == '{' => {
+            (mark(Some(0)), "starts with `{`, so YAML tries to read it as a map".into())
         }
         Flaw::Indicator | Flaw::Flow => {
-            (mark(Some(0)), format!("starts with {first}, which YAML reserves"))
+            (mark(Some(0)), format!("starts with {first}, which is a special character in YAML"))
         }
-        Flaw::Bracket => (value, "holds brackets".into()),
-        Flaw::Tab => (mark(source.find('\t')), "holds a tab".into()),
-        Flaw::Unprintable => (value, "holds a control character".into()),
+        Flaw::Bracket => (value, "contains a bracket, which needs quotes in YAML here".into()),
+        Flaw::Tab => (mark(source.find('\t')), "contains a tab".into()),
+        Flaw::Unprintable => (value, "contains a control character".into()),
         Flaw::StrayQuote | Flaw::UnclosedQuote => {
-            (value, "has quotes that YAML does not pair as meant".into())
+            (value, "has unbalanced or misplaced quotes".into())
         }
-        Flaw::Escape => {
-            (mark(source.find('\\')), "holds a backslash escape that YAML does not have".into())
-        }
-        _ => (value, "goes on over lines that YAML does not count as part of it".into()),
+        Flaw::Escape => (
+            mark(source.find('\\')),
+            "contains a backslash escape that is not valid in YAML".into(),
+        ),
+        _ => (value, "continues on lines that YAML does not read as part of it".into()),
     }
 }
 
@@ -292,20 +303,21 @@ fn stray(draft: &Draft, item: &Item, block: &Block) -> Diagnostic {
             "Put the key back, as in `license: MIT`, or remove the line.",
         ),
         _ if line.text.starts_with("---") || line.text.starts_with("...") => (
-            "this line starts like a fence, but does not end the frontmatter",
+            "this line starts with `---` or `...`, but does not end the frontmatter",
             "Remove it, or put the closing `---` on a line of its own.",
         ),
         _ if line.column != column => (
-            "this line is indented unlike the ones that it follows",
-            "Line it up with the key or list item that it belongs with.",
+            "this line is indented differently from the lines above it",
+            "Indent it like the other keys or list items at its level.",
         ),
         Collection::List => (
-            "this line stands among list items, but does not start with `- `",
+            "this line is inside a list, but does not start with `- `",
             "Start it with `- `, or move it left if it is a key of the level above.",
         ),
-        Collection::Map if line.is_dash() => {
-            ("this list item stands among keys", "Indent it under the key that it belongs to.")
-        }
+        Collection::Map if line.is_dash() => (
+            "this list item is at the same level as the keys around it",
+            "Indent it under the key that it belongs to.",
+        ),
         Collection::Map => return prose::no_key(draft, &line),
     };
     Diagnostic::new(line.content, message).help(help)

@@ -22,8 +22,10 @@ pub fn plan(draft: &Draft, flow_maps: FlowMaps, found: &mut Vec<Diagnostic>) {
                 ..split.of(RuleId::SplitListItem)
             });
         }
-        let message =
-            format!("{} is in flow style, which skills-ref refuses", subject(draft, item));
+        let message = format!(
+            "{} uses `[...]` or `{{...}}` (flow style), which skills-ref rejects",
+            subject(draft, item)
+        );
         found.push(
             Diagnostic::new(item.label(), message)
                 .of(RuleId::FlowStyle)
@@ -83,6 +85,6 @@ pub fn split_in_parentheses(draft: &Draft, item: &Item, flow: &Flow) -> Option<D
     let message = format!("YAML splits an item of {} inside its parentheses", subject(draft, item));
     Some(
         Diagnostic::new(opener.span, message)
-            .help("Put that item in quotes, or write one `- item` a line."),
+            .help("Put that item in quotes, or write one `- item` on each line."),
     )
 }

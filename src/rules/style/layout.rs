@@ -14,7 +14,7 @@ pub fn plan(draft: &Draft, found: &mut Vec<Diagnostic>) {
     let column = draft.root.items.iter().find(is_marker).map_or(0, |item| item.column);
     layout.block(&draft.root, column, Gap::Top);
     if let Some(span) = layout.first {
-        let uneven = Diagnostic::new(span, "the spacing or indentation is uneven");
+        let uneven = Diagnostic::new(span, "the spacing or indentation is inconsistent");
         found.push(Diagnostic { operations: layout.operations, ..uneven });
     }
 }
@@ -131,11 +131,15 @@ impl Layout<'_> {
         }
         self.tail(&leaf.tail);
         if let NodeKind::BlockScalar { indent } = leaf.node.kind {
-            let is_stated = source.contains(|c: char| c.is_ascii_digit());
+            let has_indent_indicator = source.contains(|c: char| c.is_ascii_digit());
             self.block_scalar(
                 leaf.lines,
                 indent,
-                if is_stated { column + indent - old_column } else { column + draft.indent_width },
+                if has_indent_indicator {
+                    column + indent - old_column
+                } else {
+                    column + draft.indent_width
+                },
             );
         }
     }

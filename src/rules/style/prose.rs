@@ -23,9 +23,13 @@ pub fn plan(draft: &Draft, options: &Options, found: &mut Vec<Diagnostic>) {
         };
         let chomp = options.description_style != DescriptionStyle::Keep;
         let how = match style {
-            TextStyle::Joined => "is wrapped over lines, which some loaders cut",
-            TextStyle::Folded(_) => "is folded to `wrap-width`",
-            TextStyle::Block | TextStyle::Quoted => "is respelled for `description-style`",
+            TextStyle::Joined => {
+                "is wrapped over several lines, and some loaders read only the first"
+            }
+            TextStyle::Folded(_) => "is not wrapped at `wrap-width`",
+            TextStyle::Block | TextStyle::Quoted => {
+                "is not written in the style that `description-style` sets"
+            }
         };
         found.push(
             Diagnostic::new(item.label(), format!("`{}` {how}", draft.key(item)))

@@ -19,7 +19,7 @@ const VERSION: u64 = 1;
 /// after lines move or a later release rewords the message.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Entry {
+pub struct BaselineEntry {
     /// The path of the file, relative to the baseline's folder.
     pub path: String,
     pub rule: String,
@@ -34,7 +34,7 @@ pub struct Entry {
     pub amount: Option<usize>,
 }
 
-impl Entry {
+impl BaselineEntry {
     /// An entry that sorts before all real entries for `path`, to start a range query.
     pub fn first_of(path: &str) -> Self {
         Self {
@@ -51,7 +51,7 @@ impl Entry {
 /// One occurrence of a fault. A finding can cover several.
 pub struct Fault {
     /// The baseline entry that would record this fault.
-    pub entry: Entry,
+    pub entry: BaselineEntry,
     /// Whether `about` is the source text at the fault. Only an entry with the same text then
     /// matches.
     pub is_marked_text: bool,
@@ -60,7 +60,7 @@ pub struct Fault {
 impl Fault {
     pub fn all_of(finding: &Finding, path: &str, lines: &Lines) -> Vec<Self> {
         let new = |span: Span, about, amount| Self {
-            entry: Entry {
+            entry: BaselineEntry {
                 path: path.to_owned(),
                 rule: finding.rule.clone(),
                 text: lines.start_of_line_at(span.start),
@@ -108,7 +108,7 @@ impl<'a> Lines<'a> {
 #[serde(deny_unknown_fields)]
 struct Content {
     version: u64,
-    findings: Vec<Entry>,
+    findings: Vec<BaselineEntry>,
 }
 
 #[derive(Deserialize)]
@@ -117,13 +117,13 @@ struct Versioned {
 }
 
 /// Reads a baseline, and returns its raw bytes and its entries.
-pub fn read(path: &Path) -> Result<(Vec<u8>, Vec<Entry>), Trouble> {
+pub fn read(path: &Path) -> Result<(Vec<u8>, Vec<BaselineEntry>), Trouble> {
     let bytes = paths::read(path).map_err(|error| paths::unreadable(path, &error))?;
     let entries = parse(path, &bytes)?;
     Ok((bytes, entries))
 }
 
-fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Entry>, Trouble> {
+fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<BaselineEntry>, Trouble> {
     let damaged = |error: serde_json::Error| {
         let remedy = "Restore it, or delete it and run `skillfmt lint --update-baseline`";
         Trouble::error(path, format!("this baseline is damaged: {error}. {remedy}"))
@@ -142,7 +142,7 @@ fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Entry>, Trouble> {
 }
 
 /// Serialises the baseline for `path`. Fails if [`read`] could not read the result.
-pub fn text(path: &Path, mut findings: Vec<Entry>) -> Result<String, Trouble> {
+pub fn text(path: &Path, mut findings: Vec<BaselineEntry>) -> Result<String, Trouble> {
     let not_written = |why: String| Trouble::error(path, format!("not written: {why}"));
     findings.sort();
     let text = serde_json::to_string_pretty(&Content { version: VERSION, findings });
@@ -151,6 +151,7 @@ pub fn text(path: &Path, mut findings: Vec<Entry>) -> Result<String, Trouble> {
         let remedy = "Disable the rules with the most findings, which `--statistics` shows";
         return Err(not_written(format!("{}. {remedy}", paths::too_large())));
     }
-    parse(path, text.as_bytes()).map_err(|_| not_written("it could not be read again".into()))?;
+    parse(path, text.as_bytes())
+        .map_err(|_| not_written("the new baseline would not be readable".into()))?;
     Ok(text)
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use super::file::{Entry, Fault};
+use super::file::{BaselineEntry, Fault};
 use crate::catalog::Severity;
 use crate::rules::wording::shortened;
 
@@ -34,7 +34,7 @@ pub struct Matcher<'a> {
 }
 
 struct Stored<'a> {
-    entry: &'a Entry,
+    entry: &'a BaselineEntry,
     names: HashSet<String>,
     uses_left: &'a mut usize,
 }
@@ -43,7 +43,7 @@ impl<'a> Matcher<'a> {
     /// Each entry comes with the number of faults that it can still match, which [`Self::cover`]
     /// decrements.
     pub fn new(
-        stored: impl Iterator<Item = (&'a Entry, &'a mut usize)>,
+        stored: impl Iterator<Item = (&'a BaselineEntry, &'a mut usize)>,
         compares_severity: bool,
     ) -> Self {
         let (mut entries, mut listed) = (Vec::new(), Vec::new());
@@ -60,7 +60,7 @@ impl<'a> Matcher<'a> {
         listed.sort_by_key(|(fit, ..)| *fit);
         let mut candidates: HashMap<Key, VecDeque<usize>> = HashMap::new();
         for (_, names, index) in listed {
-            let Entry { rule, text, severity, .. } = entries[index].entry;
+            let BaselineEntry { rule, text, severity, .. } = entries[index].entry;
             candidates.entry((rule, text, *severity, names)).or_default().push_back(index);
         }
         Self { entries, candidates, compares_severity }
@@ -89,7 +89,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// Finds which of `names` is in the fewest entries. Returns that number and the lookup for it.
-    fn rarest(&self, found: &'a Entry, names: &[String]) -> (usize, Names<'a>) {
+    fn rarest(&self, found: &'a BaselineEntry, names: &[String]) -> (usize, Names<'a>) {
         let counted = |names: Names<'a>| {
             let lists = self.keys(found, &names).filter_map(|key| self.candidates.get(&key));
             (lists.map(VecDeque::len).sum::<usize>(), names)
@@ -99,7 +99,11 @@ impl<'a> Matcher<'a> {
     }
 
     /// The keys to look up for a fault: one for each severity that an entry may have to match it.
-    fn keys(&self, found: &'a Entry, names: &Names<'a>) -> impl Iterator<Item = Key<'a>> + use<'a> {
+    fn keys(
+        &self,
+        found: &'a BaselineEntry,
+        names: &Names<'a>,
+    ) -> impl Iterator<Item = Key<'a>> + use<'a> {
         let least = if self.compares_severity { found.severity } else { Severity::Note };
         let (names, severities) = (names.clone(), MILDEST_FIRST.into_iter());
         severities
@@ -109,7 +113,7 @@ impl<'a> Matcher<'a> {
 
     /// Uses up one entry that is listed under `among` and has all the `needed` names. Returns
     /// whether there was one.
-    fn take(&mut self, found: &'a Entry, among: &Names<'a>, needed: &[String]) -> bool {
+    fn take(&mut self, found: &'a BaselineEntry, among: &Names<'a>, needed: &[String]) -> bool {
         for key in self.keys(found, among) {
             let Some(list) = self.candidates.get_mut(&key) else { continue };
             while list.pop_front_if(|index| *self.entries[*index].uses_left == 0).is_some() {}
@@ -130,7 +134,7 @@ impl<'a> Matcher<'a> {
 
 /// The names of a fault that even an entry from an early release must contain. Those releases split
 /// the message at backticks, so they stored wrong names after a name with a backtick.
-fn compared_names(found: &Entry) -> Vec<String> {
+fn compared_names(found: &BaselineEntry) -> Vec<String> {
     let with_backtick = found.about.iter().position(|name| name.contains('`'));
     let count = with_backtick.map_or(MOST_NAMES, |at| MOST_NAMES.min(at + 1));
     found.about.iter().take(count).map(|name| as_quoted(name)).collect()

@@ -13,7 +13,7 @@ use crate::catalog::RuleId;
 use crate::engine::Finding;
 use crate::rules::Trouble;
 pub use file::FILE_NAME;
-use file::{Entry, Fault, Lines};
+use file::{BaselineEntry, Fault, Lines};
 use matching::Matcher;
 
 #[derive(Default)]
@@ -21,7 +21,7 @@ pub struct Baselines {
     /// The baselines that this run has opened, by path.
     opened: BTreeMap<PathBuf, Baseline>,
     /// A cache of the path of the baseline that applies in each folder.
-    places: HashMap<PathBuf, Option<PathBuf>>,
+    path_by_folder: HashMap<PathBuf, Option<PathBuf>>,
 }
 
 #[derive(Default)]
@@ -29,9 +29,9 @@ pub struct Baseline {
     /// The content of the file when it was read. `None` if the file does not exist yet.
     pub bytes: Option<Vec<u8>>,
     /// The entries that no finding has matched yet in this run, each with its remaining count.
-    unused: BTreeMap<Entry, usize>,
+    unused: BTreeMap<BaselineEntry, usize>,
     /// The entries for the findings that matched, and the entries that an update adds.
-    used: Vec<Entry>,
+    used: Vec<BaselineEntry>,
 }
 
 /// How findings are compared with the entries of a baseline.
@@ -59,7 +59,7 @@ impl Baselines {
 
     /// The path of the nearest baseline in or above `folder`, up to the repository's root.
     fn place(&mut self, folder: &Path) -> Option<PathBuf> {
-        if let Some(known) = self.places.get(folder) {
+        if let Some(known) = self.path_by_folder.get(folder) {
             return known.clone();
         }
         let own = folder.join(FILE_NAME);
@@ -67,7 +67,7 @@ impl Baselines {
             Ok(_) => Some(own),
             Err(_) => paths::up_to_repository(folder).nth(1).and_then(|above| self.place(above)),
         };
-        self.places.insert(folder.to_owned(), place.clone());
+        self.path_by_folder.insert(folder.to_owned(), place.clone());
         place
     }
 
@@ -83,7 +83,7 @@ impl Baselines {
         let path = if real == path { path.to_owned() } else { own_path(path) };
         let place = match self.open(path.parent().unwrap_or(&path))? {
             Some(place) => place,
-            None if sieve == Sieve::Update => new_place(&path)?,
+            None if sieve == Sieve::Update => new_baseline_path(&path)?,
             None => return Ok(0),
         };
         let relative = place.parent().and_then(|it| path.strip_prefix(it).ok()).unwrap_or(&path);
@@ -97,7 +97,7 @@ impl Baselines {
     /// Starts an empty baseline for `path`, unless one already applies to it.
     pub fn start(&mut self, path: &Path) -> Result<(), Trouble> {
         if self.open(path)?.is_none() {
-            self.opened.entry(new_place(path)?).or_default();
+            self.opened.entry(new_baseline_path(path)?).or_default();
         }
         Ok(())
     }
@@ -134,7 +134,7 @@ impl Baseline {
             faults.extend(Fault::all_of(finding, path, &lines));
             owners.resize(faults.len(), index);
         }
-        let stored = self.unused.range_mut(Entry::first_of(path)..);
+        let stored = self.unused.range_mut(BaselineEntry::first_of(path)..);
         let stored = stored.take_while(|(entry, _)| entry.path == path);
         let covered = Matcher::new(stored, sieve != Sieve::Format).cover(&faults);
         let mut is_new = vec![false; findings.len()];
@@ -147,7 +147,7 @@ impl Baseline {
         is_new
     }
 
-    pub fn entries(&self) -> Vec<Entry> {
+    pub fn entries(&self) -> Vec<BaselineEntry> {
         let unused =
             self.unused.iter().flat_map(|(entry, times)| std::iter::repeat_n(entry, *times));
         unused.chain(&self.used).cloned().collect()
@@ -168,13 +168,12 @@ pub fn own_path(path: &Path) -> PathBuf {
 
 /// The path for a new baseline: next to `skillfmt.toml`, or else at the repository's root, or else
 /// in the working folder.
-fn new_place(path: &Path) -> Result<PathBuf, Trouble> {
+fn new_baseline_path(path: &Path) -> Result<PathBuf, Trouble> {
     if let Some(settings) = config::nearest_file(path) {
         return Ok(settings.with_file_name(FILE_NAME));
     }
     let working = paths::absolute(Path::new("."));
     let folder = paths::repository(path).or(Some(&*working).filter(|it| path.starts_with(it)));
-    let message =
-        "no baseline can hold it: it is in no repository, and not below the working folder";
+    let message = "cannot add it to a baseline, because it is not in a repository or below the working folder. Run the command from a folder that contains it";
     folder.map(|folder| folder.join(FILE_NAME)).ok_or_else(|| Trouble::error(path, message))
 }

@@ -18,6 +18,8 @@ use crate::rules::{DescriptionStyle, FlowMaps, Options, TriggerStyle};
 use crate::syntax::limits;
 
 pub const INDENT_WIDTHS: RangeInclusive<usize> = 1..=16;
+/// The allowed values of `max-description`. A lower limit would leave no room for a sentence.
+pub const DESCRIPTION_LIMITS: RangeInclusive<usize> = 20..=limits::DESCRIPTION;
 
 /// The whole file, or one `[[override]]` of it.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -81,24 +83,24 @@ pub struct LintSettings {
 }
 
 /// An error in the file: its byte range and its message.
-pub type Mistake = (Range<usize>, String);
+pub type SpannedError = (Range<usize>, String);
 
 impl File {
     pub fn parse(source: &str) -> Result<Self, ConfigError> {
-        let located = |(span, message): Mistake| ConfigError::at(source, span.into(), message);
+        let located = |(span, message): SpannedError| ConfigError::at(source, span.into(), message);
         let file: Self = toml_edit::de::from_str(source)
             .map_err(|error| located(plain_words::explain(source, &error)))?;
         file.check_overrides().map_err(located)?;
         Ok(file)
     }
 
-    fn check_overrides(&self) -> Result<(), Mistake> {
+    fn check_overrides(&self) -> Result<(), SpannedError> {
         if let Some(span) =
             self.files.as_ref().map(Spanned::span).or(self.kind.as_ref().map(Spanned::span))
         {
             return Err((
                 span,
-                "`files` and `kind` go in an `[[override]]` table; `kinds` widens the search"
+                "`files` and `kind` are allowed only in an `[[override]]` table; to search for more kinds of file, use `kinds`"
                     .to_owned(),
             ));
         }
@@ -106,7 +108,8 @@ impl File {
             if table.get_ref().files.is_none() || !table.get_ref().overrides.is_empty() {
                 return Err((
                     table.span(),
-                    "an `[[override]]` needs `files`, and holds no other override".to_owned(),
+                    "an `[[override]]` needs `files`, and cannot contain another override"
+                        .to_owned(),
                 ));
             }
         }
@@ -153,24 +156,21 @@ impl File {
         lint.notes = own.notes.or(lint.notes);
     }
 
-    pub fn description_limit(&self) -> Result<usize, Mistake> {
-        /// A lower limit would leave no room for a sentence.
-        const LEAST: usize = 20;
+    pub fn description_limit(&self) -> Result<usize, SpannedError> {
+        let (least, most) = DESCRIPTION_LIMITS.into_inner();
         match &self.max_description {
             None => Ok(limits::DESCRIPTION),
-            Some(own) if (LEAST..=limits::DESCRIPTION).contains(own.get_ref()) => {
-                Ok(*own.get_ref())
-            }
+            Some(own) if DESCRIPTION_LIMITS.contains(own.get_ref()) => Ok(*own.get_ref()),
             Some(own) => Err((
                 own.span(),
                 format!(
-                    "`max-description` is from {LEAST} to 1024, the limit of the specification"
+                    "`max-description` must be from {least} to {most}, which is the specification's limit"
                 ),
             )),
         }
     }
 
-    pub fn indent_width(&self) -> Result<usize, Mistake> {
+    pub fn indent_width(&self) -> Result<usize, SpannedError> {
         let (least, most) = INDENT_WIDTHS.into_inner();
         match &self.indent_width {
             None => Ok(Draft::DEFAULT_INDENT_WIDTH),
@@ -181,7 +181,7 @@ impl File {
         }
     }
 
-    pub fn own_rules(&self) -> Result<Vec<Rule>, Mistake> {
+    pub fn own_rules(&self) -> Result<Vec<Rule>, SpannedError> {
         let mut rules: Vec<Rule> = Vec::new();
         for table in &self.rules {
             let rule =
@@ -190,7 +190,10 @@ impl File {
             if earlier.any(|other| other.is_called(&rule.id)) {
                 return Err((
                     table.span(),
-                    format!("the id `{}` is taken; choose another", rule.id),
+                    format!(
+                        "the id `{}` is already used by another rule; choose a different id",
+                        rule.id
+                    ),
                 ));
             }
             rules.push(rule);
@@ -200,7 +203,10 @@ impl File {
 
     /// Fails if a rename produces a key that an earlier rule renames. Passes run only once and in
     /// order, so such a file would change again on a second run.
-    pub fn check_renames<'a>(&self, rules: impl Iterator<Item = &'a Rule>) -> Result<(), Mistake> {
+    pub fn check_renames<'a>(
+        &self,
+        rules: impl Iterator<Item = &'a Rule>,
+    ) -> Result<(), SpannedError> {
         let mut consumed: Vec<(&str, &str)> = Vec::new();
         for rule in rules {
             let Action::Rename { from, to, .. } = &rule.action else { continue };

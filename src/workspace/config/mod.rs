@@ -19,7 +19,7 @@ use crate::catalog;
 use crate::catalog::{Action, Globs, Kind, Rule, RuleId, Target};
 use crate::engine::{Encoding, Phase, Schedule};
 use crate::rules::{FlowMaps, Options};
-use file::{File, Mistake};
+use file::{File, SpannedError};
 use selection::Selection;
 
 pub use error::ConfigError;
@@ -74,7 +74,7 @@ pub struct Flags {
 impl Default for Config {
     fn default() -> Self {
         Self::assemble(File::default(), "".into(), None, Flags::default())
-            .expect("the defaults hold no mistake")
+            .expect("the default settings are valid")
     }
 }
 
@@ -177,7 +177,8 @@ impl Config {
         path: Option<PathBuf>,
         flags: Flags,
     ) -> Result<Self, ConfigError> {
-        let located = |(span, message): Mistake| ConfigError::at(&source, span.into(), message);
+        let located =
+            |(span, message): SpannedError| ConfigError::at(&source, span.into(), message);
         let own = file.own_rules().map_err(located)?;
         let shipped =
             catalog::passes().iter().map(|rule| with_order(rule, file.field_order.as_ref()));
@@ -358,7 +359,7 @@ fn with_order(rule: &Arc<Rule>, order: Option<&Vec<String>>) -> Arc<Rule> {
     }
 }
 
-fn configured_kinds(file: &File) -> Result<Vec<&'static Kind>, Mistake> {
+fn configured_kinds(file: &File) -> Result<Vec<&'static Kind>, SpannedError> {
     if let Some(kind) = &file.kind {
         kinds::named(kind.get_ref()).map_err(|message| (kind.span(), message))?;
     }
@@ -370,13 +371,13 @@ fn configured_kinds(file: &File) -> Result<Vec<&'static Kind>, Mistake> {
     }
 }
 
-fn exclusions(patterns: &[Spanned<String>]) -> Result<Globs, Mistake> {
+fn exclusions(patterns: &[Spanned<String>]) -> Result<Globs, SpannedError> {
     Globs::new(patterns.iter().map(Spanned::get_ref)).map_err(|error| {
         let bad = patterns.iter().find(|pattern| Globs::new([pattern.get_ref()]).is_err());
-        (bad.map_or(0..0, Spanned::span), format!("bad pattern: {error}"))
+        (bad.map_or(0..0, Spanned::span), format!("invalid glob pattern: {error}"))
     })
 }
 
-fn globs(patterns: &[String], span: std::ops::Range<usize>) -> Result<Globs, Mistake> {
-    Globs::new(patterns).map_err(|error| (span, format!("bad pattern: {error}")))
+fn globs(patterns: &[String], span: std::ops::Range<usize>) -> Result<Globs, SpannedError> {
+    Globs::new(patterns).map_err(|error| (span, format!("invalid glob pattern: {error}")))
 }

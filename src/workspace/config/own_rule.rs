@@ -43,14 +43,16 @@ impl OwnRule {
         if self.id.is_empty()
             || self.id.contains(|c: char| !c.is_alphanumeric() && !"-_".contains(c))
         {
-            return Err("an id is letters, digits and hyphens".to_owned());
+            return Err(
+                "a rule's `id` must consist of letters, digits, hyphens and underscores".to_owned()
+            );
         }
         check_action(&self.action)?;
         let is_loader = |id: &str| {
             id == Loader::OTHERS || catalog::loaders().iter().any(|loader| loader.id == id)
         };
         if let Some(id) = self.loaders.0.keys().find(|id| !is_loader(id)) {
-            return Err(format!("no loader is called `{id}`"));
+            return Err(format!("unknown loader `{id}`"));
         }
         let kinds = self.kinds.as_ref().map(|names| kinds::parse(names.as_slice())).transpose()?;
         let rule = Rule {
@@ -89,7 +91,7 @@ fn check_action(action: &Action) -> Result<(), String> {
             if !engine::pass_names().any(|known| known == name.as_str()) =>
         {
             return Err(format!(
-                "no built-in pass is called `{name}`{}",
+                "unknown built-in pass `{name}`{}",
                 did_you_mean(name, engine::pass_names())
             ));
         }
@@ -101,10 +103,10 @@ fn check_action(action: &Action) -> Result<(), String> {
                 || template.trim() != template
                 || template.contains('\n') =>
         {
-            "a `template` is one line with `{phrases}` in it once, and no blank at its ends"
+            "`template` must be one line that contains `{phrases}` once, with no space at the start or end"
         }
         Action::Move { from, to } if !is_one_level_down(from, to) => {
-            "`to` is another top-level key, a dot and one key below it, such as `metadata.author`"
+            "`to` must have the form `map.key`, such as `metadata.author`, and `map` must differ from `from`"
         }
         _ => return Ok(()),
     };

@@ -5,7 +5,7 @@ use std::ops::Range;
 use toml_edit::de::Error;
 use toml_edit::{Document, Item, Value};
 
-use super::file::{File, Mistake};
+use super::file::{DESCRIPTION_LIMITS, File, INDENT_WIDTHS, SpannedError};
 use crate::rules::wording::{did_you_mean, excerpt};
 
 /// Pairs of how serde's description of an expected type starts, and our words for that type.
@@ -15,7 +15,7 @@ const TYPES: [(&str, &str); 10] = [
     ("f64", "a number"),
     ("a boolean", "`true` or `false`"),
     ("a string", "text in quotes"),
-    ("names", "text in quotes, or a list of such texts"),
+    ("names", "text in quotes, or a list of quoted texts"),
     ("a sequence", "a list in square brackets"),
     ("a map", "a table"),
     ("struct ", "a table"),
@@ -32,10 +32,10 @@ struct Setting {
     span: Range<usize>,
 }
 
-pub fn explain(source: &str, error: &Error) -> Mistake {
+pub fn explain(source: &str, error: &Error) -> SpannedError {
     let (span, message) = (error.span().unwrap_or_default(), error.message());
     let Ok(document) = Document::parse(source) else {
-        return (span.clone(), syntax_mistake(source, span.start, message));
+        return (span.clone(), syntax_error(source, span.start, message));
     };
     let mut settings = Vec::new();
     collect(document.as_item(), "", &(0..0), &mut settings);
@@ -57,9 +57,10 @@ pub fn explain(source: &str, error: &Error) -> Mistake {
     if let Some(rest) = message.strip_prefix("unknown field `") {
         return (span, unknown_key(setting, rest));
     }
-    let wanted = wanted(message).or_else(|| wanted_in_place_of(source, &setting.span));
+    let wanted = allowed_range(&setting.key).or_else(|| wanted(message));
+    let wanted = wanted.or_else(|| wanted_in_place_of(source, &setting.span));
     let wanted = wanted.unwrap_or_else(|| "a value of another type".to_owned());
-    match culprit(setting, &settings, message) {
+    match wrong_setting(setting, &settings, message) {
         Some(setting) => (setting.span.clone(), wrong_value(source, setting, &wanted)),
         None => (span, format!("a value in {} must be {wanted}", excerpt(&setting.key))),
     }
@@ -90,7 +91,7 @@ fn collect(item: &Item, path: &str, key_span: &Range<usize>, all: &mut Vec<Setti
     }
 }
 
-fn syntax_mistake(source: &str, at: usize, message: &str) -> String {
+fn syntax_error(source: &str, at: usize, message: &str) -> String {
     let line = source.get(..at).unwrap_or_default().rsplit('\n').next().unwrap_or_default();
     let reason = match message {
         _ if message.starts_with("string values must be quoted") => {
@@ -99,7 +100,9 @@ fn syntax_mistake(source: &str, at: usize, message: &str) -> String {
         _ => message,
     };
     match line.split_once('=') {
-        Some((key, _)) => format!("the line of {} is not valid TOML: {reason}", excerpt(key)),
+        Some((key, _)) => {
+            format!("the line that sets {} is not valid TOML: {reason}", excerpt(key))
+        }
         None if message == "duplicate key" => {
             let key = source.get(at..).and_then(|rest| rest.split(['=', ']', '\n']).next());
             format!("{} is set twice", excerpt(key.unwrap_or_default()))
@@ -130,6 +133,16 @@ fn in_backticks(text: &str) -> Vec<&str> {
     text.split('`').skip(1).step_by(2).collect()
 }
 
+/// The allowed numbers in words, for a key that does not accept every number of its type.
+fn allowed_range(key: &str) -> Option<String> {
+    let range = match key.trim_start_matches("override.") {
+        "indent-width" => INDENT_WIDTHS,
+        "max-description" => DESCRIPTION_LIMITS,
+        _ => return None,
+    };
+    Some(format!("a whole number from {} to {}", range.start(), range.end()))
+}
+
 /// What the parser expected, in plain words.
 fn wanted(message: &str) -> Option<String> {
     let (_, expected) = message.rsplit_once(", expected ")?;
@@ -152,7 +165,7 @@ fn wanted_in_place_of(source: &str, span: &Range<usize>) -> Option<String> {
 
 /// The setting that has the wrong value. An error in a rule's `action` points to the whole table,
 /// so this looks inside it for the value that serde's message describes.
-fn culprit<'a>(at: &'a Setting, all: &'a [Setting], message: &str) -> Option<&'a Setting> {
+fn wrong_setting<'a>(at: &'a Setting, all: &'a [Setting], message: &str) -> Option<&'a Setting> {
     if !at.key.ends_with("rule.action") || !at.item.is_table_like() {
         return Some(at);
     }

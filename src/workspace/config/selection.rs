@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_spanned::Spanned;
 
-use super::file::{File, Mistake};
+use super::file::{File, SpannedError};
 use super::{ConfigError, Flags};
 use crate::catalog::{Rule, RuleId};
 use crate::engine::PassGroup;
@@ -22,7 +22,7 @@ impl Selection {
         rules: &[Arc<Rule>],
         file: &File,
         flags: &Flags,
-        located: impl Fn(Mistake) -> ConfigError,
+        located: impl Fn(SpannedError) -> ConfigError,
     ) -> Result<Self, ConfigError> {
         let in_file = |names: &Option<Vec<Spanned<String>>>| {
             let mut all = Vec::new();
@@ -70,6 +70,6 @@ fn ids(rules: &[Arc<Rule>], name: &str) -> Result<Vec<RuleId>, String> {
     let known = rules.iter().map(|rule| rule.id.as_str());
     let hint = did_you_mean(name, known.chain(PassGroup::ALL.map(PassGroup::name)));
     Err(format!(
-        "no pass is called `{name}`{hint} (`skillfmt rules` lists them in the group `format`; `repair`, `migrate` and `style` stand for several)"
+        "unknown pass `{name}`{hint} (`skillfmt rules` lists the passes under `format`; you can also use the groups `repair`, `migrate` and `style`)"
     ))
 }

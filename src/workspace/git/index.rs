@@ -67,7 +67,7 @@ impl Index {
 }
 
 fn list(top: &Path) -> Result<Vec<u8>, Failure> {
-    let file = super::own_folder(top).join("index");
+    let file = super::git_folder(top).join("index");
     if !file.exists() {
         return Ok(Vec::new());
     }
@@ -98,7 +98,7 @@ impl SparseCheckouts {
         let Some(top) = paths::repository(path) else { return false };
         match self.0.entry(top.to_owned()).or_insert_with(|| Index::read(top, false)) {
             Ok(index) => index.skips(path.strip_prefix(top).unwrap_or(path)),
-            Err(_) => super::own_folder(top).join("info/sparse-checkout").exists(),
+            Err(_) => super::git_folder(top).join("info/sparse-checkout").exists(),
         }
     }
 }

@@ -19,13 +19,13 @@ fn text_of(file: &Path) -> Option<String> {
 
 /// The git folder of the checkout at `top`. In a worktree or a submodule, `.git` is a file that
 /// points to it.
-fn own_folder(top: &Path) -> PathBuf {
+fn git_folder(top: &Path) -> PathBuf {
     let pointer = text_of(&top.join(".git")).unwrap_or_default();
     top.join(pointer.strip_prefix("gitdir:").map_or(".git", str::trim))
 }
 
 /// The git folder that all worktrees of the repository share.
-fn common_folder(top: &Path) -> PathBuf {
-    let own = own_folder(top);
+fn common_git_folder(top: &Path) -> PathBuf {
+    let own = git_folder(top);
     text_of(&own.join("commondir")).map_or(own.clone(), |common| own.join(common.trim()))
 }

@@ -67,14 +67,14 @@ impl Patterns {
     /// Adds the user's global ignore file and the repository's `info/exclude`.
     pub fn add_repository(&mut self, top: &Path) -> Result<(), Trouble> {
         // A repository inherits no patterns. A `.git` folder without `HEAD` is not a repository.
-        if super::own_folder(top).join("HEAD").exists() {
+        if super::git_folder(top).join("HEAD").exists() {
             self.clear();
         }
         self.settings = Rc::new(Settings::read(top));
         if let Some(file) = self.settings.excludes_file.clone() {
             self.add(top, &file)?;
         }
-        self.add(top, &super::common_folder(top).join("info/exclude"))
+        self.add(top, &super::common_git_folder(top).join("info/exclude"))
     }
 
     pub fn add(&mut self, folder: &Path, file: &Path) -> Result<(), Trouble> {
@@ -133,7 +133,7 @@ impl IgnoreFile {
         })?;
         let pattern = excerpt(&pattern.to_string());
         let message =
-            format!("git may match other files with {pattern} than skillfmt does. {advice}");
+            format!("git and skillfmt may disagree about which files {pattern} matches. {advice}");
         Some(Trouble::warning(&self.path, message))
     }
 
@@ -165,14 +165,14 @@ fn has_stars_after_text(pattern: &Pattern) -> bool {
 /// Whether git matches this pattern differently from us when it ignores case. In git, `\B` and
 /// `[B]` then match nothing, and `[c-a]` matches only `c`.
 fn folds_differently(text: &[u8]) -> bool {
-    let is_odd = |set: &[u8]| {
+    let is_ambiguous = |set: &[u8]| {
         let is_lone_capital =
             |byte: &u8| byte.is_ascii_uppercase() && !set.contains(&byte.to_ascii_lowercase());
         let is_reversed = |range: &[u8]| matches!(range, [low, b'-', high] if low > high);
         set.windows(3).any(is_reversed) || (!set.contains(&b'-') && set.iter().any(is_lone_capital))
     };
     let opened = text.split(|&byte| byte == b'[').skip(1);
-    opened.filter_map(|rest| rest.split(|&byte| byte == b']').next()).any(is_odd)
+    opened.filter_map(|rest| rest.split(|&byte| byte == b']').next()).any(is_ambiguous)
         || text.windows(2).any(|pair| matches!(pair, [b'\\', b'A'..=b'Z']))
 }
 

@@ -50,7 +50,7 @@ impl Settings {
             }
         }
         // Git silently skips the settings of a repository that belongs to another user.
-        if !has_read_repository && super::common_folder(top).join("config").exists() {
+        if !has_read_repository && super::common_git_folder(top).join("config").exists() {
             return Err(Failure::Failed(None));
         }
         Ok(())

@@ -9,7 +9,7 @@ use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
 
 use crate::rules::is_skill_file;
 
-pub struct Entry {
+pub struct ZipEntry {
     /// The path inside the skill, with `/` between folders.
     pub name: String,
     pub content: Vec<u8>,
@@ -17,13 +17,13 @@ pub struct Entry {
 }
 
 /// Builds a zip that has `entries` inside `folder`.
-pub fn zip(folder: &str, entries: &[Entry]) -> io::Result<Vec<u8>> {
+pub fn zip(folder: &str, entries: &[ZipEntry]) -> io::Result<Vec<u8>> {
     let options = SimpleFileOptions::default()
         .compression_method(CompressionMethod::Deflated)
         .last_modified_time(DateTime::DEFAULT)
         .system(System::Unix);
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for Entry { name, content, is_executable } in entries {
+    for ZipEntry { name, content, is_executable } in entries {
         let mode = if *is_executable { 0o755 } else { 0o644 };
         zip.start_file(format!("{folder}/{name}"), options.unix_permissions(mode))?;
         zip.write_all(content)?;

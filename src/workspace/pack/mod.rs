@@ -15,7 +15,7 @@ use crate::rules::Trouble;
 use crate::rules::check::needs;
 use crate::rules::wording::{excerpt, listed};
 use crate::syntax::Document;
-use archive::Entry;
+use archive::ZipEntry;
 pub use omission::Omission;
 use select::Selection;
 
@@ -93,14 +93,14 @@ impl Packer {
         let name = &upload.name;
         let Some(zip_name) = zip_name(name) else {
             return Err(PackError::Refused(format!(
-                "an upload's name takes only a-z, 0-9 and hyphens, and this is {}",
+                "the name {} is not valid for an upload. Use only a-z, 0-9 and hyphens",
                 excerpt(name)
             )));
         };
         let selection = select::select(file, &self.real_folder.join(&zip_name))?;
         let entries = read(&selection, &upload.text)?;
         let zip = self.folder.join(zip_name);
-        let content = archive::zip(name, &entries).map_err(|error| unwritten(&zip, &error))?;
+        let content = archive::zip(name, &entries).map_err(|error| write_error(&zip, &error))?;
         let same_as = self.save(name, &file.path, &zip, &content)?;
         let mut git_warnings = selection.warnings;
         git_warnings.retain(|warning| self.warned.insert(warning.path.clone()));
@@ -125,7 +125,7 @@ impl Packer {
         content: &[u8],
     ) -> Result<Option<PathBuf>, PackError> {
         let Some(first) = self.written.get(name) else {
-            archive::save(zip, content).map_err(|error| unwritten(zip, &error))?;
+            archive::save(zip, content).map_err(|error| write_error(zip, &error))?;
             self.written.insert(name.to_owned(), skill.to_owned());
             return Ok(None);
         };
@@ -166,21 +166,21 @@ fn zip_name(name: &str) -> Option<String> {
     Some(format!("{name}.zip"))
 }
 
-fn unwritten(zip: &Path, error: &io::Error) -> PackError {
+fn write_error(zip: &Path, error: &io::Error) -> PackError {
     PackError::Failed(Trouble::error(zip, format!("not written: {}", paths::describe(error))))
 }
 
 /// Reads the files to pack: `SKILL.md` first, and then the others sorted by name.
-fn read(selection: &Selection, text: &str) -> Result<Vec<Entry>, PackError> {
+fn read(selection: &Selection, text: &str) -> Result<Vec<ZipEntry>, PackError> {
     let mut room = (SIZE_LIMIT - 1).saturating_sub(text.len() as u64);
     let mut entries =
-        vec![Entry { name: SKILL_FILE.into(), content: text.into(), is_executable: false }];
+        vec![ZipEntry { name: SKILL_FILE.into(), content: text.into(), is_executable: false }];
     for (name, real) in &selection.files {
         let content = paths::read_up_to(real, room)
             .map_err(|error| PackError::unreadable(real, &error))?
             .ok_or_else(|| too_large(selection, text))?;
         room -= content.len() as u64;
-        entries.push(Entry {
+        entries.push(ZipEntry {
             name: name.clone(),
             content,
             is_executable: paths::is_executable(real),
@@ -203,20 +203,24 @@ fn too_large(selection: &Selection, text: &str) -> PackError {
     ))
 }
 
-fn warnings(entries: &[Entry], text: &str) -> Vec<String> {
+fn warnings(entries: &[ZipEntry], text: &str) -> Vec<String> {
     let mut warnings = Vec::new();
     if entries.len() > MOST_FILES {
         let files = entries.len();
-        warnings.push(format!("it has {files} files, and claude.ai may reject over {MOST_FILES}"));
+        warnings.push(format!(
+            "it has {files} files, and claude.ai may reject a skill with more than {MOST_FILES}"
+        ));
     }
     if entries.iter().any(|entry| entry.name == PLUGIN_MANIFEST) {
-        warnings.push(format!("it holds `{PLUGIN_MANIFEST}`, which claude.ai may reject"));
+        warnings.push(format!("it contains `{PLUGIN_MANIFEST}`, which claude.ai may reject"));
     }
     let names: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
     let lacking = needs::lacking_in_copy(text, &names);
     if !lacking.is_empty() {
-        warnings
-            .push(format!("its text needs {}, which the zip does not contain", listed(&lacking)));
+        warnings.push(format!(
+            "its instructions refer to {}, which the zip does not contain",
+            listed(&lacking)
+        ));
     }
     warnings
 }

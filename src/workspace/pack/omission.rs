@@ -89,7 +89,7 @@ impl Omission {
     pub fn describe(self) -> &'static str {
         match self {
             Self::VersionControl => "version control",
-            Self::Environment => "may hold secrets",
+            Self::Environment => "may contain secrets",
             Self::Credentials => "may contain credentials",
             Self::PrivateKey => "a private key, or a file that contains one",
             Self::Cache => "cache or temporary file",
@@ -99,7 +99,7 @@ impl Omission {
             Self::Ignored => "ignored by git",
             Self::LinkOut => "a link that leads out of the skill",
             Self::LinkToLeftOut => "a link to something that is left out",
-            Self::LinkLoop => "a link to a folder that holds it",
+            Self::LinkLoop => "a link to one of its own parent folders",
             Self::BrokenLink => "a link that cannot be followed",
             Self::NotAFile => "a pipe, a socket or a device",
         }

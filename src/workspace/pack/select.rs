@@ -35,15 +35,15 @@ pub fn select(file: &FoundFile, zip: &Path) -> Result<Selection, PackError> {
     let folder = file.path.parent().unwrap_or(&file.path);
     let root =
         dunce::canonicalize(folder).map_err(|error| PackError::unreadable(folder, &error))?;
-    let mut survey = Survey { root, zip, kept: BTreeMap::new(), selection: Selection::default() };
-    survey.walk(!file.config.is_isolated())?;
+    let mut scan = Scan { root, zip, kept: BTreeMap::new(), selection: Selection::default() };
+    scan.walk(!file.config.is_isolated())?;
     if file.path.is_symlink()
-        && let Err(omission) = survey.target(&file.path, &[])
+        && let Err(omission) = scan.target(&file.path, &[])
     {
         return Err(PackError::Refused(format!("this file is {}", omission.describe())));
     }
-    survey.gather()?;
-    let mut selection = survey.selection;
+    scan.gather()?;
+    let mut selection = scan.selection;
     let is_own = |name: &str| name.eq_ignore_ascii_case(SKILL_FILE);
     selection.files.retain(|name, real| !(is_own(name) && is_same(real, &file.real)));
     selection.left_out.retain(|name, _| !is_own(name));
@@ -66,12 +66,12 @@ fn refuse_other_skills(selection: &Selection) -> Result<(), PackError> {
         return Ok(());
     }
     Err(PackError::Refused(format!(
-        "an upload must hold exactly one SKILL.md, and this skill also has {}. Move or rename the others",
+        "an upload must contain exactly one SKILL.md, and this skill also has {}. Move or rename the others",
         listed(&others)
     )))
 }
 
-struct Survey<'a> {
+struct Scan<'a> {
     root: PathBuf,
     zip: &'a Path,
     /// The files, folders and links that are not left out, by their real paths.
@@ -88,7 +88,7 @@ struct Visit {
     links: Vec<PathBuf>,
 }
 
-impl Survey<'_> {
+impl Scan<'_> {
     fn walk(&mut self, use_ignores: bool) -> Result<(), PackError> {
         let inherited = match use_ignores {
             true => Patterns::above(&self.root, &mut self.selection.warnings)?,
@@ -209,7 +209,7 @@ fn refuse_too_many(paths: usize) -> Result<(), PackError> {
         return Ok(());
     }
     Err(PackError::Refused(format!(
-        "it has {MOST_PATHS} or more files and folders, counting those behind links"
+        "it has {MOST_PATHS} or more files and folders, including those reached through links. Remove some of them"
     )))
 }
 
@@ -222,7 +222,7 @@ fn entry_name(place: &Path) -> Result<String, PackError> {
     let fault = if place.to_str().is_none() {
         "is not UTF-8"
     } else if name.contains('\\') {
-        "has a backslash, which some systems unpack as a folder"
+        "has a backslash, which some systems treat as a folder separator"
     } else if name.len() > LONGEST_PATH {
         "is too long to unpack"
     } else {

@@ -140,7 +140,7 @@ fn settings_in(folder: &Path) -> Option<(PathBuf, Settings)> {
     }
     let names = CODE_STEMS.map(|stem| CODE_ENDINGS.map(|ending| format!("{stem}.{ending}")));
     let file = names.iter().flatten().find_map(|name| existing(name))?;
-    Some((file, Err("it is code, and skillfmt runs none".to_owned())))
+    Some((file, Err("it is a script, and skillfmt does not run scripts".to_owned())))
 }
 
 /// Parses a JSON or YAML file. JSON is first rewritten without whitespace, because the YAML parser
