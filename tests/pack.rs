@@ -120,7 +120,7 @@ fn patterns_match_as_in_git() {
         let answer = sandbox.shell(&script).exits(0).stdout;
         let ignored: Vec<&str> = answer.split('\0').collect();
         let said = sandbox.run("--pack out demo").exits(0).stderr;
-        assert!(!said.contains("git may match"), "{said}");
+        assert!(!said.contains("may disagree"), "{said}");
         let packed = names(&sandbox, "out/demo.zip");
         let differs = |path: &&String| packed.contains(path) == ignored.contains(&path.as_str());
         let wrong: Vec<&String> = paths.iter().filter(differs).collect();
