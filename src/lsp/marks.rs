@@ -1,7 +1,7 @@
-//! Which marks are out of date, and publishing them.
+//! Tracks which files have outdated diagnostics ("marks"), and publishes new ones.
 //!
-//! They are worked out one file at a time and only while no message waits, so that a request never
-//! waits for every open file.
+//! Diagnostics are computed one file at a time, and only while no message is waiting. So a request
+//! never has to wait until all open files are checked.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
@@ -19,14 +19,16 @@ pub type Files = BTreeMap<String, OpenFile>;
 
 #[derive(Default)]
 pub struct Marks {
-    /// The URIs whose marks are out of date.
+    /// The URIs of the files whose diagnostics are outdated.
     stale: BTreeSet<String>,
-    /// Those whose marks may be, and are published only if they have changed.
-    doubtful: BTreeSet<String>,
+    /// The URIs of the files whose diagnostics may be outdated. These are checked again, but
+    /// published only if the result differs.
+    maybe_stale: BTreeSet<String>,
     neighbours: IndexCache,
-    /// Whether some marks rest on an index of the neighbours that is older than they are.
-    is_index_old: bool,
-    /// What was last published for each `skillfmt.toml`.
+    /// Whether a file was checked against a cached index of the other skills, which may be
+    /// outdated.
+    is_index_outdated: bool,
+    /// The diagnostic that was last published for each `skillfmt.toml`.
     of_settings: BTreeMap<String, Diagnostic>,
 }
 
@@ -37,34 +39,35 @@ impl Marks {
 
     pub fn forget(&mut self, uri: &str) {
         self.stale.remove(uri);
-        self.doubtful.remove(uri);
+        self.maybe_stale.remove(uri);
     }
 
-    /// The settings, another skill or a linked file may be what changed.
+    /// Marks all open files as outdated, since a change to the settings, another skill or a linked
+    /// file can affect any of them.
     pub fn outdate_all(&mut self, files: &Files) {
         self.neighbours = IndexCache::default();
         self.stale.extend(files.keys().cloned());
     }
 
-    /// Brings one file up to date, and tells whether there was one to do.
+    /// Updates the diagnostics of one outdated file. Returns false if no file was outdated.
     pub fn update_next(&mut self, files: &mut Files) -> io::Result<bool> {
-        let Some(uri) = self.stale.first().or(self.doubtful.first()).cloned() else {
+        let Some(uri) = self.stale.first().or(self.maybe_stale.first()).cloned() else {
             return Ok(false);
         };
         self.update(&uri, files).map(|()| true)
     }
 
     pub fn update(&mut self, uri: &str, files: &mut Files) -> io::Result<()> {
-        let (is_stale, is_doubtful) = (self.stale.remove(uri), self.doubtful.remove(uri));
-        if !is_stale && !is_doubtful {
+        let (is_stale, may_be_stale) = (self.stale.remove(uri), self.maybe_stale.remove(uri));
+        if !is_stale && !may_be_stale {
             return Ok(());
         }
         let Some(file) = files.get_mut(uri) else { return publish(uri, None, Vec::new()) };
         let is_known = file.kind().is_some();
-        self.is_index_old |= is_stale && is_known && !self.neighbours.is_empty();
+        self.is_index_outdated |= is_stale && is_known && !self.neighbours.is_empty();
         let checked =
             if is_known { diagnostics::of(file, &self.neighbours) } else { Ok(Vec::new()) };
-        file.obstacle = checked.as_ref().err().cloned();
+        file.last_error = checked.as_ref().err().cloned();
         let findings = checked.unwrap_or_else(|error| vec![diagnostics::not_checked(&error)]);
         if findings == file.findings && !(is_stale && is_known) {
             return Ok(());
@@ -74,13 +77,18 @@ impl Marks {
         publish(uri, file.version, marks)
     }
 
-    /// What can wait until the user pauses: a fresh index, and the marks in the settings.
-    pub fn catch_up(&mut self, files: &Files, encoding: &PositionEncodingKind) -> io::Result<()> {
-        if std::mem::take(&mut self.is_index_old) {
+    /// Does the work that can wait until the user stops typing: it drops an outdated index of the
+    /// other skills, and publishes the errors in `skillfmt.toml` files.
+    pub fn update_when_idle(
+        &mut self,
+        files: &Files,
+        encoding: &PositionEncodingKind,
+    ) -> io::Result<()> {
+        if std::mem::take(&mut self.is_index_outdated) {
             self.neighbours = IndexCache::default();
-            self.doubtful.extend(files.keys().cloned());
+            self.maybe_stale.extend(files.keys().cloned());
         }
-        let errors = files.values().filter_map(|file| file.obstacle.as_ref());
+        let errors = files.values().filter_map(|file| file.last_error.as_ref());
         let current = diagnostics::of_settings(errors, encoding);
         let uris: BTreeSet<&String> = current.keys().chain(self.of_settings.keys()).collect();
         for uri in uris.into_iter().filter(|&uri| current.get(uri) != self.of_settings.get(uri)) {

@@ -21,13 +21,13 @@ use serde_json::Value;
 
 use marks::{Files, Marks};
 use open_file::OpenFile;
-use transport::{Garbled, send};
+use transport::{UnreadableMessage, send};
 use watching::Watching;
 
-/// After this long without a message, the user is taken to have paused.
+/// After this time without a message, we assume that the user has stopped typing.
 const PAUSE: Duration = Duration::from_millis(300);
 
-/// The request for the edits of a save. docs/editors.md describes it.
+/// Our own request that asks for the edits to make on save. docs/editors.md describes it.
 const WILL_SAVE: &str = "skillfmt/willSave";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -41,7 +41,7 @@ enum Phase {
 #[derive(Default)]
 struct Server {
     phase: Phase,
-    /// `None` is the protocol's default, UTF-16.
+    /// The encoding of positions. `None` means the protocol's default, UTF-16.
     encoding: Option<PositionEncodingKind>,
     snippets: fields::Snippets,
     watching: Watching,
@@ -51,14 +51,14 @@ struct Server {
 
 type Reply = Result<Value, (ErrorCode, String)>;
 
-/// Serves until the client leaves, and tells whether it shut the server down first.
+/// Runs the server until the client exits. Returns whether the client sent `shutdown` first.
 pub fn serve() -> io::Result<bool> {
     let inbox = transport::read_in_background();
     let mut server = Server::default();
     loop {
         match server.next_message(&inbox)? {
             Some(Ok(Message::Request(request))) => {
-                // Quick fixes rest on the marks of their file. A save has no time to wait for them.
+                // Quick fixes need current diagnostics. A save must be fast, so it skips this.
                 if let Some(uri) = request.params["textDocument"]["uri"].as_str()
                     && request.method != WILL_SAVE
                 {
@@ -70,16 +70,16 @@ pub fn serve() -> io::Result<bool> {
                 server.notice(note)?
             }
             Some(Ok(Message::Response(_))) => {}
-            Some(Err(garbled)) => {
-                server.doubt(&garbled);
-                transport::send_parse_error(&garbled.cause)?;
+            Some(Err(unreadable)) => {
+                server.mark_out_of_sync(&unreadable);
+                transport::send_parse_error(&unreadable.cause)?;
             }
             Some(Ok(Message::Notification(_))) | None => return Ok(server.phase == Phase::ShutDown),
         }
     }
 }
 
-/// Reads one parameter, so that a client may omit or misspell those that are not used.
+/// Parses a single parameter, so that a missing or malformed one that we do not use is harmless.
 fn param<'a, T: Deserialize<'a>>(value: &'a Value) -> Result<T, (ErrorCode, String)> {
     T::deserialize(value).map_err(|error| (ErrorCode::InvalidParams, error.to_string()))
 }
@@ -88,8 +88,9 @@ fn reply(result: impl Serialize) -> Reply {
     serde_json::to_value(result).map_err(|error| (ErrorCode::InternalError, error.to_string()))
 }
 
-/// Shows the notice, if there is one. If the editor is gone, the reply that follows finds that out.
-fn announced(formatting: actions::Formatting) -> Vec<lsp::TextEdit> {
+/// Shows the notice, if there is one, and returns the edits. A send error is ignored here, because
+/// sending the reply will fail in the same way.
+fn show_notice(formatting: actions::Formatting) -> Vec<lsp::TextEdit> {
     if let Some(message) = formatting.notice {
         let params = lsp::ShowMessageParams::new(lsp::MessageType::Info, message);
         let _ = send(Notification::new("window/showMessage".to_owned(), params));
@@ -98,7 +99,8 @@ fn announced(formatting: actions::Formatting) -> Vec<lsp::TextEdit> {
 }
 
 impl Server {
-    /// Uses the time until then for the marks, so that a burst of keystrokes is checked once.
+    /// Waits for the next message. Diagnostics are updated only while no message is waiting, so a
+    /// burst of keystrokes is checked once.
     fn next_message<T>(&mut self, inbox: &Receiver<T>) -> io::Result<Option<T>> {
         let mut has_paused = false;
         loop {
@@ -116,20 +118,21 @@ impl Server {
                 other => return Ok(other.ok()),
             }
             let encoding = self.encoding();
-            self.marks.catch_up(&self.files, &encoding)?;
+            self.marks.update_when_idle(&self.files, &encoding)?;
         }
     }
 
-    /// A message that could not be read may have been a change, without which a text is wrong.
-    fn doubt(&mut self, garbled: &Garbled) {
-        let text = garbled.text.as_deref();
+    /// Handles an unreadable message. It may have been an edit, so the files that it could have
+    /// changed are marked as out of sync with the editor.
+    fn mark_out_of_sync(&mut self, unreadable: &UnreadableMessage) {
+        let text = unreadable.text.as_deref();
         if text.is_some_and(|text| !text.contains("/didC") && !text.contains("contentChanges")) {
             return;
         }
         let is_named = |uri: &String| text.is_some_and(|text| text.contains(uri));
         let names_one = self.files.keys().any(is_named);
         for (uri, file) in self.files.iter_mut().filter(|(uri, _)| !names_one || is_named(uri)) {
-            file.is_behind = true;
+            file.is_out_of_sync = true;
             self.marks.outdate(uri.clone());
         }
     }
@@ -147,7 +150,7 @@ impl Server {
                 self.phase = Phase::ShutDown;
                 Ok(Value::Null)
             }
-            (Phase::Running, _) => self.about_file(&method, &params),
+            (Phase::Running, _) => self.answer_file_request(&method, &params),
         };
         match reply {
             Ok(result) => Response::new_ok(id, result),
@@ -173,18 +176,19 @@ impl Server {
         lsp::InitializeResult::new(capabilities(self.encoding()), Some(server))
     }
 
-    /// The answer about a file of no known kind is `null`.
-    fn about_file(&self, method: &str, params: &Value) -> Reply {
+    /// Answers a request about one file. The result is `null` if the file is of no known kind.
+    fn answer_file_request(&self, method: &str, params: &Value) -> Reply {
         let handler: fn(&Self, &OpenFile, &Value) -> Reply = match method {
             "textDocument/formatting" => |_, file, _| match actions::formatting(file) {
-                Ok(formatting) => reply(announced(formatting)),
+                Ok(formatting) => reply(show_notice(formatting)),
                 Err(error) => Err((ErrorCode::RequestFailed, error.to_string())),
             },
             WILL_SAVE => |_, file, params| {
                 let cursors: Vec<_> = param(&params["cursors"])?;
                 let saving = actions::saving(file, &cursors, params["alwaysStyle"] == true);
-                // A mark tells of an error. An editor drops a save handler that keeps failing.
-                reply(saving.map(announced).unwrap_or_default())
+                // Reply with no edits on an error. A diagnostic already shows the error, and
+                // editors disable a save handler that keeps failing.
+                reply(saving.map(show_notice).unwrap_or_default())
             },
             "textDocument/codeAction" => |_, file, params| {
                 let only = param(&params["context"]["only"])?;
@@ -227,7 +231,8 @@ impl Server {
         Ok(())
     }
 
-    /// Gives the URI of the file that changed. A malformed notification has no reply.
+    /// Applies a notification to the open files, and returns the URI of the file that changed. A
+    /// malformed notification gives `None`, since it cannot be answered with an error.
     fn synchronize(&mut self, method: &str, params: &Value) -> Option<String> {
         let item = &params["textDocument"];
         let uri: String = param(&item["uri"]).ok()?;
@@ -243,12 +248,12 @@ impl Server {
                 let file = self.files.get_mut(&uri)?;
                 match param(&params["contentChanges"]) {
                     Ok(changes) => file.change(changes, version),
-                    Err(_) => file.is_behind = true,
+                    Err(_) => file.is_out_of_sync = true,
                 }
             }
-            "textDocument/didSave" => self.files.get_mut(&uri)?.catch_up(),
+            "textDocument/didSave" => self.files.get_mut(&uri)?.resync_from_disk(),
             "textDocument/didClose" => {
-                // A file of no known kind has no marks to take away.
+                // A file of no known kind has no diagnostics to clear.
                 let file = self.files.remove(&uri)?;
                 if file.findings.is_empty() && file.kind().is_none() {
                     self.marks.forget(&uri);

@@ -9,8 +9,8 @@ use crate::rewrite::{Folded, Phrases, ValueOp, folded};
 use crate::rules::{Context, Diagnostic, TriggerStyle, keywords, readers};
 use crate::syntax::{Span, Value, limits};
 
-/// A list that is typed inside the text. It goes first, or a field's phrases would be added to its
-/// last item.
+/// Folds a list of triggers that is written inside the description. This must run before [`field`],
+/// which would otherwise append its phrases to the last item of that list.
 pub fn inline_list(file: &Context, rule: &Rule, found: &mut Vec<Diagnostic>) {
     let Action::Fold { from, into, .. } = &rule.action else { return };
     let text = file.draft.value_of(into).and_then(Value::text).unwrap_or_default();
@@ -20,13 +20,14 @@ pub fn inline_list(file: &Context, rule: &Rule, found: &mut Vec<Diagnostic>) {
     }
 }
 
-/// The registry gives this one rule for each key of `from`.
+/// Folds one field. The registry calls this once for each key in `from`, with only that key.
 pub fn field(file: &Context, rule: &Rule, found: &mut Vec<Diagnostic>) {
     let Action::Fold { from, .. } = &rule.action else { return };
     if let Some((index, item)) = from.first().and_then(|key| file.draft.field(key)) {
-        // A project with an `.openhands` folder gets a warning, from `target`.
-        let is_told = || uses_openhands(file) && !file.options.target.includes(Target::Portable);
-        if is_read_here(file, file.draft.key(item)) && !is_told() {
+        // In a project with an `.openhands` folder, continue so that `destination` gives a warning.
+        let needs_warning =
+            || uses_openhands(file) && !file.options.target.includes(Target::Portable);
+        if is_read_here(file, file.draft.key(item)) && !needs_warning() {
             return;
         }
         let subject = format!("`{}`", file.draft.key(item));
@@ -49,17 +50,17 @@ fn fold(
     // A list of maps is data for the author's own tools.
     let is_own_data = matches!(source, Phrases::Field(index)
         if matches!(file.draft.value_at(&[index]), Some(Value::List(items)) if items.iter().any(Value::is_collection)));
-    Some(match target(file, rule, &source, from, into, template) {
+    Some(match destination(file, rule, &source, from, into, template) {
         Ok(field) => Diagnostic::new(span, format!("{subject} moves into `{into}` as quoted phrases"))
             .fix(ValueOp::Fold { from: source, into: field, template: template.clone() }),
-        Err(reason) => Diagnostic::new(span, format!("{subject} stays where it is: {reason}"))
-            .help("Most loaders choose a skill by its description alone. Disable this pass if that is fine.")
+        Err(reason) => Diagnostic::new(span, format!("{subject} is not moved into `{into}`: {reason}"))
+            .help("Most loaders choose a skill by its description alone. Add the important phrases to it yourself, or disable this pass.")
             .doubtful(is_own_data),
     })
 }
 
-/// The index of the field `into`, or why the phrases cannot go there.
-fn target(
+/// The index of the field `into`, or the reason why the phrases cannot be moved there.
+fn destination(
     file: &Context,
     rule: &Rule,
     source: &Phrases,
@@ -69,8 +70,8 @@ fn target(
 ) -> Result<usize, String> {
     let (draft, limit) = (file.draft, file.options.max_description);
     let too_long = match limit {
-        limits::DESCRIPTION => "the text would pass 1,024 characters",
-        _ => "the text would pass `max-description`",
+        limits::DESCRIPTION => "the text would be longer than 1,024 characters",
+        _ => "the text would be longer than `max-description`",
     };
     let (field, _) = draft.field(into).ok_or(format!("there is no `{into}`"))?;
     if draft
@@ -85,19 +86,20 @@ fn target(
         .ok_or("it is not a list of phrases")?;
     let is_inline = matches!(source, Phrases::Inline(_));
     let obstacle = if is_inline && typed_list(&text, keys).is_some() {
-        "the text has a second such list"
+        "the text contains a second list of triggers"
     } else if phrases.iter().any(|phrase| phrase.starts_with('/')) {
-        "it holds a slash command"
+        "it contains a slash command"
     } else if phrases.iter().any(|phrase| phrase.starts_with('!')) {
         "a phrase that starts with `!` says when not to use the skill"
     } else if matches!(&phrases[..], [only] if is_mode(rule, only)) {
-        "it names a mode, not a phrase"
+        "its value is the name of a mode, not a trigger phrase"
     } else if limits::length(&text) > limit {
         too_long
     } else if draft.has_anchors() {
-        "the frontmatter has anchors"
+        "the frontmatter uses YAML anchors"
     } else if let Phrases::Field(index) = *source
-        && let Some(reason) = rename::twin_obstacle(draft, draft.key(&draft.root.items[index]))
+        && let Some(reason) =
+            rename::misspelled_duplicate(draft, draft.key(&draft.root.items[index]))
     {
         reason
     } else if !is_inline && uses_openhands(file) {
@@ -121,7 +123,7 @@ fn is_mode(rule: &Rule, phrase: &str) -> bool {
     catalog::pass_settings::<Settings>(rule).modes.contains(&spelled)
 }
 
-/// Whether the field's commas belong to a sentence.
+/// Whether the field is a sentence with commas, and not a list of phrases.
 fn is_prose(file: &Context, source: &Phrases) -> bool {
     let Phrases::Field(index) = *source else { return false };
     match file.draft.value_at(&[index]) {
@@ -133,7 +135,7 @@ fn is_prose(file: &Context, source: &Phrases) -> bool {
     }
 }
 
-/// The first of `keys` that heads a list inside `text`.
+/// The first of `keys` that appears as a `key:` line above a list inside `text`.
 fn typed_list<'a>(text: &str, keys: &'a [String]) -> Option<&'a String> {
     let heads = || text.split('\n').rev().skip(1).filter_map(|line| line.strip_suffix(':'));
     keys.iter().find(|key| heads().any(|head| head.ends_with(*key)))
@@ -146,7 +148,8 @@ fn uses_openhands(file: &Context) -> bool {
     })
 }
 
-/// Whether a loader that acts on `key` finds this skill, or the target is every loader.
+/// Whether a loader that uses `key` will read this skill. With a portable target, every loader
+/// will.
 fn is_read_here(file: &Context, key: &str) -> bool {
     let is_for_all = file.options.target.includes(Target::Portable);
     (is_for_all && readers::of_key(key).next().is_some()) || readers::is_read_here(file, key)

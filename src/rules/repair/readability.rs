@@ -1,4 +1,5 @@
-//! Whether loaders can read the frontmatter now, and if not, why in the author's terms.
+//! Decides whether loaders can read the frontmatter. If they cannot, it explains why in plain
+//! words.
 
 use super::{blanks, duplicates, fence, foreign, introduce, rich_text, values};
 use crate::catalog::RuleId;
@@ -12,7 +13,7 @@ use crate::syntax::{
 
 pub enum Readability {
     Readable,
-    /// Loaders read it, but no change to it can be trusted.
+    /// Loaders can read the frontmatter, but skillfmt cannot change it safely.
     Untouchable(Box<Diagnostic>),
     Unreadable(Vec<Diagnostic>),
 }
@@ -26,7 +27,7 @@ pub fn readability(draft: &Draft) -> Readability {
     };
     if let Some(problem) = over_limit(draft)
         .or_else(|| merge_conflict(draft, frame.inner))
-        .or_else(|| unsound_frame(draft, frame))
+        .or_else(|| broken_frame(draft, frame))
     {
         return single(problem);
     }
@@ -48,7 +49,7 @@ pub fn readability(draft: &Draft) -> Readability {
     if problems.is_empty() { Readability::Readable } else { Readability::Unreadable(problems) }
 }
 
-/// Why no pass may change what stands between the fences.
+/// The reason, if no pass may change the frontmatter.
 pub fn untouchable(draft: &Draft) -> Option<Diagnostic> {
     let body = fence::swallowed_body(draft).map(|found| found.of(RuleId::UnclosedFrontmatter));
     let as_valid = |found: Diagnostic| Diagnostic { affects_loaders: false, ..found };
@@ -76,10 +77,11 @@ fn absent(draft: &Draft) -> Diagnostic {
     }
     let is_outside_code = |line: &Line| {
         let above = lines(&draft.text, Span::new(0, line.start())).filter(|it| !it.is_empty());
-        // A code fence on the first line may be a pasted answer's, and no example's.
+        // Ignore a code fence on the first line. It probably wraps a pasted chat answer, and does
+        // not start a code example.
         above.skip(1).filter(|it| is_code_fence(*it)).count() % 2 == 0
     };
-    let Some(line) = introduce::trace(draft).filter(is_outside_code) else {
+    let Some(line) = introduce::frontmatter_like_line(draft).filter(is_outside_code) else {
         let help = "Start it with `---`, then `name:` and `description:` lines, then `---`.";
         return Diagnostic::new(Span::at(0), "the file has no frontmatter")
             .help(help)
@@ -126,7 +128,7 @@ fn over_limit(draft: &Draft) -> Option<Diagnostic> {
             .map(|leaf| &leaf.node)
             .filter(|node| node.flaw() == Some(Flaw::TooBig)));
     });
-    let remark = if draft.inner().len() > limits::FRONTMATTER_BYTES {
+    let diagnostic = if draft.inner().len() > limits::FRONTMATTER_BYTES {
         let message = format!(
             "the frontmatter is over the limit of {} KiB",
             limits::FRONTMATTER_BYTES / 1024
@@ -135,11 +137,11 @@ fn over_limit(draft: &Draft) -> Option<Diagnostic> {
             .help("Check that the closing `---` is in place, and move long text to the body.")
     } else {
         let message =
-            format!("the frontmatter is nested past the limit of {} levels", limits::DEPTH);
+            format!("the frontmatter is nested deeper than the limit of {} levels", limits::DEPTH);
         Diagnostic::new(Span::at(too_deep?.span.start), message)
             .help("Close any open brackets, or flatten the value.")
     };
-    Some(remark.of(RuleId::OverLimit))
+    Some(diagnostic.of(RuleId::OverLimit))
 }
 
 fn merge_conflict(draft: &Draft, within: Span) -> Option<Diagnostic> {
@@ -154,9 +156,9 @@ fn merge_conflict(draft: &Draft, within: Span) -> Option<Diagnostic> {
     )
 }
 
-fn unsound_frame(draft: &Draft, frame: &Frame) -> Option<Diagnostic> {
+fn broken_frame(draft: &Draft, frame: &Frame) -> Option<Diagnostic> {
     if let Some(line) =
-        fence::buried_field(draft).filter(|_| !frame.is_sound() || draft.root.items.is_empty())
+        fence::field_as_heading(draft).filter(|_| !frame.is_sound() || draft.root.items.is_empty())
     {
         let message = "a Markdown formatter turned the first field into a heading";
         let fault =
@@ -207,29 +209,30 @@ fn broken_syntax(draft: &Draft) -> Vec<Diagnostic> {
     let (mended, doubts) = blanks::examine_blanks(draft);
     let (repairs, mut obstacles) = values::examine(draft);
     if draft.first_error.is_some() || !mended.is_empty() {
-        // What else is wrong with a value that holds a slip only follows from that.
+        // Report only the mistyped fields, because the other errors are likely to follow from them.
         let slips = slips::obstacles(draft);
         if !slips.is_empty() {
             return slips;
         }
     }
     obstacles.extend(doubts);
-    obstacles.sort_by_key(|remark| remark.span);
+    obstacles.sort_by_key(|diagnostic| diagnostic.span);
     if !obstacles.is_empty() {
         return obstacles;
     }
-    // What is left here could be repaired, had the pass been allowed and its result verified.
+    // The remaining faults have repairs, but their pass was not allowed or failed verification.
     let mut left: Vec<_> = mended.into_iter().chain(repairs).collect();
     let mut help = "Retype it with plain spaces, and put text in quotes.";
     if left.iter().any(|repair| repair.safety() == Safety::Review) {
         left.retain(|repair| repair.safety() == Safety::Review);
-        help = "It can be read in more than one way. Write it as a quoted text, a `|` block or a list.";
+        help = "It can be read in more than one way. Write it as a quoted string, a `|` block or a list.";
     }
-    let mut remarks: Vec<Diagnostic> = left.into_iter().map(|repair| repair.help(help)).collect();
-    if remarks.is_empty() {
-        remarks.extend(bad_character(draft).or_else(|| refused_by_parser(draft)));
+    let mut diagnostics: Vec<Diagnostic> =
+        left.into_iter().map(|repair| repair.help(help)).collect();
+    if diagnostics.is_empty() {
+        diagnostics.extend(bad_character(draft).or_else(|| refused_by_parser(draft)));
     }
-    remarks
+    diagnostics
 }
 
 fn bad_character(draft: &Draft) -> Option<Diagnostic> {
@@ -253,7 +256,7 @@ fn bad_character(draft: &Draft) -> Option<Diagnostic> {
 fn refused_by_parser(draft: &Draft) -> Option<Diagnostic> {
     let (line, detail) = match draft.values() {
         Ok(Value::Map(_)) => return None,
-        Ok(_) => (1, "it holds no keys"),
+        Ok(_) => (1, "it contains no keys"),
         Err(error) => (error.line, error.message.as_str()),
     };
     let span = lines(&draft.text, draft.inner())
@@ -264,7 +267,7 @@ fn refused_by_parser(draft: &Draft) -> Option<Diagnostic> {
     Some(
         Diagnostic::new(
             span,
-            format!("the frontmatter stops being `key: value` lines here ({detail})"),
+            format!("the frontmatter cannot be read as `key: value` lines here ({detail})"),
         )
         .help(help),
     )
@@ -272,12 +275,12 @@ fn refused_by_parser(draft: &Draft) -> Option<Diagnostic> {
 
 fn repeated_keys(draft: &Draft) -> Vec<Diagnostic> {
     let duplicates = draft.values().map(duplicates::find).unwrap_or_default();
-    let remark = |duplicate: &duplicates::Duplicate| {
+    let diagnostic = |duplicate: &duplicates::Duplicate| {
         let how = if duplicate.is_equal { "" } else { " with a different value" };
         let message = format!("{} is set a second time{how}", excerpt(duplicate.key));
         Diagnostic::new(duplicate.span(draft), message)
             .of(RuleId::DuplicateKey)
             .help("Keep the one that you mean and remove the other.")
     };
-    duplicates.iter().map(remark).collect()
+    duplicates.iter().map(diagnostic).collect()
 }

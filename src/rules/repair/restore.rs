@@ -1,16 +1,16 @@
-//! `restore-text`: valid YAML that does not mean what its author typed.
+//! `restore-text`: fixes valid YAML that is not read as the text that the author typed.
 
-use super::lists::{holds_list, is_split_item};
+use super::lists::{is_list_field, is_split_item};
 use super::{collections, subject};
 use crate::catalog::RuleId;
 use crate::rewrite::{Draft, Reading, ValueOp};
 use crate::rules::{Context, Diagnostic, slips};
 use crate::syntax::{Collection, Content, FlowEntry, Item, Marker, NodeKind, Span, Value};
 
-const CUT: &str = "takes `#` for a comment and drops the rest of";
+const CUT_AT_COMMENT: &str = "reads `#` as a comment and drops the rest of";
 
-/// A key that was misspelled until now may hold such a text too. And once a field is set, its name
-/// inside a text is a word, which no longer keeps that text from being restored.
+/// Runs the pass again if an earlier pass added or renamed a key. A renamed field may need its text
+/// restored. Also, a text that mentions the new field no longer looks as if it hides that field.
 pub fn after_new_key(file: &Context, found: &mut Vec<Diagnostic>) {
     let is_new = |item: &Item| file.original.field(file.draft.key(item)).is_none();
     if file.draft.root.items.iter().any(is_new) {
@@ -46,15 +46,20 @@ pub fn plan(draft: &Draft, found: &mut Vec<Diagnostic>) {
         {
             let is_known = path.len() == 1 && draft.kind.find(key).is_some();
             let reading = if is_known { Reading::Only } else { Reading::Chosen };
-            restore(path, reading, colour, format!("YAML {CUT} {}", subject(draft, item)));
+            restore(
+                path,
+                reading,
+                colour,
+                format!("YAML {CUT_AT_COMMENT} {}", subject(draft, item)),
+            );
         } else if collections::is_shell_test(draft, item) {
             let message =
-                format!("YAML reads a list in place of the script of {}", subject(draft, item));
+                format!("YAML reads the shell command in {} as a list", subject(draft, item));
             restore(path, Reading::Chosen, draft.typed_text(item).0, message);
-        } else if path.len() <= 2 && holds_list(draft, top) {
+        } else if path.len() <= 2 && is_list_field(draft, top) {
             for (path, span) in split_items(draft, path, item) {
                 let message = format!(
-                    "YAML reads a map, because of `: `, in place of an item of `{}`",
+                    "an item of `{}` contains `: `, so YAML reads it as a map",
                     draft.key(top)
                 );
                 restore(&path, Reading::Only, span, message);
@@ -63,7 +68,8 @@ pub fn plan(draft: &Draft, found: &mut Vec<Diagnostic>) {
     });
 }
 
-/// `#12` inside a sentence is text. After its end, `#todo` may as well be a comment.
+/// Whether the text after a `#` is certainly part of the value. `#12` inside a sentence is, but
+/// `#todo` after the end of a sentence may be a comment.
 fn reading(draft: &Draft, item: &Item) -> Reading {
     let Some(comment) = item.last_tail().map(|tail| tail.comment) else { return Reading::Only };
     let before = draft.slice(Span::new(item.value_start(), comment.start)).trim_end();
@@ -76,7 +82,8 @@ fn reading(draft: &Draft, item: &Item) -> Reading {
     if is_complete && is_word { Reading::Chosen } else { Reading::Only }
 }
 
-/// `#2E8B57` as all that follows a key. Three letters, as in `#add`, may be a word.
+/// Finds a value that is only a hex colour, such as `#2E8B57`. A short one such as `#add` may be a
+/// word, so it counts only if the key mentions a colour.
 fn colour(draft: &Draft, item: &Item) -> Option<Span> {
     let (Content::Empty(_), Marker::Key { .. }) = (&item.value, &item.marker) else { return None };
     let (typed, _) = draft.typed_text(item);
@@ -86,7 +93,7 @@ fn colour(draft: &Draft, item: &Item) -> Option<Span> {
     (has_length && digits.chars().all(|c| c.is_ascii_hexdigit())).then_some(typed)
 }
 
-/// `Bash(git add: x)` as a block list's item, or among those of a field's flow list.
+/// Finds the list items that YAML reads as a map because of a colon, such as `Bash(git add: x)`.
 fn split_items(draft: &Draft, path: &[usize], item: &Item) -> Vec<(Vec<usize>, Span)> {
     let mut found = Vec::new();
     if let (Marker::Dash(_), Some([pair])) = (&item.marker, item.block().map(|map| &map.items[..]))
@@ -121,12 +128,12 @@ fn split_items(draft: &Draft, path: &[usize], item: &Item) -> Vec<(Vec<usize>, S
 fn misreading(draft: &Draft, item: &Item, value: &Value) -> Option<(Span, &'static str)> {
     let (typed, _) = draft.typed_text(item);
     let comment = item.last_tail()?.comment;
-    // No name has a blank, so what follows a sound one is a comment.
-    let is_sound_name =
+    // A name has no spaces, so a `#` after a one-word name really starts a comment.
+    let is_one_word_name =
         draft.key(item) == "name" && value.text().is_some_and(|name| !name.contains(' '));
-    let is_cut = !comment.is_empty() && typed.end > comment.start && !is_sound_name;
+    let is_cut = !comment.is_empty() && typed.end > comment.start && !is_one_word_name;
     match &item.value {
-        Content::Empty(_) => is_cut.then_some((comment, CUT)),
+        Content::Empty(_) => is_cut.then_some((comment, CUT_AT_COMMENT)),
         Content::Nested { block, .. } => {
             let is_sentence =
                 block.kind == Collection::Map && draft.key(block.items.first()?).contains(' ');
@@ -137,19 +144,19 @@ fn misreading(draft: &Draft, item: &Item, value: &Value) -> Option<(Span, &'stat
                 draft.slice(typed).contains(" # ") || !block.items.iter().all(is_bare);
             let ends_in_block_scalar = item.span().end > item.last_tail()?.eol.end;
             (is_sentence && !has_inner_comment && !ends_in_block_scalar && !value.has_anchors())
-                .then_some((typed, "reads a map, because of `: `, in place of the text of"))
+                .then_some((typed, "sees `: ` and reads a map instead of text in"))
         }
         Content::Leaf(leaf) => match &leaf.node.kind {
-            NodeKind::Plain if is_cut => Some((comment, CUT)),
+            NodeKind::Plain if is_cut => Some((comment, CUT_AT_COMMENT)),
             NodeKind::Plain if matches!(value, Value::Typed(_)) && !value.is_null() => {
-                Some((typed, "reads a number, date or boolean in place of the text of"))
+                Some((typed, "reads a number, date or boolean instead of text in"))
             }
             NodeKind::Flow(flow)
                 if !flow.entries.is_empty()
                     && !draft.slice(typed).contains('\n')
                     && !value.has_anchors() =>
             {
-                Some((typed, "reads a list or map in place of the text of"))
+                Some((typed, "reads a list or map instead of text in"))
             }
             _ => None,
         },

@@ -6,19 +6,20 @@ use crate::syntax::{Block, Content, Item, Leaf, Line, Marker, NodeKind, Span, Ta
 
 pub fn plan(draft: &Draft, found: &mut Vec<Diagnostic>) {
     let mut layout = Layout { draft, operations: Vec::new(), first: None };
-    // At the margin such a key would end the document.
+    // Keep the indentation if a key starts with `---` or `...`. In column 0 it would end the
+    // document.
     let is_marker = |item: &&Item| {
         ["---", "..."].iter().any(|marker| draft.slice(item.label()).starts_with(marker))
     };
     let column = draft.root.items.iter().find(is_marker).map_or(0, |item| item.column);
     layout.block(&draft.root, column, Gap::Top);
     if let Some(span) = layout.first {
-        let uneven = Diagnostic::new(span, "the spacing or indentation is uneven");
+        let uneven = Diagnostic::new(span, "the spacing or indentation is inconsistent");
         found.push(Diagnostic { operations: layout.operations, ..uneven });
     }
 }
 
-/// Where a run of blank and comment lines stands.
+/// The position of a run of blank lines and comment lines.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Gap {
     /// Above the first field.
@@ -130,19 +131,24 @@ impl Layout<'_> {
         }
         self.tail(&leaf.tail);
         if let NodeKind::BlockScalar { indent } = leaf.node.kind {
-            let is_stated = source.contains(|c: char| c.is_ascii_digit());
+            let has_indent_indicator = source.contains(|c: char| c.is_ascii_digit());
             self.block_scalar(
                 leaf.lines,
                 indent,
-                if is_stated { column + indent - old_column } else { column + draft.indent_width },
+                if has_indent_indicator {
+                    column + indent - old_column
+                } else {
+                    column + draft.indent_width
+                },
             );
         }
     }
 
-    /// A line of a plain, quoted or flow value, whose outer blanks mean nothing.
+    /// Respaces one line of a plain, quoted or flow value. YAML ignores the whitespace at its ends.
     fn value_line(&mut self, line: Line, indent: Option<usize>) {
         if line.is_empty() && indent.is_some() {
-            // With its tabs, which would be taken for indentation once the spaces before them are gone.
+            // Remove the tabs too. Without the spaces before them, they would be read as
+            // indentation.
             let blanks = self
                 .draft
                 .slice(line.indent)
@@ -172,7 +178,8 @@ impl Layout<'_> {
     }
 }
 
-/// One blank line stays above a comment, and one below the comments at the top.
+/// Whether to keep this blank line. One is kept above a comment, and one below the comments at the
+/// top of the frontmatter.
 fn keeps_blank_line(run: &[Tail], index: usize, gap: Gap) -> bool {
     let follows_comment = || run[..index].iter().rev().any(Tail::has_comment);
     match run.get(index + 1) {

@@ -1,4 +1,4 @@
-//! The findings that a project has set aside, so that only new ones fail a run.
+//! Baselines, which record a project's known findings so that only new findings fail a run.
 
 mod file;
 mod matching;
@@ -13,40 +13,40 @@ use crate::catalog::RuleId;
 use crate::engine::Finding;
 use crate::rules::Trouble;
 pub use file::FILE_NAME;
-use file::{Entry, Fault, Lines};
+use file::{BaselineEntry, Fault, Lines};
 use matching::Matcher;
 
 #[derive(Default)]
 pub struct Baselines {
-    /// Those that a run has opened, by their paths.
+    /// The baselines that this run has opened, by path.
     opened: BTreeMap<PathBuf, Baseline>,
-    /// The one that holds in each folder that was looked at.
-    places: HashMap<PathBuf, Option<PathBuf>>,
+    /// A cache of the path of the baseline that applies in each folder.
+    path_by_folder: HashMap<PathBuf, Option<PathBuf>>,
 }
 
 #[derive(Default)]
 pub struct Baseline {
-    /// The file as it was read. `None` if there is none yet.
+    /// The content of the file when it was read. `None` if the file does not exist yet.
     pub bytes: Option<Vec<u8>>,
-    /// The entries that no finding of this run has answered to, and how often each stands.
-    unused: BTreeMap<Entry, usize>,
-    /// Those that one has, and those that an update adds.
-    used: Vec<Entry>,
+    /// The entries that no finding has matched yet in this run, each with its remaining count.
+    unused: BTreeMap<BaselineEntry, usize>,
+    /// The entries for the findings that matched, and the entries that an update adds.
+    used: Vec<BaselineEntry>,
 }
 
-/// How a run's findings are held against the entries.
+/// How findings are compared with the entries of a baseline.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Sieve {
-    /// A finding that has become graver than its entry is new.
+    /// A finding counts as new if it is more severe than its entry.
     Lint,
-    /// The same, and each new finding gets an entry, in a new baseline if none holds for it.
+    /// Like `Lint`, but each new finding is added to the baseline, which is created if needed.
     Update,
-    /// The formatter has severities of its own.
+    /// Severities are not compared, because the formatter's differ from those of `lint`.
     Format,
 }
 
 impl Baselines {
-    /// Opens the one that holds for `path`, if any does, and gives its place.
+    /// Opens the baseline that applies to `path`, if there is one, and returns its path.
     pub fn open(&mut self, path: &Path) -> Result<Option<PathBuf>, Trouble> {
         let Some(place) = self.place(path) else { return Ok(None) };
         if let btree_map::Entry::Vacant(vacant) = self.opened.entry(place.clone()) {
@@ -57,9 +57,9 @@ impl Baselines {
         Ok(Some(place))
     }
 
-    /// The nearest one, up to the repository's root.
+    /// The path of the nearest baseline in or above `folder`, up to the repository's root.
     fn place(&mut self, folder: &Path) -> Option<PathBuf> {
-        if let Some(known) = self.places.get(folder) {
+        if let Some(known) = self.path_by_folder.get(folder) {
             return known.clone();
         }
         let own = folder.join(FILE_NAME);
@@ -67,11 +67,12 @@ impl Baselines {
             Ok(_) => Some(own),
             Err(_) => paths::up_to_repository(folder).nth(1).and_then(|above| self.place(above)),
         };
-        self.places.insert(folder.to_owned(), place.clone());
+        self.path_by_folder.insert(folder.to_owned(), place.clone());
         place
     }
 
-    /// Takes out the findings that have an entry, and counts them. An entry serves once.
+    /// Removes the findings that are in the baseline, and returns their number. Each entry matches
+    /// only once.
     pub fn sift(
         &mut self,
         (path, real): (&Path, &Path),
@@ -82,7 +83,7 @@ impl Baselines {
         let path = if real == path { path.to_owned() } else { own_path(path) };
         let place = match self.open(path.parent().unwrap_or(&path))? {
             Some(place) => place,
-            None if sieve == Sieve::Update => new_place(&path)?,
+            None if sieve == Sieve::Update => new_baseline_path(&path)?,
             None => return Ok(0),
         };
         let relative = place.parent().and_then(|it| path.strip_prefix(it).ok()).unwrap_or(&path);
@@ -93,15 +94,15 @@ impl Baselines {
         Ok(all - findings.len())
     }
 
-    /// Starts an empty one for `path`, unless one holds for it.
+    /// Starts an empty baseline for `path`, unless one already applies to it.
     pub fn start(&mut self, path: &Path) -> Result<(), Trouble> {
         if self.open(path)?.is_none() {
-            self.opened.entry(new_place(path)?).or_default();
+            self.opened.entry(new_baseline_path(path)?).or_default();
         }
         Ok(())
     }
 
-    /// Drops the entries that the run looked for and did not find, and counts them.
+    /// Removes the entries whose fault this run checked for and did not find. Returns their number.
     pub fn drop_stale(&mut self, coverage: &Coverage) -> usize {
         let mut stale = 0;
         let mut sparse = SparseCheckouts::default();
@@ -125,14 +126,15 @@ impl Baselines {
 }
 
 impl Baseline {
-    /// Uses up the entries that cover the findings of one file, and tells which findings are new.
+    /// Matches the findings of one file against the unused entries, and returns whether each is
+    /// new.
     fn take(&mut self, path: &str, text: &str, findings: &[Finding], sieve: Sieve) -> Vec<bool> {
         let (lines, mut faults, mut owners) = (Lines::of(text), Vec::new(), Vec::new());
         for (index, finding) in findings.iter().enumerate() {
             faults.extend(Fault::all_of(finding, path, &lines));
             owners.resize(faults.len(), index);
         }
-        let stored = self.unused.range_mut(Entry::first_of(path)..);
+        let stored = self.unused.range_mut(BaselineEntry::first_of(path)..);
         let stored = stored.take_while(|(entry, _)| entry.path == path);
         let covered = Matcher::new(stored, sieve != Sieve::Format).cover(&faults);
         let mut is_new = vec![false; findings.len()];
@@ -145,7 +147,7 @@ impl Baseline {
         is_new
     }
 
-    pub fn entries(&self) -> Vec<Entry> {
+    pub fn entries(&self) -> Vec<BaselineEntry> {
         let unused =
             self.unused.iter().flat_map(|(entry, times)| std::iter::repeat_n(entry, *times));
         unused.chain(&self.used).cloned().collect()
@@ -156,21 +158,22 @@ impl Baseline {
     }
 }
 
-/// One path for a file that links in its repository give several.
+/// The path under which a baseline records a file. Links are resolved if their target is in the
+/// same repository, so that each file has only one path.
 pub fn own_path(path: &Path) -> PathBuf {
     let real = |path: &Path| dunce::canonicalize(path).ok();
     let top = real(paths::repository(path).unwrap_or(Path::new(".")));
     real(path).filter(|it| top.is_some_and(|top| it.starts_with(top))).unwrap_or(path.to_owned())
 }
 
-/// Beside the settings, or else at the repository's root, or else in the working folder.
-fn new_place(path: &Path) -> Result<PathBuf, Trouble> {
+/// The path for a new baseline: next to `skillfmt.toml`, or else at the repository's root, or else
+/// in the working folder.
+fn new_baseline_path(path: &Path) -> Result<PathBuf, Trouble> {
     if let Some(settings) = config::nearest_file(path) {
         return Ok(settings.with_file_name(FILE_NAME));
     }
     let working = paths::absolute(Path::new("."));
     let folder = paths::repository(path).or(Some(&*working).filter(|it| path.starts_with(it)));
-    let message =
-        "no baseline can hold it: it is in no repository, and not below the working folder";
+    let message = "cannot add it to a baseline, because it is not in a repository or below the working folder. Run the command from a folder that contains it";
     folder.map(|folder| folder.join(FILE_NAME)).ok_or_else(|| Trouble::error(path, message))
 }

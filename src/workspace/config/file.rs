@@ -1,4 +1,4 @@
-//! `skillfmt.toml` as it is written.
+//! The file format of `skillfmt.toml`.
 
 use std::collections::BTreeMap;
 use std::num::NonZero;
@@ -18,6 +18,8 @@ use crate::rules::{DescriptionStyle, FlowMaps, Options, TriggerStyle};
 use crate::syntax::limits;
 
 pub const INDENT_WIDTHS: RangeInclusive<usize> = 1..=16;
+/// The allowed values of `max-description`. A lower limit would leave no room for a sentence.
+pub const DESCRIPTION_LIMITS: RangeInclusive<usize> = 20..=limits::DESCRIPTION;
 
 /// The whole file, or one `[[override]]` of it.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -40,9 +42,9 @@ pub struct File {
     pub lint: LintSettings,
     #[serde(rename = "override")]
     pub overrides: Vec<Spanned<File>>,
-    /// Only in an override.
+    /// The globs of the files that an override applies to. Allowed only in an override.
     pub files: Option<Spanned<Names>>,
-    /// Only in an override.
+    /// The kind that an override gives to its files. Allowed only in an override.
     pub kind: Option<Spanned<String>>,
 }
 
@@ -62,7 +64,8 @@ impl Names {
     }
 }
 
-/// The `[lint]` table. Its ids are checked when linting, since that needs the catalogue.
+/// The `[lint]` table. Its rule ids are validated only when linting, so that the formatter does not
+/// have to load the checks.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields, default, rename_all = "kebab-case")]
 pub struct LintSettings {
@@ -79,25 +82,25 @@ pub struct LintSettings {
     pub severity: BTreeMap<Spanned<String>, Severity>,
 }
 
-/// What is wrong, and where in the file.
-pub type Mistake = (Range<usize>, String);
+/// An error in the file: its byte range and its message.
+pub type SpannedError = (Range<usize>, String);
 
 impl File {
     pub fn parse(source: &str) -> Result<Self, ConfigError> {
-        let located = |(span, message): Mistake| ConfigError::at(source, span.into(), message);
+        let located = |(span, message): SpannedError| ConfigError::at(source, span.into(), message);
         let file: Self = toml_edit::de::from_str(source)
             .map_err(|error| located(plain_words::explain(source, &error)))?;
         file.check_overrides().map_err(located)?;
         Ok(file)
     }
 
-    fn check_overrides(&self) -> Result<(), Mistake> {
+    fn check_overrides(&self) -> Result<(), SpannedError> {
         if let Some(span) =
             self.files.as_ref().map(Spanned::span).or(self.kind.as_ref().map(Spanned::span))
         {
             return Err((
                 span,
-                "`files` and `kind` go in an `[[override]]` table; `kinds` widens the search"
+                "`files` and `kind` are allowed only in an `[[override]]` table; to search for more kinds of file, use `kinds`"
                     .to_owned(),
             ));
         }
@@ -105,14 +108,16 @@ impl File {
             if table.get_ref().files.is_none() || !table.get_ref().overrides.is_empty() {
                 return Err((
                     table.span(),
-                    "an `[[override]]` needs `files`, and holds no other override".to_owned(),
+                    "an `[[override]]` needs `files`, and cannot contain another override"
+                        .to_owned(),
                 ));
             }
         }
         Ok(())
     }
 
-    /// A value replaces the one before it, and a list of names or rules adds to it. A rule replaces one of its id.
+    /// Merges an override into these settings. Most values replace the earlier ones, but `exclude`,
+    /// `disable`, `severity` and rules are added. A rule replaces an earlier rule with the same id.
     pub fn apply(&mut self, other: File) {
         self.exclude.extend(other.exclude);
         match other.disable {
@@ -151,24 +156,21 @@ impl File {
         lint.notes = own.notes.or(lint.notes);
     }
 
-    pub fn description_limit(&self) -> Result<usize, Mistake> {
-        /// Less leaves no room for a sentence.
-        const LEAST: usize = 20;
+    pub fn description_limit(&self) -> Result<usize, SpannedError> {
+        let (least, most) = DESCRIPTION_LIMITS.into_inner();
         match &self.max_description {
             None => Ok(limits::DESCRIPTION),
-            Some(own) if (LEAST..=limits::DESCRIPTION).contains(own.get_ref()) => {
-                Ok(*own.get_ref())
-            }
+            Some(own) if DESCRIPTION_LIMITS.contains(own.get_ref()) => Ok(*own.get_ref()),
             Some(own) => Err((
                 own.span(),
                 format!(
-                    "`max-description` is from {LEAST} to 1024, the limit of the specification"
+                    "`max-description` must be from {least} to {most}, which is the specification's limit"
                 ),
             )),
         }
     }
 
-    pub fn indent_width(&self) -> Result<usize, Mistake> {
+    pub fn indent_width(&self) -> Result<usize, SpannedError> {
         let (least, most) = INDENT_WIDTHS.into_inner();
         match &self.indent_width {
             None => Ok(Draft::DEFAULT_INDENT_WIDTH),
@@ -179,7 +181,7 @@ impl File {
         }
     }
 
-    pub fn own_rules(&self) -> Result<Vec<Rule>, Mistake> {
+    pub fn own_rules(&self) -> Result<Vec<Rule>, SpannedError> {
         let mut rules: Vec<Rule> = Vec::new();
         for table in &self.rules {
             let rule =
@@ -188,7 +190,10 @@ impl File {
             if earlier.any(|other| other.is_called(&rule.id)) {
                 return Err((
                     table.span(),
-                    format!("the id `{}` is taken; choose another", rule.id),
+                    format!(
+                        "the id `{}` is already used by another rule; choose a different id",
+                        rule.id
+                    ),
                 ));
             }
             rules.push(rule);
@@ -196,8 +201,12 @@ impl File {
         Ok(rules)
     }
 
-    /// Passes run once, in order. A rename that feeds an earlier one would need a second run.
-    pub fn check_renames<'a>(&self, rules: impl Iterator<Item = &'a Rule>) -> Result<(), Mistake> {
+    /// Fails if a rename produces a key that an earlier rule renames. Passes run only once and in
+    /// order, so such a file would change again on a second run.
+    pub fn check_renames<'a>(
+        &self,
+        rules: impl Iterator<Item = &'a Rule>,
+    ) -> Result<(), SpannedError> {
         let mut consumed: Vec<(&str, &str)> = Vec::new();
         for rule in rules {
             let Action::Rename { from, to, .. } = &rule.action else { continue };

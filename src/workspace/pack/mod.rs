@@ -1,4 +1,4 @@
-//! A skill as a zip for upload. The source is only read.
+//! Packs a skill as a zip for upload. The skill's own files are never changed.
 
 mod archive;
 mod omission;
@@ -15,20 +15,21 @@ use crate::rules::Trouble;
 use crate::rules::check::needs;
 use crate::rules::wording::{excerpt, listed};
 use crate::syntax::Document;
-use archive::Entry;
+use archive::ZipEntry;
 pub use omission::Omission;
 use select::Selection;
 
-/// Uploads take less than this, unpacked. Of the two readings of "30 MB" it is the smaller.
+/// An upload must be smaller than this when unpacked. "30 MB" could also mean 30 MiB, so we use the
+/// smaller value.
 const SIZE_LIMIT: u64 = 30_000_000;
-/// claude.ai is reported to take no more. No such limit is known for the Skills API.
+/// claude.ai is reported to reject more files than this. No such limit is known for the Skills API.
 const MOST_FILES: usize = 200;
 const PLUGIN_MANIFEST: &str = ".claude-plugin/plugin.json";
 const SKILL_FILE: &str = "SKILL.md";
 
-/// Why a skill got no zip.
+/// Why a skill was not packed.
 pub enum PackError {
-    /// The skill has to change.
+    /// The skill cannot be uploaded until the author changes it.
     Refused(String),
     /// Something could not be read or written.
     Failed(Trouble),
@@ -48,16 +49,17 @@ impl PackError {
 
 pub struct Packed {
     pub zip: PathBuf,
-    /// The paths in the skill, in the zip's order.
+    /// The packed paths inside the skill, in the order of the zip.
     pub files: Vec<String>,
-    /// Unpacked.
+    /// The total size of the files when unpacked.
     pub bytes: u64,
-    /// By their paths in the skill, sorted.
+    /// The paths inside the skill that were not packed, in sorted order, each with the reason.
     pub left_out: Vec<(String, Omission)>,
     pub warnings: Vec<String>,
-    /// Where git's ignore rules could not be followed, unless an earlier skill of the run said so.
+    /// Warnings about git's ignore rules, except those already given for an earlier skill in this
+    /// run.
     pub git_warnings: Vec<Trouble>,
-    /// The skill of this run that already gave the same zip.
+    /// An earlier skill in this run that produced an identical zip.
     pub same_as: Option<PathBuf>,
 }
 
@@ -65,9 +67,9 @@ pub struct Packed {
 pub struct Packer {
     folder: PathBuf,
     real_folder: PathBuf,
-    /// The skill that each name was written from.
+    /// For each name that was packed, the path of its skill.
     written: HashMap<String, PathBuf>,
-    /// The files of git that already got a warning.
+    /// The git files, such as `.gitignore`, that already got a warning.
     warned: HashSet<PathBuf>,
 }
 
@@ -91,14 +93,14 @@ impl Packer {
         let name = &upload.name;
         let Some(zip_name) = zip_name(name) else {
             return Err(PackError::Refused(format!(
-                "an upload's name takes only a-z, 0-9 and hyphens, and this is {}",
+                "the name {} is not valid for an upload. Use only a-z, 0-9 and hyphens",
                 excerpt(name)
             )));
         };
         let selection = select::select(file, &self.real_folder.join(&zip_name))?;
         let entries = read(&selection, &upload.text)?;
         let zip = self.folder.join(zip_name);
-        let content = archive::zip(name, &entries).map_err(|error| unwritten(&zip, &error))?;
+        let content = archive::zip(name, &entries).map_err(|error| write_error(&zip, &error))?;
         let same_as = self.save(name, &file.path, &zip, &content)?;
         let mut git_warnings = selection.warnings;
         git_warnings.retain(|warning| self.warned.insert(warning.path.clone()));
@@ -113,7 +115,8 @@ impl Packer {
         })
     }
 
-    /// Gives the earlier skill of this name, if there is one and its zip is the same.
+    /// Writes the zip. If this run already packed a skill of this name with identical content, it
+    /// returns that skill's path instead. Different content is an error.
     fn save(
         &mut self,
         name: &str,
@@ -122,7 +125,7 @@ impl Packer {
         content: &[u8],
     ) -> Result<Option<PathBuf>, PackError> {
         let Some(first) = self.written.get(name) else {
-            archive::save(zip, content).map_err(|error| unwritten(zip, &error))?;
+            archive::save(zip, content).map_err(|error| write_error(zip, &error))?;
             self.written.insert(name.to_owned(), skill.to_owned());
             return Ok(None);
         };
@@ -137,14 +140,15 @@ impl Packer {
         )))
     }
 
-    /// The zip of this name that an earlier run left, unless this run replaced it.
+    /// The zip with this name from an earlier run, if it exists and this run has not replaced it.
     pub fn older_zip(&self, name: &str) -> Option<PathBuf> {
         let zip = self.folder.join(zip_name(name)?);
         if zip.is_file() && !self.written.contains_key(name) { Some(zip) } else { None }
     }
 }
 
-/// What a skill that cannot be prepared may have been packed as: its `name`, and its folder's.
+/// The names under which an earlier run may have packed a skill that now fails: its `name` and its
+/// folder's name.
 pub fn likely_names(file: &FoundFile, text: &str) -> Vec<String> {
     let doc = Document::parse(text);
     let own = doc.value_of("name").and_then(|name| name.text());
@@ -152,7 +156,8 @@ pub fn likely_names(file: &FoundFile, text: &str) -> Vec<String> {
     own.into_iter().chain(folder).map(str::to_owned).collect()
 }
 
-/// The name comes from the skill's text, so it must not be able to spell a path.
+/// The file name of the zip. `name` comes from the skill's text, so only characters that cannot
+/// form a path are allowed.
 fn zip_name(name: &str) -> Option<String> {
     let is_allowed = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
     if name.is_empty() || !name.bytes().all(is_allowed) {
@@ -161,21 +166,21 @@ fn zip_name(name: &str) -> Option<String> {
     Some(format!("{name}.zip"))
 }
 
-fn unwritten(zip: &Path, error: &io::Error) -> PackError {
+fn write_error(zip: &Path, error: &io::Error) -> PackError {
     PackError::Failed(Trouble::error(zip, format!("not written: {}", paths::describe(error))))
 }
 
-/// The skill's file first, and then the others by name.
-fn read(selection: &Selection, text: &str) -> Result<Vec<Entry>, PackError> {
+/// Reads the files to pack: `SKILL.md` first, and then the others sorted by name.
+fn read(selection: &Selection, text: &str) -> Result<Vec<ZipEntry>, PackError> {
     let mut room = (SIZE_LIMIT - 1).saturating_sub(text.len() as u64);
     let mut entries =
-        vec![Entry { name: SKILL_FILE.into(), content: text.into(), is_executable: false }];
+        vec![ZipEntry { name: SKILL_FILE.into(), content: text.into(), is_executable: false }];
     for (name, real) in &selection.files {
         let content = paths::read_up_to(real, room)
             .map_err(|error| PackError::unreadable(real, &error))?
             .ok_or_else(|| too_large(selection, text))?;
         room -= content.len() as u64;
-        entries.push(Entry {
+        entries.push(ZipEntry {
             name: name.clone(),
             content,
             is_executable: paths::is_executable(real),
@@ -198,20 +203,24 @@ fn too_large(selection: &Selection, text: &str) -> PackError {
     ))
 }
 
-fn warnings(entries: &[Entry], text: &str) -> Vec<String> {
+fn warnings(entries: &[ZipEntry], text: &str) -> Vec<String> {
     let mut warnings = Vec::new();
     if entries.len() > MOST_FILES {
         let files = entries.len();
-        warnings.push(format!("it has {files} files, and claude.ai may reject over {MOST_FILES}"));
+        warnings.push(format!(
+            "it has {files} files, and claude.ai may reject a skill with more than {MOST_FILES}"
+        ));
     }
     if entries.iter().any(|entry| entry.name == PLUGIN_MANIFEST) {
-        warnings.push(format!("it holds `{PLUGIN_MANIFEST}`, which claude.ai may reject"));
+        warnings.push(format!("it contains `{PLUGIN_MANIFEST}`, which claude.ai may reject"));
     }
     let names: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
     let lacking = needs::lacking_in_copy(text, &names);
     if !lacking.is_empty() {
-        warnings
-            .push(format!("its text needs {}, which the zip does not contain", listed(&lacking)));
+        warnings.push(format!(
+            "its instructions refer to {}, which the zip does not contain",
+            listed(&lacking)
+        ));
     }
     warnings
 }

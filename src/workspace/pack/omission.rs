@@ -48,7 +48,8 @@ const CACHES: &[&str] = &[
 ];
 
 impl Omission {
-    /// What a path in the skill decides. It is in lower case, since many disks ignore case.
+    /// The reason to omit a path, judging only by its name. `place` is the path inside the skill,
+    /// in lower case because many disks ignore case.
     pub fn by_name(place: &str) -> Option<Self> {
         match place.rsplit('/').next().unwrap_or(place) {
             ".git" | ".hg" | ".jj" | ".svn" => Some(Self::VersionControl),
@@ -60,7 +61,7 @@ impl Omission {
         }
     }
 
-    /// What the content of a regular file decides, together with its name.
+    /// The reason to omit a regular file, judging by its content and its name.
     pub fn by_content(file: &Path) -> Option<Self> {
         let name = file.file_name()?.to_string_lossy().to_ascii_lowercase();
         if secrets::is_private_key(&name, file) {
@@ -72,7 +73,7 @@ impl Omission {
         }
     }
 
-    /// Whether the author may well have meant it to be packed.
+    /// Whether the author probably expected the path to be packed.
     pub fn is_surprising(self) -> bool {
         matches!(
             self,
@@ -88,7 +89,7 @@ impl Omission {
     pub fn describe(self) -> &'static str {
         match self {
             Self::VersionControl => "version control",
-            Self::Environment => "may hold secrets",
+            Self::Environment => "may contain secrets",
             Self::Credentials => "may contain credentials",
             Self::PrivateKey => "a private key, or a file that contains one",
             Self::Cache => "cache or temporary file",
@@ -98,7 +99,7 @@ impl Omission {
             Self::Ignored => "ignored by git",
             Self::LinkOut => "a link that leads out of the skill",
             Self::LinkToLeftOut => "a link to something that is left out",
-            Self::LinkLoop => "a link to a folder that holds it",
+            Self::LinkLoop => "a link to one of its own parent folders",
             Self::BrokenLink => "a link that cannot be followed",
             Self::NotAFile => "a pipe, a socket or a device",
         }

@@ -1,7 +1,7 @@
 //! Which files of a skill are packed.
 //!
-//! The folder is surveyed without following any link. A link then counts only if the survey kept
-//! its target, so no link reaches anything that would not be packed under its own name.
+//! The folder is first scanned without following links. A link is then followed only if the scan
+//! kept its target, so a link cannot bring in a file that would otherwise be left out.
 
 use std::collections::BTreeMap;
 use std::fs::{self, FileType};
@@ -14,34 +14,36 @@ use crate::rules::{Trouble, is_skill_file};
 use crate::workspace::FoundFile;
 use crate::workspace::git::Patterns;
 
-/// Links to folders can multiply a few files without bound. This is also all that a plain zip holds.
+/// The most paths to pack. Links to folders can multiply the paths without limit, and a zip without
+/// the Zip64 extension cannot contain more.
 const MOST_PATHS: usize = 65_535;
-/// In bytes. Common systems unpack no longer path.
+/// The longest path, in bytes, that common systems can unpack.
 const LONGEST_PATH: usize = 4096;
 
 #[derive(Default)]
 pub struct Selection {
-    /// Each path in the skill, and the real file that has its content. The skill's file is not among them.
+    /// Maps each path inside the skill to the real file with its content. `SKILL.md` is not
+    /// included.
     pub files: BTreeMap<String, PathBuf>,
     pub left_out: BTreeMap<String, Omission>,
-    /// Where git's ignore rules could not be followed.
+    /// Warnings about git's ignore rules that could not be applied.
     pub warnings: Vec<Trouble>,
 }
 
-/// `zip` is the link-free path of the output.
+/// Selects the files to pack. `zip` is the path of the output, with links resolved.
 pub fn select(file: &FoundFile, zip: &Path) -> Result<Selection, PackError> {
     let folder = file.path.parent().unwrap_or(&file.path);
     let root =
         dunce::canonicalize(folder).map_err(|error| PackError::unreadable(folder, &error))?;
-    let mut survey = Survey { root, zip, kept: BTreeMap::new(), selection: Selection::default() };
-    survey.walk(!file.config.is_isolated())?;
+    let mut scan = Scan { root, zip, kept: BTreeMap::new(), selection: Selection::default() };
+    scan.walk(!file.config.is_isolated())?;
     if file.path.is_symlink()
-        && let Err(omission) = survey.target(&file.path, &[])
+        && let Err(omission) = scan.target(&file.path, &[])
     {
         return Err(PackError::Refused(format!("this file is {}", omission.describe())));
     }
-    survey.gather()?;
-    let mut selection = survey.selection;
+    scan.gather()?;
+    let mut selection = scan.selection;
     let is_own = |name: &str| name.eq_ignore_ascii_case(SKILL_FILE);
     selection.files.retain(|name, real| !(is_own(name) && is_same(real, &file.real)));
     selection.left_out.retain(|name, _| !is_own(name));
@@ -49,7 +51,7 @@ pub fn select(file: &FoundFile, zip: &Path) -> Result<Selection, PackError> {
     Ok(selection)
 }
 
-/// On a disk that ignores case, one file has several spellings.
+/// Whether two paths are the same file. On a case-insensitive disk, they may differ in case.
 fn is_same(one: &Path, other: &Path) -> bool {
     one == other || same_file::is_same_file(one, other).unwrap_or(false)
 }
@@ -64,12 +66,12 @@ fn refuse_other_skills(selection: &Selection) -> Result<(), PackError> {
         return Ok(());
     }
     Err(PackError::Refused(format!(
-        "an upload must hold exactly one SKILL.md, and this skill also has {}. Move or rename the others",
+        "an upload must contain exactly one SKILL.md, and this skill also has {}. Move or rename the others",
         listed(&others)
     )))
 }
 
-struct Survey<'a> {
+struct Scan<'a> {
     root: PathBuf,
     zip: &'a Path,
     /// The files, folders and links that are not left out, by their real paths.
@@ -80,13 +82,13 @@ struct Survey<'a> {
 /// A real folder whose content is to be packed.
 struct Visit {
     real: PathBuf,
-    /// Its path in the skill.
+    /// The folder's path inside the skill.
     place: PathBuf,
-    /// The links that led to it.
+    /// The links that were followed to reach the folder.
     links: Vec<PathBuf>,
 }
 
-impl Survey<'_> {
+impl Scan<'_> {
     fn walk(&mut self, use_ignores: bool) -> Result<(), PackError> {
         let inherited = match use_ignores {
             true => Patterns::above(&self.root, &mut self.selection.warnings)?,
@@ -133,7 +135,8 @@ impl Survey<'_> {
         }
     }
 
-    /// Gives each kept file its path in the skill, and one more for each link that leads to it.
+    /// Adds each kept file under its own path, and again under the path of each link that leads to
+    /// it.
     fn gather(&mut self) -> Result<(), PackError> {
         let top = Visit { real: self.root.clone(), place: PathBuf::new(), links: Vec::new() };
         let mut pending = vec![top];
@@ -159,7 +162,8 @@ impl Survey<'_> {
         below.map(|(path, kind)| (path.clone(), *kind)).collect()
     }
 
-    /// Takes the file that a link leads to, or gives the folder.
+    /// Follows a link. A file is added to the selection, and a folder is returned to be visited
+    /// later.
     fn follow(
         &mut self,
         link: PathBuf,
@@ -205,7 +209,7 @@ fn refuse_too_many(paths: usize) -> Result<(), PackError> {
         return Ok(());
     }
     Err(PackError::Refused(format!(
-        "it has {MOST_PATHS} or more files and folders, counting those behind links"
+        "it has {MOST_PATHS} or more files and folders, including those reached through links. Remove some of them"
     )))
 }
 
@@ -218,7 +222,7 @@ fn entry_name(place: &Path) -> Result<String, PackError> {
     let fault = if place.to_str().is_none() {
         "is not UTF-8"
     } else if name.contains('\\') {
-        "has a backslash, which some systems unpack as a folder"
+        "has a backslash, which some systems treat as a folder separator"
     } else if name.len() > LONGEST_PATH {
         "is too long to unpack"
     } else {
