@@ -1,4 +1,4 @@
-//! What a run has to say about its input, for the formatter and `lint` alike.
+//! Chooses which diagnostics of a run are reported. Both the formatter and `lint` use this.
 
 use std::collections::BTreeSet;
 
@@ -20,13 +20,14 @@ impl Run<'_> {
         }
     }
 
-    /// Whether the input has fields, as opposed to made-up frontmatter or none that can be read.
+    /// Whether the input has readable frontmatter of its own. Frontmatter that a pass added does
+    /// not count.
     pub fn has_fields(&self) -> bool {
         self.status() == Status::Readable && self.revision.original().outline.frame().is_some()
     }
 
-    /// The fixes and the faults that remain, in the order in which they were found. `checked` is what
-    /// the checks of `lint` found.
+    /// Returns the fixes and the remaining problems, in the order in which they were found.
+    /// `checked` is what the checks of `lint` found.
     pub fn diagnostics(&self, job: &Job, checked: Vec<Diagnostic>) -> Vec<Diagnostic> {
         let mut all: Vec<Diagnostic> = self.encoding_fault(job).into_iter().collect();
         if let Ending::Unreadable(problems) = &self.ending {
@@ -35,7 +36,7 @@ impl Run<'_> {
             return all;
         }
         let (fixed_for_target, renamed) = (self.faults_fixed_for_target(), self.renamed_keys());
-        // A target's fix speaks for the check or the step that found the same fault.
+        // Drop the findings that a target's fix resolved, because the fix is reported instead.
         let stands = |found: &Diagnostic| {
             found.has_fix() || !fixed_for_target.contains(&(&found.rule, found.span))
         };
@@ -56,7 +57,7 @@ impl Run<'_> {
         all
     }
 
-    /// In a file that stays unreadable, the other faults that could have been repaired.
+    /// For a file that stays unreadable, returns the other problems that could have been repaired.
     pub fn unapplied_repairs(&self) -> impl Iterator<Item = Diagnostic> {
         let problems = match &self.ending {
             Ending::Unreadable(problems) => Some(problems),
@@ -64,7 +65,7 @@ impl Run<'_> {
         };
         let fields = &self.revision.original().root;
         let field_at = |at: Span| fields.items_at(at.start).first().map(|item| item.span());
-        // A repair that led to a problem in its own field is the same fault.
+        // Skip a repair if its field still has a problem, because both have the same cause.
         let is_apart = move |fix: &&Diagnostic| {
             let own = field_at(fix.span);
             let is_same = |problem: &Diagnostic| {
@@ -86,7 +87,7 @@ impl Run<'_> {
             Encoding::Utf16 => {
                 let message = "the file is UTF-16, which loaders cannot read, and becomes UTF-8";
                 let found = Diagnostic::new(Span::at(0), message).of(RuleId::NotUtf8);
-                // Whichever change comes first is written as UTF-8.
+                // Any write converts the file to UTF-8, so the first fix also fixes the encoding.
                 Some(match self.fixes().next().filter(|_| self.status() == Status::Readable) {
                     Some(first) => Diagnostic {
                         fixed_by: first.fixed_by.clone(),
@@ -109,7 +110,7 @@ impl Run<'_> {
         self.fixes().filter(|fix| fix.created_field().is_some()).map(|fix| fix.span).collect()
     }
 
-    /// What no pass can fix.
+    /// Returns the problems that no pass can fix.
     fn remaining_faults(&self, job: &Job) -> Vec<Diagnostic> {
         let mut faults = Vec::new();
         match &self.ending {

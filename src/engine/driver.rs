@@ -1,5 +1,7 @@
-//! Takes one text through the phases: find, fix, parse again, verify, and keep or drop. It only
-//! logs what happens. What that means for a user is worked out afterwards.
+//! Runs the phases on one text. Each step finds problems, edits the text, parses it again and
+//! verifies the result. An edit that fails verification is undone.
+//!
+//! The driver only logs what happens. `account.rs` then decides what the user is told.
 
 use std::sync::Arc;
 
@@ -13,25 +15,25 @@ use crate::rules::repair::readability::{Readability, readability, untouchable};
 use crate::rules::{Context, Diagnostic, readers};
 use crate::syntax::{Frame, Outline, Span, Value};
 
-/// After this many problems in one file, the rest are likely to be echoes of the first.
+/// The most problems to report for one file. Later ones are often caused by the first.
 const MOST_PROBLEMS: usize = 5;
 
-/// Every span in it is one of the input.
+/// The result of running the phases. All of its spans refer to the input text.
 pub struct Run<'a> {
     pub revision: Revision<'a>,
-    /// The fixes that were made and verified, and what a step reported without a fix.
+    /// The verified fixes, and the problems that a step reported without a fix.
     pub log: Vec<(Phase, Diagnostic)>,
     pub ending: Ending,
 }
 
 pub enum Ending {
-    /// Its kind is never rewritten, its host does not read it, it lists several agents, or it needs no
-    /// frontmatter and has none.
+    /// The file was skipped. Its kind is never rewritten, its host program does not read it, it
+    /// defines several agents, or it has no frontmatter and needs none.
     Exempt,
     Done,
-    /// Loaders read it, but for this reason no change to it can be trusted.
+    /// Loaders can read the file, but skillfmt cannot change it safely. The diagnostic says why.
     Untouchable(Box<Diagnostic>),
-    /// The fixes so far are of no use, because of these problems.
+    /// The file is still unreadable because of these problems, so its fixes are discarded.
     Unreadable(Vec<Diagnostic>),
 }
 
@@ -103,7 +105,8 @@ impl<'j> Driver<'_, 'j> {
         }
         self.phase(Phase::Repair);
         match readability(&self.revision.draft) {
-            // Half a repair can be valid by accident, as when `name:!x` gains a space and so a tag.
+            // A partial repair can be valid YAML by accident. For example, adding a space to
+            // `name:!x` turns `!x` into a tag.
             Readability::Untouchable(reason) => {
                 let unclear =
                     Diagnostic::new(reason.span, "this cannot be repaired without a guess");
@@ -148,8 +151,9 @@ impl<'j> Driver<'_, 'j> {
         }
     }
 
-    /// Verifies the style steps as one edit, since reading back takes the most time. If that fails, or
-    /// would break a loader, they run again one by one, so that only the faulty one is dropped.
+    /// Runs all style steps and verifies them together, because verification is slow. If that
+    /// fails, or would break a loader, the steps run again one by one, so that only the faulty one
+    /// is dropped.
     fn style(&mut self) {
         let logged = self.log.len();
         if self.style_as_one_edit().is_err() {
@@ -173,7 +177,7 @@ impl<'j> Driver<'_, 'j> {
         self.revision.verify()
     }
 
-    /// Runs a step, logs what it has no fix for, and gives the fixes that are allowed.
+    /// Runs a step. Logs the problems that have no fix, and returns the fixes that are allowed.
     fn find(&mut self, step: &Step) -> Vec<Diagnostic> {
         let (rule, mut found, mut fixes) = (&step.rule, Vec::new(), Vec::new());
         (step.find)(&context(&self.revision, self.job), rule, &mut found);
@@ -226,7 +230,8 @@ impl<'j> Driver<'_, 'j> {
         self.log.push((step.phase, self.in_input(found)));
     }
 
-    /// A diagnostic about the current draft, with its place in the input. With no id it is invalid YAML.
+    /// Maps a diagnostic's span from the current draft to the input. A diagnostic without a rule
+    /// gets the rule `invalid-yaml`.
     fn in_input(&self, found: Diagnostic) -> Diagnostic {
         let span = self.revision.current().in_original(found.span);
         Diagnostic { span, rule: found.rule.or(Some(RuleId::InvalidYaml)), ..found }

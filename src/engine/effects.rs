@@ -1,4 +1,4 @@
-//! What the changes of a run lead to: what the file may do now, and who loads it.
+//! Works out how a run's changes affect the file's permissions, and which loaders accept the file.
 
 use super::driver::Run;
 use super::{Job, PassGroup, PermissionChange, Permissions, Phase, loading};
@@ -6,13 +6,13 @@ use crate::catalog::{RuleId, Target};
 use crate::rewrite::{Operation, Safety};
 use crate::rules::Diagnostic;
 
-/// Each effect of a change has the index of the diagnostic whose fix causes it.
+/// Each `usize` is the index of the diagnostic whose fix causes the effect.
 #[derive(Default)]
 pub struct Effects {
     pub permissions: Vec<(usize, PermissionChange)>,
-    /// A sentence on the loaders that a change leaves worse off.
+    /// Sentences that name the loaders in which a change breaks the skill.
     pub costs: Vec<(usize, String)>,
-    /// What still stops a loader of the target.
+    /// The remaining problems that break the skill in one of the target's loaders.
     pub target_faults: Vec<Diagnostic>,
 }
 
@@ -29,7 +29,8 @@ impl Effects {
     fn ask_loaders(&mut self, run: &Run, job: &Job, diagnostics: &[Diagnostic]) {
         let target = job.schedule.options.target;
         let has_target = target.includes(Target::Portable);
-        // Style can affect a loader only by putting a quoted value last, before a CRLF.
+        // A style change can break a loader in only one way: by moving a quoted value to the end of
+        // frontmatter that has CRLF line endings.
         let is_crlf = run.revision.draft.eol_at(0) == "\r\n";
         let is_rewritten = run.log.iter().any(|(phase, made)| {
             made.has_fix() && *phase >= Phase::Migrate && (*phase != Phase::Style || is_crlf)
@@ -67,7 +68,8 @@ fn changes(diagnostics: &[Diagnostic]) -> impl Iterator<Item = (usize, &Diagnost
     diagnostics.iter().enumerate().filter(|(_, made)| made.fixed_by.is_some())
 }
 
-/// The last change to the fault's field, or else a repair that lets loaders see it.
+/// Returns the index of the change that most likely caused `fault`. It prefers a change at the same
+/// position, then a syntax repair, which lets loaders see the field.
 fn cause_of_fault(fault: &Diagnostic, diagnostics: &[Diagnostic]) -> Option<usize> {
     let likeliest = changes(diagnostics).max_by_key(|(_, made)| {
         let is_style = !made.hides_fields() && made.safety() == Safety::Safe;
@@ -100,7 +102,8 @@ fn permission_changes(run: &Run, diagnostics: &[Diagnostic]) -> Vec<(usize, Perm
     };
     let after = Permissions::of(&run.revision.draft);
     let mut differences = before.changes_to(&after);
-    // A text that needs a repair can still be valid YAML by accident, with limits that held.
+    // Text that needs a repair can be valid YAML by accident. Its restrictions were then in effect,
+    // so report those that the repair removes.
     if !was_readable && input.values().is_ok() {
         let lifted = Permissions::of(input).changes_to(&after).into_iter().filter(|it| it.widens);
         let unseen: Vec<_> = lifted.filter(|it| !differences.contains(it)).collect();

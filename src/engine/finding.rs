@@ -1,4 +1,4 @@
-//! A diagnostic as users and the library get it.
+//! The public form of a diagnostic, which users and library callers see.
 
 use std::sync::Arc;
 
@@ -9,42 +9,42 @@ use crate::rewrite::Safety;
 use crate::rules::{Diagnostic, Extent, Graded};
 use crate::syntax::{Location, Locator, Span};
 
-/// A problem, with its cause and its remedy.
+/// A problem in a file, with its cause and how to fix it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Finding {
     /// The id of the rule or pass, for `skillfmt explain`.
     pub rule: String,
-    /// How much it matters.
+    /// How serious the problem is.
     pub severity: Severity,
-    /// Where it is.
+    /// Where the problem is in the file.
     #[serde(flatten)]
     pub location: Location,
-    /// The cause.
+    /// What is wrong.
     pub message: String,
-    /// What to do.
+    /// How to fix the problem.
     pub help: String,
     /// Whether `skillfmt --write` fixes it.
     pub fixable: bool,
-    /// The pass that does.
+    /// The pass that fixes it.
     #[serde(skip)]
     pub(crate) fixed_by: Option<Fix>,
-    /// `rule` as a type.
+    /// The same id as `rule`, as an enum.
     #[serde(skip)]
     pub(crate) id: RuleId,
     #[serde(skip)]
     pub(crate) also: Option<RuleId>,
-    /// The rules that loaders will find broken.
+    /// The rules whose violation affects loaders.
     #[serde(skip)]
     pub(crate) broken_rules: Vec<RuleId>,
-    /// What it does in single loaders, by their ids, if its rule does not say.
+    /// The effect on individual loaders, by loader id, if the rule's table does not give it.
     #[serde(skip)]
     pub(crate) effects: Vec<(&'static str, Effect)>,
     #[serde(skip)]
     pub(crate) extent: Extent,
     #[serde(skip)]
     pub(crate) about: Vec<String>,
-    /// Whether it reaches the `fail-on` of its file.
+    /// Whether the severity is at or above the file's `fail-on` setting.
     #[serde(skip)]
     pub(crate) fails_lint: bool,
 }
@@ -53,7 +53,7 @@ pub struct Finding {
 pub struct Fix {
     pub pass: RuleId,
     pub safety: Safety,
-    /// The target that `--write` needs for it, if the settings do not have that.
+    /// The `--target` that this fix needs, if the settings do not already include it.
     pub missing_target: Option<Target>,
 }
 
@@ -86,7 +86,7 @@ impl Finding {
         }
     }
 
-    /// As `lint` has it: the help gives the consequence and then the remedy.
+    /// Builds a finding for `lint`, whose help gives the consequence and then the fix.
     pub(crate) fn explained(graded: Graded, locator: &mut Locator) -> Self {
         let Graded { rule, diagnostic, consequence, missing_target, .. } = &graded;
         let remedy = match missing_target {
@@ -95,14 +95,14 @@ impl Finding {
             None if diagnostic.help.is_empty() => rule.help.clone(),
             None => diagnostic.help.clone(),
         };
-        // That of a pass follows from its change, so it does not hold where it objects.
+        // A pass's `consequence` describes its change, so it does not apply if there is no fix.
         let is_relevant = (rule.is_check() || diagnostic.has_fix()) && diagnostic.affects_loaders;
         let consequence = consequence.unwrap_or(if is_relevant { &rule.consequence } else { "" });
         let help = format!("{consequence} {remedy}").trim().to_owned();
         Self { help, ..Self::new(graded, locator) }
     }
 
-    /// A finding about a path as a whole, which no setting grades.
+    /// Builds a finding about a whole file or folder. Settings cannot change its severity.
     pub(crate) fn about_path(id: RuleId, severity: Severity, message: impl Into<String>) -> Self {
         Self {
             rule: id.to_string(),

@@ -1,4 +1,4 @@
-//! The engine's outcome as the formatter gives it.
+//! Formats one text, and builds the public result from the driver's log.
 
 use std::borrow::Cow;
 
@@ -17,9 +17,9 @@ use crate::syntax::{Location, Locator, Outline};
 /// Which passes to run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Passes {
-    /// Those that are safe and those that need review.
+    /// Both the safe passes and those that need review.
     All,
-    /// Those that keep the author's text and its meaning, as `--safe` does.
+    /// Only the passes that keep the author's text and its meaning, as with `--safe`.
     Safe,
 }
 
@@ -34,13 +34,14 @@ impl Passes {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Status {
-    /// The frontmatter is readable, as it was or after a repair.
+    /// The frontmatter is readable, either from the start or after a repair.
     Readable,
-    /// The file is excluded, says `# skillfmt: skip`, has no frontmatter and needs none, or is of a kind that is never rewritten.
+    /// The file is excluded, contains `# skillfmt: skip`, has no frontmatter and needs none, or is
+    /// of a kind that is never rewritten.
     Skipped,
-    /// It needs a person. The text is unchanged.
+    /// The frontmatter needs a manual fix. The text is unchanged.
     Unreadable,
-    /// It is too large or too deeply nested. The text is unchanged.
+    /// The file is too large or too deeply nested. The text is unchanged.
     OverLimit,
 }
 
@@ -50,22 +51,22 @@ pub enum Status {
 pub struct Change {
     /// The id of the pass.
     pub rule: String,
-    /// Whether it can be applied unseen.
+    /// Whether the change can be applied without review.
     pub safety: Safety,
-    /// Its place in the input.
+    /// Where the change is in the input.
     #[serde(flatten)]
     pub location: Location,
-    /// The reason for it.
+    /// Why the change was made.
     pub message: String,
     /// What will be different for a loader, if anything.
     pub consequence: Option<String>,
-    /// The id under which `lint` and the editor report what it changes.
+    /// The rule id under which `lint` and the editor report the problem that this change fixes.
     pub finding: String,
-    /// How it alters what the file may do. `consequence` has the same sentences.
+    /// How the change affects the file's permissions. `consequence` includes the same sentences.
     pub permissions: Vec<PermissionChange>,
     #[serde(skip)]
     pub(crate) group: PassGroup,
-    /// Whether loaders could read no field without it.
+    /// Whether loaders could not read any field before this change.
     #[serde(skip)]
     pub(crate) repairs_syntax: bool,
 }
@@ -80,13 +81,14 @@ pub struct Formatted<'a> {
     pub status: Status,
     /// What was changed, and why.
     pub changes: Vec<Change>,
-    /// What formatting could not fix. An error means that the file needs a person.
+    /// The problems that formatting could not fix. An error means that a manual fix is needed.
     pub findings: Vec<Finding>,
     /// Ways to shorten the description of `text`, the recommended ones first. None of them was applied.
     pub cuts: Vec<Cut>,
-    /// The description without the recommended cuts. There is none if no sound text fits the limit.
+    /// The description with the recommended cuts removed. `None` if no cuts are needed, or if no
+    /// well-formed text fits the limit.
     pub suggestion: Option<String>,
-    /// The name that the file should get in its folder, if one of the changes is that.
+    /// The file's new name, if one of the changes renames it.
     pub file_name: Option<&'static str>,
 }
 
@@ -103,7 +105,7 @@ impl<'a> Formatted<'a> {
         }
     }
 
-    /// The same result, no longer borrowing the input.
+    /// Converts the result into one that does not borrow the input.
     pub fn into_owned(self) -> Formatted<'static> {
         let Self { text, status, changes, findings, cuts, suggestion, file_name } = self;
         Formatted {
@@ -117,12 +119,12 @@ impl<'a> Formatted<'a> {
         }
     }
 
-    /// How the changes alter what the file may do.
+    /// How the changes affect the file's permissions.
     pub fn permission_changes(&self) -> impl Iterator<Item = &PermissionChange> {
         self.changes.iter().flat_map(|change| &change.permissions)
     }
 
-    /// Whether something is wrong that only a person can fix.
+    /// Whether the file has an error that needs a manual fix.
     pub fn needs_person(&self) -> bool {
         self.findings.iter().any(|finding| finding.severity == Severity::Error)
     }
@@ -139,7 +141,7 @@ pub fn format<'a>(text: &'a str, job: &Job) -> Formatted<'a> {
     {
         return unchanged(Status::Unreadable, vec![fault.as_ref().clone().needing_manual_fix()]);
     }
-    // Only a skill is given frontmatter.
+    // Missing frontmatter is added only to skills.
     let has_no_frontmatter = matches!(draft.outline, Outline::Absent) && !job.kind.is_skill();
     if has_no_frontmatter || directives.skip_the_file() {
         return unchanged(Status::Skipped, Vec::new());
@@ -182,7 +184,8 @@ fn formatted<'a>(text: &'a str, run: Run<'a>, job: &Job, directives: &Directives
 
 fn changes(text: &str, diagnostics: &[Diagnostic], effects: &Effects) -> Vec<Change> {
     let (mut changes, mut locator) = (Vec::new(), Locator::new(text));
-    // Reading the checks takes time, so only a conversion looks up what it supersedes.
+    // Loading the table of checks is slow, so look up `supersedes` only if the encoding was
+    // converted.
     let conversion = diagnostics.first().filter(|first| first.is(&RuleId::NotUtf8));
     let superseded =
         conversion.and_then(|_| catalog::check(&RuleId::NotUtf8)).map(|rule| &rule.supersedes);
@@ -216,7 +219,8 @@ fn caused_by<T>(index: usize, effects: &[(usize, T)]) -> impl Iterator<Item = &T
     effects.iter().filter(move |(cause, _)| *cause == index).map(|(_, effect)| effect)
 }
 
-/// `[lint]` has no say here, so the policy has every rule at its own severity.
+/// Turns diagnostics into findings. The formatter ignores the `[lint]` settings, so each rule has
+/// its default severity.
 fn findings(
     text: &str,
     job: &Job,
@@ -240,7 +244,7 @@ fn findings(
     one_for_each_fault(graded).into_iter().map(|one| Finding::new(one, &mut locator)).collect()
 }
 
-/// Tells the user of `--safe` if the other repairs would make the file readable.
+/// With `--safe`, adds a hint if running without that flag would make the file readable.
 fn with_hint_at_review<'a>(mut result: Formatted<'a>, job: &Job) -> Formatted<'a> {
     let with_review = Job { allowed: Safety::Review, ..*job };
     if job.allowed == Safety::Safe

@@ -1,14 +1,14 @@
-//! The three jobs of the passes, by which a user selects them and a summary counts them.
+//! The three groups of passes. Users can select passes by group, and the summary counts by group.
 
 use super::registry::{Phase, phase_of};
 use crate::catalog::Rule;
 
-/// The gravest first.
+/// Ordered from most to least serious.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum PassGroup {
-    /// Without it, the file does not load as written: anywhere, or in a loader of the target.
+    /// Fixes a file that does not load as written, either in any loader or in one of the target's.
     Repair,
-    /// It moves or renames fields.
+    /// Moves or renames fields.
     Migrate,
     Style,
 }
@@ -16,7 +16,7 @@ pub enum PassGroup {
 impl PassGroup {
     pub const ALL: [Self; 3] = [Self::Repair, Self::Migrate, Self::Style];
 
-    /// `None` for a rule that changes nothing.
+    /// Returns `None` if the rule is not a pass.
     pub fn of(rule: &Rule) -> Option<Self> {
         Some(match phase_of(rule)? {
             Phase::Fences | Phase::Repair | Phase::Restore | Phase::Mend => Self::Repair,

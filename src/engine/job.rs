@@ -1,4 +1,4 @@
-//! What the engine is asked to do with one text.
+//! The settings for one run of the engine on one text.
 
 use std::path::Path;
 
@@ -17,40 +17,42 @@ pub struct Job<'a> {
     pub disk: &'a dyn Disk,
     pub encoding: &'a Encoding,
     pub allowed: Safety,
-    /// For a quick fix: the place of the one change that needs review and is wanted. The repairs
-    /// are exempt, since no edit can be verified without them.
+    /// For an editor's quick fix: of the changes that need review, only the one at this position is
+    /// made. Syntax repairs still run everywhere, because no edit can be verified without them.
     pub only_at: Option<Span>,
-    /// For a save in an editor: where its cursors are. What may be half-typed is then left alone.
+    /// For formatting on save: the editor's cursor offsets. Text that the user may still be typing
+    /// is not changed.
     pub cursors: Option<&'a [usize]>,
     pub depth: Depth,
-    /// Whether a pass that the user turned off still runs, to find its fault.
+    /// Whether passes that the user turned off still run, so that `lint` can report their problems.
     pub runs_disabled_passes: bool,
     /// Whether to work out a shorter description, which is slow.
     pub suggests_cuts: bool,
-    /// Whether the text is the copy for an upload.
+    /// Whether the text is a copy that is being prepared for upload.
     pub is_upload: bool,
 }
 
-/// How much of the work anyone will look at.
+/// How many of the phases to run. Callers skip those whose results they do not need.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Depth {
     Repairs,
-    /// The style steps only report what they cannot do.
+    /// The style steps make no edits. They only report the problems that they cannot fix.
     WithoutStyle,
     All,
 }
 
-/// That of the bytes from which the text was decoded.
+/// The encoding of the bytes that the text was decoded from.
 #[derive(Debug, Clone)]
 pub enum Encoding {
     Utf8,
     Utf16,
-    /// The bytes are no text, for this reason. The text has replacement characters, to show the line.
+    /// The bytes are not valid text, and the diagnostic says why. The decoded text has replacement
+    /// characters, so that the line can still be shown.
     Invalid(Box<Diagnostic>),
 }
 
 impl<'a> Job<'a> {
-    /// Every pass that is on, on a text that was UTF-8.
+    /// Creates a job that runs every enabled pass on a UTF-8 text.
     pub fn new(
         path: Option<&'a Path>,
         kind: &'static Kind,

@@ -1,4 +1,4 @@
-//! A run as `lint` needs it: the formatter's diagnostics, and those of the checks.
+//! Runs the engine for `lint`, which reports the formatter's diagnostics and those of the checks.
 
 use std::sync::Arc;
 
@@ -9,7 +9,8 @@ use crate::rules::check::Check;
 use crate::rules::project::Profile;
 use crate::rules::{Diagnostic, Entry, Subject};
 
-/// `job.allowed` says which fixes `--write` would make in this file. All of them are reported.
+/// Lints one text. Every problem is reported, but it is marked as fixable only if `job.allowed`
+/// permits its fix.
 pub fn lint(
     text: &str,
     job: &Job,
@@ -37,7 +38,7 @@ pub fn lint(
             None => profile.skipped_rules.push(Arc::clone(rule)),
         }
     }
-    // The references in a command are checked between files, with or without frontmatter.
+    // A command's references to other files are checked even if it has no frontmatter.
     profile.is_checked = has_any_applied || profile.is_command();
     let tolerated = entry.kind.host().map_or(&[][..], |host| &host.tolerates);
     let is_text = !matches!(job.encoding, Encoding::Invalid(_));

@@ -1,4 +1,4 @@
-//! What the loaders make of a skill before and after its changes.
+//! Compares how loaders treat a skill before and after its changes.
 
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
@@ -13,7 +13,7 @@ use crate::rules::wording::and_list;
 use crate::rules::{Diagnostic, Entry, Role, SkillsFolder, Subject};
 use crate::syntax::Value;
 
-/// The checks of one file whose faults, by the loader table, make a difference to some loader.
+/// The single-file checks that affect at least one loader, according to the loader table.
 static LOADER_CHECKS: LazyLock<Vec<(Arc<Rule>, Check)>> = LazyLock::new(|| {
     POLICY.rules.iter().filter_map(|rule| Some((Arc::clone(rule), check_for(rule)?))).collect()
 });
@@ -23,9 +23,9 @@ static POLICY: LazyLock<Arc<Policy>> = LazyLock::new(|| {
     Arc::new(Policy { rules: rules.cloned().collect(), ..Policy::default() })
 });
 
-/// What those checks find in a readable skill.
+/// Runs `LOADER_CHECKS` on a readable skill.
 pub fn faults(stage: Stage, job: &Job) -> Vec<Diagnostic> {
-    // Standard input is taken to lie where its name says.
+    // Standard input has no path, so assume that its folder matches its `name`.
     let name = stage.draft.value_of("name").and_then(Value::scalar).unwrap_or_default();
     let path = job.path.map_or_else(|| PathBuf::from(name).join("SKILL.md"), PathBuf::from);
     let entry = Entry {
@@ -49,7 +49,7 @@ fn broken_rules<'a>(faults: impl Iterator<Item = &'a Diagnostic>) -> Vec<&'stati
     faults.flat_map(Diagnostic::broken_rules).filter_map(catalog::check).collect()
 }
 
-/// A fault that leaves these loaders worse off than they were.
+/// A problem that makes the skill work less well in these loaders than it did before.
 pub struct Cost {
     pub rule: &'static Rule,
     effect: Effect,
@@ -76,17 +76,18 @@ pub fn costs<'a>(
     costs
 }
 
-/// Whether the unverified edits, which are of style alone, cost a loader.
+/// Whether the style edits since the last verification would break the skill in a loader.
 pub fn style_costs(revision: &Revision, job: &Job) -> bool {
-    // Style changes no value, and of the spellings that a loader minds it can only add `---`.
+    // Style edits change no value. They can only affect a loader by adding `---` to the text.
     let has_dashes = || revision.draft.slice(revision.draft.inner()).contains("---");
     let Some(verified) = revision.last_verified().filter(|_| job.kind.is_skill() && has_dashes())
     else {
         return false;
     };
     let [before, after] = [verified, revision.current()].map(|stage| faults(stage, job));
-    // Line endings never decide the layout. And style adds no flow: what is left of it was
-    // inside a value that `flow-to-block` spoke for.
+    // Ignore `quoted-last-value`, because the layout must not depend on line endings. Ignore
+    // `flow-style`, because style edits never add it: what remains was nested in a value that
+    // `flow-to-block` already reported.
     let is_exempt =
         |fault: &Diagnostic| fault.is(&RuleId::QuotedLastValue) || fault.is(&RuleId::FlowStyle);
     let after = after.iter().filter(|fault| !is_exempt(fault));
@@ -94,7 +95,7 @@ pub fn style_costs(revision: &Revision, job: &Job) -> bool {
 }
 
 impl Cost {
-    /// Which loaders, why, and how to avoid it.
+    /// Says which loaders are affected, why, and how to avoid it.
     pub fn sentence(&self, fault: &Diagnostic, target: Target) -> String {
         let names: Vec<&str> = self.loaders.iter().map(|loader| loader.name.as_str()).collect();
         let harm = if self.effect == Effect::Fails { "reject the skill" } else { "misread it" };
@@ -110,11 +111,13 @@ impl Cost {
     }
 }
 
-/// The fault with its consequence and remedy, if it stops a loader of the target.
+/// Returns the diagnostic with its consequence and fix added to the help, or `None` if the problem
+/// does not break any of the target's loaders.
 pub fn for_target(fault: Diagnostic, target: Target) -> Option<Diagnostic> {
     let rule = catalog::check(fault.rule.as_ref()?)?;
     let stops_a_validator = target == Target::Spec && rule.loaders.stops(LoaderRole::Validator);
-    // skills-ref is also the parser of other programs, which ignore a key that it has no use for.
+    // Other programs use skills-ref as their parser, so its `flow-style` errors count too. Its
+    // errors about extra keys do not, because those programs ignore such keys.
     if !(rule.stops_an_agent() || stops_a_validator || rule.id == RuleId::FlowStyle) {
         return None;
     }

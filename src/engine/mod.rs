@@ -1,5 +1,6 @@
-//! One ordered registry, and one driver for the formatter, `lint`, the hook and the editor.
-//! No I/O: what the disk says comes in through [`Disk`](crate::rules::Disk).
+//! The ordered list of rules and the driver that runs them, shared by the formatter, `lint`, the
+//! hooks and the editor. This module does no I/O; it reads files through
+//! [`Disk`](crate::rules::Disk).
 
 mod account;
 mod driver;

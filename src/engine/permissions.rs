@@ -1,4 +1,4 @@
-//! What a file may do, as one value that can be compared before and after a change.
+//! A file's permissions, in a form that can be compared before and after a change.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,25 +9,25 @@ use crate::rewrite::{Draft, mend};
 use crate::rules::wording::{excerpt, listed};
 use crate::syntax::Value;
 
-/// Each field that has a say, with what it says. A field that changes nothing is absent.
+/// Maps each field that affects permissions to its entries. Fields with no effect are left out.
 #[derive(Debug, Clone, Default)]
 pub struct Permissions(BTreeMap<&'static str, (Permission, BTreeSet<String>)>);
 
-/// One way in which a change alters what a file may do.
+/// One way in which a change affects a file's permissions.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct PermissionChange {
-    /// The field that grants, denies or runs something, or that says who may start the file.
+    /// The field that grants, denies or runs something, or that controls who can invoke the file.
     pub field: &'static str,
-    /// Whether the file may do more afterwards.
+    /// Whether the file is allowed to do more after the change.
     pub widens: bool,
     /// The difference, as a sentence.
     pub message: String,
 }
 
 impl Permissions {
-    /// Frontmatter that loaders cannot read has none, so use the default for that. A value that its
-    /// host rejects has no say either.
+    /// Collects the permissions of a draft, ignoring values that the host program rejects. For
+    /// frontmatter that loaders cannot read, use `default()` instead.
     pub fn of(draft: &Draft) -> Self {
         let mut permissions = BTreeMap::new();
         for field in &draft.kind.fields {
@@ -42,7 +42,8 @@ impl Permissions {
         Self(permissions)
     }
 
-    /// The tools that are granted, or that are denied.
+    /// The tools in all fields with the `wanted` permission, such as the granted or the denied
+    /// ones.
     pub fn tools(&self, wanted: Permission) -> impl Iterator<Item = &String> {
         let fields = self.0.values().filter(move |(permission, _)| *permission == wanted);
         fields.flat_map(|(_, tools)| tools)
@@ -80,7 +81,7 @@ impl Permissions {
     }
 }
 
-/// `None` if the field leaves things as they are without it.
+/// Returns a field's entries, or `None` if the value has the same effect as omitting the field.
 fn entries(
     draft: &Draft,
     field: &Field,
@@ -107,11 +108,11 @@ fn entries(
     if permission == Permission::Restricts && entries.contains("*") {
         return None;
     }
-    // An empty list of the only tools is the strictest one.
+    // An empty allow-list does have an effect: it allows no tools at all.
     if entries.is_empty() && permission != Permission::Restricts { None } else { Some(entries) }
 }
 
-/// The scripts and prompts at any depth of a value.
+/// Collects the scripts, prompts and URLs at any depth of `value`.
 fn add_commands(draft: &Draft, value: &Value, is_command: bool, commands: &mut BTreeSet<String>) {
     if let Value::List(items) = value.bare() {
         items.iter().for_each(|item| add_commands(draft, item, false, commands));
@@ -128,7 +129,7 @@ fn add_commands(draft: &Draft, value: &Value, is_command: bool, commands: &mut B
     commands.extend(value.scalar().filter(|_| is_command).map(str::to_owned));
 }
 
-/// Whether it widens the permissions, and what it means.
+/// Describes added entries. The boolean is true if the file is now allowed to do more.
 fn effect_of_gaining(permission: Permission, entries: &[String], is_new: bool) -> (bool, String) {
     let these = listed(entries);
     match permission {
@@ -140,7 +141,7 @@ fn effect_of_gaining(permission: Permission, entries: &[String], is_new: bool) -
         Permission::Runs => (true, format!("{these} will run")),
         Permission::BarsModel => (false, "the model cannot start it".into()),
         Permission::AdmitsUser => (false, "a person cannot start it".into()),
-        // Which of two settings is the freer one is for its reader to say.
+        // We cannot tell which value of a setting allows more, so assume that any change does.
         Permission::Setting => (true, format!("it is {}", excerpt(&entries.concat()))),
     }
 }

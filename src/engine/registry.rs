@@ -1,4 +1,4 @@
-//! Every built-in rule, in the order in which they run.
+//! Lists every built-in rule, in the order in which they run.
 
 use std::sync::Arc;
 
@@ -21,24 +21,26 @@ use crate::rules::{Context, Diagnostic, Options, mend, slips};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
     Fences,
-    /// Makes what stands between the fences readable.
+    /// Makes the YAML between the `---` lines readable.
     Repair,
-    /// Gives readable fields the values that were typed. The checks of `lint` see the result.
+    /// Restores text that YAML reads differently from how it was typed. The checks of `lint` see
+    /// the result of this phase.
     Restore,
     Migrate,
-    /// These are verified together, so none may take a value from the text.
+    /// These steps are verified together, so they must not read values from the unverified text.
     Style,
-    /// What a target asks for. It relies on an even layout, and the style steps follow it again.
+    /// Applies the fixes that `--target` asks for. They need a normalised layout, so the style
+    /// steps run both before and after them.
     Mend,
 }
 
-/// What `--safe` makes of a pass. A test holds this to the safety of its operations.
+/// How a pass behaves with `--safe`. A test checks that this matches the safety of its operations.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Grade {
-    /// It runs, and leaves out any single change that needs review.
+    /// The pass runs, but skips any single change that needs review.
     Safe,
     Review,
-    /// It changes nothing, but warns of what it would change.
+    /// The pass changes nothing, but warns about what it would change.
     Warning,
 }
 
@@ -46,7 +48,7 @@ type Find = fn(&Context, &Rule, &mut Vec<Diagnostic>);
 
 use {Grade::*, Implementation::*, Phase::*};
 
-/// Each runs once. The text is parsed again after each that changes it.
+/// Each step runs once. The text is parsed again after each step that changes it.
 #[rustfmt::skip]
 const PASSES: &[(Implementation, Phase, Grade, Find)] = &[
     (Builtin(RuleId::StripPrefix), Fences, Safe, |file, _, found| fence::strip_prefix(file.draft, found)),
@@ -73,7 +75,7 @@ const PASSES: &[(Implementation, Phase, Grade, Find)] = &[
     (Fold, Migrate, Review, fold::inline_list),
     (FoldField, Migrate, Review, fold::field),
     (Move, Migrate, Review, |file, rule, found| nest::plan(file.draft, rule, found)),
-    // The later ones rely on an even layout, and write one themselves.
+    // `Layout` comes first, because the later style steps expect a normalised layout.
     (Builtin(RuleId::Layout), Style, Safe, |file, _, found| layout::plan(file.draft, found)),
     (Builtin(RuleId::BlockScalar), Style, Safe, |file, _, found| prose::plan(file.draft, file.options, found)),
     (ListStyle, Style, Safe, |file, _, found| flow::plan(file.draft, file.options.flow_maps, found)),
@@ -92,7 +94,7 @@ const PASSES: &[(Implementation, Phase, Grade, Find)] = &[
     (Builtin(RuleId::SpecMetadata), Mend, Review, |file, rule, found| mend::metadata::nest(file.draft, rule, found)),
 ];
 
-/// A check that is not here is reported by a pass or by one of [`BETWEEN_FILES`].
+/// The checks of a single file. All others are reported by a pass or by one of [`BETWEEN_FILES`].
 const CHECKS: &[(RuleId, Check)] = &[
     (RuleId::FlowStyle, load::flow_style),
     (RuleId::DashesInFrontmatter, load::dashes),
@@ -176,7 +178,7 @@ const CHECKS: &[(RuleId, Check)] = &[
     (RuleId::AmbiguousEvidencePath, evidence::wildcards),
 ];
 
-/// The first three mark the skills that the others then leave out.
+/// The checks that compare files. The first three mark skills that the later ones must skip.
 pub const BETWEEN_FILES: &[fn(&mut Project, &mut Collector)] = &[
     plugins::mark_skills,
     collision::mark_taken_names,
@@ -203,7 +205,7 @@ fn first_step(rule: &Rule) -> Option<(Phase, Grade)> {
     PASSES.iter().find(|(name, ..)| *name == wanted).map(|&(_, phase, grade, _)| (phase, grade))
 }
 
-/// `None` for a rule that changes nothing.
+/// Returns `None` if the rule is not a pass.
 pub fn grade_of(rule: &Rule) -> Option<Grade> {
     let (_, grade) = first_step(rule)?;
     Some(if matches!(rule.action, Action::Respell { .. }) { Warning } else { grade })
@@ -214,7 +216,7 @@ pub fn phase_of(rule: &Rule) -> Option<Phase> {
     Some(first_step(rule)?.0)
 }
 
-/// The passes that a user's `builtin` may name.
+/// The pass ids that a user's rule can give as `builtin`.
 pub fn pass_names() -> impl Iterator<Item = &'static str> + Clone {
     let builtins =
         catalog::passes().iter().filter(|rule| matches!(rule.action, Action::Builtin { .. }));
@@ -228,12 +230,12 @@ pub struct Step {
     pub phase: Phase,
     pub grade: Grade,
     pub find: Find,
-    /// For `lint`, a step that the user turned off still detects its fault.
+    /// False if the user turned the pass off. `lint` still runs such a step to report its problem.
     pub is_on: bool,
 }
 
 impl Step {
-    /// Whether it is a shipped step that changes which keys a file has, to suit the known loaders.
+    /// Whether this is a built-in step that adds, renames or moves keys to suit the known loaders.
     pub fn migrates_keys(&self) -> bool {
         let is_migration = self.phase == Migrate && self.grade != Safe;
         self.rule.group == catalog::FORMAT_GROUP
@@ -248,7 +250,7 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    /// The steps of these rules in running order. Within a step, rules keep their order.
+    /// Puts the steps of `rules` in running order. Rules that share a step keep their order.
     pub fn new(rules: &[Arc<Rule>], is_on: impl Fn(&Rule) -> bool, options: Options) -> Self {
         let mut steps = Vec::new();
         for &(ref name, phase, grade, find) in PASSES {

@@ -1,22 +1,22 @@
-//! What a save must leave alone, because its author may not have finished it.
+//! Stops format-on-save from changing text that the user may still be typing.
 //!
-//! The field at a cursor is kept as it was typed, down to the cursor's line. This is decided by the
-//! bytes that an edit would replace, so it holds for every pass.
+//! The field at each cursor is protected, down to the cursor's line. The test looks at the bytes
+//! that an edit would replace, so it works for every pass.
 
 use crate::rewrite::{Draft, Operation, RepairOp, Revision, Splice, ValueOp};
 use crate::rules::{Diagnostic, slips};
 use crate::syntax::{Item, Line, Span, line_start, lines};
 
-/// The unfinished parts of a text.
+/// The parts of a text that the user may still be typing.
 pub struct Typing {
     places: Vec<Place>,
 }
 
 struct Place {
     span: Span,
-    /// Whether the cursor is on an empty line or a comment, which would not move with the field.
+    /// Whether the cursor is on a blank line or a comment, which would not move with the field.
     is_between_fields: bool,
-    /// The value, if it is one line of prose that ends as a sentence does.
+    /// The field's value, if it is one line of prose that ends like a sentence.
     sentence: Option<String>,
 }
 
@@ -25,7 +25,7 @@ impl Typing {
         Self { places: cursors.iter().filter_map(|&cursor| Place::at(draft, cursor)).collect() }
     }
 
-    /// The part of `fix` that may be made now, if any.
+    /// Returns the part of `fix` that can be applied now, if any.
     pub fn permitted(&self, revision: &Revision, mut fix: Diagnostic) -> Option<Diagnostic> {
         let count = fix.operations.len();
         let is_divisible = fix.operations.iter().all(changes_only_spacing);
@@ -51,7 +51,7 @@ impl Typing {
 }
 
 impl Place {
-    /// `None` outside the frontmatter and its fences.
+    /// Returns `None` if the cursor is outside the frontmatter and its fences.
     fn at(draft: &Draft, cursor: usize) -> Option<Self> {
         let frame = draft.outline.frame()?;
         let start = line_start(draft.text.get(..cursor)?);
@@ -67,7 +67,8 @@ impl Place {
             None if is_inside => Span::at(frame.inner.start),
             None => line,
         };
-        // While new frontmatter has no closing fence, a rule in the body passes for one.
+        // If new frontmatter has no closing fence yet, a `---` in the body is mistaken for one. So
+        // protect everything down to that fence, unless a known field follows the cursor.
         let is_known_below =
             |item: &Item| item.span().start >= line.end && draft.kind.is_familiar(draft.key(item));
         let is_sure_below = draft.root.items.iter().any(is_known_below);
@@ -83,7 +84,8 @@ impl Place {
         self.span.overlaps(replaced) || replaced.start == self.span.start
     }
 
-    /// A finished sentence may be repaired, if it still ends its line, so that typing can go on.
+    /// Whether the edit repairs a finished sentence and leaves it at the end of its line. Such an
+    /// edit is allowed, because the user can continue typing after it.
     fn keeps_sentence(&self, operation: &Operation, splice: &Splice) -> bool {
         let is_repair = matches!(
             operation,
@@ -106,7 +108,8 @@ fn changes_only_spacing(operation: &Operation) -> bool {
     matches!(operation, Operation::Value(ValueOp::Respace { .. } | ValueOp::DropBlankLine(_)))
 }
 
-/// Such a line may be the start of the next field. Only brackets leave no doubt.
+/// Whether the operation joins an unindented line to the value above it. That line may be the start
+/// of a new field, unless it is inside brackets.
 fn joins_unindented_line(draft: &Draft, operation: &Operation) -> bool {
     let Operation::Repair(RepairOp::Indent(path, _) | RepairOp::Respell(path, ..)) = operation
     else {

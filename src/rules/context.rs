@@ -1,4 +1,4 @@
-//! What a pass is given.
+//! The input and the options that a pass receives.
 
 use std::path::Path;
 
@@ -31,13 +31,13 @@ pub struct Options {
     pub description_style: DescriptionStyle,
     pub trigger_style: TriggerStyle,
     pub indent_width: usize,
-    /// 0 never wraps.
+    /// The column at which to wrap text. 0 turns wrapping off.
     pub wrap_width: usize,
     pub flow_maps: FlowMaps,
     pub target: Target,
     /// Whether the rule that suggests cuts for a long description is on.
     pub suggests_cuts: bool,
-    /// Whether `# skillfmt:` comments count for nothing.
+    /// Whether `# skillfmt:` comments are ignored.
     pub ignores_comments: bool,
 }
 
@@ -58,7 +58,7 @@ pub enum FlowMaps {
     Block,
 }
 
-/// How `triggers` is worded in the description.
+/// How the phrases in `triggers` are written when they are moved into the description.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum TriggerStyle {
@@ -69,11 +69,12 @@ pub enum TriggerStyle {
 }
 
 impl Options {
-    /// The draft, set to write new text as these options ask.
+    /// Configures the draft to write new text in the style that these options ask for.
     pub fn styling<'a>(&self, draft: Draft<'a>) -> Draft<'a> {
-        // Many readers go by lines, and lose a `|-` block.
+        // Many programs parse frontmatter line by line and miss the text of a `|-` block.
         let is_portable = self.target.includes(Target::Portable);
-        // Deep Agents rejects a quoted last value before a CRLF, and any other field comes after these two.
+        // Deep Agents rejects a quoted last value that ends in CRLF. Other fields are sorted after
+        // these two, so one of them is last only if there are no others.
         let is_last =
             || draft.root.items.iter().all(|it| matches!(draft.key(it), "name" | "description"));
         let is_quoted = is_portable && !(draft.eol_at(0) == "\r\n" && is_last());

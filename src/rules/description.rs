@@ -1,4 +1,5 @@
-//! The faults of a description that no pass can repair, and the cuts that a person can choose.
+//! Reports the problems in a description that no pass can fix, and applies the cuts that the user
+//! chooses.
 
 use super::compress::Cut;
 use super::repair::introduce::first_paragraph;
@@ -8,7 +9,7 @@ use crate::rewrite::{Draft, Revision, ValueOp};
 use crate::rules::wording::{first_few, shortened};
 use crate::syntax::{Document, Span, limits};
 
-/// The advice for a description that no set of cuts brings under its limit.
+/// The help for a description that is still too long after all possible cuts.
 pub const REWRITE_BY_HAND: &str = "Cutting text cannot reach the limit and still leave whole \
     sentences. Rewrite it by hand; `skillfmt --write` offers to open it in your editor.";
 
@@ -26,14 +27,14 @@ pub fn cuts(doc: &Document, options: &Options) -> Vec<Cut> {
     compress::cuts(text, options.max_description)
 }
 
-/// The description without the recommended ones of its cuts, if there are any.
+/// Returns the description with the recommended cuts removed, or `None` if none is recommended.
 pub fn suggestion(doc: &Document, cuts: &[Cut]) -> Option<String> {
     let recommended: Vec<&Cut> = cuts.iter().filter(|cut| cut.recommended).collect();
     recommended.first()?;
     Some(compress::without(text(doc)?, recommended))
 }
 
-/// The file with these of its cuts taken.
+/// Returns the file's text with these cuts removed from its description.
 pub fn with_cuts<'a>(
     file: &str,
     options: &Options,
@@ -42,12 +43,12 @@ pub fn with_cuts<'a>(
     revised(file, options, |field| ValueOp::Cut { field, ranges: compress::merged(cuts) })
 }
 
-/// The file with the description that a person typed.
+/// Returns the file's text with its description replaced by one that the user typed.
 pub fn reworded(file: &str, options: &Options, text: &str) -> Option<String> {
     revised(file, options, |field| ValueOp::Reword { field, text: text.to_owned() })
 }
 
-/// It is verified like any other edit.
+/// Applies an operation to the description. Returns `None` if the edit fails verification.
 fn revised(
     file: &str,
     options: &Options,
@@ -62,7 +63,7 @@ fn revised(
 }
 
 pub fn faults(file: &Context) -> Vec<Diagnostic> {
-    // The passes may have moved the field, and the diagnostic is about the input.
+    // Use the field's position in the input, because the passes may have moved it.
     let span = file.original.field("description").map_or(Span::at(0), |(_, item)| item.label());
     let found = [missing(file.draft, span), too_long(file, span), example(file, span)];
     found.into_iter().flatten().collect()

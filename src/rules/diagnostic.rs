@@ -1,4 +1,4 @@
-//! What a rule has to say about a place in a file.
+//! The internal form of a problem that a rule found in a file.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -12,41 +12,42 @@ pub type SourceFile = (PathBuf, Arc<str>);
 
 #[derive(Debug, Clone)]
 pub struct Diagnostic {
-    /// The id under which every command reports it. With none, it gets that of the rule that ran.
+    /// The rule id that all commands report. If `None`, the id of the rule that ran is used.
     pub rule: Option<RuleId>,
-    /// A second rule that the same fault breaks, and whose effects it therefore has too.
+    /// A second rule that the same problem violates. That rule's effects on loaders apply too.
     pub also: Option<RuleId>,
     pub span: Span,
-    /// Another file than the one that was checked.
+    /// The file that the problem is in, if it is not the one that was checked.
     pub file: Option<SourceFile>,
     pub message: String,
-    /// With none of its own, it gets the rule's.
+    /// How to fix the problem. If empty, the rule's help is used.
     pub help: String,
     /// The highest severity that this diagnostic may get.
     pub at_most: Severity,
-    /// False if loaders do not see this fault, as with a limit of the user's own.
+    /// False if the problem does not affect loaders, for example a limit that the user configured.
     pub affects_loaders: bool,
-    /// For a rule whose loaders differ from file to file: their ids, and what the fault does there.
+    /// The effect on each loader, by loader id, for a rule whose effects differ from file to file.
     pub effects: Vec<(&'static str, Effect)>,
-    /// Whether the formatter cannot finish the file until a person has fixed this.
+    /// Whether the formatter cannot finish the file without a manual fix.
     pub needs_manual_fix: bool,
     pub extent: Extent,
-    /// The names that tell it from other faults of its rule on its line, for a baseline. To match
-    /// the entries of the first releases, a released rule gives only names that it quoted there.
+    /// The names that a baseline uses to tell this problem from others with the same rule and line.
+    /// To keep old baselines matching, a released rule must list only the names that its released
+    /// message quoted.
     pub about: Vec<String>,
     /// The fix, if there is one.
     pub operations: Vec<Operation>,
-    /// What its fix leaves worse off, and how to avoid that. Each sentence starts with a space.
+    /// Sentences about the drawbacks of the fix and how to avoid them. Each starts with a space.
     pub cost: String,
     /// The pass whose fix was made and verified.
     pub fixed_by: Option<Arc<Rule>>,
 }
 
-/// How much one diagnostic stands for, by which a baseline tells that a fault has grown.
+/// The size of a problem. A baseline uses it to notice when a known problem gets worse.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Extent {
     Single,
-    /// Every place of a fault that is reported at one of them.
+    /// All occurrences of a problem that is reported only once.
     Places(Vec<Span>),
     /// A length or a count that is too high.
     Amount(usize),
@@ -85,7 +86,7 @@ impl Diagnostic {
         Self { needs_manual_fix: true, ..self }
     }
 
-    /// Marks a fault that is not in the file, and would only appear after one of its fixes.
+    /// Marks a problem that is not in the file yet, and would appear only after one of its fixes.
     pub fn into_follow_up(self) -> Self {
         Self { affects_loaders: false, ..self.at_most(Severity::Note) }
     }
@@ -99,7 +100,7 @@ impl Diagnostic {
         Self { effects, ..self }
     }
 
-    /// The rules that loaders will find broken.
+    /// The rules whose violation affects loaders.
     pub fn broken_rules(&self) -> impl Iterator<Item = &RuleId> {
         self.rule.iter().chain(&self.also).filter(|_| self.affects_loaders)
     }
@@ -117,7 +118,8 @@ impl Diagnostic {
         Self { at_most: self.at_most.min(severity), ..self }
     }
 
-    /// Makes it a note if the author may well have meant it.
+    /// Lowers the severity to a note if `condition` is true. Use it where the author may have
+    /// written the text on purpose.
     pub fn doubtful(self, is_doubtful: bool) -> Self {
         if is_doubtful { self.at_most(Severity::Note) } else { self }
     }
@@ -138,13 +140,13 @@ impl Diagnostic {
         !self.operations.is_empty()
     }
 
-    /// Whether it has a fix for a fault that keeps some loader from reading any field.
+    /// Whether the fix repairs unreadable YAML, in which some loader could not read any field.
     pub fn hides_fields(&self) -> bool {
         let is_repair = |op: &Operation| matches!(op, Operation::Frame(_) | Operation::Repair(_));
         self.operations.iter().any(is_repair) || self.is(&RuleId::DuplicateKey)
     }
 
-    /// The top-level field that its fix gives the file, if any.
+    /// The top-level field that the fix adds to the file, if any.
     pub fn created_field(&self) -> Option<&str> {
         self.operations.iter().find_map(|operation| match operation {
             Operation::Repair(RepairOp::RestoreField { name, .. })

@@ -1,4 +1,4 @@
-//! What rules may ask about other files. The workspace answers, so that no rule does I/O.
+//! Read access to other files. The workspace implements it, so that rules do no I/O themselves.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,29 +10,30 @@ pub trait Disk: Sync {
     fn is_file(&self, path: &Path) -> bool;
     fn is_dir(&self, path: &Path) -> bool;
     fn is_link(&self, path: &Path) -> bool;
-    /// False for a folder, and on a system that has no such bit.
+    /// Always false for a folder, and on systems that have no executable bit.
     fn lacks_executable_bit(&self, file: &Path) -> bool;
-    /// The entries of a folder in order, and none if it cannot be listed.
+    /// The sorted entries of a folder. Empty if the folder cannot be listed.
     fn entries(&self, folder: &Path) -> Vec<PathBuf>;
-    /// The files below a folder in order, without following links.
+    /// All files below a folder, sorted. Symlinks are not followed.
     fn files_below(&self, folder: &Path) -> Box<dyn Iterator<Item = PathBuf>>;
     fn read(&self, file: &Path) -> Result<Arc<str>, Trouble>;
-    /// With its links resolved, if it exists.
+    /// The path with symlinks resolved, or `None` if it does not exist.
     fn real_path(&self, path: &Path) -> Option<PathBuf>;
-    /// From the root, with `.` and `..` resolved.
+    /// The absolute path, with `.` and `..` resolved.
     fn absolute(&self, path: &Path) -> PathBuf;
-    /// As messages show it.
+    /// The path as it is shown in messages.
     fn shown(&self, path: &Path) -> String;
-    /// The folders that hold `file`, up to the root of its repository, but not the home folder.
+    /// The folders above `file`, up to the root of its repository, without the home folder.
     fn project_folders(&self, file: &Path) -> Vec<PathBuf>;
-    /// Where a path of the home folder, such as `.claude/skills`, really is.
+    /// The actual location of a path in the home folder, such as `.claude/skills`. An environment
+    /// variable may have moved it.
     fn in_home(&self, usual: &str) -> Option<PathBuf>;
-    /// The reverse: the path as it would be if no variable had moved its folder.
+    /// The reverse of `in_home`: the path as it would be if no environment variable had moved it.
     fn as_usual(&self, path: &Path) -> PathBuf;
-    /// A sentence for each of Claude Code's settings that stops applying if the skill in this file,
-    /// which is called `old`, takes its folder's name.
+    /// Describes each Claude Code setting that would stop applying if the skill were renamed from
+    /// `old` to the name of its folder.
     fn settings_lost_with_name(&self, skill: &Path, old: &str) -> Vec<String>;
-    /// The manifests in the `.claude-plugin` of this folder, if it has one.
+    /// The manifests in this folder's `.claude-plugin`, if it has one.
     fn manifests(&self, folder: &Path) -> Option<Arc<Manifests>>;
 
     fn exists(&self, path: &Path) -> bool {
@@ -48,17 +49,17 @@ pub fn is_skill_file(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("SKILL.md"))
 }
 
-/// Something that kept a path from being handled.
+/// A problem that prevented skillfmt from processing a path.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Trouble {
     /// The file, folder or link.
     pub path: PathBuf,
-    /// An error if work was left undone.
+    /// An error if some of the work could not be done, and otherwise a warning.
     pub severity: Severity,
     /// What happened.
     pub message: String,
-    /// Whether it is a link that leads nowhere, which to `lint` is a finding.
+    /// Whether the path is a broken symlink, which `lint` reports as a finding.
     pub(crate) is_dangling: bool,
 }
 

@@ -1,4 +1,4 @@
-//! A file of a `lint` run, and where it comes from.
+//! A file in a `lint` run, and the place where it is installed.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,11 +10,12 @@ use crate::catalog::{Kind, Loader, Place, Policy};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Named,
-    /// Someone else's plugin in the home folder. Only its errors are reported.
+    /// A file of a third-party plugin in the home folder. Only its errors are reported.
     Downloaded,
-    /// A named file under another path. It is checked once, but collides in both places.
+    /// A second path to a named file. The file is checked once, but its name can collide at both
+    /// paths.
     Alias,
-    /// Read only to judge the others.
+    /// A file that is read only to check the others against it.
     Context,
 }
 
@@ -60,11 +61,12 @@ impl Source {
 pub struct SkillsFolder {
     pub folder: PathBuf,
     pub source: Source,
-    /// Where a skill in it lies for the loaders. A plugin's is in no loader's folder.
+    /// Where loaders see the skills of this folder. `None` for a plugin or a folder that no loader
+    /// reads.
     pub place: Option<Place>,
-    /// Under `.claude`, where Claude Code's precedence holds, and not under `.agents`.
+    /// Whether the folder is under `.claude`, where Claude Code's precedence rules apply.
     pub is_claude: bool,
-    /// The folder that holds `.claude` or `.agents`, or else the plugin's.
+    /// The folder that contains `.claude` or `.agents`, or the plugin's root folder.
     pub root: Option<PathBuf>,
     pub plugin: Option<Plugin>,
 }
@@ -75,14 +77,15 @@ pub struct Plugin {
     pub name: String,
     /// `PLUGIN@MARKET`, if it came from a marketplace.
     pub id: Option<String>,
-    /// Whether Claude Code finds it here, as opposed to in its author's repository.
+    /// Whether this is a copy that Claude Code loads, and not the source in its author's
+    /// repository.
     pub is_installed: bool,
-    /// Whether it is on where `enabledPlugins` does not name it.
+    /// Whether the plugin is enabled when `enabledPlugins` does not list it.
     pub is_on_by_default: bool,
 }
 
 impl SkillsFolder {
-    /// For a file that is installed with no others.
+    /// Returns a placeholder folder for a file that is not installed with any others.
     pub fn of_its_own(file: &Path) -> Self {
         Self {
             folder: file.to_owned(),
@@ -94,7 +97,7 @@ impl SkillsFolder {
         }
     }
 
-    /// Whether Claude Code may come to read its skills.
+    /// Whether Claude Code reads these skills, or might after they are installed.
     pub fn may_meet_claude(&self) -> bool {
         self.is_claude || self.place.is_none()
     }

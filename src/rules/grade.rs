@@ -1,4 +1,4 @@
-//! The one place that gives a diagnostic its severity, or leaves it out, for every command.
+//! Decides the severity of each diagnostic and whether it is shown. All commands use this.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -7,25 +7,27 @@ use super::{Diagnostic, Options};
 use crate::catalog::{LoaderRole, Policy, Purpose, Rule, RuleId, Severity, Target};
 use crate::syntax::Document;
 
-/// A diagnostic that is shown.
+/// A diagnostic that will be shown, with its final severity.
 pub struct Graded {
     pub rule: Arc<Rule>,
     pub severity: Severity,
     /// Whether that severity fails the run.
     pub fails: bool,
     pub diagnostic: Diagnostic,
-    /// What follows from the fault, for this kind of file.
+    /// The consequence of the problem, if this kind of file has its own text for it.
     pub consequence: Option<&'static str>,
-    /// The target that `--write` needs for the fix, if the settings do not have that.
+    /// The `--target` that the fix needs, if the settings do not already include it.
     pub missing_target: Option<Target>,
 }
 
-/// A fault that breaks two rules is reported once, under the first that is on, at the worse level.
+/// Returns `None` if the diagnostic is not shown. A problem that violates two rules is reported
+/// once, under the first enabled rule, with the higher of the two severities.
 pub fn grade(policy: &Policy, directives: &Directives, diagnostic: Diagnostic) -> Option<Graded> {
     let rules = diagnostic.rule.iter().chain(&diagnostic.also).filter_map(|id| policy.rule(id));
     let rule = rules.clone().next()?;
     let severity = rules.map(|rule| severity(policy, rule, &diagnostic)).max()?;
-    // The formatter's error means that it has not done its job, which no comment can change.
+    // A formatter error means that the file could not be formatted, so a comment cannot suppress
+    // it.
     let is_unconditional = policy.purpose.is_formatter() && severity == Severity::Error;
     if directives.silence(rule) && !is_unconditional {
         return None;
@@ -67,13 +69,13 @@ fn severity(policy: &Policy, rule: &Rule, diagnostic: &Diagnostic) -> Severity {
     match policy.purpose {
         Purpose::Lint | Purpose::Editor | Purpose::Hook => severity,
         _ if diagnostic.needs_manual_fix => Severity::Error,
-        // It has left out the target's changes, so it cannot tell what they would fix.
+        // `--safe` skipped the target's fixes, so we cannot tell whether they would fix this.
         Purpose::SafeFormat => Severity::Warning,
         Purpose::Format | Purpose::Upload => severity.max(Severity::Warning),
     }
 }
 
-/// Leaves one finding for each fault of a file: no repeat, and none that another's rule supersedes.
+/// Removes duplicate findings, and findings whose rule is superseded by another in the same file.
 pub fn one_for_each_fault(mut found: Vec<Graded>) -> Vec<Graded> {
     let superseded: HashSet<RuleId> =
         found.iter().flat_map(|one| one.rule.supersedes.iter().cloned()).collect();
@@ -85,7 +87,7 @@ pub fn one_for_each_fault(mut found: Vec<Graded>) -> Vec<Graded> {
     found
 }
 
-/// What follows `# skillfmt:` in each such comment of a file's frontmatter.
+/// The text after `# skillfmt:` in each such comment in a file's frontmatter.
 #[derive(Debug, Clone, Default)]
 pub struct Directives(Vec<String>);
 
@@ -103,7 +105,8 @@ impl Directives {
         self.0.iter().any(|directive| directive == "skip")
     }
 
-    /// Whether `skip`, or `disable=` with its id, an alias or its group, turns the rule off.
+    /// Whether the rule is turned off by `skip`, or by `disable=` with its id, an alias or its
+    /// group.
     pub fn silence(&self, rule: &Rule) -> bool {
         let lists = self.0.iter().filter_map(|directive| directive.strip_prefix("disable"));
         let mut names = lists.flat_map(|names| names.split(['=', ',', ' ']));

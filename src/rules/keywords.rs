@@ -1,23 +1,23 @@
-//! Whether a text is a list of keywords, which may be split at its commas.
+//! Decides whether a text is a list of keywords, and so can be split at its commas.
 
 use crate::rewrite::mend;
 
 const MOST_WORDS: usize = 6;
-/// What a word may have besides letters and digits, as in `/sow`, `c++`, `*.csv` and `what's`.
+/// The symbols that a keyword may contain, as in `/sow`, `c++`, `*.csv` and `what's`.
 const MARKS: &str = "-_/\\.:'’+#@*&$%=~?";
-/// Words that tie a phrase to the one before it, or open a sentence.
+/// A phrase that starts with one of these words is part of a sentence, not a keyword.
 const OPENERS: &str = "and or but nor then also plus etc such including especially like as \
     use used invoke invoked activate activates activated trigger triggers triggered \
     for on in after before while during once only any this the user's";
-/// Words that make a clause of a phrase, wherever they stand in it.
+/// A phrase that contains one of these words anywhere is a clause, not a keyword.
 const CLAUSE_WORDS: &str = "when whenever if unless or which that asks asked asking mentions \
     mentioned says wants needs someone anyone";
 
-/// Every phrase is in quotes, or is a few plain words that stand by themselves.
+/// Whether every phrase in `text` is either quoted or a keyword of a few plain words.
 pub fn is_list(text: &str) -> bool {
     let phrases: Vec<&str> = mend::phrases(text).collect();
     let Some((last, earlier)) = phrases.split_last() else { return false };
-    // In `sow, water and plant`, the last phrase is two.
+    // `sow, water and plant` is prose: its last part contains two items.
     let ends_a_series = !earlier.is_empty() && !is_quoted(last) && last.contains(" and ");
     !ends_a_series && phrases.iter().all(|phrase| is_quoted(phrase) || is_keyword(phrase))
 }
@@ -44,7 +44,7 @@ fn is_keyword(phrase: &str) -> bool {
 }
 
 fn is_plain(word: &str) -> bool {
-    // Other scripts have marks inside their words, so only their punctuation is refused.
+    // Non-Latin scripts use combining marks inside words, so reject only their punctuation.
     let is_letter = |c: char| match c.is_ascii() {
         true => c.is_ascii_alphanumeric(),
         false => !"。，、；：！（）「」“”«»…—–،।".contains(c),

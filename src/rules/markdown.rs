@@ -1,4 +1,4 @@
-//! The one reading of a Markdown body that all checks share. Spans are in the whole file.
+//! Parses a Markdown body once for all checks. Spans are offsets into the whole file.
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
@@ -7,7 +7,7 @@ use crate::syntax::{Span, limits};
 #[derive(Default)]
 pub struct Markdown<'a> {
     text: &'a str,
-    /// The part that was read.
+    /// The part of the file that was parsed.
     pub body: Span,
     pub headings: Vec<Heading>,
     pub code_blocks: Vec<CodeBlock>,
@@ -19,15 +19,15 @@ pub struct Markdown<'a> {
 pub struct Heading {
     pub text: String,
     pub span: Span,
-    /// From the heading to the next of its level or above.
+    /// From this heading to the next heading of the same or a higher level.
     pub section: Span,
     level: usize,
 }
 
 pub struct CodeBlock {
-    /// In lower case. Empty if the block has none.
+    /// The language tag in lower case. Empty if the block has none.
     pub language: String,
-    /// Without fences and without the indentation of a list around it.
+    /// The code, without its fences and without the indentation of a surrounding list.
     pub code: String,
     pub span: Span,
 }
@@ -41,7 +41,7 @@ pub struct Link {
 /// A paragraph, the text of a list item, or a table row.
 pub struct Passage {
     pub span: Span,
-    /// The innermost list item around it, or else itself.
+    /// The innermost list item around the passage, or the passage itself if there is none.
     pub context: Span,
 }
 
@@ -71,7 +71,7 @@ impl<'a> Markdown<'a> {
         reader.markdown
     }
 
-    /// The stretches of the body between its code blocks.
+    /// The parts of the body that are outside code blocks.
     pub fn prose(&self) -> impl Iterator<Item = Span> {
         let starts = [self.body.start]
             .into_iter()
@@ -85,7 +85,7 @@ impl<'a> Markdown<'a> {
     }
 }
 
-/// Those of `links`, which are in order, that lie inside `span`.
+/// Returns the links that start inside `span`. `links` must be sorted by position.
 pub fn within(links: &[Link], span: Span) -> &[Link] {
     let from = links.partition_point(|link| link.span.start < span.start);
     &links[from..from + links[from..].partition_point(|link| link.span.start < span.end)]
@@ -185,7 +185,7 @@ impl Reader<'_> {
     }
 }
 
-/// The file that a link's target names, or `None` for a URL or an anchor.
+/// Returns the file path in a link's target, or `None` for a URL or an anchor.
 pub fn local_path(target: &str) -> Option<String> {
     let path = target.split('#').next()?.trim_start_matches("./");
     let has_scheme =

@@ -1,4 +1,4 @@
-//! The rules: one file for each, or for a small family, with its detection, message and fix.
+//! The rules. Each file has one rule or a few related ones, with their detection, message and fix.
 
 pub mod check;
 pub mod compress;

@@ -1,4 +1,4 @@
-//! Which programs may read a skill where it lies, so that no pass takes a key away from one of them.
+//! Finds which programs can read a skill at its path, so that no pass removes a key that they need.
 
 use std::path::{Path, PathBuf};
 
@@ -6,25 +6,26 @@ use super::Context;
 use crate::catalog;
 use crate::catalog::{Loader, Place};
 
-/// The loaders that act on this key.
+/// The loaders that use this key.
 pub fn of_key(key: &str) -> impl Iterator<Item = &'static Loader> {
     catalog::loaders().iter().filter(move |loader| loader.reads.iter().any(|read| read == key))
 }
 
-/// Whether a loader that acts on `key` finds this skill.
+/// Whether a loader that uses `key` can find this skill.
 pub fn is_read_here(file: &Context, key: &str) -> bool {
     of_key(key).any(|loader| finds(loader, file))
 }
 
-/// Whether the skill is in no loader's folder, and so may meet any of them.
+/// Whether the skill is outside all loaders' folders, so that it could be installed for any loader.
 pub fn is_published(file: &Context) -> bool {
     file.path.is_none_or(|path| Place::of(&file.disk.as_usual(path), None).is_none())
 }
 
-/// The skill lies in one of the loader's folders, or a link there leads to it.
+/// Whether the skill is in one of the loader's folders, or a symlink there points to it.
 fn finds(loader: &Loader, file: &Context) -> bool {
     let Some(path) = file.path else { return false };
-    // A personal folder may be kept in a repository, and a project may be the home folder.
+    // Try both personal and project folders: a personal folder can be kept in a repository, and the
+    // home folder can be a project.
     let lies_in = |path: &Path| {
         let place = Place::of(&file.disk.as_usual(path), None);
         let finds_it =
@@ -42,7 +43,7 @@ fn finds(loader: &Loader, file: &Context) -> bool {
     targets.any(|target| real.starts_with(target))
 }
 
-/// The loader's folders in this file's project and in the home folder, and what each holds.
+/// Returns the loader's folders in this file's project and in the home folder, and their entries.
 pub fn entries(loader: &Loader, file: &Context) -> Vec<PathBuf> {
     let Some(path) = file.path else { return Vec::new() };
     let roots = file.disk.project_folders(path);
@@ -56,8 +57,8 @@ pub fn entries(loader: &Loader, file: &Context) -> Vec<PathBuf> {
         .collect()
 }
 
-/// Whether the skill lies in a hidden folder that no known loader has, such as `.omc/skills`. Any
-/// key may mean something to the program that owns it.
+/// Whether the skill is in a hidden folder that no known loader reads, such as `.omc/skills`. The
+/// program that owns the folder could depend on any key.
 pub fn belongs_to_unknown_program(file: &Context) -> bool {
     let Some(path) = file.path.filter(|_| file.draft.kind.is_skill() && is_published(file)) else {
         return false;
@@ -69,7 +70,7 @@ pub fn belongs_to_unknown_program(file: &Context) -> bool {
     let inside = path.strip_prefix(hidden.parent().unwrap_or(hidden)).unwrap_or(&path);
     let is_known =
         catalog::loaders().iter().flat_map(Loader::homes).any(|it| inside.starts_with(it));
-    // A whole project may lie in a hidden folder, as a temporary one does.
+    // Do not count a hidden folder that contains the whole project, such as a temporary folder.
     let folders = file.disk.project_folders(&path);
     let root = folders.last().filter(|root| file.disk.exists(&root.join(".git")));
     let is_its_own = match root {
@@ -79,7 +80,7 @@ pub fn belongs_to_unknown_program(file: &Context) -> bool {
     !is_known && is_its_own
 }
 
-/// `skills/.curated` only groups skills.
+/// Whether `folder` is hidden. One like `skills/.curated` does not count, as it only groups skills.
 fn is_programs_folder(folder: &Path) -> bool {
     folder.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
         && !folder.parent().is_some_and(|parent| parent.ends_with("skills"))

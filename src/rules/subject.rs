@@ -1,4 +1,4 @@
-//! One file, read once for all its checks.
+//! The file that is being checked. It is parsed once and shared by all checks.
 
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use crate::catalog::boolean;
 use crate::rewrite::{Draft, Stage};
 use crate::syntax::{Span, Value};
 
-/// A top-level field, with the place of its key in the file.
+/// A top-level field, with the position of its key in the file.
 pub struct FieldValue<'a> {
     pub key: &'a str,
     pub value: &'a Value,
@@ -19,16 +19,17 @@ pub struct FieldValue<'a> {
 pub struct Subject<'a> {
     pub entry: &'a Entry,
     pub text: &'a str,
-    /// The tree of the file as it is.
+    /// The syntax tree of the file before any repair.
     pub original: &'a Draft<'a>,
     pub options: &'a Options,
     pub disk: &'a dyn Disk,
-    /// The file with its faults repaired, so that one fault does not hide the rest.
+    /// The file after its repairs, so that one syntax error does not hide the other problems.
     stage: Stage<'a>,
     has_fields: bool,
     markdown: OnceCell<Markdown<'a>>,
     files: OnceCell<Vec<String>>,
-    /// Whether the shell checks have anything to look at. The first of them finds out.
+    /// Whether the body has any code that the shell checks must inspect. The first of them sets
+    /// this.
     pub has_suspect_shell: OnceCell<bool>,
 }
 
@@ -60,7 +61,7 @@ impl<'a> Subject<'a> {
         if self.has_fields { Some(self.stage.draft) } else { None }
     }
 
-    /// Where a span of [`Self::draft`] is in the file.
+    /// Maps a span of [`Self::draft`] to the original file.
     pub fn in_file(&self, span: Span) -> Span {
         self.stage.in_original(span)
     }
@@ -75,14 +76,14 @@ impl<'a> Subject<'a> {
         })
     }
 
-    /// The key or dash at `path`, or the nearest above it.
+    /// The span of the key or dash at `path`, or of its nearest ancestor that has one.
     pub fn span_at(&self, path: &[usize]) -> Span {
         let item =
             (1..=path.len()).rev().find_map(|depth| self.stage.draft.root.item(&path[..depth]));
         item.map_or(Span::at(0), |item| self.in_file(item.label()))
     }
 
-    /// A field that has a value.
+    /// Returns the field, unless it is missing or empty.
     pub fn field<'s>(&'s self, key: &'s str) -> Option<FieldValue<'s>> {
         let entries = self.draft()?.values().ok()?.entries();
         let index = entries.iter().position(|(found, _)| found.scalar() == Some(key))?;
@@ -102,7 +103,7 @@ impl<'a> Subject<'a> {
         boolean(self.text_of(key)?)
     }
 
-    /// What Claude Code shows the model.
+    /// The text that Claude Code shows the model in its list of skills.
     pub fn listing(&self) -> String {
         ["description", "when_to_use"]
             .iter()
@@ -128,12 +129,13 @@ impl<'a> Subject<'a> {
         self.folder().file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// `None` for a text that comes without its folder, which may have any other files.
+    /// Returns `None` if the text was given without its folder, so that its other files are
+    /// unknown.
     pub fn folder_on_disk(&self) -> Option<&Path> {
         Some(self.folder()).filter(|folder| self.disk.is_dir(folder))
     }
 
-    /// The paths of the skill's other files from its folder, without those of skills inside it.
+    /// The paths of the skill's other files, relative to its folder. Nested skills are left out.
     pub fn files(&self) -> &[String] {
         self.files.get_or_init(|| {
             let files = self.disk.files_below(self.folder()).collect::<Vec<_>>();
@@ -151,7 +153,8 @@ impl<'a> Subject<'a> {
         })
     }
 
-    /// Resolves a path from the skill's folder. `Err` tells whether it exists outside that folder.
+    /// Resolves a path relative to the skill's folder. It fails if the path is missing or outside
+    /// the folder.
     pub fn resolve(&self, relative: &str) -> Result<PathBuf, Unresolved> {
         let path = self.folder().join(relative);
         match (self.disk.real_path(&path), self.disk.real_path(self.folder())) {
@@ -162,13 +165,14 @@ impl<'a> Subject<'a> {
         }
     }
 
-    /// Whether this path stays inside the skill's folder, and leads to nothing.
+    /// Whether this path is inside the skill's folder but does not exist.
     pub fn lacks(&self, relative: &str) -> bool {
         let path = self.folder().join(relative);
         !self.disk.exists(&path) && self.disk.absolute(&path).starts_with(self.folder())
     }
 
-    /// Reads one of the skill's text files. Nothing outside its folder is opened, through links either.
+    /// Reads one of the skill's text files. Never opens a file outside its folder, even through a
+    /// symlink.
     pub fn open(&self, relative: &str) -> Option<SourceFile> {
         let text = self.disk.read(&self.resolve(relative).ok()?).ok()?;
         Some((self.folder().join(relative), text))

@@ -1,4 +1,4 @@
-//! An estimate of a text's length in tokens. docs/figures.md says how good it is.
+//! Estimates a text's length in tokens. See docs/figures.md for the accuracy.
 
 /// The weights are in hundredths of a token, and were fitted to real skills.
 pub fn estimate(text: &str) -> usize {

@@ -1,29 +1,29 @@
-//! Small pieces of messages.
+//! Helpers for building messages.
 
 /// `text` in backticks, on one line and short enough for a message.
 pub fn excerpt(text: &str) -> String {
     format!("`{}`", shortened(text, 60))
 }
 
-/// `text` on one line of at most `longest` characters, and then an ellipsis.
+/// Puts `text` on one line. If it is over `longest` characters, cuts it and adds an ellipsis.
 pub fn shortened(text: &str, longest: usize) -> String {
     let mut chars = text.trim().chars().map(|c| if matches!(c, '\n' | '\r') { ' ' } else { c });
     let shown: String = chars.by_ref().take(longest).collect();
     if chars.next().is_some() { shown + "…" } else { shown }
 }
 
-/// `1 file`, `2 files`.
+/// Formats a count, such as `1 file` or `2 files`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// A sentence as the start of a message.
+/// Converts the first letter to lower case.
 pub fn uncapitalized(sentence: &str) -> String {
     let mut chars = sentence.chars();
     chars.next().into_iter().flat_map(char::to_lowercase).chain(chars).collect()
 }
 
-/// `a`, `b` and 3 more.
+/// Lists names in backticks. A long list ends like "and 3 more".
 pub fn listed<T: AsRef<str>>(names: &[T]) -> String {
     first_few(&names.iter().map(|name| excerpt(name.as_ref())).collect::<Vec<_>>())
 }
@@ -38,7 +38,7 @@ pub fn first_few(items: &[String]) -> String {
     }
 }
 
-/// The candidates that `name` is likely a typo of, best first.
+/// Returns up to three candidates that `name` may be a typo of, best first.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     let name = name.to_lowercase();
     let mut scored: Vec<(f64, &str)> = candidates
@@ -51,7 +51,7 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     scored.into_iter().take(3).map(|(_, candidate)| candidate).collect()
 }
 
-/// `; did you mean ...?`, or nothing.
+/// Returns `; did you mean ...?`, or an empty string if no candidate is similar.
 pub fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     match nearest(name, candidates).as_slice() {
         [] => String::new(),
@@ -59,7 +59,7 @@ pub fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str
     }
 }
 
-/// `a, b and c`.
+/// Joins names as `a, b and c`.
 pub fn and_list(names: &[&str]) -> String {
     match names {
         [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
@@ -67,7 +67,7 @@ pub fn and_list(names: &[&str]) -> String {
     }
 }
 
-/// `8,000`.
+/// Formats a number with thousands separators, such as `8,000`.
 pub fn thousands(number: usize) -> String {
     match number / 1000 {
         0 => number.to_string(),

@@ -1,10 +1,11 @@
-//! Which `*name` is an alias, and which is text that starts with a star.
+//! Tells an alias such as `*name` from text that only starts with `*`.
 
 use std::collections::HashMap;
 
 use super::Span;
 
-/// The first offset of each `&name`. One inside a text counts too; yaml-rust2 then refuses its alias.
+/// The offset of the first `&name` for each name. This includes matches inside ordinary text;
+/// yaml-rust2 later rejects an alias to one of those.
 pub(super) struct Anchors<'a>(HashMap<&'a str, usize>);
 
 pub(super) fn is_name_char(c: char) -> bool {
@@ -24,7 +25,7 @@ impl<'a> Anchors<'a> {
         Self(first)
     }
 
-    /// Whether `word`, at `offset`, is a star and the name of an anchor above it.
+    /// Whether `word`, which is at `offset`, is `*` followed by the name of an earlier anchor.
     pub fn is_alias(&self, word: &str, offset: usize) -> bool {
         word.strip_prefix('*')
             .and_then(|name| self.0.get(name))

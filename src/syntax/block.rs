@@ -1,4 +1,4 @@
-//! The parser for maps and lists.
+//! The parser for block-style maps and lists.
 
 use std::cell::Cell;
 
@@ -31,7 +31,7 @@ pub(super) fn parse(text: &str, inner: Span) -> (Block, Dialogue) {
     (Block { kind: Collection::Map, items, below }, parser.dialogue)
 }
 
-/// A root whose whole text is one error node.
+/// Returns a root that covers all of `inner` with one error node.
 pub(super) fn unparsed(inner: Span) -> Block {
     let (start, end) = (Span::at(inner.start), Span::at(inner.end));
     let node = Node { span: inner, kind: NodeKind::Error(Flaw::TooBig) };
@@ -64,16 +64,16 @@ impl Scope {
 
 pub(super) struct Parser<'a> {
     pub text: &'a str,
-    /// Split once, since each line is looked at several times.
+    /// The lines are split once in advance, because each is read several times.
     lines: &'a [Line<'a>],
-    /// An index into `lines`. The next line to be asked for is never far from it.
+    /// The index in `lines` of the last lookup. The next lookup is always close to it.
     last_asked: Cell<usize>,
-    /// The start of the first line that no node owns yet.
+    /// The start of the first line that has not been parsed yet.
     pub at: usize,
     pub end: usize,
     pub anchors: Anchors<'a>,
     dialogue: Dialogue,
-    /// Whether a key had a mistyped colon, which makes the next such colon a habit, not prose.
+    /// Whether an earlier key had a mistyped colon. Similar lines are then also read as keys.
     mistypes: bool,
 }
 
@@ -119,7 +119,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Whether only blanks and a comment follow `from` on `line`.
+    /// Whether only spaces and a comment follow `from` on `line`.
     pub fn ends_line(&self, from: usize, line: Line) -> bool {
         let next = skip_blanks(self.text, from, line.content.end);
         next == line.content.end || (next > from && self.text[next..].starts_with('#'))
@@ -127,7 +127,7 @@ impl<'a> Parser<'a> {
 
     fn item_on(&mut self, line: Line<'a>, scope: Scope) -> Item {
         let above = self.trivia_before(line.start());
-        // Even with no text above it, since an edit may put one there.
+        // A dialogue line is never a key, even with no text above it, since an edit may add some.
         let is_spoken = scope.depth == 0 && self.dialogue.contains(line.start());
         let marker = if line.column == scope.column && !is_divider(line) && !is_spoken {
             self.marker(line, scope)
@@ -146,13 +146,14 @@ impl<'a> Parser<'a> {
         if let Some(key) = key::word(line.text) {
             return key.marker(start);
         }
-        // To YAML a dash and a no-break space can start a key. Below a key we read them as an item.
+        // YAML allows a key to start with a dash and a no-break space, but we treat it as a list
+        // item.
         if line.is_dash() {
             return Marker::Missing;
         }
         let mistyped = key::mistyped(line.text);
         let sound = || key::sound(line.text).or_else(|| key::reserved(line.text));
-        // Below the root any odd key may be meant, so YAML's reading comes first.
+        // A nested map can have unusual keys on purpose, so prefer the way YAML reads the line.
         let key = match mistyped {
             Some(_) if scope.depth > 0 && !self.mistypes && sound().is_some() => sound(),
             Some(key) => {
@@ -188,7 +189,8 @@ impl<'a> Parser<'a> {
         Item { above: Vec::new(), indent, column, marker, gap, properties, value }
     }
 
-    /// A look-alike blank that is the whole value, as in `separator: \u{3000}`, is meant as one.
+    /// Parses a value that consists only of Unicode spaces, as in `separator: \u{3000}`. Such a
+    /// value is assumed to be intentional.
     fn blank_value(&mut self, from: usize, line: Line<'a>, scope: Scope) -> Option<Leaf> {
         let rest = Span::new(from, line.content.end)
             .of(self.text)
@@ -208,7 +210,8 @@ impl<'a> Parser<'a> {
         ))
     }
 
-    /// An anchor and a standard tag. Other tags load nowhere, so they are read as broken text.
+    /// Returns the span of a value's anchor and standard tag. No loader accepts other tags, so they
+    /// are parsed as invalid text.
     fn properties(&self, start: usize, line: Line<'a>) -> Span {
         let mut end = start;
         while self.text[end..].starts_with(['&', '!']) {
@@ -294,7 +297,8 @@ impl<'a> Parser<'a> {
         is_key.then_some(Collection::Map)
     }
 
-    /// `author:me` alone is a valid string. It starts a map only on further evidence.
+    /// Whether a line with a mistyped colon starts a map. `author:me` alone is a valid string, so
+    /// this needs more evidence, such as a real key on the next line.
     fn is_mistyped_map(&self, line: Line) -> bool {
         let has_own_line = !line.indent.is_empty();
         let sibling = self.lines_from(line.next()).find(|next| !next.is_trivia());
@@ -324,7 +328,8 @@ impl<'a> Parser<'a> {
         Block { kind: scope.kind, items, below }
     }
 
-    /// Whether `line` belongs to the value of the item above it. This is where an error node ends.
+    /// Whether `line` belongs to the value of the item above it. This also decides where an error
+    /// node ends.
     pub fn continues_value(&self, line: Line, scope: Scope) -> bool {
         if line.column > scope.column {
             return true;
@@ -352,7 +357,7 @@ fn is_standard_tag(word: &str) -> bool {
     word.strip_prefix("!!").is_some_and(|name| TAGS.split(' ').any(|tag| tag == name))
 }
 
-/// A line that no value may swallow: a fence's remains or a conflict marker.
+/// Whether `line` is part of a fence or a merge conflict marker. No value may include such a line.
 fn is_divider(line: Line) -> bool {
     let dashes =
         line.column == 0 && (line.text.starts_with("---") || line.text.trim_end() == "...");

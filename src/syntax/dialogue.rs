@@ -1,4 +1,4 @@
-//! The dialogue of an `<example>` block, whose `user:` lines look like keys and are text.
+//! Finds the dialogue in an `<example>` block. Lines such as `user:` look like keys, but are text.
 
 use super::Span;
 use super::key::field_name;
@@ -7,7 +7,8 @@ use super::line::{Line, lines};
 const OPENING: [&str; 2] = ["<example", "<Example"];
 const CLOSING: [&str; 2] = ["</example", "</Example"];
 
-/// No field starts with a capital, so any such label is a part of the dialogue.
+/// Whether `key` can be a label in a dialogue. This includes every capitalised key, because no
+/// field starts with a capital letter.
 pub fn is_speaker(key: &str) -> bool {
     key.starts_with(char::is_uppercase) || ["user", "assistant", "commentary"].contains(&key)
 }
@@ -16,7 +17,7 @@ pub fn opens_example(text: &str) -> bool {
     OPENING.iter().any(|tag| text.trim_start_matches(['-', ' ']).starts_with(tag))
 }
 
-/// The lines that go on with the text above them, in order.
+/// The dialogue lines of a frontmatter, in order. Each one continues the value above it.
 #[derive(Debug, Clone, Default)]
 pub struct Dialogue(Vec<Span>);
 
@@ -59,7 +60,7 @@ impl Dialogue {
     }
 }
 
-/// Whether one of these fields, written in this order, would read as part of another's example.
+/// Whether, with the fields in this order, one would be parsed as part of another's example.
 pub fn swallows_a_field(fields: &[&str]) -> bool {
     let text = fields.concat();
     let dialogue = Dialogue::among(&lines(&text, Span::new(0, text.len())).collect::<Vec<_>>());
@@ -67,19 +68,19 @@ pub fn swallows_a_field(fields: &[&str]) -> bool {
     starts.any(|start| dialogue.contains(start))
 }
 
-/// Whether `text` holds an example, whose line breaks carry meaning.
+/// Whether `text` contains an example dialogue, whose line breaks must be kept.
 pub fn has_dialogue(text: &str) -> bool {
     let is_spoken = |line: &str| field_name(line.trim()).is_some_and(is_user);
     last_tags(text).0.is_some() || text.lines().skip(1).any(is_spoken)
 }
 
-/// How the number of examples that `text` opens compares with the number that it closes.
+/// Compares the number of `<example>` tags in `text` with the number of `</example>` tags.
 pub fn example_balance(text: &str) -> std::cmp::Ordering {
     let count = |tags: [&str; 2]| tags.iter().map(|tag| text.matches(tag).count()).sum::<usize>();
     count(OPENING).cmp(&count(CLOSING))
 }
 
-/// The labels that start a dialogue even where no tag announces one.
+/// Whether `key` is a label that starts a dialogue even without an `<example>` tag.
 fn is_user(key: &str) -> bool {
     ["Context", "user", "User", "assistant", "Assistant"].contains(&key)
 }
@@ -90,13 +91,13 @@ fn last_tags(text: &str) -> (Option<usize>, Option<usize>) {
     if has_tag { (last(OPENING), last(CLOSING)) } else { (None, None) }
 }
 
-/// As in `description: Prunes trees. Examples:`.
+/// Whether a field's line ends with another colon, as in `description: Prunes trees. Examples:`.
 fn ends_in_second_colon(line: &Line) -> bool {
     line.column == 0
         && line.text.trim_end().strip_suffix(':').is_some_and(|rest| rest.contains(": "))
 }
 
-/// A line such as `Examples:`, with an example directly after it.
+/// Whether `line` is a label such as `Examples:` that is directly followed by an example.
 fn heads_examples(line: &Line, below: &[Line]) -> bool {
     if !line.text.starts_with(char::is_uppercase) {
         return false;

@@ -1,7 +1,7 @@
 //! The parser for `[...]` and `{...}`.
 //!
-//! A bad scalar becomes an error node inside the collection. A fault in the structure fails the
-//! whole collection, since nothing tells which entries were meant.
+//! An invalid scalar becomes an error node inside the collection. An error in the brackets or
+//! commas fails the whole collection, because its entries cannot be told apart.
 
 use super::anchors::Anchors;
 use super::line::is_blank;
@@ -83,7 +83,7 @@ impl Cursor<'_> {
     fn entry(&mut self, flow: &mut Flow, depth: usize) -> Result<FlowEntry, Flaw> {
         let first = self.node(flow, depth)?;
         let is_key = self.eat(b':');
-        // A collection as a key, as in `{{ name }}`, is refused by PyYAML.
+        // PyYAML rejects a collection as a key, as in `{{ name }}`.
         if first.flow().is_some() && (is_key || flow.kind == Collection::Map) {
             return Err(Flaw::Flow);
         }
@@ -99,7 +99,7 @@ impl Cursor<'_> {
         Ok(FlowEntry::Pair(first, value))
     }
 
-    /// A node and the space after it.
+    /// Parses a node and skips the whitespace after it.
     fn node(&mut self, flow: &mut Flow, depth: usize) -> Result<Node, Flaw> {
         while self.text[self.at..].starts_with("!!") || self.byte(self.at) == Some(b'&') {
             let rest = &self.text[self.at..];
@@ -146,7 +146,8 @@ impl Cursor<'_> {
             "" => return Err(Flaw::Flow),
             _ if open_brackets > 0 => return Err(Flaw::Flow),
             _ if text.starts_with("? ") => return Err(Flaw::Unsupported),
-            // Valid, but yaml-rust2 refuses it, and every result must read back.
+            // This is valid YAML, but yaml-rust2 rejects it, and we need that parser to verify
+            // edits.
             _ if text.ends_with(" -") => NodeKind::Error(Flaw::Indicator),
             _ if had_brackets => NodeKind::Error(Flaw::Bracket),
             _ if self.anchors.is_alias(text, start) => NodeKind::Alias,

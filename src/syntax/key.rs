@@ -1,4 +1,4 @@
-//! Finding the key that a line starts with.
+//! Finds the key at the start of a line.
 
 use super::line::{is_blank, starts_list_item};
 use super::scalar::{
@@ -6,7 +6,7 @@ use super::scalar::{
 };
 use super::{Flaw, Marker, Node, NodeKind, Span};
 
-/// YAML's limit on a key without `?`.
+/// The maximum length that YAML allows for a key that is written without `?`.
 const LONGEST_KEY: usize = 1024;
 
 /// A key and its colon, as offsets into the text that was scanned.
@@ -25,7 +25,7 @@ impl Key {
     }
 }
 
-/// The usual key: one word, directly before `: `.
+/// Parses the most common form of key: one word, directly followed by `: `.
 pub(super) fn word(text: &str) -> Option<Key> {
     let end = word_length(text);
     let is_key = (1..=LONGEST_KEY).contains(&end)
@@ -42,7 +42,7 @@ fn word_length(text: &str) -> usize {
         .count()
 }
 
-/// A key as YAML reads it.
+/// Parses a key by YAML's own rules.
 pub(super) fn sound(text: &str) -> Option<Key> {
     if let Some(key) = word(text) {
         return Some(key);
@@ -66,7 +66,7 @@ fn plain(text: &str) -> Option<Key> {
     (!name.is_empty() && !too_long && yaml_comment(name).is_none()).then_some(key)
 }
 
-/// A one-word key that starts with a reserved character, such as `@scope/package`.
+/// Parses a one-word key that starts with a reserved character, such as `@scope/package`.
 pub(super) fn reserved(text: &str) -> Option<Key> {
     let key = plain(text).filter(|key| !text[..key.end].contains(is_blank))?;
     let is_markdown = text.starts_with("**") && text[..key.end].ends_with("**");
@@ -74,12 +74,13 @@ pub(super) fn reserved(text: &str) -> Option<Key> {
         .then_some(Key { kind: NodeKind::Error(Flaw::Indicator), ..key })
 }
 
-/// A word and a colon that YAML takes for no key: `name:demo`, `name：demo`.
+/// Parses a key whose colon is mistyped, so that YAML sees no key: `name:demo`, `name：demo`.
 pub(super) fn mistyped(text: &str) -> Option<Key> {
     let (name, value) = split_field(text)?;
     let colon_end = text.len() - value.len();
     let is_sound = key_colon(text) == Some(colon_end - 1);
-    // `a:b: c` has the key `a:b`, but `description:Use when: c` hardly has one of two words.
+    // In `a:b: c` the key is `a:b`. But in `description:Use when: c` that key would contain a
+    // space, so the first colon is probably mistyped.
     let is_longer_key = text[..colon_end].ends_with(':')
         && key_colon(text).is_some_and(|at| !text[..at].contains(is_blank));
     (!is_sound && !is_longer_key).then_some(Key {
@@ -89,8 +90,8 @@ pub(super) fn mistyped(text: &str) -> Option<Key> {
     })
 }
 
-/// Whether a look-alike blank in this plain text would be repaired in a block, as if it stood
-/// between tokens. No edit may write such text there.
+/// Whether this text, if written without quotes, would look like a typing mistake with a Unicode
+/// space and be repaired on the next run. Edits must not write such text unquoted.
 pub fn looks_mistyped(text: &str) -> bool {
     text.starts_with(is_blank)
         || text.ends_with(is_blank)
@@ -98,7 +99,7 @@ pub fn looks_mistyped(text: &str) -> bool {
         || (mistyped(text).is_some() && has_blank_after_colon(text))
 }
 
-/// Whether `key` would read as a shorter key with a mistyped colon.
+/// Whether `key` would be parsed as a shorter key with a mistyped colon.
 pub fn is_mistyped_key(key: &str) -> bool {
     mistyped(&format!("{key}: ")).is_some()
 }
@@ -107,7 +108,7 @@ pub(super) fn has_blank_after_colon(text: &str) -> bool {
     text.split_once(':').is_some_and(|(_, rest)| rest.starts_with(is_blank))
 }
 
-/// The word that a line starts with, if a colon follows it.
+/// Returns the first word of a line, if a colon follows it.
 pub fn field_name(text: &str) -> Option<&str> {
     split_field(text).map(|(name, _)| name)
 }

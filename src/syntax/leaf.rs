@@ -1,4 +1,4 @@
-//! The parser for the value of one item: where it ends, and whether it is sound.
+//! The parser for the value of one item. It finds where the value ends and whether it is valid.
 
 use super::block::{Parser, Scope};
 use super::line::Line;
@@ -24,7 +24,7 @@ impl<'a> Parser<'a> {
         sound.unwrap_or_else(|flaw| self.broken(first, scope, flaw))
     }
 
-    /// An error node from `first.content` to the last line before the next key.
+    /// Makes an error node from `first.content` to the last line before the next key.
     pub fn broken(&mut self, first: Line<'a>, scope: Scope, flaw: Flaw) -> Leaf {
         let last = self.last_line(first.next(), scope).unwrap_or(first);
         let quote = first.text.chars().next().filter(|c| matches!(c, '"' | '\''));
@@ -93,7 +93,8 @@ impl<'a> Parser<'a> {
         self.delimited(Node { span, kind }, first, scope, junk)
     }
 
-    /// Completes a value with a closing mark of its own, unless `junk` follows the mark.
+    /// Finishes a value that ends with a quote, a bracket or an alias name. Returns the error
+    /// `junk` if more text follows on the same line.
     fn delimited(
         &mut self,
         mut node: Node,
@@ -151,7 +152,8 @@ impl<'a> Parser<'a> {
         Ok(Leaf { lines: Span::new(first.next(), end), ..leaf })
     }
 
-    /// That of the first line with text. With no such line, every line is a blank one.
+    /// Returns a block scalar's indentation, which is that of its first line with text. If there is
+    /// no such line, the result is wide enough for every line to count as blank.
     fn detected_indent(&self, start: usize, scope: Scope) -> usize {
         let mut widest = scope.column + 1;
         for line in self.lines_from(start) {
@@ -163,7 +165,7 @@ impl<'a> Parser<'a> {
         widest
     }
 
-    /// Blank lines at the end are part of the value only under `+`.
+    /// Finds the end of a block scalar. Trailing blank lines belong to it only with `keep` (`+`).
     fn block_scalar_end(&self, start: usize, indent: usize, keep: bool) -> usize {
         let width = |line: &Line| line.content.end - line.start();
         self.lines_from(start)

@@ -1,8 +1,9 @@
-//! Lines, split on LF only, with their indentation measured.
+//! Splits text into lines, on LF only, and measures their indentation.
 
 use super::Span;
 
-/// Spaces and tabs, and the look-alikes that word processors and chats put in their place.
+/// Whether `c` is a space, a tab, or one of the Unicode spaces that word processors and chat apps
+/// insert.
 pub fn is_blank(c: char) -> bool {
     matches!(
         c,
@@ -10,7 +11,8 @@ pub fn is_blank(c: char) -> bool {
     )
 }
 
-/// Parsers differ on whether a NUL or a lone CR ends a line, so no blank near one is known to be idle.
+/// Whether `text` contains a NUL or a CR without LF. Parsers disagree on whether these end a line,
+/// so it is not safe to change the whitespace in such text.
 pub fn has_unclear_line_end(text: &str) -> bool {
     text.contains('\0') || text.split('\r').skip(1).any(|rest| !rest.starts_with('\n'))
 }
@@ -23,7 +25,7 @@ fn width(blank: char) -> usize {
     }
 }
 
-/// The offset after the blanks at `from`.
+/// Returns the offset after the spaces that start at `from`.
 pub(super) fn skip_blanks(text: &str, from: usize, end: usize) -> usize {
     let rest = text.as_bytes().get(from..end).unwrap_or_default();
     let spaces = rest.iter().take_while(|&&byte| byte == b' ').count();
@@ -48,14 +50,14 @@ pub struct Line<'a> {
     pub eol: Span,
     /// The text of `content`.
     pub text: &'a str,
-    /// The width of the indentation as its author saw it: a tab is one level.
+    /// The width of the indentation as it looks in an editor. A tab counts as two columns.
     pub column: usize,
-    /// The leading spaces, which are all that YAML counts.
+    /// The number of leading ASCII spaces. YAML counts only these as indentation.
     pub spaces: usize,
 }
 
 impl<'a> Line<'a> {
-    /// The line from `start`, or `None` at `limit`.
+    /// Returns the line that begins at `start`, or `None` if `start` has reached `limit`.
     pub fn at(text: &'a str, start: usize, limit: usize) -> Option<Self> {
         let rest = text.as_bytes().get(start..limit).filter(|rest| !rest.is_empty())?;
         let next = memchr::memchr(b'\n', rest).map_or(limit, |at| start + at + 1);
@@ -64,7 +66,7 @@ impl<'a> Line<'a> {
             whole.strip_suffix('\n').map_or(whole, |bare| bare.strip_suffix('\r').unwrap_or(bare));
         let spaces = bare.bytes().take_while(|&byte| byte == b' ').count();
         let (mut rest, mut column) = (&bare[spaces..], spaces);
-        // Going by bytes here and in `skip_blanks` saves 2% of the instructions of a run.
+        // Checking bytes first, here and in `skip_blanks`, saves 2% of a run's CPU instructions.
         if rest.bytes().next().is_some_and(|first| !first.is_ascii_graphic()) {
             column += rest.chars().take_while(|&c| is_blank(c)).map(width).sum::<usize>();
             rest = rest.trim_start_matches(is_blank);
@@ -101,7 +103,7 @@ impl<'a> Line<'a> {
         self.text.starts_with('#')
     }
 
-    /// Blank or a comment.
+    /// Whether the line is blank or a comment.
     pub fn is_trivia(&self) -> bool {
         self.is_empty() || self.is_comment()
     }

@@ -1,4 +1,4 @@
-//! Offsets as lines and columns.
+//! Converts byte offsets to lines and columns.
 
 use std::ops::Range;
 
@@ -6,25 +6,26 @@ use serde::Serialize;
 
 use super::Span;
 
-/// A place in the input.
+/// A position in the input.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub struct Location {
-    /// From 1.
+    /// The line number, starting at 1.
     pub line: usize,
-    /// From 1, in characters.
+    /// The column in characters, starting at 1.
     pub column: usize,
     #[serde(skip)]
     pub(crate) span: Span,
 }
 
 impl Location {
-    /// The bytes of the input that it marks, on character boundaries. It is empty for a single point.
+    /// The byte range in the input, on character boundaries. It is empty for a single position.
     pub fn range(&self) -> Range<usize> {
         self.span.start..self.span.end
     }
 }
 
-/// Turns offsets into lines. It counts on from the last answer, so many calls cost one scan.
+/// Converts offsets to locations. Each call continues from the previous offset, so calls in
+/// ascending order scan the text only once.
 pub struct Locator<'a> {
     text: &'a str,
     offset: usize,

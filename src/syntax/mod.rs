@@ -1,6 +1,6 @@
-//! Text to a lossless tree, and what it means by yaml-rust2.
+//! Parses text into a lossless syntax tree, and reads its values with yaml-rust2.
 //!
-//! Parsing never fails: what cannot be read becomes an error node.
+//! Parsing never fails: text that cannot be parsed becomes an error node.
 
 mod anchors;
 mod block;
@@ -46,7 +46,8 @@ pub struct Document<'a> {
     /// The first error node in `root`.
     pub first_error: Option<(Flaw, Span)>,
     values: OnceCell<Result<Value, yaml::Error>>,
-    /// The index of each top-level key, made only where there are too many to search.
+    /// Maps each top-level key to its index. Built only if there are too many keys for a linear
+    /// search.
     index: OnceCell<HashMap<String, usize>>,
 }
 
@@ -55,7 +56,7 @@ impl<'a> Document<'a> {
         let text = text.into();
         let outline = frame::outline(&text);
         let inner = outline.frame().map_or(Span::at(0), |frame| frame.inner);
-        // Oversized frontmatter is refused later, so it is not worth a tree.
+        // Oversized frontmatter is rejected later, so do not spend time parsing it.
         let (root, dialogue) = if inner.len() > limits::FRONTMATTER_BYTES {
             (block::unparsed(inner), Dialogue::default())
         } else {
@@ -74,7 +75,7 @@ impl<'a> Document<'a> {
         doc
     }
 
-    /// The text again, from the tree's spans alone.
+    /// Rebuilds the text from the tree's spans, to check that the tree is lossless.
     fn reprint(&self) -> String {
         let Some(frame) = self.outline.frame() else { return self.slice(self.body()).to_owned() };
         let mut spans: Vec<Span> = frame.preface.iter().map(|(_, span)| *span).collect();
@@ -84,7 +85,7 @@ impl<'a> Document<'a> {
         spans.into_iter().map(|span| self.slice(span)).collect()
     }
 
-    /// A separate reading of the same text, made when first asked for.
+    /// The values as yaml-rust2 reads them, independently of the tree. Parsed on first use.
     pub fn values(&self) -> Result<&Value, &yaml::Error> {
         self.values.get_or_init(|| yaml::read(self.slice(self.inner()))).as_ref()
     }
@@ -93,7 +94,8 @@ impl<'a> Document<'a> {
         self.values().ok()?.at(path)
     }
 
-    /// The values are read only if the text has an `&` that could start an anchor.
+    /// Whether the frontmatter uses anchors. A quick search for `&` usually avoids parsing the
+    /// values.
     pub fn has_anchors(&self) -> bool {
         let mut after_ampersands = self.slice(self.inner()).split('&').skip(1);
         after_ampersands.any(|rest| !rest.starts_with(' '))
@@ -118,7 +120,8 @@ impl<'a> Document<'a> {
         self.outline.frame().map_or(Span::new(0, self.text.len()), |frame| frame.body)
     }
 
-    /// The line ending in use at `offset`, so that edits follow a file that mixes them.
+    /// Returns the line ending that is used at `offset`, so that edits also fit a file with mixed
+    /// endings.
     pub fn eol_at(&self, offset: usize) -> &'static str {
         let bytes = self.text.as_bytes();
         let (before, after) = bytes.split_at(offset.min(bytes.len()));
@@ -155,7 +158,7 @@ impl<'a> Document<'a> {
         index.get(name).map(|&at| (at, &self.root.items[at]))
     }
 
-    /// The text of a `key: value` item of a flow list.
+    /// Returns the span of a `key: value` item in a flow list.
     pub fn pair_at(&self, path: &[usize]) -> Option<Span> {
         let (index, list) = path.split_last()?;
         let flow = self.root.item(list)?.leaf()?.node.flow()?;
@@ -176,9 +179,9 @@ impl<'a> Document<'a> {
         found
     }
 
-    /// An item's value as the author typed it, and the real comment after it.
+    /// Returns the spans of an item's value as the author typed it, and of the comment after it.
     ///
-    /// Unlike YAML, this reads `#12` as text: only `# ` starts a comment.
+    /// Unlike YAML, this treats `#12` as text. Only `# ` starts a comment.
     pub fn typed_text(&self, item: &Item) -> (Span, Span) {
         let start = item.value_start();
         let Some(tail) = item.last_tail() else {

@@ -1,8 +1,8 @@
-//! What may stand inside a plain or a quoted scalar.
+//! The rules for what a plain (unquoted) or quoted scalar may contain.
 
 use super::{Flaw, Span};
 
-/// Characters that PyYAML refuses, or that some parser takes for a line break.
+/// Whether PyYAML rejects `c`, or some parser treats it as a line break.
 pub fn is_unprintable(c: char) -> bool {
     (c.is_control() && !matches!(c, '\t' | '\n' | '\r'))
         || matches!(c, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}')
@@ -11,7 +11,7 @@ pub fn is_unprintable(c: char) -> bool {
 pub fn has_unprintable(text: &str) -> bool {
     let is_control =
         |byte: u8| (byte < b' ') & !matches!(byte, b'\t' | b'\n' | b'\r') | (byte == 0x7f);
-    // Each of the others starts with one of these bytes.
+    // In UTF-8, every non-ASCII unprintable character starts with one of these bytes.
     let mut candidates = memchr::memchr3_iter(0xc2, 0xe2, 0xef, text.as_bytes());
     text.bytes().fold(false, |any, byte| any | is_control(byte))
         || candidates.any(|at| text[at..].starts_with(is_unprintable))
@@ -21,7 +21,7 @@ fn ends_token(rest: &str) -> bool {
     rest.is_empty() || rest.starts_with([' ', '\t', '\r', '\n'])
 }
 
-/// Whether YAML refuses to start a plain scalar this way.
+/// Whether `text` starts with a character that YAML does not allow at the start of a plain scalar.
 pub(super) fn starts_with_indicator(text: &str) -> bool {
     match text.bytes().next() {
         Some(b'-' | b'?' | b':') => ends_token(&text[1..]),
@@ -40,12 +40,12 @@ fn hashes_after_blank(text: &str) -> impl Iterator<Item = usize> {
         .filter(|&at| at == 0 || matches!(text.as_bytes()[at - 1], b' ' | b'\t'))
 }
 
-/// The offset at which YAML starts a comment in a plain line.
+/// The offset at which YAML would start a comment in an unquoted line.
 pub(super) fn yaml_comment(line: &str) -> Option<usize> {
     hashes_after_blank(line).next()
 }
 
-/// The offset of a comment that its author meant as one: `# `, outside quotes and backticks.
+/// The offset of a comment that the author intended: `# `, outside quotes and backticks.
 pub fn real_comment(line: &str) -> Option<usize> {
     let (mut counted, mut marks) = (0, 0);
     hashes_after_blank(line).find(|&at| {
@@ -55,14 +55,14 @@ pub fn real_comment(line: &str) -> Option<usize> {
     })
 }
 
-/// Whether all of `line` is text in a plain scalar, with nothing that needs a closer look.
+/// A fast check that `line` has only characters that are always valid inside a plain scalar.
 pub(super) fn is_ordinary(line: &str) -> bool {
     let is_text = |byte: u8| (b' '..=b'~').contains(&byte) & (byte != b':') & (byte != b'#');
-    // Without an early exit, this is vectorised.
+    // `fold` has no early exit, so the compiler can vectorise it.
     line.bytes().fold(true, |all, byte| all & is_text(byte)) && !line.ends_with(' ')
 }
 
-/// What is wrong with one line of a plain scalar, leaving aside how it starts.
+/// Finds an error in one line of a plain scalar. It does not check the first character.
 pub(super) fn plain_flaw(line: &str) -> Option<Flaw> {
     if key_colon(line).is_some() {
         Some(Flaw::Colon)
@@ -73,7 +73,7 @@ pub(super) fn plain_flaw(line: &str) -> Option<Flaw> {
     }
 }
 
-/// The offset of the quote that closes the one `text` starts with.
+/// The offset of the quote that closes the one at the start of `text`.
 pub fn closing_quote(text: &str) -> Option<usize> {
     let bytes = text.as_bytes();
     let quote = *bytes.first()?;
@@ -89,11 +89,11 @@ pub fn closing_quote(text: &str) -> Option<usize> {
     }
 }
 
-/// What a backslash starts between double quotes.
+/// The meaning of a backslash escape in a double-quoted scalar.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Escape {
     Char(char),
-    /// Two `\u` escapes, which is how JSON writes an emoji. YAML has no such pairs.
+    /// A pair of `\u` escapes, which is how JSON writes an emoji. YAML does not allow such pairs.
     Surrogates(char),
     LineBreak,
     Invalid,
@@ -132,7 +132,7 @@ fn read_escape(rest: &str) -> Option<(usize, Escape)> {
     Some((11, Escape::Surrogates(char::decode_utf16(pair).next()?.ok()?)))
 }
 
-/// What is wrong inside a quoted scalar that closes properly.
+/// Finds an error inside a quoted scalar that is properly closed.
 pub(super) fn quoted_flaw(quoted: &str) -> Option<Flaw> {
     let refused = |(_, escape)| matches!(escape, Escape::Invalid | Escape::Surrogates(_));
     if quoted.starts_with('"') && escapes(quoted).any(refused) {

@@ -35,7 +35,7 @@ impl Span {
         text.get(self.start..self.end).unwrap_or_default()
     }
 
-    /// Without trailing spaces and tabs.
+    /// Returns the span without its trailing spaces and tabs.
     pub fn trim_end(self, text: &str) -> Self {
         Self::new(self.start, self.start + self.of(text).trim_end_matches([' ', '\t']).len())
     }

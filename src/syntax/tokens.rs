@@ -1,14 +1,14 @@
-//! The tree as a flat run of tokens, which covers every byte once.
+//! Visits the tree as a flat sequence of tokens, which covers every byte exactly once.
 
 use super::{Block, Content, Item, Leaf, Marker, Node, NodeKind, Span, Tail};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Token {
-    /// Indentation, or blanks between other tokens, outside flow collections.
+    /// Indentation, or spaces between other tokens, outside flow collections.
     Blank,
     Comment,
     Eol,
-    /// A dash, or a key's colon with the blanks before it.
+    /// A dash, or a key's colon with the spaces before it.
     Marker,
     /// Brackets, commas, colons and spacing inside a flow collection; anchors and tags.
     Syntax,

@@ -1,9 +1,9 @@
-//! The nodes. Each comment and blank has one owner, and moves with it.
+//! The nodes of the syntax tree. Each comment and space belongs to one node, and moves with it.
 
 use super::Span;
 
-/// Indices from the root down to a value. In readable frontmatter the same path finds the
-/// value's meaning in [`yaml::Value`].
+/// The indices that lead from the root to a value. In readable frontmatter, the same path also
+/// works in [`yaml::Value`].
 pub type Path = Vec<usize>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -12,17 +12,17 @@ pub enum Collection {
     List,
 }
 
-/// A map or a list, one item a line.
+/// A block-style map or list, with one item per line.
 #[derive(Debug, Clone)]
 pub struct Block {
     pub kind: Collection,
     pub items: Vec<Item>,
-    /// Comments after the last item, indented like it.
+    /// The comments after the last item that are indented as part of this block.
     pub below: Vec<Tail>,
 }
 
-/// Blanks, a comment and a line ending, any of which may be empty.
-/// It ends a line, or is a whole blank or comment line.
+/// The end of a line: spaces, a comment and a line ending, any of which may be empty. It can also
+/// be a whole blank line or comment line.
 #[derive(Debug, Clone, Copy)]
 pub struct Tail {
     pub blanks: Span,
@@ -37,22 +37,22 @@ pub struct Item {
     pub indent: Span,
     pub column: usize,
     pub marker: Marker,
-    /// The blanks before a value on the marker's line.
+    /// The spaces between the marker and a value on the same line.
     pub gap: Span,
-    /// An anchor and a tag.
+    /// The value's anchor and tag, if any.
     pub properties: Span,
     pub value: Content,
 }
 
 #[derive(Debug, Clone)]
 pub enum Marker {
-    /// `colon` includes the blanks before it, and may be a full-width one.
+    /// `colon` includes the spaces before it, and may be the full-width `：`.
     Key {
         key: Node,
         colon: Span,
     },
     Dash(Span),
-    /// The line belongs to no key. Its value is an error node.
+    /// The line has no key or dash. Its value is an error node.
     Missing,
 }
 
@@ -71,14 +71,14 @@ pub enum Content {
 #[derive(Debug, Clone)]
 pub struct Leaf {
     pub descent: Option<Descent>,
-    /// For a block scalar, its header.
+    /// For a block scalar, this is only the header, such as `|-`.
     pub node: Node,
     pub tail: Tail,
     /// A block scalar's lines. Otherwise empty.
     pub lines: Span,
 }
 
-/// What lies between a key and a value that starts on a later line.
+/// The text between a key and a value that starts on a later line.
 #[derive(Debug, Clone)]
 pub struct Descent {
     /// The end of the key's line, then any blank and comment lines.
@@ -96,7 +96,7 @@ pub struct Node {
 pub enum NodeKind {
     Plain,
     Quoted,
-    /// `|` or `>`, and the spaces before each of its lines.
+    /// A `|` or `>` scalar. `indent` is the number of spaces before each of its lines.
     BlockScalar {
         indent: usize,
     },
@@ -109,7 +109,7 @@ pub enum NodeKind {
 pub struct Flow {
     pub kind: Collection,
     pub entries: Vec<FlowEntry>,
-    /// The comments directly inside it.
+    /// The comments in this collection, but not those in nested ones.
     pub comments: Vec<Span>,
     /// Whether an entry has an anchor or a tag.
     pub decorated: bool,
@@ -122,7 +122,7 @@ pub enum FlowEntry {
     Pair(Node, Option<Node>),
 }
 
-/// Why a piece of text is not YAML that every loader reads.
+/// The reason why some loader cannot read a piece of text as YAML.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Flaw {
     /// `: ` in a plain value.
@@ -131,7 +131,7 @@ pub enum Flaw {
     Indicator,
     /// A bracket inside a plain item of a flow collection.
     Bracket,
-    /// A value goes on where YAML has ended it.
+    /// A value continues on a line where YAML considers it already ended.
     Continuation,
     Tab,
     Unprintable,
@@ -145,13 +145,13 @@ pub enum Flaw {
     Flow,
     /// A line that fits no map or list.
     Stray,
-    /// Past a limit of depth or size.
+    /// The text is over the depth limit or the size limit.
     TooBig,
-    /// Possibly valid, but outside this tree's grammar: `? key`, anchored keys, custom tags.
+    /// Possibly valid YAML that this parser does not support: `? key`, anchored keys, custom tags.
     Unsupported,
 }
 
-/// What a [`Path`] leads to.
+/// The item or flow node that a [`Path`] leads to.
 #[derive(Debug, Clone, Copy)]
 pub enum Place<'a> {
     Item(&'a Item),
@@ -205,7 +205,7 @@ impl Flow {
         })
     }
 
-    /// The values, each with the steps that lead to it from this collection.
+    /// The values, each with its path relative to this collection.
     pub fn values(&self) -> impl Iterator<Item = (Path, &Node)> {
         self.entries.iter().enumerate().filter_map(|(index, entry)| match (entry, self.kind) {
             (FlowEntry::Single(node), Collection::List) => Some((vec![index], node)),
@@ -257,7 +257,7 @@ impl Item {
         }
     }
 
-    /// Its own lines, without the comments above.
+    /// The span of the item's lines, without the comments above it.
     pub fn span(&self) -> Span {
         let end = match &self.value {
             Content::Empty(tail) => tail.eol.end,
@@ -278,7 +278,7 @@ impl Item {
         }
     }
 
-    /// The end of the value's last line. For a block scalar, of its header.
+    /// The end of the value's last line. For a block scalar, the end of its header line.
     pub fn last_tail(&self) -> Option<&Tail> {
         match &self.value {
             Content::Empty(tail) | Content::Leaf(Leaf { tail, .. }) => Some(tail),
@@ -295,7 +295,8 @@ impl Item {
         })
     }
 
-    /// Whether a blank line and then a comment stand above it, which starts a section.
+    /// Whether the item starts a section, which means that a blank line and then a comment are
+    /// above it.
     pub fn starts_section(&self) -> bool {
         self.above.windows(2).any(|pair| !pair[0].has_comment() && pair[1].has_comment())
     }
@@ -331,12 +332,12 @@ impl Block {
         }
     }
 
-    /// The block that is the value at `path`; this one for the empty path.
+    /// Returns the block at `path`. The empty path gives this block.
     pub fn block(&self, path: &[usize]) -> Option<&Block> {
         if path.is_empty() { Some(self) } else { self.item(path)?.block() }
     }
 
-    /// The items whose own lines hold `offset`, outermost first.
+    /// Returns the items whose lines contain `offset`, outermost first.
     pub fn items_at(&self, offset: usize) -> Vec<&Item> {
         let mut found = Vec::new();
         let mut block = Some(self);

@@ -1,6 +1,7 @@
-//! What a piece of YAML means. The only user of yaml-rust2.
+//! Reads YAML values. This is the only module that uses yaml-rust2.
 //!
-//! Its loader expands aliases and recurses without bound, so values are built here from events.
+//! That crate's own loader expands aliases and has no recursion limit, so this module builds the
+//! values from parser events instead.
 
 use yaml_rust2::parser::{Event, Parser, Tag};
 use yaml_rust2::scanner::{Marker, TScalarStyle};
@@ -9,12 +10,13 @@ use super::limits;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Value {
-    /// A string to every parser.
+    /// A scalar that every parser reads as a string.
     Text(String),
-    /// A plain scalar that some parser reads as null, a boolean, a number or a date, as typed.
+    /// The source text of a plain scalar that some parser reads as null, a boolean, a number or a
+    /// date.
     Typed(String),
     List(Vec<Value>),
-    /// In order, duplicate keys included.
+    /// The entries in source order, including duplicate keys.
     Map(Vec<(Value, Value)>),
     Alias(usize),
     Decorated {
@@ -26,7 +28,7 @@ pub enum Value {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Error {
-    /// From 1, within the text that was read.
+    /// The line number in the text that was read, starting at 1.
     pub line: usize,
     pub message: String,
 }
@@ -47,7 +49,7 @@ impl Value {
         }
     }
 
-    /// Any scalar, as its text.
+    /// Returns the text of any scalar, including numbers and booleans.
     pub fn scalar(&self) -> Option<&str> {
         match self.bare() {
             Self::Text(text) | Self::Typed(text) => Some(text),
@@ -63,7 +65,7 @@ impl Value {
         matches!(self.bare(), Self::Typed(text) if NULLS.contains(&text.as_str()))
     }
 
-    /// Null, or text with nothing but blanks.
+    /// Whether the value is null, or a string with only whitespace.
     pub fn is_blank(&self) -> bool {
         self.is_null() || self.text().is_some_and(|text| text.trim().is_empty())
     }
@@ -101,16 +103,17 @@ impl Value {
     }
 }
 
-/// Reads one document. One without content is an empty map.
+/// Reads one YAML document. An empty document gives an empty map.
 pub fn read(text: &str) -> Result<Value, Error> {
-    // The scanner would take a NUL for the end of the input, and report nothing.
+    // yaml-rust2 would treat a NUL as the end of the input, without an error.
     if let Some(at) = memchr::memchr(0, text.as_bytes()) {
         return Err(Error {
             line: text[..at].matches('\n').count() + 1,
             message: "NUL character".into(),
         });
     }
-    // It reads an empty `|` at the very end as a line break, unlike PyYAML, so a comment goes last.
+    // Unlike PyYAML, yaml-rust2 reads an empty `|` at the end of the input as a line break.
+    // Appending a comment avoids that.
     let closed = [text, if text.ends_with('\n') { "#" } else { "" }].concat();
     let mut reader = Reader(Parser::new_from_str(&closed));
     let mut document = None;
@@ -196,7 +199,7 @@ fn is_number(unsigned: &str) -> bool {
     let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
     let exponent = exponent.strip_prefix(['+', '-']).unwrap_or(exponent);
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    // The colon is YAML 1.1's base 60.
+    // YAML 1.1 allows colons in base-60 numbers, such as `12:30`.
     mantissa != "."
         && only(whole, "_:")
         && only(fraction, "_")

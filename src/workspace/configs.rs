@@ -1,4 +1,4 @@
-//! The configuration for each file, with each `skillfmt.toml` read once.
+//! Finds the configuration for each file, and reads each `skillfmt.toml` only once.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -12,7 +12,7 @@ pub type Loaded = Result<Arc<Config>, ConfigError>;
 
 #[derive(Default)]
 pub struct Configs {
-    /// From `--config`. It wins over any file that is found.
+    /// The file from `--config`, which is used instead of any `skillfmt.toml` that is found.
     fixed: Option<PathBuf>,
     flags: Flags,
     loaded: HashMap<Option<PathBuf>, Loaded>,
@@ -28,8 +28,8 @@ impl Configs {
         self.load(config::nearest_file(path))
     }
 
-    /// A text that is not read from the disk, with its kind and its own settings. Without a path it
-    /// is taken for a skill. With `only_proven`, a file of no known kind gives `None`.
+    /// Finds the kind and the settings for a text that is not read from disk. A text without a path
+    /// is treated as a skill. With `only_proven`, a file of unknown kind gives `None`.
     pub fn file(
         &mut self,
         path: Option<&Path>,
@@ -59,7 +59,8 @@ impl Configs {
         self.flags.isolated
     }
 
-    /// The configuration in this file, which came with the others, or the defaults.
+    /// Loads the configuration from `file`, or the defaults for `None`. `--config` overrides
+    /// `file`, and `--isolated` ignores it.
     pub fn load(&mut self, file: Option<PathBuf>) -> Loaded {
         let file = file.filter(|_| !self.is_isolated());
         let read = |file: &Option<PathBuf>| {

@@ -1,4 +1,4 @@
-//! Bytes to text.
+//! Decodes a file's bytes into text.
 
 use std::borrow::Cow;
 
@@ -10,7 +10,8 @@ use crate::rules::Diagnostic;
 use crate::syntax::Span;
 
 pub struct Decoded<'a> {
-    /// With its byte order mark, so that `strip-prefix` is the pass that converts UTF-16.
+    /// The text keeps its byte order mark. The `strip-prefix` pass then removes it, which makes a
+    /// UTF-16 file get rewritten as UTF-8.
     pub text: Cow<'a, str>,
     pub encoding: Encoding,
 }
@@ -18,7 +19,8 @@ pub struct Decoded<'a> {
 pub fn decode(bytes: &[u8]) -> Decoded<'_> {
     let encoding = encoding_rs::Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding);
     let (text, has_errors) = encoding.decode_without_bom_handling(bytes);
-    // UTF-32 starts as UTF-16 does, and UTF-16 without its mark can pass for UTF-8.
+    // An early NUL reveals UTF-32, whose byte order mark starts like that of UTF-16, and UTF-16
+    // without a byte order mark, which can be valid UTF-8.
     let is_text = !has_errors && !text.chars().take(2).any(|c| c == '\0');
     let encoding = match is_text {
         true if encoding == UTF_8 => Encoding::Utf8,
@@ -46,7 +48,7 @@ fn fault(bytes: &[u8]) -> Diagnostic {
             let message = "the file is binary, or UTF-16 without a byte order mark";
             let found =
                 Diagnostic::new(Span::at(0), message).help("If it is text, save it as UTF-8.");
-            // A loader that does decode it finds no fence.
+            // Even a loader that can decode the file will not find the opening `---`.
             Diagnostic { also: Some(RuleId::NoFrontmatter), ..found }
         }
     };

@@ -1,4 +1,4 @@
-//! The file system, as rules see it.
+//! The implementation of [`Disk`] for the real file system.
 
 use std::fs;
 use std::path::{Path, PathBuf};

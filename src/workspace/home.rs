@@ -1,4 +1,4 @@
-//! The home folder, with the loaders' folders where the environment has put them.
+//! The home folder and the loaders' folders in it, which environment variables can move.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -16,7 +16,7 @@ pub struct Home {
     moves: Vec<Move>,
 }
 
-/// A folder that one loader reads at another place than usual.
+/// A folder that an environment variable has moved for one loader.
 #[derive(Debug, Clone)]
 struct Move {
     loader: &'static str,
@@ -41,7 +41,8 @@ static CURRENT: LazyLock<Option<Home>> = LazyLock::new(|| {
     Some(Home { folder, moves })
 });
 
-/// `path` as it would be if no variable had moved its folder, which is how the tables know it.
+/// Returns `path` as it would be if no environment variable had moved it. The tables in `rules/`
+/// list only these default paths.
 pub fn as_usual(path: &Path) -> Cow<'_, Path> {
     Home::current().map_or(path.into(), |home| home.as_usual(path))
 }
@@ -51,13 +52,14 @@ impl Home {
         CURRENT.as_ref()
     }
 
-    /// The variables speak only of this process's own home folder.
+    /// Returns the home at `folder`. Environment variables apply only if it is this process's own
+    /// home.
     pub fn at(folder: &Path) -> Self {
         let current = Self::current().filter(|home| home.folder == folder);
         current.cloned().unwrap_or(Self { folder: folder.to_owned(), moves: Vec::new() })
     }
 
-    /// Where a path such as `.claude/settings.json` really is.
+    /// Returns the actual location of a path such as `.claude/settings.json`.
     pub fn path(&self, usual: &str) -> PathBuf {
         let path = self.folder.join(usual);
         let moved = |one: &Move| Some(one.actual.join(path.strip_prefix(&one.usual).ok()?));
@@ -80,7 +82,7 @@ impl Home {
         Some(Place { readers, ..Place::of(&self.as_usual(skill), Some(&self.folder))? })
     }
 
-    /// The folders of personal skills of every loader, as far as they exist.
+    /// The existing personal skills folders of all loaders.
     pub fn skills_folders(&self) -> BTreeSet<PathBuf> {
         let mut folders = BTreeSet::new();
         for loader in catalog::loaders() {
@@ -92,7 +94,7 @@ impl Home {
         folders
     }
 
-    /// The same, with the folders of plugins and of the other kinds of file.
+    /// The personal skills folders, plus the folders for plugins and for the other kinds of file.
     pub fn personal_folders(&self) -> Vec<PathBuf> {
         let beside = catalog::loaders().iter().flat_map(|loader| &loader.other_personal);
         let beside = beside.map(|folder| self.path(folder)).filter(|folder| folder.is_dir());

@@ -1,4 +1,4 @@
-//! The kind of a file, by its path.
+//! Determines the kind of a file from its path.
 
 use std::path::Path;
 
@@ -8,7 +8,7 @@ use crate::catalog::{Kind, Rewrites};
 use crate::rules::plugin::{self, Component};
 use crate::rules::wording::excerpt;
 
-/// The kind that the file's name or place proves.
+/// Returns the file's kind, if its name, its folder or a plugin manifest makes that certain.
 pub fn of(path: &Path) -> Option<&'static Kind> {
     by_name_or_place(path, kept_in).or_else(|| listed_in_manifest(path))
 }
@@ -20,7 +20,8 @@ fn listed_in_manifest(path: &Path) -> Option<&'static Kind> {
     called(Path::new(component.key()))
 }
 
-/// The kind of a file that a program names, without asking the disk or the environment.
+/// Returns the kind of a path that a library caller gave, without using the disk or the
+/// environment.
 pub fn by_path_alone(path: &Path) -> Option<&'static Kind> {
     let kept_in = |folder: &Path| {
         catalog::kinds().find(|kind| kind.folders.iter().any(|own| folder.ends_with(own)))
@@ -30,7 +31,7 @@ pub fn by_path_alone(path: &Path) -> Option<&'static Kind> {
         .or_else(|| folders.find_map(called).filter(|_| is_content(path)))
 }
 
-/// `kept_in` gives the kind whose folder a path is.
+/// `kept_in` returns the kind of file that a given folder is meant for.
 fn by_name_or_place(
     path: &Path,
     kept_in: impl Fn(&Path) -> Option<&'static Kind>,
@@ -42,7 +43,7 @@ fn by_name_or_place(
             || kind.suffix.as_ref().is_some_and(|suffix| lower.ends_with(suffix))
     };
     match catalog::kinds().find(is_named) {
-        // An agent or a command may be called `skill`.
+        // A `skill.md` in an agents or commands folder is an agent or a command.
         Some(kind) if kind.is_skill() => kept_in(path.parent()?).or(Some(kind)),
         Some(kind) => Some(kind),
         None if is_content(path) => path.ancestors().skip(1).find_map(kept_in),
@@ -50,7 +51,8 @@ fn by_name_or_place(
     }
 }
 
-/// The kind of the file `real`, seen as `path`. A write changes the real file, so that comes first.
+/// Returns the kind of a symlink at `path` that points to `real`. The kind of `real` usually wins,
+/// because that is the file that a write changes.
 pub fn of_link(path: &Path, real: &Path, declared: Option<&'static Kind>) -> Option<&'static Kind> {
     let (seen, own) = (of(path), of(real));
     if let Some(frozen) = [own, seen].into_iter().flatten().find(|k| k.rewrites == Rewrites::None) {
@@ -59,11 +61,12 @@ pub fn of_link(path: &Path, real: &Path, declared: Option<&'static Kind>) -> Opt
     if path.file_name() == real.file_name() {
         return declared.or(own).or(seen);
     }
-    // A skill's passes would go too far in a file that also serves under another name.
+    // The names differ, so do not treat the target as a skill. The skill passes could break its
+    // other use.
     own.or(declared).or(seen.filter(|kind| !kind.is_skill()))
 }
 
-/// For a file that a person named. To them, what lies in `agents/` is an agent.
+/// Guesses the kind of a file that the user named. For example, a file in `agents/` is an agent.
 pub fn guess(path: &Path) -> Option<&'static Kind> {
     if !is_content(path) {
         return None;
@@ -72,12 +75,13 @@ pub fn guess(path: &Path) -> Option<&'static Kind> {
     folders.find_map(called)
 }
 
-/// The same for a folder that a person named.
+/// Guesses the kind of the files in a folder that the user named.
 pub fn of_named_folder(folder: &Path) -> Option<&'static Kind> {
     of_folder(folder).or(called(folder).filter(|_| !holds_other_things(folder)))
 }
 
-/// A repository, a plugin or a skill may be called `agents` too.
+/// Whether `folder` is a repository, a plugin or a skill. Such a folder can be called `agents`
+/// without containing agents.
 fn holds_other_things(folder: &Path) -> bool {
     [".git", ".claude", ".claude-plugin", "skills", "SKILL.md"]
         .iter()
@@ -89,7 +93,7 @@ pub fn is_markdown(path: &Path) -> bool {
     ["md", "markdown", "mdx"].iter().any(|known| end.eq_ignore_ascii_case(known))
 }
 
-/// Whether it is a Markdown file, and no `README.md` or the like.
+/// Whether `path` is a Markdown file other than `README.md` and similar documentation.
 pub fn is_content(path: &Path) -> bool {
     const NOTES: [&str; 7] =
         ["README", "CLAUDE", "AGENTS", "GEMINI", "CHANGELOG", "CONTRIBUTING", "LICENSE"];
@@ -99,14 +103,15 @@ pub fn is_content(path: &Path) -> bool {
     !NOTES.contains(&first_word) && !stem.eq_ignore_ascii_case("readme")
 }
 
-/// The kind of the files in this folder, if it lies in one of that kind's.
+/// Returns the kind of the files in `folder`, if it is in or below the folder of some kind.
 fn of_folder(folder: &Path) -> Option<&'static Kind> {
     folder.ancestors().find_map(kept_in)
 }
 
-/// The kind whose folder this is.
+/// Returns the kind of file that this exact folder is meant for, such as agents in
+/// `.claude/agents`.
 fn kept_in(folder: &Path) -> Option<&'static Kind> {
-    // Comparing paths is slow, and this is asked for each file.
+    // Compare the names first, because comparing paths is slow and this runs for every file.
     let name = folder.file_name()?.to_str()?;
     let is_this = |own: &String| own.ends_with(name) && home::as_usual(folder).ends_with(own);
     let in_project = catalog::kinds().find(|kind| kind.folders.iter().any(is_this));
@@ -119,7 +124,7 @@ pub fn called(folder: &Path) -> Option<&'static Kind> {
     catalog::kinds().find(|kind| kind.plugin_folder.as_deref() == Some(name))
 }
 
-/// A plugin of a marketplace needs no manifest of its own, nor does one that is installed.
+/// Whether `root` is a plugin. One that is installed, or is in a marketplace, needs no manifest.
 fn is_plugin(root: &Path) -> bool {
     let has_manifest = |folder: &Path| folder.join(".claude-plugin").is_dir();
     let marketplace =
@@ -129,7 +134,7 @@ fn is_plugin(root: &Path) -> bool {
         || marketplace.is_some_and(has_manifest)
 }
 
-/// The kinds that a list in `--kinds` or in the settings names.
+/// Parses a list of kinds from `--kinds` or from the settings.
 pub fn parse(names: &[String]) -> Result<Vec<&'static Kind>, String> {
     let mut kinds = Vec::new();
     for name in names.iter().flat_map(|names| names.split(',')).map(str::trim) {

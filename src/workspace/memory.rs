@@ -1,6 +1,7 @@
-//! Answers about folders that each file of a run asks for again, such as where the repository starts.
+//! Caches file system lookups that are repeated for many files, such as finding the repository
+//! root.
 //!
-//! Only a command that runs once remembers them. The server and the library always ask the disk.
+//! Only short-lived commands turn the cache on. The server and the library always read the disk.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -15,7 +16,7 @@ pub fn start_remembering() {
     IS_ON.store(true, Ordering::Relaxed);
 }
 
-/// The answers to one question, by path.
+/// The cached results of one kind of lookup, by path.
 pub struct Memory<T>(LazyLock<RwLock<HashMap<OsString, T>>>);
 
 impl<T: Clone> Memory<T> {
@@ -31,14 +32,14 @@ impl<T: Clone> Memory<T> {
         {
             return answer;
         }
-        // No thread waits for another's question to the disk.
+        // Do the lookup without holding the lock, so that other threads do not wait for it.
         let answer = ask();
         self.0.write().unwrap_or_else(PoisonError::into_inner).insert(path.into(), answer.clone());
         answer
     }
 }
 
-/// What is at `path`, with links followed.
+/// Returns the type of the file at `path`, following symlinks.
 pub fn file_type(path: &Path) -> Option<FileType> {
     static KNOWN: Memory<Option<FileType>> = Memory::new();
     KNOWN.answer(path, || path.metadata().ok().map(|about| about.file_type()))

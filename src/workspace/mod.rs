@@ -1,4 +1,4 @@
-//! The files around a run: settings, the search, what the disk says, and safe writes.
+//! Everything that uses the file system: settings, the search for files, lookups and safe writes.
 
 #[cfg(feature = "cli")]
 pub mod baseline;
@@ -48,7 +48,7 @@ pub fn format<'a>(text: &'a str, config: &Config, job: &Job) -> Formatted<'a> {
     engine::format(text, job)
 }
 
-/// Those of these files whose frontmatter no loader can read as it is.
+/// Returns the files whose frontmatter loaders cannot read without a repair.
 pub fn broken(files: &[FoundFile]) -> Vec<(PathBuf, &'static Kind)> {
     let is_broken = parallel::map(files, |file| {
         let Ok(text) = RealDisk.read(&file.real) else { return false };

@@ -1,4 +1,4 @@
-//! A disk that knows nothing, for a text that comes alone.
+//! An empty [`Disk`], for a text that is given without its folder.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -42,7 +42,7 @@ impl Disk for NoDisk {
         None
     }
 
-    /// There is no working folder to start from.
+    /// Returns the path unchanged, because there is no working directory.
     fn absolute(&self, path: &Path) -> PathBuf {
         path.to_owned()
     }

@@ -1,8 +1,9 @@
-//! Work on many files, with the results in order.
+//! Processes many files in parallel, and keeps the results in order.
 
 use rayon::prelude::*;
 
-/// The items that one thread takes at a time. Starting threads costs more than one such group.
+/// How many items a thread takes at a time. For fewer items, starting threads would cost more than
+/// it saves.
 const GROUP: usize = 32;
 
 pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync + Send) -> Vec<R> {

@@ -1,4 +1,4 @@
-//! Small questions about paths, and reading a file within the size limit.
+//! Helpers for paths, and for reading a file within the size limit.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -9,12 +9,14 @@ use crate::rules::Trouble;
 use crate::rules::wording::uncapitalized;
 use crate::syntax::limits;
 
-/// `path` from the root, with `.` and `..` resolved. Links keep their names, as loaders see them.
+/// Makes `path` absolute and resolves `.` and `..`. Symlinks are kept, because loaders see their
+/// names.
 pub fn absolute(path: &Path) -> PathBuf {
     let mut resolved = PathBuf::new();
     for part in std::path::absolute(path).as_deref().unwrap_or(path).components() {
         if part == Component::ParentDir {
-            // The parent of a link's target is not the folder that holds the link.
+            // `..` after a symlink means the parent of the link's target, so resolve the link
+            // first.
             if resolved.is_symlink() {
                 resolved = dunce::canonicalize(&resolved).unwrap_or(resolved);
             }
@@ -35,13 +37,13 @@ pub fn up_to_repository(path: &Path) -> impl Iterator<Item = &Path> {
     std::iter::successors(Some(path), |folder| folder.parent().filter(|_| !is_repository(folder)))
 }
 
-/// The root of the repository that holds `path`.
+/// The root of the repository that contains `path`.
 pub fn repository(path: &Path) -> Option<&Path> {
     path.ancestors().find(|folder| is_repository(folder))
 }
 
-/// The folders whose `.claude` counts at `path`. Outside a repository the way up passes the home
-/// folder, whose skills are personal ones.
+/// The folders whose `.claude` applies to `path` as project settings. The home folder is left out,
+/// because its skills are personal ones.
 pub fn project_roots(path: &Path) -> impl Iterator<Item = &Path> {
     let home = home();
     up_to_repository(path).filter(move |root| Some(*root) != home.as_deref())
@@ -55,7 +57,7 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     read_up_to(path, limits::FILE_BYTES as u64)?.ok_or_else(too_large)
 }
 
-/// It does not block, since a named pipe would wait for ever.
+/// Opens a file without blocking, because opening a named pipe could wait forever.
 fn open(path: &Path) -> io::Result<File> {
     let mut options = File::options();
     #[cfg(unix)]
@@ -83,7 +85,7 @@ pub fn read_up_to(path: &Path, most: u64) -> io::Result<Option<Vec<u8>>> {
     if metadata.len() > most {
         return Ok(None);
     }
-    // One call usually reads it all. The spare byte shows if the file has grown since.
+    // One call usually reads the whole file. The extra byte shows whether the file has grown.
     let length = metadata.len() as usize;
     let mut bytes = vec![0; length + 1];
     let read = (&file).read(&mut bytes).unwrap_or(0);
@@ -98,7 +100,7 @@ pub fn unreadable(path: &Path, error: &io::Error) -> Trouble {
     Trouble::error(path, format!("cannot be read: {}", describe(error)))
 }
 
-/// As for git, only the owner's bit counts.
+/// Checks only the owner's executable bit, as git does.
 #[cfg(unix)]
 pub fn is_executable(path: &Path) -> bool {
     use std::os::unix::fs::MetadataExt;
@@ -117,9 +119,9 @@ pub fn too_large() -> io::Error {
     )
 }
 
-/// An I/O error in words, without its number.
+/// Describes an I/O error without its OS error number.
 pub fn describe(error: &io::Error) -> String {
-    // The commonest one, in the same words on every system.
+    // This is the most common error, so give it the same wording on every system.
     if error.kind() == io::ErrorKind::NotFound {
         return "no such file or directory".to_owned();
     }
@@ -130,27 +132,27 @@ pub fn describe(error: &io::Error) -> String {
 static WORKING: LazyLock<Option<PathBuf>> = LazyLock::new(|| std::env::current_dir().ok());
 static TOP: LazyLock<Option<&Path>> = LazyLock::new(|| repository(WORKING.as_deref()?));
 
-/// `path` from the working folder, if it lies inside it.
+/// Makes `path` relative to the working directory, if it is inside it.
 pub fn shown(path: &Path) -> &Path {
     WORKING.as_deref().and_then(|folder| inside(folder, path)).unwrap_or(path)
 }
 
-/// What reports call standard input that has no name.
+/// The name that reports use for standard input without `--stdin-filename`.
 pub const STDIN: &str = "<stdin>";
 
-/// The file's name, after its folder's if the path has that.
+/// Returns the last two components of `path`, such as `demo/SKILL.md`.
 pub fn folder_and_name(path: &Path) -> PathBuf {
     path.parent().and_then(Path::file_name).into_iter().chain(path.file_name()).collect()
 }
 
-/// `path` as a code host knows it: from the root of the repository that the run is in, or else of
-/// one below the working folder.
+/// Makes `path` relative to its repository, as sites such as GitHub expect. That is the repository
+/// of the working directory, or else one below the working directory.
 pub fn from_repository(path: &Path) -> &Path {
     let below = || repository(path).filter(|top| shown(top).is_relative());
     TOP.or_else(below).and_then(|top| inside(top, path)).unwrap_or_else(|| shown(path))
 }
 
-/// `path` from the root of the repository that the run is in, or else from the working folder.
+/// Makes `path` relative to the current repository's root, or else to the working directory.
 pub fn for_patch(path: &Path) -> &Path {
     TOP.and_then(|top| inside(top, path)).unwrap_or_else(|| shown(path))
 }
@@ -160,18 +162,19 @@ fn inside<'a>(folder: &Path, path: &'a Path) -> Option<&'a Path> {
     Some(if relative.as_os_str().is_empty() { Path::new(".") } else { relative })
 }
 
-/// `path` with `/` between its parts, as git, patches and reports have it on every system.
+/// Returns `path` with `/` as the separator, which git, patches and reports use on every system.
 pub fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-/// The same with every byte of a name that is not Unicode.
+/// Like `with_slashes`, but keeps the exact bytes of a name that is not valid Unicode.
 pub fn slashed_bytes(path: &Path) -> Vec<u8> {
     let slashed = |&byte: &u8| if std::path::is_separator(byte.into()) { b'/' } else { byte };
     path.as_os_str().as_encoded_bytes().iter().map(slashed).collect()
 }
 
-/// `file` under the name that its folder lists. On a disk that ignores case, another opens it too.
+/// Returns `file` with the letter case that its name has on disk. On a case-insensitive file
+/// system, this can differ from what the user typed.
 pub fn as_stored(file: PathBuf) -> PathBuf {
     let (Some(folder), Some(typed)) = (file.parent(), file.file_name()) else { return file };
     let names = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.file_name());

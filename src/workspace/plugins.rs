@@ -1,4 +1,4 @@
-//! What Claude Code keeps of plugins, and which of it loads.
+//! Reads Claude Code's installed plugins, and decides which of their files it loads.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,7 @@ use crate::catalog;
 use crate::rules::plugin::{self, Component, Layout};
 use crate::rules::{Disk, Plugin};
 
-/// A JSON file. One that cannot be read says nothing, as to the program that owns it.
+/// Reads a JSON file. An unreadable file gives `null`, because Claude Code ignores it too.
 pub fn read_json(file: &Path) -> Value {
     let text = RealDisk.read(file).unwrap_or_default();
     serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default()
@@ -26,8 +26,8 @@ pub fn cached_id(root: &Path) -> Option<String> {
     Some(format!("{}@{}", plugin.file_name()?.display(), market.file_name()?.display()))
 }
 
-/// The plugin that a folder of skills belongs to, with its folder: one that loads a skill from there,
-/// or else the one just above it.
+/// Returns the root and the details of the plugin that a skills folder belongs to. This is a plugin
+/// that loads a skill from the folder, or else the plugin directly above it.
 pub fn of_folder(folder: &Path) -> Option<(PathBuf, Plugin)> {
     let layouts = plugin::around(folder, &RealDisk);
     let leads_here = |place: &PathBuf| place == folder || place.parent() == Some(folder);
@@ -43,7 +43,7 @@ pub fn of_folder(folder: &Path) -> Option<(PathBuf, Plugin)> {
 
 pub fn at(root: &Path, layout: Option<&Layout>) -> Plugin {
     let id = cached_id(root);
-    // A cached one lies in a folder that is named for its version.
+    // A cached plugin's folder is named after its version, so use the parent's name.
     let folder = if id.is_some() { root.parent() } else { Some(root) };
     let folder_name = folder.and_then(Path::file_name).and_then(|name| name.to_str());
     Plugin {
@@ -54,12 +54,12 @@ pub fn at(root: &Path, layout: Option<&Layout>) -> Plugin {
     }
 }
 
-/// The plugin that loads this file as such a component.
+/// Finds the plugin that loads `file` as this kind of component.
 pub fn loading(component: Component, file: &Path) -> Option<Layout> {
     plugin::around(file.parent()?, &RealDisk).into_iter().find(|it| it.loads(component, file))
 }
 
-/// Whether a skill came along with a downloaded plugin, as a fixture does, and is never loaded.
+/// Whether a skill is inside a downloaded plugin but is never loaded, such as a test fixture.
 pub fn is_ballast(skill: &Path) -> bool {
     let root = skill.ancestors().find(|above| cached_id(above).is_some());
     let (Some(root), Some(own)) = (root, skill.parent()) else { return false };
@@ -67,7 +67,7 @@ pub fn is_ballast(skill: &Path) -> bool {
     !is_usual && loading(Component::Skills, skill).is_none()
 }
 
-/// Whether it is an agent's own storage: nothing in it is the user's to check or to change.
+/// Whether `folder` is an agent's internal storage, which the user should not check or change.
 pub fn is_storage(folder: &Path) -> bool {
     let Some(name) = folder.file_name().and_then(|name| name.to_str()) else { return false };
     let is_this = |own: &String| own.ends_with(name) && home::as_usual(folder).ends_with(own);
@@ -78,7 +78,7 @@ pub fn is_storage(folder: &Path) -> bool {
         || cached_id(folder).is_some_and(|id| !is_in_use(folder, &id))
 }
 
-/// Old versions stay in the cache for two weeks.
+/// Whether this cached version of a plugin is the installed one. Old versions stay for two weeks.
 fn is_in_use(version: &Path, id: &str) -> bool {
     let is_orphan = |folder: &Path| folder.join(".orphaned_at").exists();
     let (Some(plugin), Some(plugins)) = (version.parent(), version.ancestors().nth(4)) else {
@@ -91,7 +91,7 @@ fn is_in_use(version: &Path, id: &str) -> bool {
         Some(Some(one)) => std::slice::from_ref(one),
         None => &[],
     };
-    // The path may have been written on another system, so only its end counts.
+    // The path may come from another system, so use only its last component.
     let named = |install: &Value| {
         let path = install["installPath"].as_str()?.trim_end_matches(['/', '\\']);
         Some(plugin.join(path.rsplit(['/', '\\']).next()?)).filter(|folder| folder.is_dir())
@@ -105,7 +105,7 @@ fn is_in_use(version: &Path, id: &str) -> bool {
     kept.max_by_key(|folder| recency(folder)).is_some_and(|newest| newest == version)
 }
 
-/// By its numbers, or else, as for a commit's hash, by its time.
+/// A sort key for versions: the version numbers, then the modification time for a commit hash.
 fn recency(version: &Path) -> impl Ord + use<> {
     let name = version.file_name().unwrap_or_default().to_string_lossy();
     let parts = name.trim_start_matches('v').split(['.', '-']);

@@ -1,4 +1,4 @@
-//! Where a skill comes from, which decides what an agent sees beside it.
+//! Finds where a skill is installed, which decides what other skills an agent loads with it.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -43,7 +43,7 @@ impl SkillsFolder {
         }
     }
 
-    /// The command files that are installed with it.
+    /// The command files that are installed together with this folder's skills.
     pub fn commands(&self) -> Vec<PathBuf> {
         let Some(beside) = self.folder.parent().filter(|_| self.folder.ends_with("skills")) else {
             return Vec::new();
@@ -67,7 +67,7 @@ pub fn place(skill: &Path, home: Option<&Home>) -> Option<Place> {
     home.map_or_else(|| Place::of(skill, None), |home| home.place(skill))
 }
 
-/// The folder that holds a skill's folder. A skill that is a repository of its own has none.
+/// Returns the parent of a skill's folder, or `None` if the skill is a repository of its own.
 pub fn skills_folder_of(skill: &Path) -> Option<&Path> {
     let own = skill.parent()?;
     own.parent()

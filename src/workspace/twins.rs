@@ -1,4 +1,4 @@
-//! The several names of one file, which hard links give it.
+//! Detects paths that are hard links to the same file, so that the file is processed only once.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -9,12 +9,12 @@ use walkdir::DirEntry;
 use super::FoundFile;
 use crate::catalog::Kind;
 
-/// Inode numbers find the candidates without a `stat` for each file.
+/// Candidates are matched by inode number, which avoids a `stat` call for each file.
 #[derive(Default)]
 pub struct Twins {
-    /// The number of each file that was kept, with its index.
+    /// The inode number of each kept file, with its index in the list of files.
     kept: BTreeSet<(u64, usize)>,
-    /// Each name of another kind than `skill`, kept or not.
+    /// Every path that was seen as a kind other than `skill`, whether or not it was kept.
     others: Vec<(u64, PathBuf, &'static Kind)>,
 }
 
@@ -25,7 +25,7 @@ impl Twins {
         }
     }
 
-    /// Adds `file` to `files`, unless it is there under another name.
+    /// Adds `file` to `files`, unless the same file is already there under another path.
     pub fn keep(&mut self, inode: u64, file: FoundFile, files: &mut Vec<FoundFile>) {
         self.note(inode, &file);
         if self.index_of(inode, &file.real, files).is_none() {
@@ -34,7 +34,8 @@ impl Twins {
         }
     }
 
-    /// A skill's passes would go too far in a file that is also an agent.
+    /// Gives a skill that is also linked as another kind, such as an agent, that other kind. The
+    /// skill passes could otherwise break it.
     pub fn settle_kinds(&self, files: &mut [FoundFile]) {
         for (inode, real, kind) in &self.others {
             if let Some(index) = self.index_of(*inode, real, files)

@@ -1,4 +1,5 @@
-//! A skill's file as an upload needs it: `--target spec`, and then no field but the specification's.
+//! Prepares a copy of a SKILL.md for upload. It applies `--target spec`, then removes every field
+//! that is not in the specification.
 
 use std::path::Path;
 
@@ -15,20 +16,21 @@ use crate::syntax::{Document, Locator, Span, Value};
 pub struct Upload {
     pub name: String,
     pub text: String,
-    /// The fields that the copy drops.
+    /// The fields that were removed from the copy.
     pub lost: Vec<String>,
-    /// Every other change to the copy, with its place in the source.
+    /// All other changes to the copy, with their positions in the source file.
     pub changes: Vec<Change>,
-    /// How what the copy may do differs from what the source may.
+    /// How the copy's permissions differ from those of the source file.
     pub permissions: Vec<PermissionChange>,
-    /// Fields that the author meant, and that are mistyped or misplaced in the source.
+    /// Warnings about fields that are mistyped or misplaced in the source file.
     pub warnings: Vec<Finding>,
 }
 
-/// The error says why an upload would still be rejected, with places in `source`.
+/// Prepares the copy. On failure, the findings say why an upload would be rejected. Their positions
+/// refer to the source file.
 pub fn prepare(file: &FoundFile, decoded: &Decoded) -> Result<Upload, Vec<Finding>> {
     let config = file.config.with_target(Target::Spec).map_err(|error| refusal(&error.message))?;
-    // With the skill's own settings first, which may move `triggers` into the description.
+    // Format with the skill's own settings first, which may move `triggers` into the description.
     let job = Job { kind: Kind::skill(), suggests_cuts: false, ..file.job(Passes::All) };
     let source = decoded.text.as_ref();
     let own = engine::format(source, &Job { encoding: &decoded.encoding, ..job });
@@ -40,7 +42,7 @@ pub fn prepare(file: &FoundFile, decoded: &Decoded) -> Result<Upload, Vec<Findin
     let name = name_of(&own.text, &file.path).ok_or_else(|| {
         refusal("neither its name nor its folder's is a-z and digits joined by hyphens")
     })?;
-    // The zip's folder is called as the skill is.
+    // The folder in the zip has the skill's name.
     let path = Path::new(&name).join("SKILL.md");
     let to_spec = |text: &str| {
         let job = Job { path: Some(&path), schedule: config.schedule(), is_upload: true, ..job };
@@ -61,7 +63,7 @@ pub fn prepare(file: &FoundFile, decoded: &Decoded) -> Result<Upload, Vec<Findin
         |found: &Finding| matches!(found.id, RuleId::MisspelledField | RuleId::DeadField);
     let warnings = own.findings.into_iter().filter(is_unread).collect();
     let mut changes = [own.changes, mended.changes, changes].concat();
-    // A change to a field that is then removed is no change to the copy.
+    // Do not report changes to fields that were removed afterwards.
     changes.retain(|change| {
         change.repairs_syntax
             || !change.permissions.iter().any(|it| removed.iter().any(|key| key == it.field))
@@ -79,7 +81,8 @@ fn permissions_of(text: &str) -> Permissions {
     Permissions::of(&Draft::new(text, Kind::skill()))
 }
 
-/// A limit that the author typed counts as lost even if it took a repair to read it.
+/// Compares the permissions of the source and the copy. A restriction that the copy lacks is
+/// reported even if the source needed a repair to make it readable.
 fn permission_changes(source: &str, own: &Formatted, copy: &str) -> Vec<PermissionChange> {
     let was_readable = !own.changes.iter().any(|change| change.repairs_syntax);
     let before = if was_readable { permissions_of(source) } else { Permissions::default() };
@@ -93,7 +96,8 @@ fn permission_changes(source: &str, own: &Formatted, copy: &str) -> Vec<Permissi
     changes
 }
 
-/// Whether two rules may name the same tool, whatever their arguments. `*` ends a prefix.
+/// Whether two permission rules can match the same tool, ignoring arguments. `*` is a wildcard
+/// suffix.
 fn overlap(one: &str, other: &str) -> bool {
     let name = |rule: &str| rule.split('(').next().unwrap_or(rule).to_owned();
     let covers = |rule: &str, tool: &str| match rule.split_once('*') {
@@ -104,10 +108,12 @@ fn overlap(one: &str, other: &str) -> bool {
     covers(&name(one), &name(other)) || covers(&name(other), &name(one))
 }
 
-/// A copy grants a tool only if the source does so beyond doubt, and takes no part of it back.
+/// Whether the copy can keep `allowed-tools`. The source must clearly grant each tool, and no
+/// denied tool may overlap with it, because the list of denied tools is removed from the copy.
 fn may_keep_grants(job: &Job, source: &str, copy: &Permissions) -> bool {
     let safe = engine::format(source, &Job { allowed: Safety::Safe, ..*job });
-    // A file that only a review can repair, as one without its closing fence, may still have a sound field.
+    // Parse the field alone, because it can be valid in a file that `--safe` cannot repair, such as
+    // one without a closing fence.
     let doc = Document::parse(safe.text.as_ref());
     let field = doc.field(GRANTS).map_or("", |(_, item)| doc.slice(item.span()));
     let own = permissions_of(&format!("---\n{field}---\n"));
@@ -117,7 +123,7 @@ fn may_keep_grants(job: &Job, source: &str, copy: &Permissions) -> bool {
     })
 }
 
-/// The keys of the removed fields as the source spells them, and `triggers` if it was moved.
+/// Returns the removed keys as they are spelled in the source, plus `triggers` if it was moved.
 fn lost_from_source(mut lost: Vec<String>, source: &str, own: &Formatted) -> Vec<String> {
     let doc = Document::parse(source);
     for key in lost.iter_mut().filter(|key| doc.field(key).is_none()) {
@@ -136,7 +142,7 @@ fn lost_from_source(mut lost: Vec<String>, source: &str, own: &Formatted) -> Vec
     lost
 }
 
-/// The skill's own name if an upload takes it, and else its folder's.
+/// Returns the skill's `name` if it is valid for an upload, or else its folder's name if that is.
 fn name_of(text: &str, path: &Path) -> Option<String> {
     let doc = Document::parse(text);
     let own = doc.value_of("name").and_then(Value::scalar);
@@ -162,7 +168,7 @@ fn without_other_fields(text: &str, keeps_grants: bool) -> Option<(String, Vec<S
     Some((revision.draft.doc.text.into_owned(), lost))
 }
 
-/// Moves each place in the result for `copy` to the field of the same name in `source`.
+/// Maps each location in `result` from `copy` to the field with the same name in `source`.
 fn with_places_in<'a>(source: &str, copy: &str, mut result: Formatted<'a>) -> Formatted<'a> {
     let (copy, original) = (Document::parse(copy), Document::parse(source));
     let mut locator = Locator::new(source);

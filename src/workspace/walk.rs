@@ -1,4 +1,4 @@
-//! From the paths on the command line to the real files, each once and in a fixed order.
+//! Finds the files for the paths on the command line. Each file is listed once, in a fixed order.
 
 use std::collections::HashSet;
 use std::fs;
@@ -18,13 +18,13 @@ use crate::rules::{Trouble, is_install_folder, is_skill_file};
 use crate::workspace::config::{Config, ConfigError};
 
 pub struct FoundFile {
-    /// The absolute path by which it was found, which is the one that a loader sees.
+    /// The absolute path at which the file was found. This is the path that a loader sees.
     pub path: PathBuf,
-    /// The same with links resolved.
+    /// `path` with symlinks resolved.
     pub real: PathBuf,
-    /// That of the real file, which a write would change.
+    /// The kind of the file at `real`, which is the one that a write changes.
     pub kind: &'static Kind,
-    /// With the overrides that name it.
+    /// The configuration, including the overrides that match this file.
     pub config: Arc<Config>,
 }
 
@@ -61,31 +61,32 @@ pub struct Found {
     pub files: Vec<FoundFile>,
     pub troubles: Vec<Trouble>,
     pub config_errors: Vec<ConfigError>,
-    /// Each `team.json`, `.claude`, `.claude-plugin` and `skills` that was met, for `lint`.
+    /// Each `team.json`, `.claude`, `.claude-plugin` and `skills` that was found. `lint` checks
+    /// these.
     pub team_roots: Vec<(PathBuf, Arc<Config>)>,
-    /// The files of the kinds that were not asked for.
+    /// The files that were skipped because their kind was not requested.
     pub passed: Vec<FoundFile>,
-    /// Files that `exclude` names.
+    /// The number of files that match `exclude`.
     pub excluded: usize,
 }
 
-/// What holds in one folder of a walk.
+/// The ignore rules and the configuration that apply in one folder.
 #[derive(Clone)]
 struct Level {
     ignores: Ignores,
     config: Loaded,
 }
 
-/// How a path came into the search.
+/// The options that a path inherits from the command-line path that led to it.
 #[derive(Clone, Copy)]
 struct Route {
-    /// Whether links may lead out of the folders that were named.
+    /// Whether to follow symlinks that point outside the named folders.
     may_leave: bool,
-    /// The kind of the folder that was named, such as `agents/`.
+    /// The kind of file that the named folder contains, if it is a folder such as `agents/`.
     kind: Option<&'static Kind>,
 }
 
-/// A link met in a walk, with the configuration of its folder.
+/// A symlink that the search found, with the configuration of its folder.
 struct Link {
     path: PathBuf,
     config: Loaded,
@@ -96,7 +97,7 @@ pub struct Search<'a> {
     configs: &'a mut Configs,
     use_ignores: bool,
     follows_installed: bool,
-    /// Whether a named file of no known kind is left out.
+    /// Whether to skip a named file whose kind is unknown.
     ignores_unknown: bool,
     found: Found,
     twins: Twins,
@@ -124,7 +125,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// For a run that only reads: follows a link in `.claude/skills` or `.agents/skills` anywhere.
+    /// Also follows symlinks in `.claude/skills` and `.agents/skills` that point outside the named
+    /// folders. Use this only for runs that do not write.
     pub fn following_installed_links(self) -> Self {
         Self { follows_installed: true, ..self }
     }
@@ -146,7 +148,7 @@ impl<'a> Search<'a> {
         let config = self.configs.for_path(&path);
         if real.is_dir() && !is_skill_file(&path) {
             self.roots.push(real.clone());
-            // `.` and the personal folders are searched, not named.
+            // Do not guess a kind from the name of `.` or of a personal folder.
             let is_named = named.file_name().is_some() && !may_leave;
             let kind = [&real, &path].into_iter().find_map(|folder| kinds::of_named_folder(folder));
             let kind = kind.filter(|_| is_named);
@@ -162,7 +164,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Links come last, so that a file is known by its own name where it has one.
+    /// Follows the symlinks and returns the result. They come last, so that a file that is also
+    /// found directly is listed under its real path.
     pub fn finish(mut self) -> Found {
         while !self.links.is_empty() {
             for link in std::mem::take(&mut self.links) {
@@ -185,7 +188,7 @@ impl<'a> Search<'a> {
         self.found.troubles.push(trouble);
     }
 
-    /// The file's own settings, unless they exclude it or cannot be read.
+    /// Returns the file's settings, or `None` if they exclude the file or cannot be read.
     fn settings(&mut self, path: &Path, real: &Path, config: &Loaded) -> Option<Arc<Config>> {
         match config
             .as_ref()
@@ -202,7 +205,7 @@ impl<'a> Search<'a> {
         None
     }
 
-    /// Takes a file that a walk came upon, if it is of a kind that is wanted.
+    /// Adds a file that the search found, if its kind was requested.
     fn met(&mut self, path: PathBuf, inode: u64, real: PathBuf, config: &Loaded, route: Route) {
         let own = config.as_ref().ok().and_then(|config| config.for_file(&path));
         let declared = own.and_then(|config| config.declared_kind(&real));
@@ -245,7 +248,7 @@ impl<'a> Search<'a> {
         let ignores = if self.use_ignores { Ignores::above(root) } else { Ok(Ignores::default()) };
         let ignores = self.or_warn(ignores);
         let mut levels = vec![Level { ignores, config }];
-        // A folder's settings sort before its other entries, which saves looking for them.
+        // Sort settings files first in each folder, so that they are read without an extra lookup.
         let order = |a: &DirEntry, b: &DirEntry| sort_key(a).cmp(&sort_key(b));
         let mut entries = WalkDir::new(root).min_depth(1).sort_by(order).into_iter();
         while let Some(entry) = entries.next() {
@@ -282,7 +285,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// A search goes on without what git could not tell it.
+    /// Turns a failure to read git's ignore rules into a warning, so that the search continues.
     fn or_warn<T: Default>(&mut self, result: Result<T, Trouble>) -> T {
         result.unwrap_or_else(|trouble| {
             self.trouble(&trouble.path, Severity::Warning, trouble.message);
@@ -375,13 +378,14 @@ impl<'a> Search<'a> {
     }
 }
 
-/// The entry's name. `file_name` parses the whole path, which shows in a large walk.
+/// Returns the entry's name. This is faster than `file_name`, which parses the whole path.
 fn name(entry: &DirEntry) -> &[u8] {
     let path = entry.path().as_os_str().as_encoded_bytes();
     path.rsplit(|&byte| std::path::is_separator(char::from(byte))).next().unwrap_or(path)
 }
 
-/// Entries of one folder differ only in their names, so the whole path serves.
+/// Sorts `.git` first, then settings files, then by name. Entries of one folder share a prefix, so
+/// comparing whole paths gives the same order as comparing names.
 fn sort_key(entry: &DirEntry) -> (u8, &[u8]) {
     let path = entry.path().as_os_str().as_encoded_bytes();
     let is_called = |wanted: &[u8]| path.ends_with(wanted) && name(entry) == wanted;

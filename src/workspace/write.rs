@@ -1,4 +1,4 @@
-//! Replacing a file's content so that no failure loses it.
+//! Writes files in such a way that a failure never loses their content.
 
 use std::fs::{self, File, Metadata, OpenOptions, TryLockError};
 use std::io::{self, Seek, Write};
@@ -39,8 +39,9 @@ pub fn recovery_path(file: &Path) -> PathBuf {
     file.with_added_extension(&RECOVERY_SUFFIX[1..])
 }
 
-/// Changes the file at the link-free `path` from `old` to `new`. While another process has it
-/// locked, `waits` is told for how long that has been, and says whether to wait on.
+/// Replaces the content `old` with `new` in the file at `path`, which must not be a symlink. While
+/// another process has the file locked, `keep_waiting` is called with the time so far, and returns
+/// whether to wait longer.
 pub fn replace(
     path: &Path,
     old: &[u8],
@@ -63,7 +64,7 @@ pub fn replace(
         }
         #[cfg(unix)]
         _ => staged.persist(path).map(drop).map_err(|error| error.error.into()),
-        // Windows replaces no file that is open, here or in another program.
+        // Windows cannot replace a file that is open, in this or any other program.
         #[cfg(windows)]
         _ => {
             drop(file);
@@ -75,14 +76,15 @@ pub fn replace(
     }
 }
 
-/// Makes a file where there is none, and leaves no half of one.
+/// Creates a new file. Fails if it exists, and removes it again if the write fails.
 pub fn create(path: &Path, content: &[u8]) -> io::Result<()> {
     let written = File::create_new(path)?.write_all(content);
     written.inspect_err(|_| drop(fs::remove_file(path)))
 }
 
-/// Keeps two runs apart. Where there is no lock, the comparison with the old content still holds:
-/// some file systems have none, and on Windows it would keep this process from reading the file.
+/// Locks the file, so that two runs do not write it at once. Some file systems have no locks, and
+/// on Windows a lock would stop this process from reading the file. There, only the comparison with
+/// the old content protects it.
 fn lock(file: &File, mut waits: impl FnMut(Duration) -> bool) -> Result<(), WriteError> {
     let start = Instant::now();
     while cfg!(unix) && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
@@ -94,9 +96,9 @@ fn lock(file: &File, mut waits: impl FnMut(Duration) -> bool) -> Result<(), Writ
     Ok(())
 }
 
-/// Gives a file a `name` that differs from its own only in case, and replaces no other file.
+/// Renames a file to a `name` that differs only in letter case. It never replaces another file.
 pub fn rename(path: &Path, name: &str) -> io::Result<()> {
-    // A disk that ignores case may take the direct rename for no change at all.
+    // Rename in two steps, because a case-insensitive file system may ignore a direct rename.
     let (between, new) = (recovery_path(path), path.with_file_name(name));
     let rename_new = |from: &Path, to: &Path| match to.symlink_metadata() {
         Ok(_) => Err(io::Error::from(io::ErrorKind::AlreadyExists)),
@@ -106,13 +108,14 @@ pub fn rename(path: &Path, name: &str) -> io::Result<()> {
     rename_new(&between, &new).or_else(|error| fs::rename(&between, path).and(Err(error)))
 }
 
-/// Saves `content` at `copy`, with the mode of `original`. An earlier copy stays until this is whole.
+/// Saves `content` at `copy`, with the permissions of `original`. An earlier copy is replaced only
+/// after the new one is fully written.
 pub fn back_up(original: &Path, content: &[u8], copy: &Path) -> Result<(), WriteError> {
     stage(copy, content, &fs::metadata(original)?)?.persist(copy).map_err(|error| error.error)?;
     Ok(())
 }
 
-/// A complete temporary file beside `path`, with the mode in `like`.
+/// Writes `content` to a temporary file next to `path`, with the permissions in `like`.
 fn stage(path: &Path, content: &[u8], like: &Metadata) -> io::Result<NamedTempFile> {
     let mut staged = tempfile::Builder::new()
         .prefix(".skillfmt-")
@@ -124,7 +127,8 @@ fn stage(path: &Path, content: &[u8], like: &Metadata) -> io::Result<NamedTempFi
     Ok(staged)
 }
 
-/// A rename would split hard links or change the owner, so this overwrites, behind a copy.
+/// Overwrites the file in place, after saving a recovery copy. This is for files where a rename
+/// would break hard links or change the owner.
 fn in_place(file: &mut File, path: &Path, old: &[u8], new: &[u8]) -> Result<(), WriteError> {
     let recovery = recovery_path(path);
     match stage(path, old, &file.metadata()?)?.persist_noclobber(&recovery) {
@@ -139,12 +143,12 @@ fn in_place(file: &mut File, path: &Path, old: &[u8], new: &[u8]) -> Result<(), 
         }
         outcome => outcome,
     };
-    // If the copy stays, the next walk points it out.
+    // If the copy cannot be removed, the next run warns about it.
     let _ = fs::remove_file(&recovery);
     Ok(outcome?)
 }
 
-/// Truncates last, so that the old content's disk space is still there to restore it in.
+/// Truncates only after writing, so that there is still disk space to restore the old content.
 fn overwrite(file: &mut File, content: &[u8]) -> io::Result<()> {
     file.rewind()?;
     file.write_all(content)?;

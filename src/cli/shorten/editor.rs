@@ -12,7 +12,7 @@ const POLL: Duration = Duration::from_millis(20);
 
 pub struct Edited {
     pub text: String,
-    /// Whether the editor ended with an error, as after `:cq`. It may have saved all the same.
+    /// Whether the editor exited with an error, as after `:cq`. It may still have saved the file.
     pub has_failed: bool,
 }
 
@@ -23,12 +23,13 @@ pub fn command() -> String {
 }
 
 pub fn edit(text: &str) -> io::Result<Edited> {
-    // On Windows a backslash is part of a path, and `code` is a script that only `which` finds.
+    // On Windows, a backslash is a path separator and not an escape. Also, `code` is a script
+    // there, which `Command` finds only with the help of `which`.
     let line = if cfg!(windows) { command().replace('\\', "/") } else { command() };
     let words = shell_words::split(&line).map_err(io::Error::other)?;
     let (program, arguments) = words.split_first().ok_or(io::ErrorKind::NotFound)?;
     let program = which::which(program).unwrap_or(program.into());
-    // A folder, so that the editor's swap file is removed too.
+    // Use a temporary folder, so that the editor's swap file is removed too.
     let folder = tempfile::Builder::new().prefix("skillfmt-").tempdir()?;
     let file = folder.path().join("description.txt");
     fs::write(&file, format!("{text}\n"))?;
@@ -41,7 +42,7 @@ pub fn edit(text: &str) -> io::Result<Edited> {
     })
 }
 
-/// `Child::wait` would go on waiting after a signal.
+/// Polls until the editor exits, because `Child::wait` would keep waiting after a signal.
 fn wait_for(mut editor: Child) -> io::Result<ExitStatus> {
     while !signals::terminated() {
         if let Some(status) = editor.try_wait()? {
@@ -52,7 +53,7 @@ fn wait_for(mut editor: Child) -> io::Result<ExitStatus> {
     end(editor)
 }
 
-/// The editor first gets a moment to restore the terminal.
+/// Stops the editor. It first gets one second to restore the terminal.
 fn end(mut editor: Child) -> io::Result<ExitStatus> {
     #[cfg(unix)]
     {

@@ -30,18 +30,18 @@ enum Answer {
     Quit,
 }
 
-/// The description as the user has it so far.
+/// The shortened description that the user is working on.
 struct Proposal<'a> {
     old: &'a str,
     limit: usize,
     cuts: &'a [Cut],
     ticked: Vec<bool>,
-    /// What came back from the editor. It takes the place of the cuts.
+    /// The text that the user saved in the editor. If set, it is used instead of the cuts.
     edited: Option<String>,
-    /// The last problem. It is shown beside the question, where it cannot scroll away.
+    /// The last problem. It is shown next to the question, so that it does not scroll out of view.
     warning: Option<String>,
     path: String,
-    /// Whether more descriptions follow, so that there is something to quit.
+    /// Whether more descriptions follow. The answer "Quit" is offered only then.
     has_more: bool,
     has_quit: bool,
 }
@@ -81,7 +81,7 @@ pub fn run(
             ControlFlow::Continue(())
         });
     };
-    // The changes before this one may have renamed the file.
+    // An earlier change may have renamed the file.
     let renamed = report.formatted.file_name.map(|name| target.renamed(name));
     let target = renamed.as_ref().unwrap_or(target);
     let shortened = target.format(&new, Passes::Safe).into_owned();
@@ -96,7 +96,8 @@ pub fn run(
 }
 
 impl Proposal<'_> {
-    /// Asks until the user has a description to write, and gives `file` with it.
+    /// Prompts until the user accepts a description, and returns `file` with that description.
+    /// Returns `None` if the user keeps the old one.
     fn settle(&mut self, file: &str, options: &Options) -> io::Result<Option<String>> {
         while !signals::terminated() {
             terminal::err(&self.shown());
@@ -139,7 +140,7 @@ impl Proposal<'_> {
             None => compress::parts(self.old, self.chosen()),
         };
         let lines = view::wrapped(&parts).join("\n");
-        // The top of a long text scrolls away, and its cuts with it.
+        // List the cuts again below the text, because the top of a long text scrolls out of view.
         let cuts = self.chosen().filter(|cut| self.edited.is_none() && !cut.text.is_empty());
         let gone = view::left_out(&cuts.map(|cut| cut.text.as_str()).collect::<Vec<_>>());
         format!("\n{lines}\n\n{gone}{}\n", view::measure(self.old, &self.text(), self.limit))
@@ -180,7 +181,8 @@ impl Proposal<'_> {
             Answer::Pick => !self.cuts.is_empty(),
             _ => true,
         });
-        // Enter alone never writes a text that is too long or that the editor left half done.
+        // The default answer never writes a text that is too long, or one from an editor that
+        // failed.
         let preferred = match (is_edited, fits) {
             _ if is_unchanged => Answer::EditWhole,
             (true, _) if !fits || warning.is_some() => Answer::Edit,
@@ -205,7 +207,8 @@ impl Proposal<'_> {
         Ok(())
     }
 
-    /// Whatever the editor saved is shown before it is written, and else the text stays as it was.
+    /// Opens `start` in the editor. A changed text becomes the new proposal, which is shown before
+    /// it is written. Otherwise the proposal stays the same, and a warning says why.
     fn edit(&mut self, start: &str) {
         let problem = match editor::edit(start.trim()) {
             Ok(saved) if saved.text.is_empty() => "The editor left no text".to_owned(),

@@ -1,4 +1,5 @@
-//! Ticking cuts, with the current one in full and the length in view.
+//! The checklist in which the user selects cuts. It shows the current cut in full, and the new
+//! length.
 
 use std::io;
 
@@ -9,7 +10,7 @@ use crate::cli::terminal;
 use crate::rules::compress::{self, Cut};
 use crate::rules::wording::shortened;
 
-/// The characters that are shown on each side of the current cut.
+/// How many characters are shown on each side of the current cut.
 const CONTEXT: usize = 50;
 
 struct Picker<'a> {
@@ -19,11 +20,11 @@ struct Picker<'a> {
     ticked: Vec<bool>,
     /// The indices of the cuts, in the order of the text.
     order: Vec<usize>,
-    /// A place in `order`.
+    /// An index into `order`.
     cursor: usize,
 }
 
-/// The new ticks, or `None` if the user went back.
+/// Returns which cuts are now selected, or `None` if the user cancelled.
 pub fn run(
     text: &str,
     limit: usize,
@@ -85,7 +86,7 @@ impl Picker<'_> {
         if at == self.cursor { style(row).bold().for_stderr().to_string() } else { row }
     }
 
-    /// The cut under the cursor in full, with the text around it.
+    /// Shows the cut under the cursor in full, with the text around it.
     fn current(&self) -> Vec<String> {
         let parts = compress::parts(self.text, [&self.cuts[self.order[self.cursor]]]);
         let head = |part: &str| part.chars().take(CONTEXT).collect::<String>();

@@ -1,4 +1,4 @@
-//! A description on the terminal, with its cuts struck through.
+//! Shows a description in the terminal, with its cuts struck through.
 
 use console::{Term, measure_text_width, style, truncate_str};
 
@@ -51,7 +51,7 @@ fn chunks(word: &str, room: usize) -> Vec<String> {
     word.chars().collect::<Vec<_>>().chunks(room).map(String::from_iter).collect()
 }
 
-/// One line that names the cuts, as far as they fit.
+/// Returns one line with the start of each cut, truncated to the terminal's width.
 pub fn left_out(cuts: &[&str]) -> String {
     if cuts.is_empty() {
         return String::new();
@@ -61,7 +61,7 @@ pub fn left_out(cuts: &[&str]) -> String {
     format!("{}\n", truncate_str(&terminal::clean(&line), width(), "…"))
 }
 
-/// `From 1108 to 1019 characters, within the limit of 1024.`
+/// Returns a line such as `From 1108 to 1019 characters, within the limit of 1024.`
 pub fn measure(old: &str, new: &str, limit: usize) -> String {
     let (old, new) = (limits::length(old), limits::length(new));
     let verdict = match new.saturating_sub(limit) {

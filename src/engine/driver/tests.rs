@@ -6,14 +6,15 @@ use crate::{Config, syntax::Span};
 
 const UNEVEN: &str = "---\ndescription:   Digs holes.\nname: dig # why\ntags: [b, a]\n---\nBody\n";
 
-/// Deletes the text that the rule's `help` names, in place of its own work.
+/// A deliberately faulty pass. It deletes the text that is given in the rule's `help`.
 fn sabotage(file: &Context, rule: &Rule, found: &mut Vec<Diagnostic>) {
     let start = file.draft.text.find(&rule.help).unwrap();
     let span = Span::new(start, start + rule.help.len());
     found.push(Diagnostic::new(span, "").fix(ValueOp::Respace { span, width: 0 }));
 }
 
-/// The text, each change with its place in the input, and the other messages.
+/// Returns the formatted text, each change with the input text that it marks, and all other
+/// messages.
 fn restyled(victim: Option<&str>) -> (String, Vec<String>, Vec<String>) {
     let mut schedule = Config::default().schedule().clone();
     if let Some(victim) = victim {

@@ -1,4 +1,5 @@
-//! The slips that leave the YAML valid. What is valid might be meant, so they only get a warning.
+//! Reports misplaced or mistyped fields in valid YAML. Valid YAML may be intentional, so these get
+//! a warning and no fix.
 
 use std::collections::BTreeSet;
 
@@ -27,9 +28,10 @@ pub fn dead_fields(draft: &Draft) -> Vec<Diagnostic> {
     found
 }
 
-/// A key that is nearly that of a permission, and that no pass corrects. Renaming it would be a guess.
+/// Reports a key that resembles a permission field, if no pass corrects it. Renaming it would be a
+/// guess.
 fn near_miss(draft: &Draft, index: usize) -> Option<Diagnostic> {
-    /// No other key starts with this much of a permission's name by chance.
+    /// A key that matches this many characters of a permission field's name is not a coincidence.
     const LONG_PREFIX: usize = 10;
     let item = &draft.root.items[index];
     let key = draft.key(item);
@@ -43,7 +45,8 @@ fn near_miss(draft: &Draft, index: usize) -> Option<Diagnostic> {
             && draft.field(&field.name).is_none()
     };
     let field = draft.kind.fields.iter().find(is_meant)?;
-    // One letter turns a short name into another word, as in `content`, so the value must fit too.
+    // A short name is one letter away from other words (`context`, `content`), so the value must
+    // also fit the field.
     let typed = draft.slice(draft.typed_text(item).0);
     let below = lines(&draft.text, item.span()).skip(1).find(|line| !line.is_trivia());
     let value = if item.block().is_some() { "" } else { typed };
@@ -81,7 +84,7 @@ fn dead(draft: &Draft, slip: &Slip) -> Option<Diagnostic> {
         return Some(Diagnostic::new(mention.key, message).help(help).of(RuleId::DeadField));
     }
     let place = if slip.is_in_comment(draft) {
-        // A comment that starts with the field turns it off on purpose.
+        // A comment that starts with the field was written to turn that field off.
         let comment = draft.slice(Span::new(line.start(), mention.key.start)).split_once('#')?.1;
         if !(is_sure
             && mention.fit > Fit::None
@@ -92,7 +95,7 @@ fn dead(draft: &Draft, slip: &Slip) -> Option<Diagnostic> {
         }
         "inside a comment".to_owned()
     } else if slip.is_nested_key() || slip.is_in_brackets(draft) {
-        // Deeper down it is another tool's key. No slip of the hand indents so far.
+        // A deeply nested key belongs to another tool. Nobody indents that far by accident.
         let is_shallow = hosts.len() <= 2 || line.column <= hosts[0].column + 2;
         let is_deep_in_brackets = || {
             draft
@@ -113,7 +116,7 @@ fn dead(draft: &Draft, slip: &Slip) -> Option<Diagnostic> {
     } else if !(is_sure || (slip.certainty == Certainty::Field && mention.fit == Fit::Close)) {
         return None;
     } else if draft.kind.is_prose(top) && draft.text[..mention.key.start].ends_with('`') {
-        // Prose in which the field is spoken of.
+        // The description only mentions the field, in backticks.
         return None;
     } else if hosts[0].label().contains(mention.key) {
         format!("as part of the key {}", excerpt(top))
@@ -132,9 +135,9 @@ fn misplaced(key: Span, name: &str, place: &str) -> Diagnostic {
     Diagnostic::new(key, format!("`{name}` has no effect {place}")).help(help)
 }
 
-/// The fields among the `key: value` lines that open the body.
+/// Reports known fields in the `key: value` lines at the start of the body.
 fn below_fence(draft: &Draft) -> Vec<Diagnostic> {
-    /// Longer than any frontmatter that was cut in two.
+    /// More lines than any frontmatter that was split by a misplaced `---` would have.
     const LINES: usize = 100;
     if let Some(second) = fence::second_frontmatter(draft) {
         return vec![second];

@@ -1,21 +1,21 @@
-//! How well what follows a name suits the field of that name.
+//! Rates how well the text after a field's name fits as a value of that field.
 
 use crate::catalog::{Field, Holds, boolean, split_list};
 use crate::syntax::{Line, field_name};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
-    /// The field does not take it.
+    /// The text is not a valid value for the field.
     None,
-    /// The field takes it, but a sentence could go on in the same way.
+    /// The text is a valid value, but it could also be the rest of a sentence.
     Possible,
-    /// It has the shape of the field's values.
+    /// The text looks like a typical value of the field.
     Close,
-    /// It is one of the field's own words.
+    /// The text is one of the field's fixed values, such as `true`.
     Certain,
 }
 
-/// `below` is the next line, which holds the value if `value` is empty.
+/// Rates `value` for `field`. If `value` is empty, it rates the next line, `below`, instead.
 pub fn of(field: &Field, value: &str, below: Option<&Line>) -> Fit {
     if value.is_empty() {
         return below.map_or(Fit::None, |line| of_line_below(field, line));
@@ -24,7 +24,7 @@ pub fn of(field: &Field, value: &str, below: Option<&Line>) -> Fit {
     if bare.ends_with(['"', '\'', '`', '”'])
         && bare.matches(['"', '\'', '`', '“', '”']).count() == 1
     {
-        // The key was inside a quotation.
+        // An unmatched closing quote means that the key was inside a quotation.
         return Fit::None;
     }
     match field.holds {
@@ -94,7 +94,7 @@ fn is_word(text: &str) -> bool {
         && !text.ends_with([',', ';', ':', ')'])
 }
 
-/// As `Apache 2.0`.
+/// Whether `text` is a name with a version number, such as `Apache 2.0`.
 fn is_short_name(text: &str) -> bool {
     text.split_once(' ').is_some_and(|(name, number)| {
         name.starts_with(char::is_uppercase)

@@ -1,4 +1,4 @@
-//! The places in a line that spell the name of a familiar field, however it is dressed.
+//! Finds the names of known fields in a line, in any spelling and with any Markdown around them.
 
 use super::fit;
 use super::fit::Fit;
@@ -7,29 +7,29 @@ use crate::syntax::{Line, Span, is_blank, real_comment};
 
 pub const BULLETS: &str = "-*+•◦▪●‣·–—>";
 const COLONS: [char; 4] = [':', '：', '﹕', '꞉'];
-/// What Markdown and word processors put around a word.
+/// The emphasis marks and quotes that Markdown and word processors put around a word.
 const MARKS: &str = "*_`\"'“”‘’";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Spelling {
-    /// Several words run together, as in `allowed_tools`. No sentence has such a word.
+    /// Several words joined together, as in `allowed_tools`. This does not occur in ordinary prose.
     Compound,
     /// One word in lower case, as in `model`.
     Word,
-    /// As a sentence would have it: `Model`, `when to use`.
+    /// Spelled as in a sentence: `Model`, `when to use`.
     Loose,
-    /// A compound with a letter or two wrong.
+    /// A compound name with one or two wrong letters.
     NearMiss,
 }
 
 #[derive(Debug, Clone, Copy)]
 pub struct Mention {
     pub field: &'static Field,
-    /// Whether no loader reads the field.
+    /// Whether the field has no effect, because no loader reads it.
     pub is_inert: bool,
     pub spelling: Spelling,
     pub key: Span,
-    /// The key with the blanks, bullets and marks before it, up to its value.
+    /// The text from the spaces, bullets and marks before the key to the start of its value.
     pub typed: Span,
     pub starts_line: bool,
     pub has_colon: bool,
@@ -37,7 +37,7 @@ pub struct Mention {
     pub fit: Fit,
 }
 
-/// The mention whose name ends at `end` of the line's text, with a value up to `limit`.
+/// Finds the mention whose name ends at offset `end` of the line's text. Its value ends at `limit`.
 pub fn ending_at(
     kind: &'static Kind,
     line: &Line,
@@ -82,10 +82,10 @@ pub fn ending_at(
     })
 }
 
-/// The ends of the words that can be a key, last first: the line's first few, a compound, and any
-/// before a colon.
+/// Returns the end offsets of the words that could be a key, last first. These are the first few
+/// words of the line, any compound word, and any word before a colon.
 pub fn candidates(text: &str) -> Vec<usize> {
-    /// In the name of a field.
+    /// The maximum number of words in a field's name.
     const MOST_WORDS: usize = 3;
     let bytes = text.as_bytes();
     let first = std::iter::successors(word_end(bytes, 0), |&end| word_end(bytes, end));
@@ -96,7 +96,7 @@ pub fn candidates(text: &str) -> Vec<usize> {
             ends.extend(word_end(bytes, at));
         }
     }
-    // The first bytes of the colons.
+    // These are the first UTF-8 bytes of the characters in `COLONS`.
     for at in
         memchr::memchr3_iter(b':', 0xEF, 0xEA, bytes).filter(|&at| text[at..].starts_with(COLONS))
     {
@@ -110,7 +110,7 @@ pub fn candidates(text: &str) -> Vec<usize> {
     ends
 }
 
-/// The end of the next word, with all the parts of a compound.
+/// Returns the end of the next word. A compound such as `allowed-tools` counts as one word.
 fn word_end(bytes: &[u8], from: usize) -> Option<usize> {
     let start = from + bytes[from..].iter().position(u8::is_ascii_alphanumeric)?;
     let is_past = |&at: &usize| !bytes[at].is_ascii_alphanumeric() && !is_joint(bytes, at);
@@ -126,14 +126,14 @@ fn ends_in_letter(text: &str) -> bool {
     text.ends_with(char::is_alphanumeric)
 }
 
-/// Whether `text` starts with what makes a comment in some common syntax other than YAML's.
+/// Whether `text` starts with the comment marker of another language, such as `//`.
 pub fn starts_comment(text: &str) -> bool {
     const OPENERS: [&str; 10] = ["<!--", "//", "/*", "(*", "{#", "{{!", ";", "%", "-- ", "REM "];
     OPENERS.iter().any(|opener| text.starts_with(opener))
 }
 
-/// Whether this start of a line has at most one bullet or number, and then marks directly on the key.
-/// Anything else before a key may be there to turn it off.
+/// Whether the text before a key is only decoration: at most one bullet or number, then emphasis
+/// marks or quotes. Any other prefix may be meant to comment the key out.
 pub fn is_ornament(before: &str) -> bool {
     let unnumbered = before.trim_start_matches(|c: char| c.is_ascii_digit());
     let after_number = unnumbered.strip_prefix(['.', ')']).filter(|_| unnumbered != before);
@@ -141,7 +141,8 @@ pub fn is_ornament(before: &str) -> bool {
     rest.trim_start_matches(is_blank).chars().all(|c| MARKS.contains(c))
 }
 
-/// The field with the longest name that `text` ends in, and where that name starts.
+/// Finds the field with the longest name that `text` ends with, and the offset where the name
+/// starts.
 fn name_ending(kind: &'static Kind, text: &str) -> Option<(&'static Field, usize)> {
     let mut found: Option<(&Field, usize)> = None;
     for &(field, name) in kind.spellings_ending_in(text.bytes().next_back()?) {
@@ -154,10 +155,10 @@ fn name_ending(kind: &'static Kind, text: &str) -> Option<(&'static Field, usize
     found
 }
 
-/// A field that grants or limits powers, whose name the last word of `text` almost spells.
+/// Finds a permission field whose name is almost the same as the last word of `text`.
 fn near_miss(kind: &'static Kind, text: &str) -> Option<(&'static Field, usize)> {
     let is_joiner = |c: char| matches!(c, '-' | '_' | '‐' | '–');
-    // No compound name is shorter, even with two letters missing.
+    // Every compound name has at least this length, even with two letters missing.
     const SHORTEST: usize = 8;
     if text.as_bytes().last_chunk::<SHORTEST>()?.contains(&b' ') {
         return None;
@@ -168,7 +169,7 @@ fn near_miss(kind: &'static Kind, text: &str) -> Option<(&'static Field, usize)>
         return None;
     }
     let is_near = |field: &&Field| {
-        // Most words are far from every name, and these comparisons tell that quickly.
+        // The cheap comparisons come first, because they rule out most words.
         field.controls()
             && word.len().abs_diff(field.name.len()) < 5
             && word
@@ -181,7 +182,8 @@ fn near_miss(kind: &'static Kind, text: &str) -> Option<(&'static Field, usize)>
     Some((kind.fields.iter().find(is_near)?, text.len() - word.len()))
 }
 
-/// Matches the letters in any case, with any one separator or none between the name's words.
+/// If `text` ends with `name`, returns where the name starts. Ignores letter case, and accepts any
+/// one separator, or none, between the name's words.
 fn start_of(name: &str, text: &str) -> Option<usize> {
     let mut text = text.as_bytes();
     for letter in name.bytes().rev() {
@@ -208,7 +210,8 @@ fn spelling(field: &Field, typed: &str) -> Spelling {
     }
 }
 
-/// The value after a key, how many of the `opened` marks close, and whether there is a colon.
+/// Parses the text after a key. Returns the value, how many of the `opened` marks are closed, and
+/// whether there is a colon.
 fn after_key<'a>(field: &Field, text: &'a str, opened: usize) -> Option<(&'a str, usize, bool)> {
     let unmark = |text| {
         let closing = str::chars(text).take(opened).take_while(|&c| MARKS.contains(c));
@@ -225,7 +228,7 @@ fn after_key<'a>(field: &Field, text: &'a str, opened: usize) -> Option<(&'a str
         let (rest, marks) = if marks == 0 { unmark(after_colon) } else { (after_colon, marks) };
         return Some((rest.trim_start_matches(is_blank), marks, true));
     }
-    // For a permission, any punctuation that starts no value may be a mistyped colon.
+    // After a permission field, treat punctuation that cannot start a value as a mistyped colon.
     let is_stray = |c: char| !c.is_alphanumeric() && !"[{\"'#".contains(c) && field.controls();
     let separator = |c| matches!(c, '=' | ';') || is_stray(c);
     let rest = spaced.strip_prefix(separator).unwrap_or(spaced).trim_start_matches(is_blank);

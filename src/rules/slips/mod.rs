@@ -1,6 +1,7 @@
-//! Known fields that a slip of the hand has put where no loader reads them.
+//! Finds "slips": known fields that a typing mistake has put where no loader reads them.
 //!
-//! Every repair asks here before it takes anything for text, so that none can swallow a field.
+//! Every repair checks for slips before it treats something as text, so that it never turns a field
+//! into part of another field's value.
 
 mod dead;
 mod fit;
@@ -19,23 +20,23 @@ pub use fit::ends_sentence;
 pub use mention::{BULLETS, is_ornament, starts_comment};
 pub use restore::{obstacles, restore};
 
-/// A mention that is not plainly prose, and not a top-level key.
+/// A field's name that is not a top-level key, but is not clearly prose either.
 pub struct Slip<'a> {
     mention: Mention,
     certainty: Certainty,
     line: Line<'a>,
     /// The next line that is neither blank nor a comment.
     below: Option<Line<'a>>,
-    /// The items that it lies in, outermost first. None, for a comment between two fields.
+    /// The items that contain the slip, outermost first. Empty in a comment between two fields.
     hosts: Vec<&'a Item>,
 }
 
-/// The slips of the frontmatter, in order.
+/// Returns the slips in the frontmatter, in order.
 pub fn find<'a>(draft: &'a Draft) -> Vec<Slip<'a>> {
     find_in(draft, draft.inner())
 }
 
-/// Whether taking `item` for text could swallow a field.
+/// Whether the value of `item` contains a slip, so that treating it as text could lose a field.
 pub fn lies_in(draft: &Draft, item: &Item) -> bool {
     let start = line_start(&draft.text[..item.indent.end]);
     let slips = find_in(draft, Span::new(start, item.span().end));
@@ -45,10 +46,10 @@ pub fn lies_in(draft: &Draft, item: &Item) -> bool {
 fn find_in<'a>(draft: &'a Draft, within: Span) -> Vec<Slip<'a>> {
     let mut slips: Vec<Slip> = Vec::new();
     let mut rest = lines(&draft.text, within).filter(|line| !line.is_empty());
-    // The last slip whose value is on the lines below it, and how far those are indented.
+    // The name of the last slip whose value is on the following lines, and their indentation.
     let mut open: Option<(&str, usize)> = None;
     while let Some(line) = rest.next() {
-        // Comments can run long, and the line after them is asked for once each.
+        // Limit the lookahead, because it is repeated for each line of a long comment.
         let below = rest.clone().take(8).find(|next| !next.is_comment());
         let mut found = on_line(draft, line, below);
         open = open.filter(|(_, column)| line.column >= *column);
@@ -66,12 +67,13 @@ fn find_in<'a>(draft: &'a Draft, within: Span) -> Vec<Slip<'a>> {
     slips
 }
 
-/// Read from the right, because a value ends where the next field starts.
+/// Finds the slips on one line. It scans from right to left, because each value ends where the next
+/// field starts.
 fn on_line<'a>(draft: &'a Draft, line: Line<'a>, below: Option<Line<'a>>) -> Vec<Slip<'a>> {
-    /// A line with more mentions is about fields, and looking at each would take quadratic time.
+    /// Mentions after this many are not examined, because that would take quadratic time.
     const MOST: usize = 64;
     let (mut slips, mut limit, mut mentions) = (Vec::new(), line.text.len(), 0);
-    // Most lines of a sound file start with a field's own key, which is no slip.
+    // In a valid file, most lines start with a real key. Skip it, since it cannot be a slip.
     let is_sound = draft.first_error.is_none() && line.column == 0;
     let own_key = field_name(line.text)
         .filter(|key| is_sound && draft.field(key).is_some() && draft.kind.is_familiar(key));
@@ -102,7 +104,8 @@ fn on_line<'a>(draft: &'a Draft, line: Line<'a>, below: Option<Line<'a>>) -> Vec
     slips
 }
 
-/// Whether the mention is the sound key of `item`, however misspelled or dressed.
+/// Whether YAML reads the mention as the key of `item`, even if it is misspelled or has marks
+/// around it.
 fn is_key_of(item: &Item, mention: &Mention) -> bool {
     let Marker::Key { key, .. } = &item.marker else { return false };
     mention.starts_line
@@ -120,16 +123,16 @@ impl Slip<'_> {
         self.mention.value.is_empty() && self.mention.fit > Fit::None
     }
 
-    /// Whether YAML reads it as a key, only not at the top level.
+    /// Whether YAML reads the slip as a nested key.
     fn is_nested_key(&self) -> bool {
         self.hosts.last().is_some_and(|item| is_key_of(item, &self.mention))
     }
 
-    /// Whether it stands between the brackets of a flow collection.
+    /// Whether the slip is inside a flow collection (`[...]` or `{...}`).
     fn is_in_brackets(&self, draft: &Draft) -> bool {
         let Some(host) = self.hosts.last() else { return false };
         let before = draft.slice(Span::new(host.value_start(), self.mention.key.start));
-        /// Past this, counting for each slip would take quadratic time.
+        /// Brackets are not counted in longer text, because that would take quadratic time.
         const LONGEST: usize = 4096;
         let is_open = || before.matches(['[', '{']).count() > before.matches([']', '}']).count();
         before.starts_with(['[', '{'])
@@ -137,7 +140,7 @@ impl Slip<'_> {
             && (before.len() > LONGEST || is_open())
     }
 
-    /// Whether the text before it on its line starts a comment in another syntax, or is only symbols.
+    /// Whether the slip follows another language's comment marker, or only symbols, on its line.
     fn is_commented_out(&self, draft: &Draft) -> bool {
         let before = draft.slice(Span::new(self.line.content.start, self.mention.key.start));
         let is_only_symbols = !self.mention.starts_line && !before.contains(char::is_alphanumeric);

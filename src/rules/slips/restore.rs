@@ -1,4 +1,4 @@
-//! `split-key` and `restore-field`: the slips that make frontmatter invalid.
+//! The passes `split-key` and `restore-field`, which fix slips that make the frontmatter invalid.
 
 use super::mention::Spelling;
 use super::weigh::Certainty;
@@ -9,7 +9,8 @@ use crate::rules::Diagnostic;
 use crate::rules::wording::excerpt;
 use crate::syntax::{Collection, Flaw, Item, Marker, Span, has_unclear_line_end};
 
-/// Restores the plain fields that start a line, or else those inside one.
+/// Restores the slips that are clearly fields. `at_line_start` selects those at the start of a
+/// line, or those in the middle of one.
 pub fn restore(draft: &Draft, at_line_start: bool, found: &mut Vec<Diagnostic>) {
     if has_unclear_line_end(draft.slice(draft.inner())) {
         return;
@@ -28,7 +29,7 @@ pub fn restore(draft: &Draft, at_line_start: bool, found: &mut Vec<Diagnostic>) 
     }
 }
 
-/// The slips that stop every other repair.
+/// Reports the slips that need a manual fix. No other repair is safe while they remain.
 pub fn obstacles(draft: &Draft) -> Vec<Diagnostic> {
     let remark = |slip: &Slip| {
         let name = slip.name();
@@ -53,7 +54,7 @@ pub fn obstacles(draft: &Draft) -> Vec<Diagnostic> {
     in_broken_text(draft).iter().map(remark).collect()
 }
 
-/// The slips that a repair would take for text, or give a depth.
+/// Returns the slips that another repair would turn into text or into a nested key.
 fn in_broken_text<'a>(draft: &'a Draft) -> Vec<Slip<'a>> {
     let mut slips = find(draft);
     slips.retain(|slip| {
@@ -69,7 +70,7 @@ fn in_broken_text<'a>(draft: &'a Draft) -> Vec<Slip<'a>> {
             return false;
         }
         let holds = draft.kind.respelled(draft.key(top)).map(|field| field.holds);
-        // A repair takes these for text as a whole, also where a part of them parses.
+        // A repair treats the whole of such a value as text, even if part of it is valid YAML.
         let text = match (holds, slip.hosts.get(1)) {
             (Some(holds), _) if holds.is_text() => Some(top),
             (Some(holds), Some(item))
@@ -90,7 +91,7 @@ fn in_broken_text<'a>(draft: &'a Draft) -> Vec<Slip<'a>> {
     slips
 }
 
-/// Whether its indentation has a tab or a look-alike blank, where its first sibling's has not.
+/// Whether the slip is indented with a tab or a Unicode space, while its first sibling is not.
 fn is_indented_apart(draft: &Draft, slip: &Slip) -> bool {
     let [.., parent, item] = slip.hosts[..] else { return false };
     let is_odd = |item: &Item| draft.slice(item.indent).contains(|c| c != ' ');
@@ -98,7 +99,7 @@ fn is_indented_apart(draft: &Draft, slip: &Slip) -> bool {
         && parent.block().and_then(|block| block.items.first()).is_some_and(|first| !is_odd(first))
 }
 
-/// Whether it can only be a top-level field, with a value that ends where one can tell.
+/// Whether the slip can only be a top-level field, and it is clear where its value ends.
 fn is_plain(draft: &Draft, slip: &Slip, next: Option<&Slip>) -> bool {
     let Slip { mention, line, hosts, .. } = slip;
     let at_margin = mention.starts_line && line.column == 0;
@@ -115,7 +116,8 @@ fn is_plain(draft: &Draft, slip: &Slip, next: Option<&Slip>) -> bool {
         && !is_followed_by_text(draft, slip, next)
 }
 
-/// Whether the line below would become part of the restored value, and may belong to the old one.
+/// Whether the next line would become part of the restored field, although it may belong to the
+/// value that the slip is in.
 fn is_followed_by_text(draft: &Draft, slip: &Slip, next: Option<&Slip>) -> bool {
     let Some(below) = slip.below else { return false };
     let value = draft.slice(slip.mention.value);

@@ -1,4 +1,4 @@
-//! Whether a mention of a field is that field, or prose.
+//! Decides whether a mention of a field's name is meant as that field, or is just prose.
 
 use super::fit::{self, Fit};
 use super::mention::{BULLETS, Mention, Spelling};
@@ -8,30 +8,30 @@ use crate::syntax::{Item, Line, Span};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Certainty {
-    /// No sentence would read like this.
+    /// It is certainly a field, because no sentence would look like this.
     Field,
     /// It may be a field or prose.
     Doubtful,
 }
 
-/// What stands before a mention.
+/// The kind of text that comes directly before a mention.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Lead {
-    /// A whole sentence or a whole value.
+    /// A complete sentence or a complete value.
     Finished,
-    /// Several words of a value that is no sentence.
+    /// Several words of a value that is not a sentence.
     Words,
-    /// A sentence that could go on.
+    /// A sentence that could continue.
     Unfinished,
-    /// A letter, so that it may be the end of a longer word.
+    /// A letter with no space after it, so the mention may be the end of a longer word.
     Glued,
     /// An open bracket or quote.
     Enclosing,
-    /// An open backtick, which is how one writes about a field.
+    /// An open backtick, which means that the text only talks about the field.
     Code,
 }
 
-/// `None` for prose. `hosts` are the items that the mention lies in, outermost first.
+/// Returns `None` for prose. `parents` are the items that contain the mention, outermost first.
 pub fn weigh(draft: &Draft, line: &Line, mention: &Mention, hosts: &[&Item]) -> Option<Certainty> {
     let top = hosts.first().and_then(|top| draft.kind.respelled(draft.key(top)));
     let lead = lead(draft, line, mention, hosts, top);
@@ -58,7 +58,7 @@ pub fn weigh(draft: &Draft, line: &Line, mention: &Mention, hosts: &[&Item]) -> 
     }
 }
 
-/// Whether the name is an ordinary word here, whatever stands around it.
+/// Whether the name is used as an ordinary word here, regardless of the text before it.
 fn is_a_word(draft: &Draft, line: &Line, mention: &Mention, top: Option<&Field>) -> bool {
     let in_prose = top.is_some_and(|top| top.holds == Holds::Prose);
     let is_spoken = draft.dialogue.contains(line.start());
@@ -94,7 +94,7 @@ fn at_line_start(line: &Line, mention: &Mention) -> Option<Certainty> {
         Spelling::Loose if !fits || mention.is_inert => None,
         Spelling::Loose if line.column == 0 => Some(Certainty::Field),
         Spelling::Loose => Some(Certainty::Doubtful),
-        // A description may list what the skill takes.
+        // A bullet such as `- model: ...` in a description may just list the skill's inputs.
         Spelling::Word if is_listed && !fits => None,
         Spelling::Word if is_listed && mention.fit < Fit::Certain => Some(Certainty::Doubtful),
         _ if mention.fit == Fit::None => Some(Certainty::Doubtful),
@@ -131,7 +131,7 @@ fn lead(
 ) -> Lead {
     let Some(host) = hosts.last() else { return Lead::Unfinished };
     let on_line = Span::new(line.content.start.max(host.label().start), mention.typed.start);
-    // A mark that never closes is more likely a stray keystroke than the start of a quotation.
+    // A quote or bracket that is never closed is more likely a typo than the start of a quotation.
     let rest = draft.slice(Span::new(mention.key.end, host.span().end));
     if let Some(enclosing) = enclosing(draft.slice(on_line))
         && rest.contains(['`', '"', '”', ')', ']'])
@@ -143,7 +143,7 @@ fn lead(
     let is_glued = mention.typed.start == mention.key.start && !mention.starts_line;
     let last = draft.text[..mention.typed.start].chars().next_back().unwrap_or_default();
     if is_glued && last.is_ascii_alphabetic() {
-        // `MITmodel` is no word, where `submodel` is one.
+        // `MITmodel` is a value followed by a key, but `submodel` is one word.
         let ends_value = last.is_uppercase() || (!is_sentence && hosts.len() == 1 && top.is_some());
         return if ends_value && mention.fit >= Fit::Close { Lead::Finished } else { Lead::Glued };
     }
@@ -162,7 +162,7 @@ fn lead(
 
 fn enclosing(before: &str) -> Option<Lead> {
     let count = |marks: &[char]| before.matches(marks).count();
-    // The quote that opens a whole value encloses nothing.
+    // Do not count the opening quote of a fully quoted value.
     let is_quoted_value = before.split_once(": ").is_some_and(|(_, value)| value.starts_with('"'));
     let has_open_quote = !is_quoted_value && count(&['"']) % 2 == 1;
     if count(&['`']) % 2 == 1 {
@@ -176,7 +176,8 @@ fn enclosing(before: &str) -> Option<Lead> {
     }
 }
 
-/// Whether it ends a sentence, or the quotes or brackets that it starts with.
+/// Whether `value` is complete: it ends a sentence, or closes the quote or bracket that it starts
+/// with.
 fn is_closed(value: &str) -> bool {
     const ABBREVIATIONS: [&str; 5] = ["e.g.", "i.e.", "vs.", "incl.", "cf."];
     let pairs = [('"', '"'), ('\'', '\''), ('[', ']'), ('{', '}'), ('<', '>')];

@@ -1,22 +1,23 @@
-//! Finding the closing fence, or the place where it was left out.
+//! Finds the closing fence, or the position where a missing one belongs.
 
 use super::{Fence, FenceState, fence_line, is_code_fence};
 use crate::syntax::key::{self, field_name};
 use crate::syntax::line::{Line, is_blank, lines};
 use crate::syntax::{Span, limits};
 
-/// What the lines below the opening fence show, up to the first that cannot be YAML.
+/// The state of a scan from the opening fence down to the first line that cannot be YAML.
 #[derive(Default)]
 struct Keys {
-    /// The end of the last line that holds a key or a value.
+    /// The end of the last line that contains a key or a value.
     end: Option<usize>,
-    /// Dashes that would be part of a value if a real fence followed.
+    /// Dashes that are indented or at the end of a value. They count as the closing fence only if
+    /// no better one follows.
     weak_fence: Option<Fence>,
     blank_below: bool,
     heading_below: bool,
-    /// The last key has no value on its line, so a list may follow it at the margin.
+    /// Whether the last key has no value on its line, so that an unindented list may follow.
     awaits_list: bool,
-    /// A key stands alone below a heading, where it may as well be body text.
+    /// Whether a key came after a heading and a blank line, where it could also be body text.
     doubtful: bool,
 }
 
@@ -28,7 +29,7 @@ pub(super) fn find(text: &str, start: usize, in_code_fence: bool) -> Option<Fenc
             return Some(fence);
         }
         if keys.end.is_some_and(|end| end - start > limits::FRONTMATTER_BYTES) {
-            // It will be refused wherever it ends.
+            // The frontmatter is over the size limit, so its exact end does not matter.
             break;
         }
         if line.is_trivia() {
@@ -67,7 +68,7 @@ impl Keys {
         self.end.filter(|end| !self.doubtful || *end > limits::FRONTMATTER_BYTES).map(missing)
     }
 
-    /// Whether `line` is the first that reads as Markdown and not as YAML.
+    /// Whether `line` looks like Markdown rather than YAML, and so ends the keys.
     fn is_left_by(&self, text: &str, line: Line, after_blank: bool) -> bool {
         if line.column > 0 || is_field(line) {
             return false;
@@ -76,7 +77,7 @@ impl Keys {
             || line.text.starts_with(['}', ']'])
             || key::sound(line.text).is_some()
             || field_name(line.text).is_some();
-        // `Note: this` or a list is prose when it opens a section that no fence ends at once.
+        // At the start of a section, `Note: this` or a list is prose, unless a fence follows soon.
         let opens_prose = self.heading_below || self.weak_fence.is_some() || after_blank;
         !could_be_yaml || (opens_prose && !reaches_fence(text, line))
     }
@@ -86,7 +87,8 @@ impl Keys {
         let mut fields_above = false;
         for line in lines(text, Span::new(prose.next(), text.len())) {
             if let Some(fence) = margin_fence(text, line) {
-                // Fields that run up to the fence show that it is the real one.
+                // If fields come directly before this fence, it is the real one and not a Markdown
+                // rule.
                 let is_rule = !fields_above || above.is_empty();
                 let earlier =
                     self.weak_fence.or(self.missing_fence().filter(|_| self.heading_below));
@@ -98,12 +100,12 @@ impl Keys {
         self.weak_fence.or_else(|| self.unfenced_end(text, prose))
     }
 
-    /// Where the keys end in a text with no further fence, if a blank line plainly ends them.
+    /// Finds the end of the keys in a text with no closing fence, if a blank line clearly marks it.
     fn unfenced_end(&self, text: &str, prose: Line) -> Option<Fence> {
         if self.blank_below {
             return self.missing_fence();
         }
-        // JSON at the margin also reads as prose. It ends with its bracket.
+        // Unindented JSON also looks like prose. In that case the keys end at its closing bracket.
         let last = lines(text, Span::new(prose.start(), text.len()))
             .take_while(|line| !line.is_empty())
             .last()?;
@@ -116,15 +118,15 @@ fn missing(at: usize) -> Fence {
     Fence { span: Span::at(at), state: FenceState::Missing }
 }
 
-/// A lower-case key at the margin, which prose rarely has.
+/// Whether `line` starts with an unindented lower-case key, which is rare in prose.
 fn is_field(line: Line) -> bool {
     line.column == 0
         && field_name(line.text).is_some_and(|name| name.starts_with(char::is_lowercase))
 }
 
-/// Whether a fence follows `from` with only lines between that can be YAML.
+/// Whether a fence follows `from`, with only lines that look like YAML in between.
 fn reaches_fence(text: &str, from: Line) -> bool {
-    // Bounded, because this is asked once a line. A run that long is YAML.
+    // This runs for every line, so it needs a limit. This many YAML-like lines count as YAML.
     const LOOKAHEAD: usize = 50;
     let is_yaml = |line: &Line| {
         line.column > 0 || line.is_trivia() || line.is_dash() || key::sound(line.text).is_some()
@@ -135,7 +137,7 @@ fn reaches_fence(text: &str, from: Line) -> bool {
         .is_some_and(|(count, line)| count == LOOKAHEAD || fence_line(line).is_some())
 }
 
-/// A fence at the margin. A misspelled one counts only if no further fields follow it.
+/// Parses `line` as an unindented fence. A misspelled fence counts only if no field follows it.
 fn margin_fence(text: &str, line: Line) -> Option<Fence> {
     if line.column > 0 || line.text.starts_with(|c: char| c.is_ascii_alphanumeric()) {
         return None;
@@ -151,7 +153,7 @@ fn margin_fence(text: &str, line: Line) -> Option<Fence> {
     (!goes_on).then_some(fence)
 }
 
-/// An indented fence, or one that is glued to the end of a value.
+/// Parses an indented fence, or one that is on the same line as the end of a value.
 fn weak_fence(text: &str, line: Line) -> Option<Fence> {
     if line.text.ends_with(|c: char| c.is_ascii_graphic() && c != '-') {
         return None;

@@ -1,4 +1,4 @@
-//! Where the frontmatter starts and ends, also when its fences are damaged.
+//! Finds where the frontmatter starts and ends, even if its fences (the `---` lines) are damaged.
 
 mod closing;
 
@@ -8,16 +8,16 @@ use super::line::{Line, is_blank, lines};
 
 #[derive(Debug, Clone)]
 pub enum Outline {
-    /// The whole text is body.
+    /// There is no frontmatter, so the whole text is the body.
     Absent,
-    /// Frontmatter starts on this line, and nothing tells where it ends.
+    /// Frontmatter starts on this line, but its end could not be found.
     Unclosed(Span),
     Framed(Frame),
 }
 
 #[derive(Debug, Clone)]
 pub struct Frame {
-    /// What stands above the opening fence. Loaders want nothing there.
+    /// Anything above the opening fence. Loaders expect the fence to come first.
     pub preface: Vec<(Preface, Span)>,
     pub open: Fence,
     pub inner: Span,
@@ -36,7 +36,7 @@ pub enum Preface {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Fence {
-    /// With its line ending, if it has one.
+    /// Includes the line ending, if there is one.
     pub span: Span,
     pub state: FenceState,
 }
@@ -44,11 +44,11 @@ pub struct Fence {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum FenceState {
     Sound,
-    /// Three dashes and then blanks.
+    /// `---` with trailing spaces.
     Padded,
-    /// On a line of its own, but not three dashes at the margin.
+    /// On its own line, but indented or not exactly `---`.
     Misspelled,
-    /// On the line of the first key or of the last value.
+    /// On the same line as the first key or the last value.
     Glued,
     Missing,
 }
@@ -72,13 +72,13 @@ impl Frame {
         self.preface.iter().find(|(found, _)| *found == kind).map(|(_, span)| *span)
     }
 
-    /// Whether only a guess tells that this is frontmatter, and not the start of a plain document.
+    /// Whether it is only a guess that this is frontmatter and not the start of a plain document.
     pub fn is_guessed(&self) -> bool {
         self.open.state == FenceState::Missing
             || self.prefaced_by(Preface::Title).or(self.prefaced_by(Preface::CodeFence)).is_some()
     }
 
-    /// The line that closes a code fence around the frontmatter, or around the whole file.
+    /// Finds the line that closes a code block around the frontmatter or around the whole file.
     pub fn code_fence_end(&self, text: &str) -> Option<Span> {
         let mut fences = lines(text, self.body).filter(|line| is_code_fence(*line));
         let filled = || lines(text, self.body).filter(|line| !line.is_empty());
@@ -105,7 +105,7 @@ pub(super) fn outline(text: &str) -> Outline {
     }
     let in_code_fence = preface.iter().any(|(kind, _)| *kind == Preface::CodeFence);
     match closing::find(text, open.span.end, in_code_fence) {
-        // Fields below the closing fence prove nothing about what is above it.
+        // Ignore a `name` or `description` that was found only below the closing fence.
         Some(close) if !is_frontmatter(close.span.start) => Outline::Absent,
         Some(close) => Outline::Framed(Frame {
             preface,
@@ -155,7 +155,8 @@ fn preface(text: &str) -> (Vec<(Preface, Span)>, usize) {
     (pieces, at)
 }
 
-/// The end of the last line of an HTML comment that has its lines to itself.
+/// If an HTML comment starts on `first` and nothing follows it on its last line, returns the end of
+/// that line.
 fn html_comment_end(text: &str, first: Line) -> Option<usize> {
     first.text.strip_prefix("<!--")?;
     let end = first.content.start + text[first.content.start..].find("-->")? + 3;
@@ -163,18 +164,18 @@ fn html_comment_end(text: &str, first: Line) -> Option<usize> {
     rest.is_empty().then(|| rest.next())
 }
 
-/// The length of the dashes that `text` starts with, if they can be meant as a fence.
-/// Markdown editors escape them, and word processors fuse two or three into one long dash.
+/// Returns the length of the dashes at the start of `text`, if they could be meant as a fence.
+/// Markdown editors escape dashes, and word processors turn two or three into one long dash.
 fn dashes(text: &str) -> Option<usize> {
     let rest = text.trim_start_matches(['-', '\\', '–', '—', '‐', '−']);
     let run = &text[..text.len() - rest.len()];
     (run.contains('—') || run.chars().filter(|&c| c != '\\').count() >= 2).then_some(run.len())
 }
 
-/// `line` as a fence, if it holds dashes and nothing else.
+/// Parses `line` as a fence, if it contains only dashes.
 fn fence_line(line: Line) -> Option<Fence> {
     let marks = line.text.trim_end_matches(is_blank);
-    // Not the column, to which an invisible space adds nothing.
+    // Use the indentation's length and not the column, which ignores zero-width spaces.
     let state = match (line.indent.len(), marks) {
         _ if dashes(marks) != Some(marks.len()) => return None,
         (0, "---") if marks.len() == line.text.len() => FenceState::Sound,
@@ -199,7 +200,7 @@ fn opening_fence(line: Line) -> Option<Fence> {
     })
 }
 
-/// Whether the run of keys that starts `span` has a `name` or a `description`.
+/// Whether the consecutive keys at the start of `span` include `name` or `description`.
 fn starts_with_skill_fields(text: &str, span: Span) -> bool {
     lines(text, span)
         .filter(|line| !line.is_trivia() && line.column == 0 && !line.is_dash())

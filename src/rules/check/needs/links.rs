@@ -1,4 +1,4 @@
-//! Links that lead nowhere, or to a file that installing leaves behind.
+//! Checks for links to missing files, and to files that are not copied when the skill is installed.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -12,7 +12,7 @@ use crate::rules::wording::{count, excerpt};
 use crate::rules::{Diagnostic, Extent, Subject, is_skill_file};
 use crate::syntax::Span;
 
-/// The first link to each path.
+/// Keeps only the first link to each path.
 fn distinct(links: impl Iterator<Item = Mention>) -> impl Iterator<Item = Mention> {
     let mut seen = HashSet::new();
     links.filter(move |link| seen.insert((link.base, link.path.clone())))
@@ -23,7 +23,8 @@ fn dead_link(link: &Mention) -> Diagnostic {
     Diagnostic::new(link.span, message).extent(Extent::Places(vec![link.span]))
 }
 
-/// Makes one finding of several, at the place of the first.
+/// Merges several findings into the first one. `ending` adds the number of the others to its
+/// message.
 fn merge(hits: &mut Vec<Diagnostic>, ending: impl FnOnce(String) -> String) {
     if hits.len() > 1 {
         let others = count(hits.len() - 1, "other linked file");
@@ -49,7 +50,7 @@ pub fn dead(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
             None => outer.push(dead_link(&link)),
         }
     }
-    // A SKILL.md that was copied without its folder has one fault, however many links it holds.
+    // If a SKILL.md was copied without its folder, all its dead links are one problem.
     if inner.len().max(outer.len()) > 1 && skill.disk.entries(folder).len() == 1 {
         merge(&mut inner, |others| {
             format!("; the folder holds only this file, and lacks {others} too")
@@ -63,7 +64,8 @@ fn also_dead(others: String) -> String {
     format!("; the same goes for {others}")
 }
 
-/// One finding for a file, since a page that was copied from a website has many such links.
+/// Reports the dead links in a linked Markdown file. They make one finding, because a page that was
+/// copied from a website can have many.
 fn dead_in_linked_file(skill: &Subject, link: &Mention, file: &Path) -> Option<Diagnostic> {
     if !link.path.ends_with(".md") || is_skill_file(file) || mentions::is_sample(&link.path) {
         return None;
@@ -90,7 +92,8 @@ fn dead_in_linked_file(skill: &Subject, link: &Mention, file: &Path) -> Option<D
     Some(hits.pop()?.in_file((file.to_owned(), text.clone())))
 }
 
-/// The paths that climb out of their base to a file that exists, each with whether it leaves the plugin.
+/// Finds the `../` paths to existing files outside the skill. The boolean is true if the path also
+/// leaves the plugin.
 fn outer_paths(skill: &Subject) -> Option<Vec<(Mention, bool)>> {
     let body = skill.body();
     let starts_path =
