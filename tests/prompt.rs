@@ -228,7 +228,7 @@ fn one_key_accepts_the_recommended_description() {
 fn other_cuts_can_be_ticked_with_the_length_in_view() {
     let (sandbox, mut terminal) = start_shortening("");
     terminal.press(&[DOWN, ENTER]);
-    terminal.wait_for("Space ticks a cut");
+    terminal.wait_for("Space selects a cut");
     terminal.press(&[" "]);
     terminal.wait_for("From 1043 to 1003 characters");
     terminal.press(&[ENTER]);
@@ -259,7 +259,7 @@ fn nothing_is_lost_if_the_editor_fails_or_is_quit() {
         let before = sandbox.read("a/SKILL.md");
         terminal.press(&[DOWN, DOWN, ENTER]);
         terminal.wait_for("From 1043 to 1009 characters");
-        terminal.wait_for("The text is as it was");
+        terminal.wait_for("The text is unchanged");
         terminal.wait_for(ASKED);
         terminal.press(&["q"]);
         terminal.exits(1);
@@ -309,7 +309,7 @@ fn the_editor_is_offered_when_no_cut_is_enough() {
         ("editor.sh", "echo 'Plans beds.' > \"$1\"\n"),
     ]);
     let mut terminal = Terminal::start(&sandbox);
-    terminal.wait_for("Cutting text cannot reach the limit");
+    terminal.wait_for("Cutting text is not enough");
     terminal.wait_for("The description of");
     let answers = terminal.wait_for("Keep the old description");
     assert!(

@@ -159,7 +159,7 @@ fn a_wait_for_a_lock_is_said_and_ends() {
     let sandbox = large_tree(2);
     let held = fs::File::open(sandbox.path("s0000/SKILL.md")).unwrap();
     held.lock().unwrap();
-    sandbox.run("--write --yes").exits(2).says("Waiting up to").says("holds a lock");
+    sandbox.run("--write --yes").exits(2).says("Waiting up to").says("has locked it");
     assert_eq!([0, 1].map(|n| sandbox.read(format!("s{n:04}/SKILL.md"))), [MESSY, TIDY]);
 }
 

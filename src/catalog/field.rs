@@ -8,7 +8,8 @@ use crate::syntax::{Value, limits};
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Field {
     pub name: String,
-    pub holds: Holds,
+    #[serde(rename = "type")]
+    pub field_type: FieldType,
     /// The allowed values. Empty if any value is allowed.
     #[serde(default)]
     pub values: Vec<String>,
@@ -37,7 +38,7 @@ pub struct Field {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Holds {
+pub enum FieldType {
     /// Text of one or more sentences, such as a description.
     Prose,
     /// One line that is meant as text, even if it looks like a list or a number.
@@ -77,7 +78,7 @@ pub enum Permission {
     Setting,
 }
 
-impl Holds {
+impl FieldType {
     /// Whether the value is meant as text, even if it looks like another type.
     pub fn is_text(self) -> bool {
         matches!(self, Self::Prose | Self::Text)
@@ -120,7 +121,7 @@ pub fn boolean(text: &str) -> Option<bool> {
 }
 
 impl Field {
-    pub fn controls(&self) -> bool {
+    pub fn affects_permissions(&self) -> bool {
         self.permission.is_some()
     }
 
@@ -155,8 +156,8 @@ impl Field {
 
     /// The allowed values, including those of a boolean. Empty if any value is allowed.
     pub fn choices(&self) -> Vec<&str> {
-        match self.holds {
-            Holds::Boolean => vec!["true", "false"],
+        match self.field_type {
+            FieldType::Boolean => vec!["true", "false"],
             _ => self.values.iter().map(String::as_str).collect(),
         }
     }

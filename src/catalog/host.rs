@@ -34,9 +34,9 @@ pub struct Host {
     /// The fields whose value a conversion turns into lower-case words joined by hyphens.
     #[serde(default)]
     slugs: Vec<String>,
-    /// Maps a key of the [`Origin`] format to this host's key.
+    /// Maps a key of the [`SourceFormat`] to this host's key.
     renames: BTreeMap<String, String>,
-    /// For each field, maps a value of the [`Origin`] format to this host's value.
+    /// For each field, maps a value of the [`SourceFormat`] to this host's value.
     #[serde(default)]
     values: BTreeMap<String, BTreeMap<String, String>>,
     /// For each field, maps the start of a value to the prefix that a conversion puts before it.
@@ -72,7 +72,7 @@ pub struct Actions {
 /// The format that agents are converted from.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Origin {
+pub struct SourceFormat {
     kind: String,
     /// The name of the field that lists the only tools that the agent may use.
     pub allowed: String,
@@ -87,7 +87,7 @@ pub struct Origin {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Table {
-    origin: Origin,
+    origin: SourceFormat,
     host: Vec<Host>,
     shape: BTreeMap<String, Shape>,
 }
@@ -98,7 +98,7 @@ pub(super) fn shape(name: &str) -> &'static Shape {
     TABLE.shape.get(name).expect("a test follows every reference to a shape")
 }
 
-impl Origin {
+impl SourceFormat {
     pub fn get() -> &'static Self {
         &TABLE.origin
     }
@@ -140,12 +140,12 @@ impl Host {
 
     /// Whether this field may restrict the agent in another program, but this host does not know
     /// it.
-    pub fn lacks_guard(&self, key: &str, value: &Value) -> bool {
+    pub fn ignores_restriction(&self, key: &str, value: &Value) -> bool {
         let line = format!("{key}: {}", value.scalar().unwrap_or_default());
         !self.knows(key) && !TABLE.origin.lists_tools(key) && TABLE.origin.guards.is_match(&line)
     }
 
-    /// Converts a field of the [`Origin`] format, other than a list of tools, to this host's key
+    /// Converts a field of the [`SourceFormat`], other than a list of tools, to this host's key
     /// and value. `None` if the tables have no conversion for it.
     pub fn translated<'a>(&'a self, key: &'a str, value: &Value) -> Option<(&'a str, Value)> {
         let text = value.scalar().filter(|_| !value.is_null())?;
@@ -199,7 +199,7 @@ mod tests {
         for name in TABLE.shape.values().flat_map(Shape::references) {
             assert!(TABLE.shape.contains_key(name), "{name}");
         }
-        assert!(Origin::get().has_field(&Origin::get().denied));
+        assert!(SourceFormat::get().has_field(&SourceFormat::get().denied));
         for host in &TABLE.host {
             assert!(Kind::named(&host.kind).is_some(), "{}", host.kind);
             assert!(host.renames.values().chain([&host.tools.field]).all(|key| host.knows(key)));

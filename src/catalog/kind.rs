@@ -5,7 +5,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use serde::Deserialize;
 
-use super::{Field, Holds, Rule};
+use super::{Field, FieldType, Rule};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -142,16 +142,16 @@ impl Kind {
         self.fields.iter().find(|field| field.name == name)
     }
 
-    pub fn holds(&self, name: &str) -> Option<Holds> {
-        self.find(name).map(|field| field.holds)
+    pub fn field_type(&self, name: &str) -> Option<FieldType> {
+        self.find(name).map(|field| field.field_type)
     }
 
     pub fn is_prose(&self, name: &str) -> bool {
-        self.holds(name) == Some(Holds::Prose)
+        self.field_type(name) == Some(FieldType::Prose)
     }
 
     pub fn is_text(&self, name: &str) -> bool {
-        self.holds(name).is_some_and(Holds::is_text)
+        self.field_type(name).is_some_and(FieldType::is_text)
     }
 
     /// The fields, and the keys that authors use although no loader reads them.
@@ -178,7 +178,7 @@ impl Kind {
         &endings[usize::from(letter.to_ascii_lowercase())]
     }
 
-    pub fn is_familiar(&self, name: &str) -> bool {
+    pub fn is_known_key(&self, name: &str) -> bool {
         self.familiar().any(|field| field.name == name)
     }
 
@@ -189,7 +189,7 @@ impl Kind {
 
     /// The [familiar](Self::familiar) field that `key` refers to, ignoring case and separators and
     /// allowing known misspellings.
-    pub fn respelled(&self, key: &str) -> Option<&Field> {
+    pub fn find_any_spelling(&self, key: &str) -> Option<&Field> {
         fn letters(text: &str) -> impl Iterator<Item = u8> {
             text.bytes().filter(|b| !b"-_\\ ".contains(b)).map(|b| b.to_ascii_lowercase())
         }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Demand, Rule, RuleId};
+use super::{Requirement, Rule, RuleId};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -46,14 +46,14 @@ pub struct Loader {
     pub reads: Vec<String>,
     /// The requirements for fields that only this loader has.
     #[serde(default)]
-    pub demands: Vec<Demand>,
+    pub requirements: Vec<Requirement>,
     /// The size of the largest file that it loads, in bytes, if it has a limit.
     pub largest_file: Option<usize>,
     /// The fields whose one-line value the loader puts in quotes if the line is not valid YAML.
     #[serde(default)]
     pub requotes: Vec<String>,
     /// Whether the loader obeys `disable-model-invocation`. `None` if that is not known.
-    pub heeds_manual_only: Option<bool>,
+    pub obeys_manual_only: Option<bool>,
     /// The loader's own equivalent of `disable-model-invocation`: a setting in a YAML file in the
     /// skill's folder, which must be set to false.
     pub manual_switch: Option<Setting>,
@@ -220,7 +220,7 @@ impl Loader {
     }
 
     /// Whether this loader finds a skill that is installed at `place`.
-    pub fn looks_in(&self, place: &Place) -> bool {
+    pub fn looks_in(&self, place: &InstallLocation) -> bool {
         let folders = if place.is_personal { &self.personal } else { &self.project };
         let is_near = self.depth.is_none_or(|most| place.depth <= most);
         let is_read = match place.readers {
@@ -234,7 +234,7 @@ impl Loader {
 
 /// Where a skill is installed, within the folders that loaders read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Place {
+pub struct InstallLocation {
     /// Such as `.agents/skills`.
     pub folder: &'static str,
     pub is_personal: bool,
@@ -259,7 +259,7 @@ static FOLDERS: LazyLock<BTreeSet<&String>> = LazyLock::new(|| {
     loaders().iter().flat_map(|loader| loader.project.iter().chain(&loader.personal)).collect()
 });
 
-impl Place {
+impl InstallLocation {
     /// Whether some loader treats every Markdown file in this folder as a skill.
     pub fn is_flat(&self) -> bool {
         loaders().iter().flat_map(|loader| &loader.flat).any(|flat| flat == self.folder)

@@ -9,7 +9,6 @@ macro_rules! table {
 }
 
 pub mod audit;
-mod demand;
 mod field;
 mod host;
 mod id;
@@ -17,6 +16,7 @@ mod kind;
 mod loader;
 mod pattern;
 mod policy;
+mod requirement;
 mod rule;
 mod settings;
 mod shape;
@@ -26,17 +26,19 @@ use std::sync::{Arc, LazyLock};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-pub use demand::Demand;
 pub use field::{
-    Field, Holds, Permission, boolean, is_kebab_case, is_valid_name, list_items, list_pieces,
+    Field, FieldType, Permission, boolean, is_kebab_case, is_valid_name, list_items, list_pieces,
     split_list,
 };
-pub use host::{Host, Origin, Tools};
+pub use host::{Host, SourceFormat, Tools};
 pub use id::RuleId;
 pub use kind::{Frontmatter, Kind, Rewrites, kinds};
-pub use loader::{Basis, Budget, Effect, Effects, Loader, LoaderRole, Place, Readers, loaders};
+pub use loader::{
+    Basis, Budget, Effect, Effects, InstallLocation, Loader, LoaderRole, Readers, loaders,
+};
 pub use pattern::{Globs, Match, Part, Regex};
 pub use policy::{FailOn, Policy, Purpose, Severity, Target};
+pub use requirement::Requirement;
 pub use rule::{Action, Example, Implementation, Rule};
 #[cfg(test)]
 pub use settings::tests::were_settings_read;

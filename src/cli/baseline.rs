@@ -8,7 +8,7 @@ use super::exit::Fatal;
 use super::report::baselined::{Tally, entries};
 use super::{files, terminal};
 use crate::workspace;
-use crate::workspace::baseline::{Baseline, Baselines, Sieve, own_path};
+use crate::workspace::baseline::{Baseline, Baselines, MatchMode, recorded_path};
 use crate::workspace::lint::{LintReport, any_fails};
 
 /// Removes the recorded findings from `report`, and updates or prunes the baseline if asked to.
@@ -20,13 +20,14 @@ pub fn apply(report: &mut LintReport, args: &LintArgs) -> Result<Tally, Fatal> {
     }
     // A file that could not be read may still have its recorded faults, so its entries must stay.
     let is_complete = !report.is_incomplete();
-    let sieve = if args.update_baseline && is_complete { Sieve::Update } else { Sieve::Lint };
+    let mode =
+        if args.update_baseline && is_complete { MatchMode::Update } else { MatchMode::Lint };
     let coverage = &mut report.coverage;
-    coverage.named = coverage.named.iter().map(|path| own_path(path)).collect();
+    coverage.named = coverage.named.iter().map(|path| recorded_path(path)).collect();
     for path in coverage.named.iter().chain(&coverage.settings) {
         baselines.open(path)?;
     }
-    if sieve == Sieve::Update {
+    if mode == MatchMode::Update {
         coverage.named.iter().try_for_each(|path| baselines.start(path))?;
     }
     let entries = report.profiles.iter().map(|profile| &profile.entry);
@@ -34,10 +35,10 @@ pub fn apply(report: &mut LintReport, args: &LintArgs) -> Result<Tally, Fatal> {
     for file in &mut report.files {
         let real = match real_paths.get(&file.path) {
             Some(real) => real.to_path_buf(),
-            None => own_path(&file.path),
+            None => recorded_path(&file.path),
         };
         let paths = (file.path.as_path(), real.as_path());
-        tally.hidden += baselines.sift(paths, &file.text, &mut file.findings, sieve)?;
+        tally.hidden += baselines.remove_known(paths, &file.text, &mut file.findings, mode)?;
     }
     if is_complete {
         tally.stale = baselines.drop_stale(coverage);
@@ -62,7 +63,11 @@ fn save_all(baselines: &Baselines, dropped: usize, quiet: bool) -> Result<(), Fa
     for ((place, baseline), text) in baselines.iter().zip(texts) {
         let shown = terminal::path(place);
         save(place, baseline, &text).map_err(|error| Fatal::Other(format!("{shown}: {error}")))?;
-        news += &format!("{shown} has {}.\n", entries(baseline.entries().len(), ""));
+        let recorded = entries(baseline.entries().len(), "");
+        news += &format!("{shown} has {recorded}, one for each place with a problem.\n");
+    }
+    if baselines.iter().any(|(_, baseline)| baseline.entries().len() > 1) {
+        news += "One finding can cover several places, so `lint` may count fewer findings.\n";
     }
     if news.is_empty() {
         news += "There is no baseline. `skillfmt lint --update-baseline` makes one.\n";

@@ -5,7 +5,7 @@ use super::exit::{Exit, Fatal};
 use super::report::{Reporter, json, text};
 use super::{files, stdin, terminal};
 use crate::engine::Status;
-use crate::workspace::config::idle_passes;
+use crate::workspace::config::passes_missing_target;
 use crate::workspace::{Configs, Found, FoundFile};
 
 pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
@@ -34,7 +34,7 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
     };
     let file = FoundFile { real: file.path.clone(), ..file };
     let report = files::examine(&input, &file, args.passes(), only_reports && args.shows_cuts());
-    let troubles = idle_passes([file.config.format_request(&file.path)].into_iter());
+    let troubles = passes_missing_target([file.config.format_request(&file.path)].into_iter());
     if only_reports {
         let mut reporter = Reporter::new(args);
         reporter.begin(&Found { troubles, ..Found::default() });

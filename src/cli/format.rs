@@ -13,8 +13,8 @@ use crate::catalog::RuleId;
 use crate::engine::Finding;
 use crate::rules::Trouble;
 use crate::workspace;
-use crate::workspace::baseline::{Baselines, Sieve, own_path};
-use crate::workspace::config::{Flags, idle_passes};
+use crate::workspace::baseline::{Baselines, MatchMode, recorded_path};
+use crate::workspace::config::{Flags, passes_missing_target};
 use crate::workspace::{Configs, FoundFile, parallel, paths};
 
 /// Files are handled in batches, which bounds memory and keeps the output in order.
@@ -40,7 +40,7 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
     }
     let mut found = files::search(args, configs);
     let requests = found.files.iter().map(|file| file.config.format_request(&file.path));
-    found.troubles.extend(idle_passes(requests));
+    found.troubles.extend(passes_missing_target(requests));
     let mut baselines = Baselines::default();
     // Open the baseline now, so that a damaged one is an error even if there are no findings.
     if args.uses_baseline() {
@@ -71,10 +71,10 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
 fn is_known_dangling_link(trouble: &Trouble, baselines: &mut Baselines) -> bool {
     let mut findings =
         vec![Finding::about_path(RuleId::DanglingLink, trouble.severity, &trouble.message)];
-    let path = own_path(&trouble.path);
+    let path = recorded_path(&trouble.path);
     trouble.is_dangling
         && baselines
-            .sift((&path, &path), "", &mut findings, Sieve::Format)
+            .remove_known((&path, &path), "", &mut findings, MatchMode::Format)
             .is_ok_and(|hidden| hidden > 0)
 }
 
@@ -116,8 +116,12 @@ fn hide_baselined(
     let mut baselines = baselines.lock().unwrap_or_else(PoisonError::into_inner);
     let formatted = &mut report.formatted;
     let paths = (file.path.as_path(), file.real.as_path());
-    report.baselined =
-        baselines.sift(paths, &report.source, &mut formatted.findings, Sieve::Format)?;
+    report.baselined = baselines.remove_known(
+        paths,
+        &report.source,
+        &mut formatted.findings,
+        MatchMode::Format,
+    )?;
     if report.baselined > 0 && !formatted.needs_person() {
         (formatted.cuts, formatted.suggestion) = (Vec::new(), None);
     }

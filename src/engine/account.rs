@@ -8,6 +8,10 @@ use crate::catalog::{RuleId, Severity};
 use crate::rules::{Diagnostic, description, slips};
 use crate::syntax::Span;
 
+/// The end of the message about a UTF-16 file. The language server removes it, because only the
+/// editor can change the encoding of an open file.
+pub const CONVERTED_TO_UTF8: &str = "; formatting converts it to UTF-8";
+
 impl Run<'_> {
     pub fn status(&self) -> Status {
         match &self.ending {
@@ -37,17 +41,17 @@ impl Run<'_> {
         }
         let (fixed_for_target, renamed) = (self.faults_fixed_for_target(), self.renamed_keys());
         // Drop the findings that a target's fix resolved, because the fix is reported instead.
-        let stands = |found: &Diagnostic| {
+        let is_unresolved = |found: &Diagnostic| {
             found.has_fix() || !fixed_for_target.contains(&(&found.rule, found.span))
         };
-        all.extend(checked.into_iter().filter(stands));
+        all.extend(checked.into_iter().filter(is_unresolved));
         for (phase, found) in
-            self.log.iter().filter(|(phase, found)| *phase == Phase::Mend || stands(found))
+            self.log.iter().filter(|(phase, found)| *phase == Phase::Mend || is_unresolved(found))
         {
-            let is_in_made_up_text = *phase >= Phase::Migrate && !self.has_fields();
+            let is_in_added_frontmatter = *phase >= Phase::Migrate && !self.has_fields();
             let is_in_renamed_field = *phase == Phase::Mend && renamed.contains(&found.span);
             let found = found.clone();
-            all.push(if is_in_made_up_text || is_in_renamed_field {
+            all.push(if is_in_added_frontmatter || is_in_renamed_field {
                 found.into_follow_up()
             } else {
                 found
@@ -66,14 +70,16 @@ impl Run<'_> {
         let fields = &self.revision.original().root;
         let field_at = |at: Span| fields.items_at(at.start).first().map(|item| item.span());
         // Skip a repair if its field still has a problem, because both have the same cause.
-        let is_apart = move |fix: &&Diagnostic| {
+        let is_separate_problem = move |fix: &&Diagnostic| {
             let own = field_at(fix.span);
             let is_same = |problem: &Diagnostic| {
                 fix.is(&RuleId::UnquotedColon) && own.is_some() && field_at(problem.span) == own
             };
             problems.is_some_and(|problems| !problems.iter().any(is_same))
         };
-        self.fixes().filter(is_apart).map(|fix| Diagnostic { fixed_by: None, ..fix.clone() })
+        self.fixes()
+            .filter(is_separate_problem)
+            .map(|fix| Diagnostic { fixed_by: None, ..fix.clone() })
     }
 
     pub fn fixes(&self) -> impl Iterator<Item = &Diagnostic> {
@@ -85,7 +91,8 @@ impl Run<'_> {
             Encoding::Utf8 => None,
             Encoding::Invalid(fault) => Some(fault.as_ref().clone().needing_manual_fix()),
             Encoding::Utf16 => {
-                let message = "the file is UTF-16, which loaders cannot read, and becomes UTF-8";
+                let message =
+                    format!("the file is UTF-16, which loaders cannot read{CONVERTED_TO_UTF8}");
                 let found = Diagnostic::new(Span::at(0), message).of(RuleId::NotUtf8);
                 // Any write converts the file to UTF-8, so the first fix also fixes the encoding.
                 Some(match self.fixes().next().filter(|_| self.status() == Status::Readable) {

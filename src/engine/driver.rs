@@ -109,7 +109,7 @@ impl<'j> Driver<'_, 'j> {
             // `name:!x` turns `!x` into a tag.
             Readability::Untouchable(reason) => {
                 let unclear =
-                    Diagnostic::new(reason.span, "this cannot be repaired without a guess");
+                    Diagnostic::new(reason.span, "this value is ambiguous, so it was not repaired");
                 Readability::Unreadable(vec![
                     unclear.help("Put the text in quotes, or in a `|-` block."),
                 ])
@@ -140,7 +140,7 @@ impl<'j> Driver<'_, 'j> {
             let edited = self.edit(step, fixes);
             if phase == Phase::Style
                 && edited.is_ok()
-                && loading::style_costs(&self.revision, self.job)
+                && loading::style_breaks_a_loader(&self.revision, self.job)
             {
                 self.revision.undo();
                 self.log.truncate(logged);
@@ -171,7 +171,7 @@ impl<'j> Driver<'_, 'j> {
                 return Err(Violation::Unreadable);
             }
         }
-        if loading::style_costs(&self.revision, self.job) {
+        if loading::style_breaks_a_loader(&self.revision, self.job) {
             return Err(Violation::Value);
         }
         self.revision.verify()
@@ -252,7 +252,7 @@ pub fn context<'a>(revision: &'a Revision, job: &Job<'a>) -> Context<'a> {
 fn left_out(span: Span, violation: Violation) -> Diagnostic {
     let help = match violation {
         Violation::Limit => "Make the file smaller.",
-        _ => "Nothing was harmed. Please report this file as a bug in skillfmt.",
+        _ => "The change was not applied. Please report this file as a bug in skillfmt.",
     };
     Diagnostic::new(span, format!("a change was left out, because {violation}"))
         .help(help)

@@ -11,7 +11,7 @@ use crate::rules::Diagnostic;
 pub struct Effects {
     pub permissions: Vec<(usize, PermissionChange)>,
     /// Sentences that name the loaders in which a change breaks the skill.
-    pub costs: Vec<(usize, String)>,
+    pub regressions: Vec<(usize, String)>,
     /// The remaining problems that break the skill in one of the target's loaders.
     pub target_faults: Vec<Diagnostic>,
 }
@@ -35,7 +35,7 @@ impl Effects {
         let is_rewritten = run.log.iter().any(|(phase, made)| {
             made.has_fix() && *phase >= Phase::Migrate && (*phase != Phase::Style || is_crlf)
         });
-        if !(has_target || is_rewritten || run.fixes().any(Diagnostic::hides_fields)) {
+        if !(has_target || is_rewritten || run.fixes().any(Diagnostic::repairs_syntax)) {
             return;
         }
         let mut remaining = loading::faults(run.revision.current(), job);
@@ -48,11 +48,11 @@ impl Effects {
             remaining.retain(|fault| !fault.is(&RuleId::FileNameCase));
         }
         let after = remaining.iter().chain(diagnostics.iter().filter(|found| !found.has_fix()));
-        for cost in loading::costs(before.iter().chain(diagnostics), after.clone()) {
-            if let Some(fault) = after.clone().find(|fault| fault.is(&cost.rule.id))
+        for regression in loading::regressions(before.iter().chain(diagnostics), after.clone()) {
+            if let Some(fault) = after.clone().find(|fault| fault.is(&regression.rule.id))
                 && let Some(cause) = cause_of_fault(fault, diagnostics)
             {
-                self.costs.push((cause, cost.sentence(fault, target)));
+                self.regressions.push((cause, regression.sentence(fault, target)));
             }
         }
         if has_target {
@@ -72,8 +72,8 @@ fn changes(diagnostics: &[Diagnostic]) -> impl Iterator<Item = (usize, &Diagnost
 /// position, then a syntax repair, which lets loaders see the field.
 fn cause_of_fault(fault: &Diagnostic, diagnostics: &[Diagnostic]) -> Option<usize> {
     let likeliest = changes(diagnostics).max_by_key(|(_, made)| {
-        let is_style = !made.hides_fields() && made.safety() == Safety::Safe;
-        (!is_style, made.span == fault.span, made.hides_fields())
+        let is_style = !made.repairs_syntax() && made.safety() == Safety::Safe;
+        (!is_style, made.span == fault.span, made.repairs_syntax())
     });
     Some(likeliest?.0)
 }
@@ -83,7 +83,7 @@ fn permission_changes(run: &Run, diagnostics: &[Diagnostic]) -> Vec<(usize, Perm
         return Vec::new();
     }
     let input = run.revision.original();
-    let was_readable = !changes(diagnostics).any(|(_, made)| made.hides_fields());
+    let was_readable = !changes(diagnostics).any(|(_, made)| made.repairs_syntax());
     let before = if was_readable { Permissions::of(input) } else { Permissions::default() };
     let with_cause = |change: PermissionChange| {
         let place = input.field(change.field).map(|(_, item)| item.span());
@@ -95,7 +95,7 @@ fn permission_changes(run: &Run, diagnostics: &[Diagnostic]) -> Vec<(usize, Perm
                 made.created_field() != Some(change.field),
                 is_style,
                 !is_in_field,
-                !made.hides_fields(),
+                !made.repairs_syntax(),
             )
         });
         Some((likeliest?.0, change))

@@ -150,7 +150,7 @@ pub fn format<'a>(text: &'a str, job: &Job) -> Formatted<'a> {
     match run.status() {
         Status::Readable => formatted(text, run, job, &directives),
         Status::Skipped => unchanged(Status::Skipped, Vec::new()),
-        status => with_hint_at_review(unchanged(status, run.diagnostics(job, Vec::new())), job),
+        status => with_hint_about_safe(unchanged(status, run.diagnostics(job, Vec::new())), job),
     }
 }
 
@@ -199,7 +199,7 @@ fn changes(text: &str, diagnostics: &[Diagnostic], effects: &Effects) -> Vec<Cha
         let mut consequence = pass.consequence.clone();
         consequence.extend(permissions.iter().map(|change| format!(" {}", change.message)));
         consequence
-            .extend(caused_by(index, &effects.costs).chain([&made.cost]).map(String::as_str));
+            .extend(caused_by(index, &effects.regressions).chain([&made.cost]).map(String::as_str));
         changes.push(Change {
             rule: pass.id.to_string(),
             safety: made.safety(),
@@ -209,7 +209,7 @@ fn changes(text: &str, diagnostics: &[Diagnostic], effects: &Effects) -> Vec<Cha
             finding: id.to_string(),
             permissions,
             group: PassGroup::of(pass).unwrap_or(PassGroup::Style),
-            repairs_syntax: made.hides_fields(),
+            repairs_syntax: made.repairs_syntax(),
         });
     }
     changes
@@ -245,7 +245,7 @@ fn findings(
 }
 
 /// With `--safe`, adds a hint if running without that flag would make the file readable.
-fn with_hint_at_review<'a>(mut result: Formatted<'a>, job: &Job) -> Formatted<'a> {
+fn with_hint_about_safe<'a>(mut result: Formatted<'a>, job: &Job) -> Formatted<'a> {
     let with_review = Job { allowed: Safety::Review, ..*job };
     if job.allowed == Safety::Safe
         && driver::run(Draft::new(&*result.text, job.kind), &with_review).status()

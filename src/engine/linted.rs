@@ -7,14 +7,14 @@ use crate::catalog::{Rule, Severity};
 use crate::rewrite::{Draft, Safety};
 use crate::rules::check::Check;
 use crate::rules::project::Profile;
-use crate::rules::{Diagnostic, Entry, Subject};
+use crate::rules::{Diagnostic, LintFile, Subject};
 
 /// Lints one text. Every problem is reported, but it is marked as fixable only if `job.allowed`
 /// permits its fix.
 pub fn lint(
     text: &str,
     job: &Job,
-    entry: &Entry,
+    entry: &LintFile,
     checks: &[(Arc<Rule>, Check)],
 ) -> (Profile, Vec<Diagnostic>) {
     let depth = if entry.is_reported_on() { job.depth } else { Depth::Repairs };

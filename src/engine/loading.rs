@@ -10,7 +10,7 @@ use crate::catalog::{Effect, Loader, LoaderRole, Policy, Rule, RuleId, Target};
 use crate::rewrite::{Revision, Stage};
 use crate::rules::check::Check;
 use crate::rules::wording::and_list;
-use crate::rules::{Diagnostic, Entry, Role, SkillsFolder, Subject};
+use crate::rules::{Diagnostic, LintFile, Role, SkillsFolder, Subject};
 use crate::syntax::Value;
 
 /// The single-file checks that affect at least one loader, according to the loader table.
@@ -28,7 +28,7 @@ pub fn faults(stage: Stage, job: &Job) -> Vec<Diagnostic> {
     // Standard input has no path, so assume that its folder matches its `name`.
     let name = stage.draft.value_of("name").and_then(Value::scalar).unwrap_or_default();
     let path = job.path.map_or_else(|| PathBuf::from(name).join("SKILL.md"), PathBuf::from);
-    let entry = Entry {
+    let entry = LintFile {
         skills_folder: Arc::new(SkillsFolder::of_its_own(&path)),
         real: path.clone(),
         path,
@@ -50,34 +50,37 @@ fn broken_rules<'a>(faults: impl Iterator<Item = &'a Diagnostic>) -> Vec<&'stati
 }
 
 /// A problem that makes the skill work less well in these loaders than it did before.
-pub struct Cost {
+pub struct Regression {
     pub rule: &'static Rule,
     effect: Effect,
     loaders: Vec<&'static Loader>,
 }
 
-pub fn costs<'a>(
+pub fn regressions<'a>(
     before: impl Iterator<Item = &'a Diagnostic>,
     after: impl Iterator<Item = &'a Diagnostic>,
-) -> Vec<Cost> {
+) -> Vec<Regression> {
     let (before, after) = (broken_rules(before), broken_rules(after));
-    let mut costs: Vec<Cost> = Vec::new();
+    let mut regressions: Vec<Regression> = Vec::new();
     for loader in catalog::loaders() {
         let (effect, deciding) = loader.judge(&after);
         let Some(&rule) = deciding.first() else { continue };
         if effect == Effect::Unknown || effect <= loader.judge(&before).0 {
             continue;
         }
-        match costs.iter_mut().find(|cost| cost.rule.id == rule.id && cost.effect == effect) {
-            Some(cost) => cost.loaders.push(loader),
-            None => costs.push(Cost { rule, effect, loaders: vec![loader] }),
+        match regressions
+            .iter_mut()
+            .find(|regression| regression.rule.id == rule.id && regression.effect == effect)
+        {
+            Some(regression) => regression.loaders.push(loader),
+            None => regressions.push(Regression { rule, effect, loaders: vec![loader] }),
         }
     }
-    costs
+    regressions
 }
 
 /// Whether the style edits since the last verification would break the skill in a loader.
-pub fn style_costs(revision: &Revision, job: &Job) -> bool {
+pub fn style_breaks_a_loader(revision: &Revision, job: &Job) -> bool {
     // Style edits change no value. They can only affect a loader by adding `---` to the text.
     let has_dashes = || revision.draft.slice(revision.draft.inner()).contains("---");
     let Some(verified) = revision.last_verified().filter(|_| job.kind.is_skill() && has_dashes())
@@ -91,23 +94,24 @@ pub fn style_costs(revision: &Revision, job: &Job) -> bool {
     let is_exempt =
         |fault: &Diagnostic| fault.is(&RuleId::QuotedLastValue) || fault.is(&RuleId::FlowStyle);
     let after = after.iter().filter(|fault| !is_exempt(fault));
-    !costs(before.iter(), after).is_empty()
+    !regressions(before.iter(), after).is_empty()
 }
 
-impl Cost {
+impl Regression {
     /// Says which loaders are affected, why, and how to avoid it.
     pub fn sentence(&self, fault: &Diagnostic, target: Target) -> String {
         let names: Vec<&str> = self.loaders.iter().map(|loader| loader.name.as_str()).collect();
         let harm = if self.effect == Effect::Fails { "reject the skill" } else { "misread it" };
-        let mends = |pass: &Arc<Rule>| {
+        let fixes_it = |pass: &Arc<Rule>| {
             pass.target == Target::Portable && pass.reports.as_ref() == Some(&self.rule.id)
         };
-        let remedy = if catalog::passes().iter().any(mends) && !target.includes(Target::Portable) {
-            "`--target portable` mends that too."
+        let remedy = if catalog::passes().iter().any(fixes_it) && !target.includes(Target::Portable)
+        {
+            "`--target portable` fixes that too."
         } else {
             &self.rule.help
         };
-        format!(" Afterwards {} will {harm}: {}. {remedy}", and_list(&names), fault.message)
+        format!(" After this change, {} will {harm}: {}. {remedy}", and_list(&names), fault.message)
     }
 }
 

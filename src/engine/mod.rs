@@ -15,6 +15,8 @@ mod permissions;
 mod registry;
 mod typing;
 
+#[cfg(feature = "cli")]
+pub use account::CONVERTED_TO_UTF8;
 pub use finding::{Finding, Fix};
 pub use formatted::{Change, Formatted, Passes, Status, format};
 pub use group::PassGroup;

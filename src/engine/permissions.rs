@@ -140,7 +140,7 @@ fn effect_of_gaining(permission: Permission, entries: &[String], is_new: bool) -
         Permission::Restricts => (true, format!("{these} will be available too")),
         Permission::Runs => (true, format!("{these} will run")),
         Permission::BarsModel => (false, "the model cannot start it".into()),
-        Permission::AdmitsUser => (false, "a person cannot start it".into()),
+        Permission::AdmitsUser => (false, "the user cannot start it".into()),
         // We cannot tell which value of a setting allows more, so assume that any change does.
         Permission::Setting => (true, format!("it is {}", excerpt(&entries.concat()))),
     }
@@ -155,7 +155,7 @@ fn effect_of_losing(permission: Permission, entries: &[String], is_gone: bool) -
         Permission::Restricts => (false, format!("{these} will be unavailable")),
         Permission::Runs => (false, format!("{these} will not run")),
         Permission::BarsModel => (true, "the model can start it by itself".into()),
-        Permission::AdmitsUser => (true, "a person can start it".into()),
+        Permission::AdmitsUser => (true, "the user can start it".into()),
         Permission::Setting => (true, format!("it was {}", excerpt(&entries.concat()))),
     }
 }

@@ -61,7 +61,7 @@ const PASSES: &[(Implementation, Phase, Grade, Find)] = &[
     (Builtin(RuleId::RichText), Repair, Review, |file, _, found| rich_text::unescape(file.draft, found)),
     (Builtin(RuleId::SplitKey), Repair, Review, |file, _, found| slips::restore(file.draft, false, found)),
     (Builtin(RuleId::RestoreField), Repair, Review, |file, _, found| slips::restore(file.draft, true, found)),
-    (Builtin(RuleId::RepairValue), Repair, Safe, |file, _, found| blanks::mend_blanks(file.draft, found)),
+    (Builtin(RuleId::RepairValue), Repair, Safe, |file, _, found| blanks::fix_spaces(file.draft, found)),
     (Builtin(RuleId::CloseBracket), Repair, Review, |file, _, found| brackets::close_brackets(file.draft, found)),
     (Builtin(RuleId::RepairValue), Repair, Safe, |file, _, found| values::indent_values(file.draft, found)),
     (Builtin(RuleId::RepairValue), Repair, Safe, |file, _, found| values::respell_values(file.draft, found)),

@@ -9,10 +9,10 @@ use crate::syntax::{Item, Line, Span, line_start, lines};
 
 /// The parts of a text that the user may still be typing.
 pub struct Typing {
-    places: Vec<Place>,
+    ranges: Vec<ProtectedRange>,
 }
 
-struct Place {
+struct ProtectedRange {
     span: Span,
     /// Whether the cursor is on a blank line or a comment, which would not move with the field.
     is_between_fields: bool,
@@ -22,7 +22,12 @@ struct Place {
 
 impl Typing {
     pub fn at(draft: &Draft, cursors: &[usize]) -> Self {
-        Self { places: cursors.iter().filter_map(|&cursor| Place::at(draft, cursor)).collect() }
+        Self {
+            ranges: cursors
+                .iter()
+                .filter_map(|&cursor| ProtectedRange::at(draft, cursor))
+                .collect(),
+        }
     }
 
     /// Returns the part of `fix` that can be applied now, if any.
@@ -39,18 +44,18 @@ impl Typing {
             return false;
         }
         if matches!(operation, Operation::Value(ValueOp::Reorder { path, .. }) if path.is_empty()) {
-            return !self.places.iter().any(|place| place.is_between_fields);
+            return !self.ranges.iter().any(|range| range.is_between_fields);
         }
         revision.splices(operation).iter().all(|splice| {
             let replaced = revision.current().in_original(splice.span);
-            self.places.iter().all(|place| {
-                !place.is_touched_by(replaced) || place.keeps_sentence(operation, splice)
+            self.ranges.iter().all(|range| {
+                !range.is_touched_by(replaced) || range.keeps_sentence(operation, splice)
             })
         })
     }
 }
 
-impl Place {
+impl ProtectedRange {
     /// Returns `None` if the cursor is outside the frontmatter and its fences.
     fn at(draft: &Draft, cursor: usize) -> Option<Self> {
         let frame = draft.outline.frame()?;
@@ -70,9 +75,9 @@ impl Place {
         // If new frontmatter has no closing fence yet, a `---` in the body is mistaken for one. So
         // protect everything down to that fence, unless a known field follows the cursor.
         let is_known_below =
-            |item: &Item| item.span().start >= line.end && draft.kind.is_familiar(draft.key(item));
-        let is_sure_below = draft.root.items.iter().any(is_known_below);
-        let end = if is_sure_below { own.end.max(line.end) } else { frame.close.span.end };
+            |item: &Item| item.span().start >= line.end && draft.kind.is_known_key(draft.key(item));
+        let has_known_field_below = draft.root.items.iter().any(is_known_below);
+        let end = if has_known_field_below { own.end.max(line.end) } else { frame.close.span.end };
         Some(Self {
             span: Span::new(own.start, end),
             is_between_fields: is_inside && (is_empty || own.end <= start),

@@ -8,7 +8,7 @@ use url::Url;
 use super::open_file::OpenFile;
 use super::positions::LineIndex;
 use crate::catalog::{Purpose, RuleId, Severity};
-use crate::engine::{Encoding, Finding};
+use crate::engine::{CONVERTED_TO_UTF8, Encoding, Finding};
 use crate::syntax::{Locator, Span};
 use crate::workspace::config::ConfigError;
 use crate::workspace::decode::decode;
@@ -63,7 +63,7 @@ fn encoding_faults(file: &OpenFile) -> Result<Vec<Finding>, ConfigError> {
     let first_line = Span::new(0, file.text.find('\n').unwrap_or(file.text.len()));
     let at_the_top = |finding: Finding| Finding {
         location: Locator::new(&file.text).locate(first_line),
-        message: finding.message.replace(", and becomes UTF-8", ""),
+        message: finding.message.replace(CONVERTED_TO_UTF8, ""),
         help: help.clone(),
         fixed_by: None,
         ..finding

@@ -86,9 +86,9 @@ pub enum RepairOp {
 /// Whether a repair had to choose between several meanings of the text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reading {
-    Only,
+    Certain,
     /// The repair chose the most likely of several meanings.
-    Chosen,
+    Guessed,
 }
 
 /// How to recover the author's text from a value that is not valid YAML.
@@ -224,12 +224,12 @@ impl Operation {
                 | R::RestoreField { .. }
                 | R::CloseBrackets(..)
                 | R::QuoteKey(_)
-                | R::Colon(_, Reading::Chosen)
-                | R::Indent(_, Reading::Chosen)
-                | R::Respell(_, _, Reading::Chosen),
+                | R::Colon(_, Reading::Guessed)
+                | R::Indent(_, Reading::Guessed)
+                | R::Respell(_, _, Reading::Guessed),
             )
             | Self::Value(
-                V::RestoreText(_, Reading::Chosen)
+                V::RestoreText(_, Reading::Guessed)
                 | V::Rename { .. }
                 | V::AddName { .. }
                 | V::Fold { .. }
@@ -249,15 +249,15 @@ impl Operation {
             Self::Frame(F::Strip(_) | F::MendFence(_) | F::MoveComments)
             | Self::Repair(
                 R::Blanks { .. }
-                | R::Colon(_, Reading::Only)
-                | R::Indent(_, Reading::Only)
-                | R::Respell(_, _, Reading::Only)
+                | R::Colon(_, Reading::Certain)
+                | R::Indent(_, Reading::Certain)
+                | R::Respell(_, _, Reading::Certain)
                 | R::Relist(..),
             )
             | Self::Value(
                 V::Respace { .. }
                 | V::DropBlankLine(_)
-                | V::RestoreText(_, Reading::Only)
+                | V::RestoreText(_, Reading::Certain)
                 | V::DropDuplicate(_)
                 | V::Restyle { .. }
                 | V::ToBlock { .. }

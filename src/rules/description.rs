@@ -10,7 +10,7 @@ use crate::rules::wording::{first_few, shortened};
 use crate::syntax::{Document, Span, limits};
 
 /// The help for a description that is still too long after all possible cuts.
-pub const REWRITE_BY_HAND: &str = "Cutting text cannot reach the limit and still leave whole \
+pub const REWRITE_BY_HAND: &str = "Cutting text is not enough to fit the limit and keep whole \
     sentences. Rewrite it by hand; `skillfmt --write` offers to open it in your editor.";
 
 pub fn text<'a>(doc: &'a Document) -> Option<&'a str> {
@@ -79,7 +79,7 @@ fn missing(draft: &Draft, span: Span) -> Option<Diagnostic> {
     let found = if first_paragraph(draft.slice(draft.body())).is_some() {
         Diagnostic::new(span, message).of(RuleId::MissingDescription)
     } else {
-        let message = format!("{message}, and the body has no paragraph to stand in for it");
+        let message = format!("{message}, and the body has no paragraph to use instead");
         Diagnostic::new(span, message).of(RuleId::NothingToList)
     };
     Some(
@@ -111,8 +111,8 @@ fn too_long(file: &Context, span: Span) -> Option<Diagnostic> {
         let lost = compress::phrases_past(text, limits::DESCRIPTION);
         if !lost.is_empty() {
             let shown: Vec<String> = lost.iter().map(|phrase| shortened(phrase, 60)).collect();
-            let past = if limit == limits::DESCRIPTION { "it" } else { "1,024" };
-            message += &format!("; these trigger phrases fall past {past}: {}", first_few(&shown));
+            let past = if limit == limits::DESCRIPTION { "the limit" } else { "character 1,024" };
+            message += &format!("; these trigger phrases come after {past}: {}", first_few(&shown));
         }
     }
     let found = Diagnostic::new(span, message).of(RuleId::DescriptionTooLong).help(help);

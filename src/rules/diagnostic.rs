@@ -120,8 +120,8 @@ impl Diagnostic {
 
     /// Lowers the severity to a note if `condition` is true. Use it where the author may have
     /// written the text on purpose.
-    pub fn doubtful(self, is_doubtful: bool) -> Self {
-        if is_doubtful { self.at_most(Severity::Note) } else { self }
+    pub fn note_if(self, condition: bool) -> Self {
+        if condition { self.at_most(Severity::Note) } else { self }
     }
 
     pub fn extent(self, extent: Extent) -> Self {
@@ -141,7 +141,7 @@ impl Diagnostic {
     }
 
     /// Whether the fix repairs unreadable YAML, in which some loader could not read any field.
-    pub fn hides_fields(&self) -> bool {
+    pub fn repairs_syntax(&self) -> bool {
         let is_repair = |op: &Operation| matches!(op, Operation::Frame(_) | Operation::Repair(_));
         self.operations.iter().any(is_repair) || self.is(&RuleId::DuplicateKey)
     }

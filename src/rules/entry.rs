@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::catalog::{Kind, Loader, Place, Policy};
+use crate::catalog::{InstallLocation, Kind, Loader, Policy};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -20,7 +20,7 @@ pub enum Role {
 }
 
 #[derive(Debug, Clone)]
-pub struct Entry {
+pub struct LintFile {
     pub path: PathBuf,
     pub real: PathBuf,
     pub kind: &'static Kind,
@@ -29,7 +29,7 @@ pub struct Entry {
     pub policy: Arc<Policy>,
 }
 
-impl Entry {
+impl LintFile {
     pub fn is_reported_on(&self) -> bool {
         matches!(self.role, Role::Named | Role::Downloaded)
     }
@@ -63,7 +63,7 @@ pub struct SkillsFolder {
     pub source: Source,
     /// Where loaders see the skills of this folder. `None` for a plugin or a folder that no loader
     /// reads.
-    pub place: Option<Place>,
+    pub place: Option<InstallLocation>,
     /// Whether the folder is under `.claude`, where Claude Code's precedence rules apply.
     pub is_claude: bool,
     /// The folder that contains `.claude` or `.agents`, or the plugin's root folder.
@@ -98,7 +98,7 @@ impl SkillsFolder {
     }
 
     /// Whether Claude Code reads these skills, or might after they are installed.
-    pub fn may_meet_claude(&self) -> bool {
+    pub fn may_be_read_by_claude(&self) -> bool {
         self.is_claude || self.place.is_none()
     }
 

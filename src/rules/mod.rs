@@ -25,6 +25,6 @@ pub mod wording;
 pub use context::{Context, DescriptionStyle, FlowMaps, Options, TriggerStyle};
 pub use diagnostic::{Diagnostic, Extent, SourceFile};
 pub use disk::{Disk, Trouble, is_skill_file};
-pub use entry::{Entry, Plugin, Role, SkillsFolder, Source, is_install_folder};
+pub use entry::{LintFile, Plugin, Role, SkillsFolder, Source, is_install_folder};
 pub use grade::{Directives, Graded, grade, one_for_each_fault};
 pub use subject::Subject;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Context;
 use crate::catalog;
-use crate::catalog::{Loader, Place};
+use crate::catalog::{InstallLocation, Loader};
 
 /// The loaders that use this key.
 pub fn of_key(key: &str) -> impl Iterator<Item = &'static Loader> {
@@ -18,7 +18,7 @@ pub fn is_read_here(file: &Context, key: &str) -> bool {
 
 /// Whether the skill is outside all loaders' folders, so that it could be installed for any loader.
 pub fn is_published(file: &Context) -> bool {
-    file.path.is_none_or(|path| Place::of(&file.disk.as_usual(path), None).is_none())
+    file.path.is_none_or(|path| InstallLocation::of(&file.disk.as_usual(path), None).is_none())
 }
 
 /// Whether the skill is in one of the loader's folders, or a symlink there points to it.
@@ -26,16 +26,17 @@ fn finds(loader: &Loader, file: &Context) -> bool {
     let Some(path) = file.path else { return false };
     // Try both personal and project folders: a personal folder can be kept in a repository, and the
     // home folder can be a project.
-    let lies_in = |path: &Path| {
-        let place = Place::of(&file.disk.as_usual(path), None);
-        let finds_it =
-            |is_personal| place.is_some_and(|it| loader.looks_in(&Place { is_personal, ..it }));
+    let is_in_its_folders = |path: &Path| {
+        let place = InstallLocation::of(&file.disk.as_usual(path), None);
+        let finds_it = |is_personal| {
+            place.is_some_and(|it| loader.looks_in(&InstallLocation { is_personal, ..it }))
+        };
         let is_in_its_home =
             || loader.own_homes().any(|home| path.ancestors().any(|it| it.ends_with(home)));
         finds_it(true) || finds_it(false) || is_in_its_home()
     };
-    let Some(real) = file.disk.real_path(path) else { return lies_in(path) };
-    if lies_in(path) || (real != path && lies_in(&real)) {
+    let Some(real) = file.disk.real_path(path) else { return is_in_its_folders(path) };
+    if is_in_its_folders(path) || (real != path && is_in_its_folders(&real)) {
         return true;
     }
     let entries = entries(loader, file);

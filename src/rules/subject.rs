@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use super::markdown::Markdown;
-use super::{Disk, Entry, Options, SourceFile, is_skill_file};
+use super::{Disk, LintFile, Options, SourceFile, is_skill_file};
 use crate::catalog::boolean;
 use crate::rewrite::{Draft, Stage};
 use crate::syntax::{Span, Value};
@@ -17,7 +17,7 @@ pub struct FieldValue<'a> {
 }
 
 pub struct Subject<'a> {
-    pub entry: &'a Entry,
+    pub entry: &'a LintFile,
     pub text: &'a str,
     /// The syntax tree of the file before any repair.
     pub original: &'a Draft<'a>,
@@ -35,7 +35,7 @@ pub struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     pub fn new(
-        entry: &'a Entry,
+        entry: &'a LintFile,
         stage: Stage<'a>,
         has_fields: bool,
         options: &'a Options,

@@ -19,7 +19,7 @@ pub(super) fn parse(text: &str, inner: Span) -> (Block, Dialogue) {
         end: inner.end,
         anchors: Anchors::in_text(text, inner),
         dialogue: Dialogue::among(&all),
-        mistypes: false,
+        has_mistyped_colon: false,
     };
     let column = parser.upcoming().map_or(0, |line| line.column);
     let scope = Scope { kind: Collection::Map, column, depth: 0 };
@@ -74,7 +74,7 @@ pub(super) struct Parser<'a> {
     pub anchors: Anchors<'a>,
     dialogue: Dialogue,
     /// Whether an earlier key had a mistyped colon. Similar lines are then also read as keys.
-    mistypes: bool,
+    has_mistyped_colon: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -108,7 +108,7 @@ impl<'a> Parser<'a> {
         trivia
     }
 
-    /// Takes the rest of `line` after `from`, which must be blanks and a comment.
+    /// Consumes the rest of `line` after `from`, which may contain only spaces and a comment.
     pub fn take_tail(&mut self, from: usize, line: Line) -> Tail {
         let comment = skip_blanks(self.text, from, line.content.end);
         self.at = line.next();
@@ -128,8 +128,8 @@ impl<'a> Parser<'a> {
     fn item_on(&mut self, line: Line<'a>, scope: Scope) -> Item {
         let above = self.trivia_before(line.start());
         // A dialogue line is never a key, even with no text above it, since an edit may add some.
-        let is_spoken = scope.depth == 0 && self.dialogue.contains(line.start());
-        let marker = if line.column == scope.column && !is_divider(line) && !is_spoken {
+        let is_dialogue = scope.depth == 0 && self.dialogue.contains(line.start());
+        let marker = if line.column == scope.column && !is_divider(line) && !is_dialogue {
             self.marker(line, scope)
         } else {
             Marker::Missing
@@ -152,15 +152,15 @@ impl<'a> Parser<'a> {
             return Marker::Missing;
         }
         let mistyped = key::mistyped(line.text);
-        let sound = || key::sound(line.text).or_else(|| key::reserved(line.text));
+        let valid = || key::valid(line.text).or_else(|| key::reserved(line.text));
         // A nested map can have unusual keys on purpose, so prefer the way YAML reads the line.
         let key = match mistyped {
-            Some(_) if scope.depth > 0 && !self.mistypes && sound().is_some() => sound(),
+            Some(_) if scope.depth > 0 && !self.has_mistyped_colon && valid().is_some() => valid(),
             Some(key) => {
-                self.mistypes = true;
+                self.has_mistyped_colon = true;
                 Some(key)
             }
-            None => sound(),
+            None => valid(),
         };
         key.map_or(Marker::Missing, |key: Key| key.marker(start))
     }
@@ -291,7 +291,7 @@ impl<'a> Parser<'a> {
             return Some(Collection::List);
         }
         memchr::memchr2(b':', "：".as_bytes()[0], line.text.as_bytes())?;
-        let is_key = key::sound(line.text).is_some()
+        let is_key = key::valid(line.text).is_some()
             || key::reserved(line.text).is_some()
             || (key::mistyped(line.text).is_some() && self.is_mistyped_map(line));
         is_key.then_some(Collection::Map)
@@ -303,9 +303,9 @@ impl<'a> Parser<'a> {
         let has_own_line = !line.indent.is_empty();
         let sibling = self.lines_from(line.next()).find(|next| !next.is_trivia());
         key::has_blank_after_colon(line.text)
-            || (self.mistypes && has_own_line)
+            || (self.has_mistyped_colon && has_own_line)
             || sibling
-                .is_some_and(|next| next.column == line.column && key::sound(next.text).is_some())
+                .is_some_and(|next| next.column == line.column && key::valid(next.text).is_some())
     }
 
     fn block(&mut self, mut items: Vec<Item>, scope: Scope, parent: Scope) -> Block {
@@ -341,7 +341,7 @@ impl<'a> Parser<'a> {
             return scope.kind == Collection::Map && line.column == scope.column;
         }
         let is_key =
-            [key::sound, key::reserved, key::mistyped].iter().any(|find| find(line.text).is_some());
+            [key::valid, key::reserved, key::mistyped].iter().any(|find| find(line.text).is_some());
         !is_key && !is_divider(line) && !line.text.starts_with("? ")
     }
 

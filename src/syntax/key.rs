@@ -43,7 +43,7 @@ fn word_length(text: &str) -> usize {
 }
 
 /// Parses a key by YAML's own rules.
-pub(super) fn sound(text: &str) -> Option<Key> {
+pub(super) fn valid(text: &str) -> Option<Key> {
     if let Some(key) = word(text) {
         return Some(key);
     }
@@ -78,12 +78,12 @@ pub(super) fn reserved(text: &str) -> Option<Key> {
 pub(super) fn mistyped(text: &str) -> Option<Key> {
     let (name, value) = split_field(text)?;
     let colon_end = text.len() - value.len();
-    let is_sound = key_colon(text) == Some(colon_end - 1);
+    let is_valid = key_colon(text) == Some(colon_end - 1);
     // In `a:b: c` the key is `a:b`. But in `description:Use when: c` that key would contain a
     // space, so the first colon is probably mistyped.
     let is_longer_key = text[..colon_end].ends_with(':')
         && key_colon(text).is_some_and(|at| !text[..at].contains(is_blank));
-    (!is_sound && !is_longer_key).then_some(Key {
+    (!is_valid && !is_longer_key).then_some(Key {
         kind: NodeKind::Plain,
         end: name.len(),
         colon_end,

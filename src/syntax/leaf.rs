@@ -8,7 +8,7 @@ use super::{Collection, Flaw, Leaf, Node, NodeKind, Span, flow};
 impl<'a> Parser<'a> {
     /// Reads the value that starts at `first.content`.
     pub fn leaf(&mut self, first: Line<'a>, scope: Scope) -> Leaf {
-        let sound = match first.text.bytes().next() {
+        let valid = match first.text.bytes().next() {
             Some(b'"' | b'\'') => self.quoted(first, scope),
             Some(b'[' | b'{') => flow::parse(
                 self.text,
@@ -21,7 +21,7 @@ impl<'a> Parser<'a> {
             Some(b'*') => self.alias(first, scope),
             _ => self.plain(first, scope),
         };
-        sound.unwrap_or_else(|flaw| self.broken(first, scope, flaw))
+        valid.unwrap_or_else(|flaw| self.broken(first, scope, flaw))
     }
 
     /// Makes an error node from `first.content` to the last line before the next key.

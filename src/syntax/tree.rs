@@ -153,7 +153,7 @@ pub enum Flaw {
 
 /// The item or flow node that a [`Path`] leads to.
 #[derive(Debug, Clone, Copy)]
-pub enum Place<'a> {
+pub enum PathTarget<'a> {
     Item(&'a Item),
     InFlow(&'a Node),
 }
@@ -314,21 +314,21 @@ impl Block {
         self.items.iter().find_map(Item::first_error)
     }
 
-    pub fn locate(&self, path: &[usize]) -> Option<Place<'_>> {
+    pub fn locate(&self, path: &[usize]) -> Option<PathTarget<'_>> {
         let (index, rest) = path.split_first()?;
         let item = self.items.get(*index)?;
         match &item.value {
-            _ if rest.is_empty() => Some(Place::Item(item)),
+            _ if rest.is_empty() => Some(PathTarget::Item(item)),
             Content::Nested { block, .. } => block.locate(rest),
-            Content::Leaf(leaf) => leaf.node.flow()?.locate(rest).map(Place::InFlow),
+            Content::Leaf(leaf) => leaf.node.flow()?.locate(rest).map(PathTarget::InFlow),
             Content::Empty(_) => None,
         }
     }
 
     pub fn item(&self, path: &[usize]) -> Option<&Item> {
         match self.locate(path)? {
-            Place::Item(item) => Some(item),
-            Place::InFlow(_) => None,
+            PathTarget::Item(item) => Some(item),
+            PathTarget::InFlow(_) => None,
         }
     }
 

@@ -34,13 +34,14 @@ fn fault(bytes: &[u8]) -> Diagnostic {
     let valid = encoding_rs::Encoding::utf8_valid_up_to(bytes);
     let found = match bytes.get(valid) {
         Some(byte) if !bytes.iter().take(8000).any(|&byte| byte == 0) => {
-            let message = format!("the file is not UTF-8: byte 0x{byte:02X} starts no character");
+            let message =
+                format!("the file is not UTF-8: byte 0x{byte:02X} is not a valid character");
             // Reading such a file in another encoding would garble its other characters.
             let is_mostly_utf8 = bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii());
             let help = if is_mostly_utf8 {
-                "The rest of the file is UTF-8. Type this character again."
+                "The rest of the file is UTF-8. Delete this character and type it again."
             } else {
-                "Open it in its own encoding, often Windows-1252, and save it as UTF-8."
+                "Open the file in its current encoding, often Windows-1252, and save it as UTF-8."
             };
             Diagnostic::new(Span::new(valid, valid + '\u{fffd}'.len_utf8()), message).help(help)
         }

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use super::paths;
 use crate::catalog;
-use crate::catalog::{Place, Readers};
+use crate::catalog::{InstallLocation, Readers};
 
 #[derive(Debug, Clone)]
 pub struct Home {
@@ -71,7 +71,7 @@ impl Home {
         self.moves.iter().find_map(unmoved).map_or(path.into(), Cow::Owned)
     }
 
-    pub fn place(&self, skill: &Path) -> Option<Place> {
+    pub fn place(&self, skill: &Path) -> Option<InstallLocation> {
         let moved_here = self.moves.iter().find(|one| skill.starts_with(&one.actual));
         let moved_away = self.moves.iter().find(|one| skill.starts_with(&one.usual));
         let readers = match (moved_here, moved_away) {
@@ -79,7 +79,10 @@ impl Home {
             (None, Some(one)) => Readers::AllBut(one.loader),
             (None, None) => Readers::All,
         };
-        Some(Place { readers, ..Place::of(&self.as_usual(skill), Some(&self.folder))? })
+        Some(InstallLocation {
+            readers,
+            ..InstallLocation::of(&self.as_usual(skill), Some(&self.folder))?
+        })
     }
 
     /// The existing personal skills folders of all loaders.

@@ -71,18 +71,18 @@ pub fn guess(path: &Path) -> Option<&'static Kind> {
     if !is_content(path) {
         return None;
     }
-    let mut folders = path.ancestors().skip(1).take_while(|folder| !holds_other_things(folder));
+    let mut folders = path.ancestors().skip(1).take_while(|folder| !is_project_or_skill(folder));
     folders.find_map(called)
 }
 
 /// Guesses the kind of the files in a folder that the user named.
 pub fn of_named_folder(folder: &Path) -> Option<&'static Kind> {
-    of_folder(folder).or(called(folder).filter(|_| !holds_other_things(folder)))
+    of_folder(folder).or(called(folder).filter(|_| !is_project_or_skill(folder)))
 }
 
 /// Whether `folder` is a repository, a plugin or a skill. Such a folder can be called `agents`
 /// without containing agents.
-fn holds_other_things(folder: &Path) -> bool {
+fn is_project_or_skill(folder: &Path) -> bool {
     [".git", ".claude", ".claude-plugin", "skills", "SKILL.md"]
         .iter()
         .any(|sign| folder.join(sign).exists())
@@ -150,6 +150,6 @@ pub fn named(name: &str) -> Result<&'static Kind, String> {
     let singular = || Kind::named(name.strip_suffix('s')?);
     Kind::named(name).or_else(singular).ok_or_else(|| {
         let ids: Vec<&str> = catalog::kinds().map(|kind| kind.id.as_str()).collect();
-        format!("no kind of file is called {}; there are: {}", excerpt(name), ids.join(", "))
+        format!("unknown kind of file {}; the kinds are: {}", excerpt(name), ids.join(", "))
     })
 }

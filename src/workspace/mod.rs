@@ -7,6 +7,7 @@ mod configs;
 pub mod decode;
 mod disk;
 mod git;
+mod hard_links;
 pub mod home;
 pub mod kinds;
 pub mod lint;
@@ -20,7 +21,6 @@ mod plugins;
 #[cfg(feature = "cli")]
 pub mod prettier;
 pub mod sources;
-mod twins;
 pub mod upload;
 mod walk;
 mod write;

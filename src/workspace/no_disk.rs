@@ -35,7 +35,7 @@ impl Disk for NoDisk {
     }
 
     fn read(&self, file: &Path) -> Result<Arc<str>, Trouble> {
-        Err(Trouble::error(file, "no file is read for a text that comes alone"))
+        Err(Trouble::error(file, "cannot be read: only a text was given, without its folder"))
     }
 
     fn real_path(&self, _: &Path) -> Option<PathBuf> {

@@ -60,7 +60,7 @@ pub fn loading(component: Component, file: &Path) -> Option<Layout> {
 }
 
 /// Whether a skill is inside a downloaded plugin but is never loaded, such as a test fixture.
-pub fn is_ballast(skill: &Path) -> bool {
+pub fn is_never_loaded(skill: &Path) -> bool {
     let root = skill.ancestors().find(|above| cached_id(above).is_some());
     let (Some(root), Some(own)) = (root, skill.parent()) else { return false };
     let is_usual = own == root || own.ancestors().take(2).any(|above| above == root.join("skills"));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{Home, RealDisk, plugins};
-use crate::catalog::{Loader, Place};
+use crate::catalog::{InstallLocation, Loader};
 use crate::rules::plugin::{self, Component};
 use crate::rules::{Disk, Plugin, SkillsFolder, Source, is_install_folder};
 
@@ -17,7 +17,7 @@ impl SkillsFolder {
         let plugin = plugins::of_folder(folder).or_else(|| downloaded().filter(|_| is_downloaded));
         let (source, root) = match (place, &plugin) {
             (_, Some((root, _))) => (Source::Plugin, Some(root.as_path())),
-            (Some(Place { is_personal: true, .. }), _) => {
+            (Some(InstallLocation { is_personal: true, .. }), _) => {
                 (Source::Personal, home.map(|home| home.folder.as_path()))
             }
             _ if installed.is_some() => {
@@ -25,9 +25,9 @@ impl SkillsFolder {
             }
             _ => (Source::Folder, None),
         };
-        let is_claudes = |place: &Place| {
+        let is_claudes = |place: &InstallLocation| {
             Loader::named(Loader::CLAUDE_CODE)
-                .is_some_and(|it| it.looks_in(&Place { depth: 1, ..*place }))
+                .is_some_and(|it| it.looks_in(&InstallLocation { depth: 1, ..*place }))
         };
         let is_claude = place.as_ref().is_some_and(is_claudes);
         let root = root.map(Path::to_owned);
@@ -63,8 +63,8 @@ impl SkillsFolder {
     }
 }
 
-pub fn place(skill: &Path, home: Option<&Home>) -> Option<Place> {
-    home.map_or_else(|| Place::of(skill, None), |home| home.place(skill))
+pub fn place(skill: &Path, home: Option<&Home>) -> Option<InstallLocation> {
+    home.map_or_else(|| InstallLocation::of(skill, None), |home| home.place(skill))
 }
 
 /// Returns the parent of a skill's folder, or `None` if the skill is a repository of its own.

@@ -36,11 +36,13 @@ pub fn prepare(file: &FoundFile, decoded: &Decoded) -> Result<Upload, Vec<Findin
     let own = engine::format(source, &Job { encoding: &decoded.encoding, ..job });
     match own.status {
         Status::Readable => {}
-        Status::Skipped => return Err(refusal("`# skillfmt: skip` forbids preparing it")),
+        Status::Skipped => {
+            return Err(refusal("it has a `# skillfmt: skip` comment; remove that to pack it"));
+        }
         Status::Unreadable | Status::OverLimit => return Err(own.findings),
     }
     let name = name_of(&own.text, &file.path).ok_or_else(|| {
-        refusal("neither its name nor its folder's is a-z and digits joined by hyphens")
+        refusal("it has no valid name; use only a-z, digits and single hyphens in `name`")
     })?;
     // The folder in the zip has the skill's name.
     let path = Path::new(&name).join("SKILL.md");
@@ -49,10 +51,12 @@ pub fn prepare(file: &FoundFile, decoded: &Decoded) -> Result<Upload, Vec<Findin
         let result = engine::format(text, &job);
         with_places_in(source, text, result.into_owned())
     };
-    let mended = to_spec(&own.text);
-    let keeps_grants = may_keep_grants(&job, source, &permissions_of(&mended.text));
-    let (stripped, removed) = without_other_fields(&mended.text, keeps_grants)
-        .ok_or_else(|| refusal("its fields cannot be removed without changing others"))?;
+    let converted = to_spec(&own.text);
+    let keeps_grants = may_keep_grants(&job, source, &permissions_of(&converted.text));
+    let (stripped, removed) =
+        without_other_fields(&converted.text, keeps_grants).ok_or_else(|| {
+            refusal("the fields that uploads reject cannot be removed safely; remove them by hand")
+        })?;
     let Formatted { text, changes, findings, .. } = to_spec(&stripped);
     if !findings.is_empty() {
         return Err(findings);
@@ -62,7 +66,7 @@ pub fn prepare(file: &FoundFile, decoded: &Decoded) -> Result<Upload, Vec<Findin
     let is_unread =
         |found: &Finding| matches!(found.id, RuleId::MisspelledField | RuleId::DeadField);
     let warnings = own.findings.into_iter().filter(is_unread).collect();
-    let mut changes = [own.changes, mended.changes, changes].concat();
+    let mut changes = [own.changes, converted.changes, changes].concat();
     // Do not report changes to fields that were removed afterwards.
     changes.retain(|change| {
         change.repairs_syntax

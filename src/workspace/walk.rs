@@ -9,7 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::configs::{Configs, Loaded};
 use super::git::Ignores;
-use super::twins::{Twins, entry_inode, inode};
+use super::hard_links::{HardLinks, entry_inode, inode};
 use super::write::{RECOVERY_SUFFIX, recovery_path};
 use super::{RealDisk, config, kinds, paths, plugins};
 use crate::catalog::{Kind, Severity};
@@ -100,7 +100,7 @@ pub struct Search<'a> {
     /// Whether to skip a named file whose kind is unknown.
     ignores_unknown: bool,
     found: Found,
-    twins: Twins,
+    hard_links: HardLinks,
     walked: HashSet<PathBuf>,
     followed: HashSet<PathBuf>,
     links: Vec<Link>,
@@ -109,7 +109,7 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(configs: &'a mut Configs, use_ignores: bool) -> Self {
-        let (twins, walked, followed) = Default::default();
+        let (hard_links, walked, followed) = Default::default();
         let use_ignores = use_ignores && !configs.is_isolated();
         Self {
             configs,
@@ -117,7 +117,7 @@ impl<'a> Search<'a> {
             follows_installed: false,
             ignores_unknown: false,
             found: Found::default(),
-            twins,
+            hard_links,
             walked,
             followed,
             links: Vec::new(),
@@ -172,7 +172,7 @@ impl<'a> Search<'a> {
                 self.follow(link);
             }
         }
-        self.twins.settle_kinds(&mut self.found.files);
+        self.hard_links.settle_kinds(&mut self.found.files);
         self.found
     }
 
@@ -206,7 +206,14 @@ impl<'a> Search<'a> {
     }
 
     /// Adds a file that the search found, if its kind was requested.
-    fn met(&mut self, path: PathBuf, inode: u64, real: PathBuf, config: &Loaded, route: Route) {
+    fn add_found(
+        &mut self,
+        path: PathBuf,
+        inode: u64,
+        real: PathBuf,
+        config: &Loaded,
+        route: Route,
+    ) {
         let own = config.as_ref().ok().and_then(|config| config.for_file(&path));
         let declared = own.and_then(|config| config.declared_kind(&real));
         let declared = declared.filter(|_| kinds::is_content(&path));
@@ -214,7 +221,7 @@ impl<'a> Search<'a> {
         let in_named_folder = || if may_guess { kinds::guess(&path) } else { None };
         let seen_as = declared.or_else(|| kinds::of(&path)).or_else(in_named_folder);
         let Some(seen_as) = seen_as.filter(|kind| *kind != Kind::other()) else { return };
-        if route.may_leave && seen_as.is_skill() && plugins::is_ballast(&path) {
+        if route.may_leave && seen_as.is_skill() && plugins::is_never_loaded(&path) {
             return;
         }
         let is_wanted = |config: &Arc<Config>| {
@@ -232,13 +239,13 @@ impl<'a> Search<'a> {
         if is_wanted {
             self.keep(inode, file);
         } else {
-            self.twins.note(inode, &file);
+            self.hard_links.note(inode, &file);
             self.found.passed.push(file);
         }
     }
 
     fn keep(&mut self, inode: u64, file: FoundFile) {
-        self.twins.keep(inode, file, &mut self.found.files);
+        self.hard_links.keep(inode, file, &mut self.found.files);
     }
 
     fn walk(&mut self, root: &Path, real_root: &Path, config: Loaded, route: Route) {
@@ -316,8 +323,7 @@ impl<'a> Search<'a> {
     }
 
     fn recovery_copy(&mut self, path: &Path) {
-        let message =
-            "a write was interrupted; this is the file as it was before. Restore it or delete it";
+        let message = "this is a backup from an interrupted write. Restore it or delete it";
         self.trouble(path, Severity::Warning, message.to_owned());
     }
 
@@ -347,7 +353,7 @@ impl<'a> Search<'a> {
             } else {
                 real_root.join(path.strip_prefix(root).unwrap_or(path))
             };
-            self.met(path.to_owned(), entry_inode(entry), real, &level.config, route);
+            self.add_found(path.to_owned(), entry_inode(entry), real, &level.config, route);
         }
     }
 
@@ -371,7 +377,7 @@ impl<'a> Search<'a> {
                 self.trouble(&path, Severity::Warning, message.to_owned());
             }
             Ok(real) if is_skill || !real.is_dir() => {
-                self.met(path, inode(&real), real, &config, route)
+                self.add_found(path, inode(&real), real, &config, route)
             }
             Ok(real) => self.walk(&path, &real, config, Route { may_leave, ..route }),
         }

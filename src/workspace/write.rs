@@ -17,13 +17,13 @@ pub enum WriteError {
     Changed,
     #[error("not written: it was moved or deleted after it was read")]
     Gone,
-    #[error("not written: another process holds a lock on it")]
+    #[error("not written: another process has locked it")]
     Locked,
     #[error("not written: it is read-only")]
     ReadOnly,
-    #[error("not written: {} is left from an interrupted write. Restore it or delete it", .0.display())]
+    #[error("not written: {} is a backup from an interrupted write. Restore it or delete it", .0.display())]
     Unrecovered(PathBuf),
-    #[error("not written: {}. The file is as it was", paths::describe(.0))]
+    #[error("not written: {}. The file is unchanged", paths::describe(.0))]
     Io(io::Error),
     #[error("only partly written: {}. The old content is in {}", paths::describe(.0), .1.display())]
     Torn(io::Error, PathBuf),
@@ -46,13 +46,13 @@ pub fn replace(
     path: &Path,
     old: &[u8],
     new: &[u8],
-    waits: impl FnMut(Duration) -> bool,
+    keep_waiting: impl FnMut(Duration) -> bool,
 ) -> Result<(), WriteError> {
     if fs::metadata(path)?.permissions().readonly() {
         return Err(WriteError::ReadOnly);
     }
     let mut file = OpenOptions::new().write(true).open(path)?;
-    lock(&file, waits)?;
+    lock(&file, keep_waiting)?;
     let metadata = file.metadata()?;
     let staged = stage(path, new, &metadata)?;
     match paths::read(path)? {
@@ -85,10 +85,10 @@ pub fn create(path: &Path, content: &[u8]) -> io::Result<()> {
 /// Locks the file, so that two runs do not write it at once. Some file systems have no locks, and
 /// on Windows a lock would stop this process from reading the file. There, only the comparison with
 /// the old content protects it.
-fn lock(file: &File, mut waits: impl FnMut(Duration) -> bool) -> Result<(), WriteError> {
+fn lock(file: &File, mut keep_waiting: impl FnMut(Duration) -> bool) -> Result<(), WriteError> {
     let start = Instant::now();
     while cfg!(unix) && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
-        if !waits(start.elapsed()) {
+        if !keep_waiting(start.elapsed()) {
             return Err(WriteError::Locked);
         }
         std::thread::sleep(Duration::from_millis(10));

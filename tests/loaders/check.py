@@ -187,7 +187,7 @@ def minded_checks() -> Iterator[Table]:
     lists = ("fails", "degraded", "blind", "works")
     loaders = tables(RULES / "loaders.toml", "loader")
     listed = {rule for loader in loaders for key in lists for rule in loader.get(key, [])}
-    listed.add("rejected-by-agent")  # It reports the loaders' `demands`.
+    listed.add("rejected-by-agent")  # It reports the loaders' `requirements`.
     for file in sorted(RULES.glob("*.toml")):
         for rule in tables(file, "rule"):
             # Only a check has a severity.

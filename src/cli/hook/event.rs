@@ -10,7 +10,7 @@ use crate::cli::report::linted;
 use crate::cli::terminal;
 use crate::rules::Disk;
 use crate::rules::project::strays;
-use crate::workspace::baseline::{Baselines, Sieve, own_path};
+use crate::workspace::baseline::{Baselines, MatchMode, recorded_path};
 use crate::workspace::lint::{FileFindings, LintOptions, LintReport, Wanted};
 use crate::workspace::{RealDisk, kinds, paths};
 
@@ -91,9 +91,9 @@ fn problems(skills: &[PathBuf], fail_on: FailOn, headline: &str) -> Option<Strin
     let mut report = crate::lint(skills, &options).ok()?;
     let mut baselines = Baselines::default();
     for FileFindings { path, text, findings } in &mut report.files {
-        let real = RealDisk.real_path(path).unwrap_or_else(|| own_path(path));
+        let real = RealDisk.real_path(path).unwrap_or_else(|| recorded_path(path));
         // A damaged baseline hides nothing, and `lint` reports it.
-        let _ = baselines.sift((path, &real), text, findings, Sieve::Lint);
+        let _ = baselines.remove_known((path, &real), text, findings, MatchMode::Lint);
     }
     report.files.retain(|file| !file.findings.is_empty());
     linted::findings(&report).next()?;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::{Map, Number, Value as Json};
 
-use crate::catalog::{Holds, Kind, boolean};
+use crate::catalog::{FieldType, Kind, boolean};
 use crate::rewrite::Draft;
 use crate::rules::repair::readability::{Readability, readability};
 use crate::syntax::{Outline, Value, limits};
@@ -24,7 +24,7 @@ pub fn of(text: &str, kind: &'static Kind) -> Option<Json> {
     let mut converter = Converter { anchors: HashMap::new(), bytes_left: MOST_BYTES };
     let mut fields = converter.convert(draft.values().ok()?, 0)?;
     for (name, value) in fields.as_object_mut()? {
-        if let Some(typed) = value.as_str().and_then(|text| as_type(text, kind.holds(name)?)) {
+        if let Some(typed) = value.as_str().and_then(|text| as_type(text, kind.field_type(name)?)) {
             *value = typed;
         }
     }
@@ -32,10 +32,10 @@ pub fn of(text: &str, kind: &'static Kind) -> Option<Json> {
 }
 
 /// `None` if the text stays a string.
-fn as_type(text: &str, holds: Holds) -> Option<Json> {
-    match holds {
-        Holds::Boolean => boolean(text).map(Json::Bool),
-        Holds::Number => {
+fn as_type(text: &str, field_type: FieldType) -> Option<Json> {
+    match field_type {
+        FieldType::Boolean => boolean(text).map(Json::Bool),
+        FieldType::Number => {
             let whole = text.parse::<i64>().ok().map(Number::from);
             whole.or_else(|| Number::from_f64(text.parse().ok()?)).map(Json::Number)
         }

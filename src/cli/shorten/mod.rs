@@ -18,7 +18,7 @@ use crate::rules::{Options, description};
 use crate::syntax::{Document, limits};
 use crate::workspace::{FoundFile, paths};
 
-const NOTHING_FITS: &str = "Cutting text cannot reach the limit and still leave whole sentences.";
+const NOTHING_FITS: &str = "Cutting text is not enough to fit the limit and keep whole sentences.";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Answer {
@@ -159,7 +159,7 @@ impl Proposal<'_> {
             (Answer::Write, write.as_str()),
             (
                 Answer::Pick,
-                if is_edited { "Drop this text and choose cuts" } else { "Choose other cuts" },
+                if is_edited { "Discard this text and choose cuts" } else { "Choose other cuts" },
             ),
             (Answer::Edit, if is_edited { "Edit this text" } else { "Edit the shortened text" }),
             (Answer::EditWhole, "Edit the whole old text"),
@@ -173,7 +173,7 @@ impl Proposal<'_> {
             ),
         ];
         if self.has_more {
-            answers.push((Answer::Quit, "Quit, and keep this and all the rest"));
+            answers.push((Answer::Quit, "Quit, and keep this and all remaining descriptions"));
         }
         let is_unchanged = !is_edited && self.chosen().next().is_none();
         answers.retain(|(answer, _)| match answer {
@@ -211,22 +211,28 @@ impl Proposal<'_> {
     /// it is written. Otherwise the proposal stays the same, and a warning says why.
     fn edit(&mut self, start: &str) {
         let problem = match editor::edit(start.trim()) {
-            Ok(saved) if saved.text.is_empty() => "The editor left no text".to_owned(),
+            Ok(saved) if saved.text.is_empty() => "The saved text was empty".to_owned(),
             Ok(saved) if saved.text == start.trim() && saved.has_failed => {
                 "The editor failed".to_owned()
             }
-            Ok(saved) if saved.text == start.trim() => "The editor changed nothing".to_owned(),
+            Ok(saved) if saved.text == start.trim() => {
+                "Nothing was changed in the editor".to_owned()
+            }
             Ok(saved) => {
                 if saved.has_failed {
-                    self.warning = Some("The editor failed, and this is what it had saved.".into());
+                    self.warning =
+                        Some("The editor failed. This is the text that it saved.".into());
                 }
                 return self.edited = Some(saved.text);
             }
             Err(error) => {
                 let command = terminal::clean(&editor::command()).into_owned();
-                format!("VISUAL or EDITOR failed: `{command}`: {}", paths::describe(&error))
+                format!(
+                    "Cannot run the editor `{command}` (set VISUAL or EDITOR): {}",
+                    paths::describe(&error)
+                )
             }
         };
-        self.warning = Some(format!("{problem}. The text is as it was."));
+        self.warning = Some(format!("{problem}. The text is unchanged."));
     }
 }

@@ -65,8 +65,8 @@ impl Picker<'_> {
         let place = format!("{} of {}", self.cursor + 1, self.order.len());
         let ticks = self.ticked.iter().filter(|is_ticked| **is_ticked).count();
         let mut lines = vec![
-            fit(&format!("Space ticks a cut, Enter is done, Esc goes back ({place})")),
-            fit(&format!("      saves {:<15} removes ({ticks} ticked)", "kind")),
+            fit(&format!("Space selects a cut, Enter confirms, Esc goes back ({place})")),
+            fit(&format!("      saves {:<15} removes ({ticks} selected)", "kind")),
         ];
         lines.extend((first..first + rows).map(|at| fit(&self.row(at))));
         lines.push(String::new());

@@ -116,8 +116,8 @@ fn ways_to_fit(usage: &Usage, plan: &Plan) -> String {
         "Set `{setting}` to {value}. The descriptions then take about {tokens} tokens of every conversation."
     ));
     if let Some((skills, value)) = &plan.overrides {
-        let costliest = count(skills.len(), "costliest skill");
-        out += &way(format!("Make the {costliest} `{value}`, with this in settings.json:"));
+        let longest = count(skills.len(), "longest description");
+        out += &way(format!("Use `{value}` for the {longest}, with this in settings.json:"));
         let overrides: Map<String, Value> =
             skills.iter().map(|it| (it.name.clone(), json!(value))).collect();
         out += &format!(

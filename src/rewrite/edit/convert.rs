@@ -3,7 +3,7 @@
 
 use super::spell::inline;
 use super::{Splice, spaces};
-use crate::catalog::{Host, Origin, Problem, Tools, list_items, list_pieces};
+use crate::catalog::{Host, Problem, SourceFormat, Tools, list_items, list_pieces};
 use crate::rewrite::Draft;
 use crate::syntax::{Value, lines};
 
@@ -38,10 +38,10 @@ pub fn conversion(draft: &Draft) -> Result<Conversion, usize> {
                 mismatches.iter().filter(|it| matches!(it.problem, Problem::UnknownKey));
             unknown.any(|it| it.path == [field])
         };
-        let is_foreign = !host.knows(key) && (Origin::get().has_field(key) || is_refused());
+        let is_foreign = !host.knows(key) && (SourceFormat::get().has_field(key) || is_refused());
         let is_unusable = host.rejects(key, value)
             || (key == "model" && value.text().is_some_and(|it| host.foreign_model.is_match(it)));
-        if Origin::get().lists_tools(key) || !(is_foreign || is_unusable) {
+        if SourceFormat::get().lists_tools(key) || !(is_foreign || is_unusable) {
             continue;
         }
         let new = host.translated(key, value);
@@ -52,8 +52,8 @@ pub fn conversion(draft: &Draft) -> Result<Conversion, usize> {
         }
     }
     conversion.replacements.sort_by_key(|one| one.field);
-    let guard =
-        fields().position(|(key, value)| host.lacks_guard(key, value) || value.has_anchors());
+    let guard = fields()
+        .position(|(key, value)| host.ignores_restriction(key, value) || value.has_anchors());
     match guard {
         Some(field) if !conversion.replacements.is_empty() => Err(field),
         _ => Ok(conversion),
@@ -61,14 +61,15 @@ pub fn conversion(draft: &Draft) -> Result<Conversion, usize> {
 }
 
 fn converted_tools(draft: &Draft, host: &Host) -> Result<Conversion, usize> {
-    let (origin, tools) = (Origin::get(), &host.tools);
-    let [allowed, denied] = [&origin.allowed, &origin.denied].map(|key| Some(draft.field(key)?.0));
-    let is_rejected = |value: &Value| host.rejects(&origin.allowed, value);
+    let (source_format, tools) = (SourceFormat::get(), &host.tools);
+    let [allowed, denied] =
+        [&source_format.allowed, &source_format.denied].map(|key| Some(draft.field(key)?.0));
+    let is_rejected = |value: &Value| host.rejects(&source_format.allowed, value);
     let Some(first) = allowed.or(denied) else { return Ok(Conversion::default()) };
     if denied.is_none() && !draft.value_at(&[first]).is_some_and(is_rejected) {
         return Ok(Conversion::default());
     }
-    if tools.field != origin.allowed && draft.field(&tools.field).is_some() {
+    if tools.field != source_format.allowed && draft.field(&tools.field).is_some() {
         return Err(first);
     }
     let named = allowed.map_or(Ok(vec!["*"]), |field| tool_names(draft, field))?;
@@ -102,7 +103,7 @@ fn denied_tools(draft: &Draft, tools: &Tools, field: usize) -> Result<Vec<String
         let name = entry.split('(').next().unwrap_or(entry);
         match tools.counterpart(name) {
             Some(own) => denied.push(own),
-            None if Origin::get().own_tools.iter().any(|own| own == name) => {}
+            None if SourceFormat::get().own_tools.iter().any(|own| own == name) => {}
             None => return Err(field),
         }
     }

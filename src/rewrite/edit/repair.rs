@@ -3,7 +3,7 @@
 use super::spell::{double_quoted, inline, quoted};
 use super::{Splice, literal, spaces, value};
 use crate::rewrite::{Draft, Recovery, RepairOp};
-use crate::syntax::{Content, Document, Item, Line, Marker, Place, Span, lines};
+use crate::syntax::{Content, Document, Item, Line, Marker, PathTarget, Span, lines};
 
 pub fn splices(doc: &Draft, op: &RepairOp) -> Option<Vec<Splice>> {
     Some(match op {
@@ -64,13 +64,13 @@ fn relist(doc: &Draft, item: &Item, items: &[Span]) -> Option<Splice> {
 
 fn respell(doc: &Draft, path: &[usize], recovery: Recovery) -> Option<Vec<Splice>> {
     Some(match doc.root.locate(path)? {
-        Place::InFlow(node) => {
+        PathTarget::InFlow(node) => {
             vec![Splice::replace(
                 node.span,
                 double_quoted(&literal::text(doc.slice(node.span), recovery)?),
             )]
         }
-        Place::Item(item) => {
+        PathTarget::Item(item) => {
             let (source, comment) = doc.typed_text(item);
             value::retype(
                 doc,

@@ -2,7 +2,7 @@
 
 use super::spell::{Spelling, inline, quoted, spell};
 use super::{Splice, blocks, convert, fold, mend, repair, spaces};
-use crate::catalog::{Holds, boolean};
+use crate::catalog::{FieldType, boolean};
 use crate::rewrite::{Draft, Phrases, TextStyle, ValueOp};
 use crate::syntax::{Document, Item, Marker, NodeKind, Span, Token, lines, real_comment};
 
@@ -105,7 +105,10 @@ pub fn retype(doc: &Draft, item: &Item, depth: usize, text: &str, comment: Span)
     comments.retain(|earlier| earlier.end <= item.value_start());
     comments.extend(Some(comment).filter(|comment| !comment.is_empty()));
     let is_prose = depth == 1
-        && doc.kind.respelled(doc.key(item)).is_some_and(|field| field.holds == Holds::Prose);
+        && doc
+            .kind
+            .find_any_spelling(doc.key(item))
+            .is_some_and(|field| field.field_type == FieldType::Prose);
     let spelling = if is_prose || text.contains('\n') {
         spell(text, doc.text_style, doc.indent_width)
     } else {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Checked, Violation, mend, require};
-use crate::catalog::{Host, Origin, Tools};
+use crate::catalog::{Host, SourceFormat, Tools};
 use crate::rewrite::Draft;
 use crate::syntax::{Span, Value};
 
@@ -13,24 +13,24 @@ pub fn check(before: &Draft, replaced: &[usize], after: &Draft) -> Checked {
     let old = before.values().map_err(|_| Violation::Operation)?;
     let new = after.values().ok().filter(|_| after.first_error.is_none());
     let new = new.ok_or(Violation::Unreadable)?;
-    let origin = Origin::get();
+    let source_format = SourceFormat::get();
     let (mut predicted, mut has_converted_tools) = (Vec::new(), false);
     for (index, (key, value)) in old.entries().iter().enumerate() {
         let name = key.scalar().unwrap_or_default();
-        require(!host.lacks_guard(name, value), Violation::Operation)?;
+        require(!host.ignores_restriction(name, value), Violation::Operation)?;
         if !replaced.contains(&index) {
-            require(name != origin.denied, Violation::Operation)?;
+            require(name != source_format.denied, Violation::Operation)?;
             predicted.push((key.clone(), value.clone()));
-        } else if !origin.lists_tools(name) {
+        } else if !source_format.lists_tools(name) {
             predicted.extend(other_field(host, old, name, value)?);
-        } else if name == origin.allowed || old.get(&origin.allowed).is_none() {
+        } else if name == source_format.allowed || old.get(&source_format.allowed).is_none() {
             let field = Value::Text(host.tools.field.clone());
             predicted.extend(new.get(&host.tools.field).map(|value| (field, value.clone())));
             has_converted_tools = true;
         }
     }
     require(predicted == new.entries(), Violation::Value)?;
-    if has_converted_tools || old.get(&origin.denied).is_some() {
+    if has_converted_tools || old.get(&source_format.denied).is_some() {
         require(
             restricts_the_same_tools(&host.tools, old, new.get(&host.tools.field)),
             Violation::Value,
@@ -55,10 +55,10 @@ fn other_field(
 }
 
 fn restricts_the_same_tools(tools: &Tools, old: &Value, new: Option<&Value>) -> bool {
-    let origin = Origin::get();
-    let named = old.get(&origin.allowed).map(mend::each_tool);
+    let source_format = SourceFormat::get();
+    let named = old.get(&source_format.allowed).map(mend::each_tool);
     let named = named.filter(|names| !names.iter().any(|name| name == "*"));
-    let denied = old.get(&origin.denied).map(mend::each_tool).unwrap_or_default();
+    let denied = old.get(&source_format.denied).map(mend::each_tool).unwrap_or_default();
     let whole = |entry: &String| tools.counterpart(entry.split('(').next()?);
     let denied: BTreeSet<String> = denied.iter().filter_map(whole).collect();
     let Some(new) = new else { return named.is_none() && denied.is_empty() };

@@ -4,7 +4,7 @@
 //! with them.
 
 use super::{Checked, Violation, require};
-use crate::catalog::{Field, Holds};
+use crate::catalog::{Field, FieldType};
 use crate::rewrite::Draft;
 use crate::syntax::Span;
 
@@ -33,7 +33,7 @@ fn starts_with_field(line: &str, field: &Field) -> bool {
     let value = bare.strip_prefix(&field.name).and_then(|rest| rest.strip_prefix(':'));
     let is_word =
         |value: &str| !value.is_empty() && value.chars().all(|c| c.is_ascii_alphanumeric());
-    let takes_a_word = field.holds == Holds::String && field.values.is_empty();
+    let takes_a_word = field.field_type == FieldType::String && field.values.is_empty();
     value.map(str::trim).is_some_and(|value| {
         field.values.iter().any(|known| known == value) || (takes_a_word && is_word(value))
     })
@@ -42,7 +42,7 @@ fn starts_with_field(line: &str, field: &Field) -> bool {
 /// Whether `line` contains a permission key such as `allowed-tools:` at any position. After a
 /// backtick, the key is only being mentioned.
 fn contains_permission_key(line: &str, field: &Field) -> bool {
-    field.controls()
+    field.affects_permissions()
         && field.is_compound()
         && line.match_indices(&field.name).any(|(at, name)| {
             let (before, after) = (&line[..at], &line[at + name.len()..]);

@@ -41,8 +41,8 @@ pub enum Violation {
 
 type Checked<T = ()> = Result<T, Violation>;
 
-fn require(holds: bool, otherwise: Violation) -> Checked {
-    if holds { Ok(()) } else { Err(otherwise) }
+fn require(condition: bool, otherwise: Violation) -> Checked {
+    if condition { Ok(()) } else { Err(otherwise) }
 }
 
 /// Checks that `after` is `before` with these operations applied, and with no other change.

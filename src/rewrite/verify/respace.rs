@@ -59,7 +59,7 @@ fn replacement(before: &Draft, op: &RepairOp, after: &Draft) -> Checked<Option<(
         RepairOp::RestoreField { typed, name } => {
             let letters: String = doc.slice(*typed).chars().filter(|c| c.is_alphabetic()).collect();
             require(
-                before.kind.respelled(&letters).is_some_and(|field| field.name == *name),
+                before.kind.find_any_spelling(&letters).is_some_and(|field| field.name == *name),
                 Violation::Operation,
             )?;
             require(after.doc.field(name).is_some(), Violation::Depth)?;

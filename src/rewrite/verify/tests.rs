@@ -82,7 +82,7 @@ fn a_reorder_is_the_declared_permutation() {
 
 #[test]
 fn a_repair_gives_the_literal_text_and_moves_nothing_else() {
-    let op = RepairOp::Respell(vec![0], Recovery::AsTyped, Reading::Only);
+    let op = RepairOp::Respell(vec![0], Recovery::AsTyped, Reading::Certain);
     let wrong = [
         ("a: x y # c\nb: 1", Value),
         ("a: 'x:  y' # c\nb: 1", Value),
@@ -96,7 +96,7 @@ fn a_repair_gives_the_literal_text_and_moves_nothing_else() {
 
 #[test]
 fn a_repair_keeps_backslashes() {
-    let op = RepairOp::Respell(vec![0], Recovery::Unescaped, Reading::Only);
+    let op = RepairOp::Respell(vec![0], Recovery::Unescaped, Reading::Certain);
     judge(r#"a: "\d\new""#, op, r"a: \d\new", &[(r#"a: "\\d\new""#, Value)]);
 }
 
@@ -174,16 +174,16 @@ fn no_repair_takes_a_field_for_text() {
         let draft = |front| Draft::new(format!("---\n{front}\n---\n"), Kind::skill());
         assert_eq!(super::check(&draft(before), &[op], &draft(after)), Err(Field), "{before}");
     };
-    let respell = || RepairOp::Respell(vec![0], Recovery::AsTyped, Reading::Only).into();
+    let respell = || RepairOp::Respell(vec![0], Recovery::AsTyped, Reading::Certain).into();
     refused("a: x. user-invocable: no", respell(), "a: 'x. user-invocable: no'");
     refused("a: x\n  model: opus", respell(), "a: 'x model: opus'");
     refused("a: x\n- context: fork", respell(), "a: 'x - context: fork'");
     refused(
         "a: |\n  x\n\tmodel: opus",
-        RepairOp::Indent(vec![0], Reading::Only).into(),
+        RepairOp::Indent(vec![0], Reading::Certain).into(),
         "a: |\n  x\n  model: opus",
     );
-    let restore = ValueOp::RestoreText(vec![0], Reading::Only).into();
+    let restore = ValueOp::RestoreText(vec![0], Reading::Certain).into();
     refused("a: x #1 user-invocable: no", restore, "a: 'x #1 user-invocable: no'");
 }
 
@@ -199,7 +199,7 @@ fn a_mended_colon_changes_nothing_else() {
     let wrong = [("a:\n  b: d\n  e: f", Value), ("a:\n  b: c\ne: f", Depth)];
     judge(
         "a:\n  b：c\n  e: f",
-        RepairOp::Colon(vec![0, 0], Reading::Only),
+        RepairOp::Colon(vec![0, 0], Reading::Certain),
         "a:\n  b: c\n  e: f",
         &wrong,
     );
@@ -208,7 +208,7 @@ fn a_mended_colon_changes_nothing_else() {
 #[test]
 fn indenting_takes_no_key_in() {
     let wrong = [("a: |\n  x\n  b: 1", Depth), ("a: |\n  y\nb: 1", Value)];
-    judge("a: |\nx\nb: 1", RepairOp::Indent(vec![0], Reading::Only), "a: |\n  x\nb: 1", &wrong);
+    judge("a: |\nx\nb: 1", RepairOp::Indent(vec![0], Reading::Certain), "a: |\n  x\nb: 1", &wrong);
 }
 
 #[test]
@@ -251,14 +251,14 @@ fn a_list_has_each_typed_item() {
 
 #[test]
 fn a_script_keeps_its_lines() {
-    let op = RepairOp::Respell(vec![0], Recovery::Script, Reading::Chosen);
+    let op = RepairOp::Respell(vec![0], Recovery::Script, Reading::Guessed);
     judge("a: x: y\n  z", op, "a: |-\n  x: y\n  z", &[("a: 'x: y z'", Value)]);
 }
 
 #[test]
 fn restored_text_is_all_that_was_typed_but_the_comment() {
     let wrong = [("a: x # c", Value), ("a: 'x #1 # c'", Value), ("a: 'x #1'", Comment)];
-    judge("a: x #1 # c", ValueOp::RestoreText(vec![0], Reading::Only), "a: 'x #1' # c", &wrong);
+    judge("a: x #1 # c", ValueOp::RestoreText(vec![0], Reading::Certain), "a: 'x #1' # c", &wrong);
 }
 
 #[test]

@@ -38,12 +38,15 @@ pub fn unknown_value(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
 pub fn ignored(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let kind = file.draft()?.kind;
     let mut hits = Vec::new();
-    for FieldValue { key, span, .. } in file.fields().filter(|field| !kind.is_familiar(field.key)) {
+    for FieldValue { key, span, .. } in file.fields().filter(|field| !kind.is_known_key(field.key))
+    {
         // `allowedTools` and `allowed_tools` are ignored just as `allowed-tools` is.
-        let skills_field = Kind::skill().respelled(key).map_or(key, |field| &field.name);
-        let problem = match (kind.ignored.get(skills_field), kind.respelled(key)) {
+        let skills_field = Kind::skill().find_any_spelling(key).map_or(key, |field| &field.name);
+        let problem = match (kind.ignored.get(skills_field), kind.find_any_spelling(key)) {
             (Some(effect), _) => format!("is ignored here: {effect}"),
-            (None, Some(field)) => format!("is not read; the field is `{}`", field.name),
+            (None, Some(field)) => {
+                format!("is ignored; the correct field name is `{}`", field.name)
+            }
             (None, None) => continue,
         };
         hits.push(Diagnostic::new(span, format!("{} {problem}", excerpt(key))));

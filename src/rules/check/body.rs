@@ -38,7 +38,7 @@ pub fn argument_placeholder(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>
     let deserves_warning = |at: &&Range<usize>| {
         at.len() == 2
             && match surroundings(skill, span(at)) {
-                Surroundings::Command => folder.may_meet_claude(),
+                Surroundings::Command => folder.may_be_read_by_claude(),
                 // `$5` may be a price, so only a skill in Claude Code's own folder gets a warning.
                 Surroundings::Prose => folder.is_claude,
                 Surroundings::OtherCode => false,
@@ -53,7 +53,7 @@ pub fn argument_placeholder(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>
     let help = format!("Write `\\{typed}`. If it is meant as an argument, add `argument-hint`.");
     let places = Extent::Places(numbers.iter().map(span).collect());
     found(Some(
-        Diagnostic::new(span(first), message).help(help).extent(places).doubtful(harmful.is_none()),
+        Diagnostic::new(span(first), message).help(help).extent(places).note_if(harmful.is_none()),
     ))
 }
 
@@ -115,11 +115,11 @@ pub fn accidental_command(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> 
             let command = skill.text[at + 2..].split('`').next().unwrap_or_default();
             let message =
                 format!("this `!` makes Claude Code run {} as a shell command", excerpt(command));
-            let is_elsewhere = !skill.entry.skills_folder.may_meet_claude();
+            let is_elsewhere = !skill.entry.skills_folder.may_be_read_by_claude();
             hits.push(
                 Diagnostic::new(Span::new(at, at + 2), message)
                     .about([command])
-                    .doubtful(is_elsewhere),
+                    .note_if(is_elsewhere),
             );
         }
     }

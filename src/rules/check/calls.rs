@@ -102,7 +102,7 @@ pub fn unapproved_command(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> 
         return None;
     }
     let folder = &skill.entry.skills_folder;
-    if !folder.may_meet_claude() || skill.text_of("shell") == Some("powershell") {
+    if !folder.may_be_read_by_claude() || skill.text_of("shell") == Some("powershell") {
         return None;
     }
     let own = skill.field("allowed-tools").and_then(|field| list_items(field.value));

@@ -74,7 +74,7 @@ pub fn name_mismatch(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
             };
             Diagnostic::new(skill.span_of("name"), message())
                 .help(help)
-                .doubtful(is_template || is_topic())
+                .note_if(is_template || is_topic())
         },
     )
 }
@@ -136,7 +136,7 @@ pub fn wrong_type(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         if skill.entry.kind.is_skill() && WRONG_TYPE.elsewhere.contains(field.key) {
             return None;
         }
-        let wanted = skill.entry.kind.holds(field.key)?.mismatch(field.value)?;
+        let wanted = skill.entry.kind.field_type(field.key)?.mismatch(field.value)?;
         Some(Diagnostic::new(field.span, format!("`{}` must be {wanted}", field.key)))
     };
     Some(skill.fields().filter_map(mismatch).collect())
@@ -167,7 +167,7 @@ pub fn field_in_metadata(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         hits.push(
             Diagnostic::new(skill.span_at(&[index, inner]), message)
                 .about([&field.name])
-                .doubtful(true),
+                .note_if(true),
         );
     }
     Some(hits)
@@ -185,9 +185,7 @@ pub fn lossy_number(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         {
             // `1.0` becomes `1` in JavaScript, which is still the same version. `1.10` is not `1.1`.
             let message = format!("`{typed}` is read as the number {number}");
-            hits.push(
-                Diagnostic::new(skill.span_at(path), message).doubtful(number.fract() == 0.0),
-            );
+            hits.push(Diagnostic::new(skill.span_at(path), message).note_if(number.fract() == 0.0));
         }
     });
     Some(hits)

@@ -34,7 +34,7 @@ pub fn shape(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
             // Events are capitalised, so one that is not cannot be a new one.
             let may_be_new = near.is_none() && event.starts_with(char::is_uppercase);
             let is_foreign = near.is_none() && !file.entry.skills_folder.is_claude;
-            hits.push(Diagnostic::new(span, message).doubtful(may_be_new || is_foreign));
+            hits.push(Diagnostic::new(span, message).note_if(may_be_new || is_foreign));
         } else if let Value::List(groups) = groups.bare() {
             for (place, group) in groups.iter().enumerate() {
                 let span = file.span_at(&[field, index, place]);

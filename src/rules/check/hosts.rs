@@ -2,7 +2,7 @@
 
 use super::found;
 use crate::catalog;
-use crate::catalog::{Demand, Effect, Loader, LoaderRole, Rule, Severity};
+use crate::catalog::{Effect, Loader, LoaderRole, Requirement, Rule, Severity};
 use crate::rules::wording::{and_list, thousands};
 use crate::rules::{Diagnostic, Subject};
 use crate::syntax::{Span, Value, yaml};
@@ -35,12 +35,13 @@ pub fn rejections(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let draft = skill.draft()?;
     let mut rejections = Vec::new();
     for loader in agents(skill) {
-        let unmet = loader.demands.iter().filter(|demand| {
+        let unmet = loader.requirements.iter().filter(|requirement| {
             // Prefer the original, which the loader sees: a repair may have put a number in quotes.
-            let value = skill.original.value_of(&demand.field).or(draft.value_of(&demand.field));
-            value.is_some_and(|value| !demand.shape.fits(value.bare()))
+            let value =
+                skill.original.value_of(&requirement.field).or(draft.value_of(&requirement.field));
+            value.is_some_and(|value| !requirement.shape.fits(value.bare()))
         });
-        let describe = |Demand { field, must, .. }: &Demand| {
+        let describe = |Requirement { field, must, .. }: &Requirement| {
             (skill.span_of(field), format!("`{field}` must {must}"))
         };
         let too_large = loader.largest_file.filter(|most| skill.text.len() > *most).map(|most| {
@@ -78,7 +79,7 @@ pub fn manual_only_ignored(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>>
         return Some(Vec::new());
     }
     let ignores_it = |loader: &&Loader| {
-        loader.heeds_manual_only == Some(false) && !is_switched_to_manual(loader, skill)
+        loader.obeys_manual_only == Some(false) && !is_switched_to_manual(loader, skill)
     };
     let ignoring: Vec<&'static Loader> = agents(skill).filter(ignores_it).collect();
     let meant: Vec<&Loader> =

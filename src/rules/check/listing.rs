@@ -134,7 +134,7 @@ pub fn tag(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let is_markup = text.contains("</") || text.contains("<example");
     found_if(!description::has_example(skill.draft()?, skill.options), || {
         let message = format!("the description contains the tag {}", excerpt(tag));
-        Diagnostic::new(skill.span_of("description"), message).about([tag]).doubtful(!is_markup)
+        Diagnostic::new(skill.span_of("description"), message).about([tag]).note_if(!is_markup)
     })
 }
 

@@ -78,8 +78,8 @@ pub fn overrides_bundled(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         }
         Some(alias) => {
             hit(&format!(" once it is installed, but /{alias} will still run the bundled one"))
-                .doubtful(true)
+                .note_if(true)
         }
-        None => hit("").doubtful(true),
+        None => hit("").note_if(true),
     }))
 }

@@ -79,7 +79,7 @@ pub fn tools(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
             let (unknown, intended) = (listed(&typed), listed(&intended));
             let message =
                 format!("unknown {noun} {unknown} in `{}`; did you mean {intended}?", field.key);
-            hits.push(Diagnostic::new(field.span, message).about(typed).doubtful(is_doubtful));
+            hits.push(Diagnostic::new(field.span, message).about(typed).note_if(is_doubtful));
         }
     }
     Some(hits)

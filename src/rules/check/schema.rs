@@ -1,7 +1,7 @@
 //! Checks an agent against the schema of its host, the program whose folder it is in.
 
 use super::found_if;
-use crate::catalog::{Host, Mismatch, Origin, Problem, Rule};
+use crate::catalog::{Host, Mismatch, Problem, Rule, SourceFormat};
 use crate::rewrite::convert::conversion;
 use crate::rewrite::{Draft, mend, spell};
 use crate::rules::wording::{excerpt, listed};
@@ -66,7 +66,7 @@ impl<'a, 's> Reading<'a, 's> {
         let advice = match field.map(|(_, new)| new) {
             None => return "Correct it.".to_owned(),
             Some(Some((key, value))) => format!("Write `{key}: {}`.", in_one_line(value)),
-            Some(None) if self.key(&path[..1]) == Some(&Origin::get().denied) => {
+            Some(None) if self.key(&path[..1]) == Some(&SourceFormat::get().denied) => {
                 format!("Leave these tools out of `{}`.", self.host.tools.field)
             }
             Some(None) => "Remove it.".to_owned(),

@@ -1,6 +1,6 @@
 //! Converts an agent to the format of the host whose folder it was copied to.
 
-use crate::catalog::{Host, Origin};
+use crate::catalog::{Host, SourceFormat};
 use crate::rewrite::convert::{Conversion, conversion};
 use crate::rewrite::{Draft, ValueOp};
 use crate::rules::Diagnostic;
@@ -37,7 +37,7 @@ fn losses(host: &Host, conversion: &Conversion, keys: &[&str]) -> String {
     let (mut sentences, mut dropped) = (String::new(), Vec::new());
     for (one, key) in conversion.replacements.iter().zip(keys) {
         match (&one.new, &host.tools.caution) {
-            (None, _) if !Origin::get().lists_tools(key) => dropped.push(*key),
+            (None, _) if !SourceFormat::get().lists_tools(key) => dropped.push(*key),
             (Some((name, value)), Some(caution)) if *name == host.tools.field => {
                 let allowed = host.tools.actions.as_ref().map(|actions| actions.allowed.as_str());
                 if value.entries().iter().any(|(_, action)| action.text() == allowed) {

@@ -20,7 +20,8 @@ struct Settings {
 
 /// Whether some program uses this key, or would use it if it were spelled correctly.
 fn is_used(draft: &Draft, settings: &Settings, key: &str) -> bool {
-    let known = draft.kind.respelled(key).filter(|field| field.is_compound() || field.name == key);
+    let known =
+        draft.kind.find_any_spelling(key).filter(|field| field.is_compound() || field.name == key);
     known.is_some_and(|field| draft.kind.find(&field.name).is_some())
         || settings.live.iter().any(|live| live == key)
         || readers::of_key(key).next().is_some()

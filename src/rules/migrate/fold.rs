@@ -55,7 +55,7 @@ fn fold(
             .fix(ValueOp::Fold { from: source, into: field, template: template.clone() }),
         Err(reason) => Diagnostic::new(span, format!("{subject} is not moved into `{into}`: {reason}"))
             .help("Most loaders choose a skill by its description alone. Add the important phrases to it yourself, or disable this pass.")
-            .doubtful(is_own_data),
+            .note_if(is_own_data),
     })
 }
 

@@ -35,11 +35,11 @@ pub fn plan(file: &Context, rule: &Rule, found: &mut Vec<Diagnostic>) {
 
 /// Whether the field's value is one that the loader accepts.
 fn takes(loader: &Loader, draft: &Draft, field: usize) -> bool {
-    let mut demands =
-        loader.demands.iter().filter(|it| it.field == draft.key(&draft.root.items[field]));
+    let mut requirements =
+        loader.requirements.iter().filter(|it| it.field == draft.key(&draft.root.items[field]));
     draft
         .value_at(&[field])
-        .is_some_and(|value| demands.all(|demand| demand.shape.fits(value.bare())))
+        .is_some_and(|value| requirements.all(|requirement| requirement.shape.fits(value.bare())))
 }
 
 /// The diagnostic for a key that is not renamed, because `loader` uses it and may read this
@@ -80,12 +80,12 @@ fn new_name<'a>(draft: &Draft, rule: &'a Rule, field: usize) -> Option<&'a str> 
                 || draft.value_at(&[field]).is_some_and(|value| lists_only(value, items));
             if fits { Some(to) } else { None }
         }
-        Action::Respell { also } if !draft.kind.is_familiar(key) => {
+        Action::Respell { also } if !draft.kind.is_known_key(key) => {
             // Strip punctuation, as in `• model`, or in `model:`, which is the key of
             // `model:: opus`.
             let bare = key.trim_matches(|c: char| !c.is_alphanumeric());
             let prefix = &key[..key.find(char::is_alphanumeric).unwrap_or(0)];
-            if !slips::is_ornament(prefix) {
+            if !slips::is_decoration(prefix) {
                 return None;
             }
             let has_punctuation = bare != key && !key.starts_with('_');
@@ -94,7 +94,7 @@ fn new_name<'a>(draft: &Draft, rule: &'a Rule, field: usize) -> Option<&'a str> 
             // spelling is renamed only if `also` lists it.
             let respelled = draft
                 .kind
-                .respelled(bare)
+                .find_any_spelling(bare)
                 .filter(|field| field.is_compound() || (has_punctuation && field.name == bare));
             also.get(bare).or(respelled.map(|field| &field.name)).map(String::as_str)
         }
@@ -105,15 +105,16 @@ fn new_name<'a>(draft: &Draft, rule: &'a Rule, field: usize) -> Option<&'a str> 
 /// The type that the field `to` expects, if this value has another type. A value that YAML only
 /// misreads is accepted, because `restore-text` fixes it later.
 fn wrong_type(draft: &Draft, field: usize, to: &str) -> Option<&'static str> {
-    let holds = draft.kind.holds(to)?;
+    let field_type = draft.kind.field_type(to)?;
     let is_one_line = !draft.slice(draft.root.items[field].span()).trim_end().contains('\n');
     let value = draft.value_at(&[field])?;
     let has_split_items =
-        holds.is_list() && draft.slice(draft.root.items[field].span()).contains('(');
-    if (holds.is_text() && is_one_line) || (has_split_items && matches!(value, Value::List(_))) {
+        field_type.is_list() && draft.slice(draft.root.items[field].span()).contains('(');
+    if (field_type.is_text() && is_one_line) || (has_split_items && matches!(value, Value::List(_)))
+    {
         return None;
     }
-    holds.mismatch(value)
+    field_type.mismatch(value)
 }
 
 fn rename(

@@ -29,7 +29,8 @@ static FIELDS: LazyLock<Table> = LazyLock::new(|| catalog::settings(&RULE));
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Field {
     name: String,
-    holds: Holds,
+    #[serde(rename = "type")]
+    field_type: JsonType,
     #[serde(default)]
     required: bool,
     /// Whether the plugin loads although the type is wrong.
@@ -39,7 +40,7 @@ struct Field {
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-enum Holds {
+enum JsonType {
     Text,
     Boolean,
     List,
@@ -50,7 +51,7 @@ enum Holds {
     TextOrObject,
 }
 
-impl Holds {
+impl JsonType {
     /// A description of the expected type, if `value` has another type.
     fn mismatch(self, value: &Value) -> Option<&'static str> {
         let is_paths = value.is_string()
@@ -82,9 +83,9 @@ fn against<'a>(
         let message = format!("{noun} must be a JSON object");
         return vec![definition.fault(RULE, &[], message, Severity::Error)];
     };
-    let check = |Field { name, holds, required, only_warns }: &Field| {
+    let check = |Field { name, field_type, required, only_warns }: &Field| {
         let message = match object.get(name) {
-            Some(value) => format!("`{name}` must be {}", holds.mismatch(value)?),
+            Some(value) => format!("`{name}` must be {}", field_type.mismatch(value)?),
             None if *required => format!("{noun} has no `{name}`"),
             None => return None,
         };

@@ -212,7 +212,7 @@ fn project_of(file: &Profile) -> Option<&Path> {
 }
 
 pub fn check(project: &mut Project, collector: &mut Collector) {
-    /// How many of the costliest are named.
+    /// How many of the longest descriptions the message names.
     const NAMED: usize = 5;
     let Some(budgets) = &project.budgets else { return };
     let usages = Agent::all().map(|agent| budgets.installed(agent, &project.profiles));
@@ -221,15 +221,15 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
         return;
     };
     let checked = usage.costs.iter().map(|(_, file)| *file).filter(|file| file.is_checked);
-    let Some(costliest) = checked.min_by_key(|file| file.entry.role != Role::Named) else { return };
+    let Some(longest) = checked.min_by_key(|file| file.entry.role != Role::Named) else { return };
     let named = usage.costs.iter().take(NAMED);
     let named: Vec<String> = named
         .map(|(cost, file)| format!("{} ({})", excerpt(&file.full_name()), thousands(*cost)))
         .collect();
     let message = format!(
-        "the {} that {} lists here take {} characters, {} over its budget of {}, so {}. The longest: {}",
-        count(usage.costs.len(), "description"),
+        "{} lists {} here with a total of {} characters, {} over its budget of {}, so {}. The longest: {}",
         usage.agent.name(),
+        count(usage.costs.len(), "description"),
         thousands(usage.total()),
         thousands(usage.excess()),
         thousands(usage.limit),
@@ -238,11 +238,11 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
     );
     // A baseline stores the number of skills, since Codex's total depends on the project's path.
     let extent = Extent::Amount(usage.costs.len());
-    let found = Diagnostic::new(costliest.description_span, message).of(RULE).extent(extent);
-    if costliest.entry.role == Role::Named {
-        return collector.report(costliest, found);
+    let found = Diagnostic::new(longest.description_span, message).of(RULE).extent(extent);
+    if longest.entry.role == Role::Named {
+        return collector.report(longest, found);
     }
     // Warnings in a downloaded plugin are normally hidden, but this one affects the user's skills.
-    let file = (costliest.path().to_owned(), Arc::clone(&costliest.text));
-    collector.report_in(&file, &costliest.entry.policy, found);
+    let file = (longest.path().to_owned(), Arc::clone(&longest.text));
+    collector.report_in(&file, &longest.entry.policy, found);
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Collector, Profile, Project};
 use crate::catalog;
-use crate::catalog::{Place, RuleId};
+use crate::catalog::{InstallLocation, RuleId};
 use crate::rules::check::names;
 use crate::rules::wording::{excerpt, listed};
 use crate::rules::{Diagnostic, Disk, Role, SkillsFolder, Source};
@@ -127,7 +127,7 @@ fn winner_over<'a>(file: &Profile, rivals: &[&'a Profile]) -> Option<&'a Profile
 /// top folder of skills.
 fn loaded_together(skill: &Profile) -> &Path {
     let SkillsFolder { folder, place, .. } = skill.skills_folder();
-    let is_seen_by = |place: &Place| {
+    let is_seen_by = |place: &InstallLocation| {
         let mut loaders = catalog::loaders().iter().filter(|loader| loader.has_folders());
         loaders.any(|loader| loader.is_first_reader_of(place.folder) && loader.looks_in(place))
     };
@@ -164,7 +164,7 @@ fn duplicate_names<'a>(
                 format!("{place} has the name {name}, which probably counts as the same name")
             };
             let found = Diagnostic::new(skill.name_span, message).of(RuleId::DuplicateName);
-            collector.report(skill, found.about([&rival.name]).doubtful(are_variants));
+            collector.report(skill, found.about([&rival.name]).note_if(are_variants));
         }
     }
 }

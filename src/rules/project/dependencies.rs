@@ -32,12 +32,12 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
                 Diagnostic::new(*span, format!("`depends-on` names {}", names.absent(name)))
                     .about([name]);
             let is_doubtful = is_published && names.nearest(name).is_empty();
-            collector.report(skill, found.of(RuleId::MissingDependency).doubtful(is_doubtful));
+            collector.report(skill, found.of(RuleId::MissingDependency).note_if(is_doubtful));
         }
         if let Some((cycle, (_, span))) = names.cycle(index).zip(skill.depends_on.first()) {
             let message = format!("the dependencies form a cycle: {}", cycle.join(" → "));
             let found = Diagnostic::new(*span, message).of(RuleId::DependencyCycle);
-            collector.report(skill, found.doubtful(is_published));
+            collector.report(skill, found.note_if(is_published));
         }
         for (name, span) in &skill.preloads {
             if let Some(found) = path_as_preload(name, *span) {
@@ -48,7 +48,7 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
                     && names.nearest(name).is_empty();
                 let found =
                     Diagnostic::new(*span, format!("`skills` names {problem}")).about([name]);
-                collector.report(skill, found.of(RuleId::PreloadedSkill).doubtful(is_doubtful));
+                collector.report(skill, found.of(RuleId::PreloadedSkill).note_if(is_doubtful));
             }
         }
         for found in names.unresolved(&skill.references, Some(skill)) {

@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Diagnostic, Directives, Disk, Entry, Graded, Role, SourceFile, Trouble, grade};
+use super::{Diagnostic, Directives, Disk, Graded, LintFile, Role, SourceFile, Trouble, grade};
 use crate::catalog::{Policy, RuleId, Severity};
 use crate::syntax::Span;
 
@@ -47,7 +47,7 @@ pub struct Collector {
 impl Collector {
     /// Reports on a file, if its policy has the rule on and the file does not silence it.
     pub fn report(&mut self, profile: &Profile, diagnostic: Diagnostic) {
-        let Entry { path, policy, role, kind, .. } = &profile.entry;
+        let LintFile { path, policy, role, kind, .. } = &profile.entry;
         let Some(mut graded) = grade(policy, &profile.directives, diagnostic) else { return };
         let is_minor = graded.severity < Severity::Error || profile.is_off();
         let is_foreign = *role == Role::Downloaded && !policy.exhaustive && is_minor;

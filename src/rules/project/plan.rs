@@ -12,7 +12,8 @@ pub struct Plan<'a> {
     pub setting: (&'static str, String),
     /// How many tokens of the context they then use.
     pub tokens: usize,
-    /// The costliest skills, and the value in `skillOverrides` with which the rest fit.
+    /// The skills with the longest descriptions, and the `skillOverrides` value to give them so
+    /// that the rest fit.
     pub overrides: Option<(Vec<&'a Profile>, &'static str)>,
     /// The highest `max-description` that fits.
     pub max_description: Option<usize>,

@@ -22,7 +22,7 @@ pub fn check_manifests(project: &mut Project, collector: &mut Collector) {
         let is_sample = inside.iter().any(|part| SAMPLES.iter().any(|name| part == *name));
         for fault in plugin::faults(&manifests, project.disk) {
             let Some(file) = fault.file.clone() else { continue };
-            collector.report_in(&file, policy, fault.doubtful(is_sample));
+            collector.report_in(&file, policy, fault.note_if(is_sample));
         }
     }
 }
@@ -87,7 +87,7 @@ fn left_out_at_root(
     let found = Diagnostic::new(skill.name_span, reason)
         .help(format!("If it should be installed, add `./` to `skills` in {manifest}."))
         .only_in(Loader::named(Loader::CLAUDE_CODE), Effect::Fails);
-    Some((reason.to_owned(), found.of(RuleId::NotInPlugin).doubtful(true)))
+    Some((reason.to_owned(), found.of(RuleId::NotInPlugin).note_if(true)))
 }
 
 fn load_failure(layout: &Layout, disk: &dyn Disk) -> Option<String> {
@@ -122,5 +122,5 @@ fn left_out(skill: &Profile, layouts: &[Layout], disk: &dyn Disk) -> Option<(Str
     let found = Diagnostic::new(skill.name_span, reason.clone())
         .help(format!("If it should be installed, add {} to `skills` there.", excerpt(&typed)))
         .only_in(Loader::named(Loader::CLAUDE_CODE), Effect::Fails);
-    Some((reason, found.of(RuleId::NotInPlugin).doubtful(is_doubtful)))
+    Some((reason, found.of(RuleId::NotInPlugin).note_if(is_doubtful)))
 }

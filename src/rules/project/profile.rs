@@ -8,12 +8,12 @@ use super::references::Reference;
 use crate::catalog;
 use crate::catalog::{Kind, Loader, Rule, RuleId, list_items};
 use crate::rules::check::hosts;
-use crate::rules::{Directives, Entry, SkillsFolder, Subject, tokens};
+use crate::rules::{Directives, LintFile, SkillsFolder, Subject, tokens};
 use crate::syntax::Span;
 
 #[derive(Debug, Clone)]
 pub struct Profile {
-    pub entry: Entry,
+    pub entry: LintFile,
     pub text: Arc<str>,
     /// Its slash command, without a plugin's namespace.
     pub name: String,
@@ -194,7 +194,7 @@ impl Profile {
 
 /// The loaders in which the skill is manual. This reads the disk, so it runs only if needed.
 fn switched_to_manual(skill: &Subject) -> Vec<&'static Loader> {
-    let Entry { kind, skills_folder, policy, .. } = skill.entry;
+    let LintFile { kind, skills_folder, policy, .. } = skill.entry;
     let is_asked = kind.is_skill() && (skills_folder.place.is_some() || policy.exhaustive);
     let loaders = if is_asked { catalog::loaders() } else { &[] };
     loaders.iter().filter(|loader| hosts::is_switched_to_manual(loader, skill)).collect()

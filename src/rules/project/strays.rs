@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::{Collector, Project};
-use crate::catalog::{Place, RuleId};
+use crate::catalog::{InstallLocation, RuleId};
 use crate::rules::{Diagnostic, Disk, SourceFile, is_install_folder, is_skill_file};
 use crate::syntax::{Document, Span};
 
@@ -40,7 +40,7 @@ fn strays(
 ) -> Vec<(SourceFile, Diagnostic)> {
     let around = if disk.is_file(searched) { folder_around(searched, disk) } else { None };
     let folder = around.unwrap_or(searched);
-    let place = Place::of(&disk.as_usual(folder).join("any/SKILL.md"), None);
+    let place = InstallLocation::of(&disk.as_usual(folder).join("any/SKILL.md"), None);
     // Inside a skill, such files are its reference pages.
     let is_topics = folder.ancestors().skip(1).take(2).any(|it| known.contains(it.as_os_str()));
     if is_topics || place.is_some_and(|it| it.is_flat()) {
@@ -64,7 +64,7 @@ fn strays(
             let stray =
                 Diagnostic::new(Span::at(0), "this looks like a skill, but is not called SKILL.md")
                     .help(format!("Move it to {}.", disk.shown(&own.join("SKILL.md"))));
-            found.push(((file, text.clone()), stray.doubtful(may_be_pages)));
+            found.push(((file, text.clone()), stray.note_if(may_be_pages)));
         }
     }
     found

@@ -10,7 +10,7 @@ use crate::syntax::{
     Flaw, Item, Line, Marker, Span, Token, closing_quote, has_unclear_line_end, is_blank, yaml,
 };
 
-pub fn mend_blanks(draft: &Draft, found: &mut Vec<Diagnostic>) {
+pub fn fix_spaces(draft: &Draft, found: &mut Vec<Diagnostic>) {
     let (proposals, doubts) = examine_blanks(draft);
     if doubts.is_empty() && slips::obstacles(draft).is_empty() {
         found.extend(proposals);
@@ -48,8 +48,8 @@ pub fn examine_blanks(draft: &Draft) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
             // With no space after the colon, a top-level word is certainly a key only if we know
             // it.
             let is_key =
-                path.len() > 1 || !item.gap.is_empty() || draft.kind.is_familiar(draft.key(item));
-            let reading = if is_key { Reading::Only } else { Reading::Chosen };
+                path.len() > 1 || !item.gap.is_empty() || draft.kind.is_known_key(draft.key(item));
+            let reading = if is_key { Reading::Certain } else { Reading::Guessed };
             found.push(
                 Diagnostic::new(colon, message)
                     .of(RuleId::InvalidYaml)
@@ -170,7 +170,7 @@ fn key_or_text(draft: &Draft, previous: &Item, item: &Item) -> Option<Diagnostic
     let key = draft.key(item);
     let text = draft.slice(previous.leaf()?.node.span);
     let is_finished = text.ends_with(['.', '!', '?', '"', '\'', '。', '！', '？']);
-    let is_known = draft.kind.is_familiar(key) || draft.kind.respelled(key).is_some();
+    let is_known = draft.kind.is_known_key(key) || draft.kind.find_any_spelling(key).is_some();
     (draft.kind.is_prose(draft.key(previous)) && !is_finished && !is_known)
         .then(|| keys::key_or_text(item.label(), key))
 }

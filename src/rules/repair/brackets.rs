@@ -21,10 +21,13 @@ pub fn close_brackets(draft: &Draft, found: &mut Vec<Diagnostic>) {
             return;
         }
         let source = draft.slice(node.span);
-        let holds = if path.len() == 1 { draft.kind.holds(draft.key(item)) } else { None };
+        let field_type =
+            if path.len() == 1 { draft.kind.field_type(draft.key(item)) } else { None };
         let is_wrong_type = |closers: &String| {
             let value = yaml::read(&format!("{source}{closers}"));
-            holds.zip(value.ok()).is_some_and(|(holds, value)| holds.mismatch(&value).is_some())
+            field_type
+                .zip(value.ok())
+                .is_some_and(|(field_type, value)| field_type.mismatch(&value).is_some())
         };
         // If a line was pasted into the list, the closing bracket may be at the end of a later
         // field.

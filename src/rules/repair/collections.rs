@@ -1,20 +1,20 @@
 //! Recognises broken values that were meant as a list or a map, which must not be repaired as text.
 
 use super::{lists, subject};
-use crate::catalog::Holds;
+use crate::catalog::FieldType;
 use crate::rewrite::Draft;
 use crate::rules::Diagnostic;
 use crate::syntax::{Item, Span};
 
 /// Whether `source` was meant as a list or a map. `holds` is the field's type, if it is known.
-pub fn is_meant(source: &str, holds: Option<Holds>) -> bool {
-    match holds {
-        Some(Holds::Prose | Holds::Text) => {
+pub fn is_meant(source: &str, field_type: Option<FieldType>) -> bool {
+    match field_type {
+        Some(FieldType::Prose | FieldType::Text) => {
             source.starts_with(['[', '{'])
                 && source.lines().next().is_some_and(|first| first.len() == 1)
         }
-        Some(Holds::Map) => true,
-        Some(holds) if holds.is_list() && is_meant_as_list(source) => true,
+        Some(FieldType::Map) => true,
+        Some(field_type) if field_type.is_list() && is_meant_as_list(source) => true,
         _ => {
             source.starts_with("- ")
                 || (source.starts_with(['[', '{']) && !is_bracketed_text(source))

@@ -56,7 +56,7 @@ pub fn add(draft: &Draft, found: &mut Vec<Diagnostic>) {
 pub fn field_as_heading<'a>(draft: &'a Draft) -> Option<Line<'a>> {
     let first = lines(&draft.text, draft.inner()).find(|line| !line.is_empty())?;
     let key = field_name(first.text.strip_prefix("## ")?)?;
-    (draft.kind.is_familiar(key) && draft.field(key).is_none()).then_some(first)
+    (draft.kind.is_known_key(key) && draft.field(key).is_none()).then_some(first)
 }
 
 pub fn mend(draft: &Draft, found: &mut Vec<Diagnostic>) {
@@ -134,7 +134,7 @@ pub fn swallowed_body(draft: &Draft) -> Option<Diagnostic> {
     let is_prose = |item: &&Item| {
         let key = draft.key(item);
         (key.starts_with(char::is_uppercase) || key.contains(' '))
-            && draft.kind.respelled(key).is_none()
+            && draft.kind.find_any_spelling(key).is_none()
     };
     let fields =
         draft.root.items.len() - draft.root.items.iter().rev().take_while(is_prose).count();

@@ -87,7 +87,7 @@ fn is_mistyped(draft: &Draft, line: Line) -> bool {
         Some(value) => {
             value.starts_with(is_blank)
                 || value.starts_with("&nbsp;")
-                || draft.kind.is_familiar(key)
+                || draft.kind.is_known_key(key)
         }
         None => !pair[key.len()..].trim_start_matches([' ', '\t']).starts_with(':'),
     };

@@ -4,7 +4,7 @@
 //! The check runs on the result, so it covers every kind of repair.
 
 use super::keys;
-use crate::catalog::{Field, Holds, boolean, list_pieces};
+use crate::catalog::{Field, FieldType, boolean, list_pieces};
 use crate::rewrite::{Draft, Revision};
 use crate::rules::Diagnostic;
 use crate::rules::wording::excerpt;
@@ -41,7 +41,7 @@ pub fn violations(revision: &Revision) -> Vec<Diagnostic> {
 /// whitespace must be unchanged too.
 fn is_as_typed(before: &Draft, after: &Draft, item: &Item, field: &Field) -> bool {
     let source = |draft: &Draft, item: &Item| {
-        if field.controls() { item.span() } else { draft.typed_text(item).0 }
+        if field.affects_permissions() { item.span() } else { draft.typed_text(item).0 }
     };
     before.field(after.key(item)).is_some_and(|(_, old)| {
         old.first_error().is_none()
@@ -51,12 +51,13 @@ fn is_as_typed(before: &Draft, after: &Draft, item: &Item, field: &Field) -> boo
 
 /// The field that `key` refers to. A misspelled key counts, because a later pass may correct it.
 fn known_field<'a>(draft: &'a Draft, key: &str) -> Option<&'a Field> {
-    draft.kind.find(&draft.kind.respelled(key)?.name)
+    draft.kind.find(&draft.kind.find_any_spelling(key)?.name)
 }
 
 /// Whether the field has a grammar, which means that it does not accept arbitrary text.
 pub fn applies_to(draft: &Draft, field: &Field) -> bool {
-    let is_word = matches!(field.holds, Holds::String | Holds::Boolean | Holds::Number);
+    let is_word =
+        matches!(field.field_type, FieldType::String | FieldType::Boolean | FieldType::Number);
     field.lists_tools() || (is_word && draft.kind.find(&field.name).is_some())
 }
 
@@ -77,24 +78,24 @@ fn parse<'a>(field: &Field, value: &'a Value) -> Result<(), (&'a str, String)> {
         return Ok(());
     };
     let choices = field.choices().join(", ");
-    let help = match field.holds {
+    let help = match field.field_type {
         _ if field.lists_tools() => {
             "List only tools, such as `Read, Bash(git add *)`. Start a comment with ` # `, and put each field on its own line.".to_owned()
         }
         _ if !choices.is_empty() => format!("Write one of these, and nothing else: {choices}."),
-        Holds::Number => "Write a number, and nothing else.".to_owned(),
+        FieldType::Number => "Write a number, and nothing else.".to_owned(),
         _ => "Write one word, and nothing else.".to_owned(),
     };
     Err((culprit, help))
 }
 
 fn first_invalid_part<'a>(field: &Field, text: &'a str) -> Option<&'a str> {
-    let fits = match field.holds {
+    let fits = match field.field_type {
         _ if field.lists_tools() => return first_invalid_tool(text),
-        Holds::Boolean => boolean(text).is_some(),
-        Holds::Number => text.parse::<f64>().is_ok(),
+        FieldType::Boolean => boolean(text).is_some(),
+        FieldType::Number => text.parse::<f64>().is_ok(),
         _ if !field.values.is_empty() => field.values.iter().any(|known| known == text),
-        Holds::String => !text.contains(char::is_whitespace) && !text.ends_with(':'),
+        FieldType::String => !text.contains(char::is_whitespace) && !text.ends_with(':'),
         _ => true,
     };
     if fits { None } else { Some(text) }

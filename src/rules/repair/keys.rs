@@ -42,7 +42,7 @@ pub fn near_permission(
             // `devtools: inspect pages` is prose, but `monthtools: Read` is `tools` after a lost
             // line break.
             let is_distinct = field.is_compound() || !value.starts_with(char::is_lowercase);
-            field.controls()
+            field.affects_permissions()
                 && repaired.field(&field.name).is_none()
                 && (field.is_near(word) || (is_distinct && word.ends_with(&field.name)))
                 && grammar::takes(draft, field, items)
@@ -111,7 +111,7 @@ pub fn next_key(draft: &Draft, item: &Item, next: Option<&Item>) -> Result<(), D
         .skip(1)
         .any(|line| !line.is_empty() && line.column <= item.column);
     let is_sentence = words > 2 || (words > 1 && has_unindented_lines);
-    let is_plain = !key.starts_with(['"', '\'']) && draft.kind.respelled(key).is_none();
+    let is_plain = !key.starts_with(['"', '\'']) && draft.kind.find_any_spelling(key).is_none();
     if leaf.node.flaw().is_none() || !is_sentence || !is_plain {
         return Ok(());
     }

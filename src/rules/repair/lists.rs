@@ -9,7 +9,7 @@ use crate::syntax::{
 
 /// Whether this top-level item is a field whose type is a list of strings.
 pub fn is_list_field(draft: &Draft, item: &Item) -> bool {
-    draft.kind.respelled(draft.key(item)).is_some_and(|field| field.holds.is_list())
+    draft.kind.find_any_spelling(draft.key(item)).is_some_and(|field| field.field_type.is_list())
 }
 
 /// Whether YAML splits one list item into a key and a value at a colon inside parentheses, as in

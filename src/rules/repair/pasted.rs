@@ -1,19 +1,21 @@
 //! Reports valid YAML that probably does not mean what the author intended. It could be
 //! intentional, so it gets a warning and no fix.
 
-use crate::catalog::{Holds, RuleId};
+use crate::catalog::{FieldType, RuleId};
 use crate::rewrite::Draft;
 use crate::rules::Diagnostic;
 use crate::syntax::{Item, Line, Marker, Node, NodeKind, lines};
 
 pub fn object(draft: &Draft, found: &mut Vec<Diagnostic>) {
     draft.root.walk(&mut |path, item| {
-        let holds = if path.len() == 1 { draft.kind.holds(draft.key(item)) } else { None };
-        let Some(node) = item.leaf().map(|leaf| &leaf.node).filter(|_| holds != Some(Holds::Prose))
+        let field_type =
+            if path.len() == 1 { draft.kind.field_type(draft.key(item)) } else { None };
+        let Some(node) =
+            item.leaf().map(|leaf| &leaf.node).filter(|_| field_type != Some(FieldType::Prose))
         else {
             return;
         };
-        if let Some((message, help)) = misreading(draft, item, node, holds) {
+        if let Some((message, help)) = misreading(draft, item, node, field_type) {
             found.push(Diagnostic::new(node.span, message).help(help));
         }
         let top = draft.kind.find(draft.key(&draft.root.items[path[0]]));
@@ -43,7 +45,7 @@ fn misreading(
     draft: &Draft,
     item: &Item,
     node: &Node,
-    holds: Option<Holds>,
+    field_type: Option<FieldType>,
 ) -> Option<(&'static str, &'static str)> {
     let is_curly = |node: &Node| {
         matches!(node.kind, NodeKind::Plain)
@@ -69,7 +71,7 @@ fn misreading(
         }
         (NodeKind::Plain, _)
             if (starts_below && rows().all(is_bulleted))
-                || (holds.is_some_and(Holds::is_list)
+                || (field_type.is_some_and(FieldType::is_list)
                     && is_wrapped()
                     && rows().skip(1).all(is_bulleted)) =>
         {
@@ -79,7 +81,7 @@ fn misreading(
             ))
         }
         (NodeKind::Plain, _)
-            if holds == Some(Holds::Map)
+            if field_type == Some(FieldType::Map)
                 && draft.slice(node.span).contains([':', '：'])
                 && !draft.slice(node.span).contains('(') =>
         {

@@ -2,7 +2,7 @@
 
 use super::keys::key_or_text;
 use super::{grammar, quotes, subject};
-use crate::catalog::{Field, Holds};
+use crate::catalog::{Field, FieldType};
 use crate::rewrite::{Draft, Reading};
 use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, slips};
@@ -15,14 +15,14 @@ use crate::syntax::{
 pub fn reading(draft: &Draft, item: &Item, field: Option<&Field>) -> Result<Reading, Diagnostic> {
     let value = BrokenValue { draft, item, field };
     let all = || lines(&draft.text, item.span());
-    let mut reading = Reading::Only;
+    let mut reading = Reading::Certain;
     for (above, line) in all().zip(all().skip(1)) {
         if line.is_empty() || line.next() <= item.value_start() {
             continue;
         }
         let is_example = draft.dialogue.contains(line.start()) || opens_example(line.text);
         reading = reading.max(match (is_example, line.column > item.column) {
-            (true, true) => Reading::Only,
+            (true, true) => Reading::Certain,
             (true, false) => value.example_line(&line)?,
             (false, true) => value.indented_line(&above, &line)?,
             (false, false) => value.unindented_line(&above, &line)?,
@@ -47,7 +47,7 @@ impl BrokenValue<'_> {
     }
 
     fn is_prose(&self) -> bool {
-        self.field.is_some_and(|field| field.holds == Holds::Prose)
+        self.field.is_some_and(|field| field.field_type == FieldType::Prose)
     }
 
     /// Whether a `|` or `>` header or enclosing quotes show that the author meant `line` as text.
@@ -80,7 +80,7 @@ impl BrokenValue<'_> {
             let message = format!("`{key}` may be a key, or part of the example above");
             (message, "If it is a key, put `</example>` above it. Otherwise indent the example.")
         } else {
-            return Ok(Reading::Only);
+            return Ok(Reading::Certain);
         };
         Err(Diagnostic::new(line.content, message).help(help))
     }
@@ -106,7 +106,7 @@ impl BrokenValue<'_> {
         } else if !is_text && is_bullet(line) {
             return Err(self.misplaced_item(line));
         } else {
-            return Ok(Reading::Only);
+            return Ok(Reading::Certain);
         };
         Err(Diagnostic::new(line.content, message).help(help))
     }
@@ -114,7 +114,7 @@ impl BrokenValue<'_> {
     /// Checks a line that is not indented. Only its words can show that it belongs to the value.
     fn unindented_line(&self, above: &Line, line: &Line) -> Result<Reading, Diagnostic> {
         let (draft, is_quoted) = (self.draft, self.quote_end() > Some(line.start()));
-        if is_quoted && key_of(line).is_some_and(|key| draft.kind.is_familiar(key)) {
+        if is_quoted && key_of(line).is_some_and(|key| draft.kind.is_known_key(key)) {
             return Err(quotes::unclosed(self.item.value_start()));
         }
         if self.starts_the_body(above, line) {
@@ -133,14 +133,14 @@ impl BrokenValue<'_> {
             return Err(key_or_text(line.content, label));
         }
         let own_reading = match field_at_start(draft, line) {
-            Some(field) if may_be_a_word(field, above, line) => Some(Reading::Chosen),
+            Some(field) if may_be_a_word(field, above, line) => Some(Reading::Guessed),
             Some(_) => None,
-            None if is_quoted => Some(Reading::Only),
+            None if is_quoted => Some(Reading::Certain),
             None if line.span().contains(Span::at(self.item.value_start())) && !self.is_prose() => {
-                return Ok(Reading::Chosen);
+                return Ok(Reading::Guessed);
             }
             None if self.is_marked_as_text(line) => {
-                Some(reading_of_words(above, line).unwrap_or(Reading::Chosen))
+                Some(reading_of_words(above, line).unwrap_or(Reading::Guessed))
             }
             None => reading_of_words(above, line),
         };
@@ -155,15 +155,15 @@ impl BrokenValue<'_> {
         let above = self.draft.slice(Span::new(self.item.value_start(), line.start())).trim_end();
         let is_closed = self.quote_end() == Some(self.item.value_start() + above.len().max(1) - 1);
         let is_structured =
-            |field: &Field| grammar::applies_to(self.draft, field) || field.holds.is_list();
+            |field: &Field| grammar::applies_to(self.draft, field) || field.field_type.is_list();
         if is_closed && !quotes::is_header(above.trim_matches(['"', '\''])) {
             None
         } else if self.is_prose() || self.quote_end() > Some(line.start()) {
-            Some(Reading::Only)
+            Some(Reading::Certain)
         } else if self.field.is_some_and(is_structured) {
             None
         } else if self.first_line().contains(' ') || self.is_marked_as_text(line) {
-            Some(Reading::Chosen)
+            Some(Reading::Guessed)
         } else {
             None
         }
@@ -198,7 +198,7 @@ fn may_be_a_word(field: &Field, above: &Line, line: &Line) -> bool {
         .is_some_and(|word| word.starts_with(char::is_uppercase));
     !field.is_compound()
         && is_sentence(line.text, 4)
-        && (!field.controls() || (goes_on && !names_a_tool))
+        && (!field.affects_permissions() || (goes_on && !names_a_tool))
 }
 
 /// How certain it is that `line` is prose. A sentence certainly is, and other words may be. A
@@ -210,9 +210,9 @@ fn reading_of_words(above: &Line, line: &Line) -> Option<Reading> {
     let is_unlike_a_key = slips::ends_sentence(text) || text.starts_with(char::is_uppercase);
     let may_end_the_text = is_unlike_a_key && !slips::ends_sentence(above.text.trim_end());
     if is_sentence(text, 3) {
-        Some(Reading::Only)
+        Some(Reading::Certain)
     } else if text.contains(char::is_alphanumeric) && (!is_lone_word || may_end_the_text) {
-        Some(Reading::Chosen)
+        Some(Reading::Guessed)
     } else {
         None
     }
@@ -244,12 +244,12 @@ fn field_at_start<'a>(draft: &'a Draft, line: &Line) -> Option<&'a Field> {
     let is_named = |field: &&Field| {
         let is_half_typed =
             word.contains(|c: char| !c.is_lowercase()) && field.name.starts_with(word);
-        let runs_on = field.controls() && word.starts_with(&field.name);
+        let runs_on = field.affects_permissions() && word.starts_with(&field.name);
         // Skip prose fields: many sentences start with "When to use" and do not mean `when_to_use`.
         let is_spaced = field.is_compound()
-            && field.holds != Holds::Prose
+            && field.field_type != FieldType::Prose
             && phrases.iter().any(|it| field.is_near(it));
-        (field.controls() || draft.field(&field.name).is_none())
+        (field.affects_permissions() || draft.field(&field.name).is_none())
             && (field.is_near(word) || is_half_typed || runs_on || is_spaced)
     };
     draft.kind.familiar().find(is_named)

@@ -169,7 +169,7 @@ fn broken_frame(draft: &Draft, frame: &Frame) -> Option<Diagnostic> {
     if draft.root.items.is_empty()
         && first_below()
             .and_then(|line| field_name(line.text))
-            .is_some_and(|key| draft.kind.is_familiar(key))
+            .is_some_and(|key| draft.kind.is_known_key(key))
     {
         let message = "this second `---` ends the frontmatter before its fields";
         return Some(

@@ -37,7 +37,7 @@ pub fn plan(draft: &Draft, found: &mut Vec<Diagnostic>) {
         if path.len() == 1 && draft.kind.is_text(key) {
             let misread = draft.value_at(path).and_then(|value| misreading(draft, item, value));
             if let Some((span, misreading)) = misread
-                && !slips::lies_in(draft, item)
+                && !slips::found_in(draft, item)
             {
                 restore(path, reading(draft, item), span, format!("YAML {misreading} `{key}`"));
             }
@@ -45,7 +45,7 @@ pub fn plan(draft: &Draft, found: &mut Vec<Diagnostic>) {
             && !draft.kind.is_text(draft.key(top))
         {
             let is_known = path.len() == 1 && draft.kind.find(key).is_some();
-            let reading = if is_known { Reading::Only } else { Reading::Chosen };
+            let reading = if is_known { Reading::Certain } else { Reading::Guessed };
             restore(
                 path,
                 reading,
@@ -55,14 +55,14 @@ pub fn plan(draft: &Draft, found: &mut Vec<Diagnostic>) {
         } else if collections::is_shell_test(draft, item) {
             let message =
                 format!("YAML reads the shell command in {} as a list", subject(draft, item));
-            restore(path, Reading::Chosen, draft.typed_text(item).0, message);
+            restore(path, Reading::Guessed, draft.typed_text(item).0, message);
         } else if path.len() <= 2 && is_list_field(draft, top) {
             for (path, span) in split_items(draft, path, item) {
                 let message = format!(
                     "an item of `{}` contains `: `, so YAML reads it as a map",
                     draft.key(top)
                 );
-                restore(&path, Reading::Only, span, message);
+                restore(&path, Reading::Certain, span, message);
             }
         }
     });
@@ -71,7 +71,7 @@ pub fn plan(draft: &Draft, found: &mut Vec<Diagnostic>) {
 /// Whether the text after a `#` is certainly part of the value. `#12` inside a sentence is, but
 /// `#todo` after the end of a sentence may be a comment.
 fn reading(draft: &Draft, item: &Item) -> Reading {
-    let Some(comment) = item.last_tail().map(|tail| tail.comment) else { return Reading::Only };
+    let Some(comment) = item.last_tail().map(|tail| tail.comment) else { return Reading::Certain };
     let before = draft.slice(Span::new(item.value_start(), comment.start)).trim_end();
     let is_complete =
         before.is_empty() || slips::ends_sentence(before) || before.ends_with([']', '>']);
@@ -79,7 +79,7 @@ fn reading(draft: &Draft, item: &Item) -> Reading {
         .slice(comment)
         .strip_prefix('#')
         .is_some_and(|rest| rest.starts_with(char::is_alphabetic));
-    if is_complete && is_word { Reading::Chosen } else { Reading::Only }
+    if is_complete && is_word { Reading::Guessed } else { Reading::Certain }
 }
 
 /// Finds a value that is only a hex colour, such as `#2E8B57`. A short one such as `#add` may be a
@@ -119,7 +119,7 @@ fn split_items(draft: &Draft, path: &[usize], item: &Item) -> Vec<(Vec<usize>, S
             }
         }
     }
-    if !found.is_empty() && (draft.has_anchors() || slips::lies_in(draft, item)) {
+    if !found.is_empty() && (draft.has_anchors() || slips::found_in(draft, item)) {
         found.clear();
     }
     found

@@ -1,7 +1,7 @@
 //! Finds a repair for each value that is not valid YAML, or the reason why there is none.
 
 use super::{collections, grammar, keys, lists, prose, quotes, subject};
-use crate::catalog::{Field, Holds, RuleId};
+use crate::catalog::{Field, FieldType, RuleId};
 use crate::rewrite::{Draft, Reading, Recovery, RepairOp};
 use crate::rules::style::flow;
 use crate::rules::wording::excerpt;
@@ -50,8 +50,8 @@ impl Survey<'_> {
             let message = format!("the key {} needs quotes", excerpt(draft.slice(key.span)));
             self.propose(RepairOp::QuoteKey(path.clone()), key.span, message, RuleId::InvalidYaml);
         }
-        let field = draft.kind.respelled(draft.key(item)).filter(|_| path.len() == 1);
-        let is_text = field.is_some_and(|field| field.holds.is_text())
+        let field = draft.kind.find_any_spelling(draft.key(item)).filter(|_| path.len() == 1);
+        let is_text = field.is_some_and(|field| field.field_type.is_text())
             || collections::is_shell_test(draft, item);
         if path.len() == 1
             && lists::is_list_field(draft, item)
@@ -149,7 +149,7 @@ impl Survey<'_> {
             let message =
                 format!("an item of {} {}", subject(draft, item), cause(draft, node.span, flaw).1);
             self.propose(
-                RepairOp::Respell(path, recovery(draft, node.span)?, Reading::Only),
+                RepairOp::Respell(path, recovery(draft, node.span)?, Reading::Certain),
                 node.span,
                 message,
                 RuleId::InvalidYaml,
@@ -184,18 +184,19 @@ fn is_only_text(
     field: Option<&Field>,
 ) -> Result<(), Diagnostic> {
     let (span, _) = draft.typed_text(item);
-    let (source, holds) = (draft.slice(span), field.map(|field| field.holds));
+    let (source, field_type) = (draft.slice(span), field.map(|field| field.field_type));
     prose::has_no_comment(draft, item, span)?;
     keys::near_permission(draft, item, span, draft)?;
     if field.is_some() && source.starts_with(": ") {
         let message = format!("{} has a second colon", subject(draft, item));
         return Err(Diagnostic::new(span, message).help("Remove it."));
     }
-    let is_words = matches!(holds, Some(Holds::Prose | Holds::Text | Holds::Phrase));
+    let is_words =
+        matches!(field_type, Some(FieldType::Prose | FieldType::Text | FieldType::Phrase));
     if !is_words && !field.is_some_and(|field| grammar::applies_to(draft, field)) {
         keys::second_pair(draft, item, path, span)?;
     }
-    if collections::is_meant(source, holds) && !collections::is_shell_test(draft, item) {
+    if collections::is_meant(source, field_type) && !collections::is_shell_test(draft, item) {
         return Err(collections::problem(draft, item, span));
     }
     Ok(())
@@ -205,9 +206,13 @@ fn is_only_text(
 /// brackets, they always do.
 fn shallow_reading(draft: &Draft, item: &Item, path: &[usize]) -> Result<Reading, Diagnostic> {
     if draft.text[item.value_start()..].starts_with(['[', '{']) {
-        return Ok(Reading::Only);
+        return Ok(Reading::Certain);
     }
-    prose::reading(draft, item, draft.kind.respelled(draft.key(item)).filter(|_| path.len() == 1))
+    prose::reading(
+        draft,
+        item,
+        draft.kind.find_any_spelling(draft.key(item)).filter(|_| path.len() == 1),
+    )
 }
 
 fn recovery(draft: &Draft, span: Span) -> Result<Recovery, Diagnostic> {
@@ -231,8 +236,9 @@ fn reading(
     recovery: Recovery,
 ) -> (Recovery, Reading) {
     let (span, _) = draft.typed_text(item);
-    let holds = field.map(|field| field.holds);
-    let is_words = matches!(holds, Some(Holds::Prose | Holds::Text | Holds::Phrase));
+    let field_type = field.map(|field| field.field_type);
+    let is_words =
+        matches!(field_type, Some(FieldType::Prose | FieldType::Text | FieldType::Phrase));
     // The lines may be one sentence, the commands of a script or the items of a list.
     let has_ambiguous_lines =
         recovery == Recovery::AsTyped && !is_words && draft.slice(span).contains('\n');
@@ -240,11 +246,11 @@ fn reading(
     // With doubled quotes, or more text after the closing quote, we can only guess the meaning.
     let has_odd_quotes = matches!(recovery, Recovery::DoubleQuoted | Recovery::FirstLineQuoted);
     if has_ambiguous_lines && draft.kind.is_script(draft.key(item)) {
-        (Recovery::Script, Reading::Chosen)
+        (Recovery::Script, Reading::Guessed)
     } else if has_ambiguous_lines || may_be_a_list || has_odd_quotes {
-        (recovery, Reading::Chosen)
+        (recovery, Reading::Guessed)
     } else {
-        (recovery, Reading::Only)
+        (recovery, Reading::Certain)
     }
 }
 

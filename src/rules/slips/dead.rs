@@ -7,7 +7,7 @@ use super::fit::Fit;
 use super::mention::Spelling;
 use super::weigh::Certainty;
 use super::{Slip, find, fit, mention};
-use crate::catalog::{Field, Holds, RuleId};
+use crate::catalog::{Field, FieldType, RuleId};
 use crate::rewrite::Draft;
 use crate::rules::Diagnostic;
 use crate::rules::migrate::rename;
@@ -16,7 +16,7 @@ use crate::rules::wording::excerpt;
 use crate::syntax::{Span, field_name, lines};
 
 pub fn dead_fields(draft: &Draft) -> Vec<Diagnostic> {
-    let is_lost = |slip: &&Slip| draft.field(slip.name()).is_none() && !slip.mention.is_inert;
+    let is_lost = |slip: &&Slip| draft.field(slip.name()).is_none() && !slip.mention.has_no_effect;
     let mut found: Vec<_> =
         find(draft).iter().filter(is_lost).filter_map(|slip| dead(draft, slip)).collect();
     let named: BTreeSet<Span> = found.iter().map(|dead| dead.span).collect();
@@ -35,12 +35,12 @@ fn near_miss(draft: &Draft, index: usize) -> Option<Diagnostic> {
     const LONG_PREFIX: usize = 10;
     let item = &draft.root.items[index];
     let key = draft.key(item);
-    if draft.kind.is_familiar(key) {
+    if draft.kind.is_known_key(key) {
         return None;
     }
     let is_meant = |field: &&Field| {
         let is_cut_short = key.len() >= LONG_PREFIX && field.name.starts_with(key);
-        field.controls()
+        field.affects_permissions()
             && (is_cut_short || field.is_near(key))
             && draft.field(&field.name).is_none()
     };
@@ -63,15 +63,15 @@ fn near_miss(draft: &Draft, index: usize) -> Option<Diagnostic> {
 }
 
 fn dead(draft: &Draft, slip: &Slip) -> Option<Diagnostic> {
-    let Slip { mention, line, hosts, .. } = slip;
+    let Slip { mention, line, parents, .. } = slip;
     let name = slip.name();
     let is_compound = matches!(mention.spelling, Spelling::Compound | Spelling::NearMiss);
     let is_sure = (is_compound && (mention.has_colon || mention.fit >= Fit::Close))
         || mention.fit == Fit::Certain;
-    let top = hosts.first().map_or("", |top| draft.key(top));
+    let top = parents.first().map_or("", |top| draft.key(top));
     let has_live_value = slip.below.is_some_and(|below| below.start() == line.next());
     if slip.line.is_comment()
-        && mention.field.controls()
+        && mention.field.affects_permissions()
         && slip.has_value_below()
         && has_live_value
         && !top.is_empty()
@@ -88,7 +88,7 @@ fn dead(draft: &Draft, slip: &Slip) -> Option<Diagnostic> {
         let comment = draft.slice(Span::new(line.start(), mention.key.start)).split_once('#')?.1;
         if !(is_sure
             && mention.fit > Fit::None
-            && mention.field.controls()
+            && mention.field.affects_permissions()
             && comment.contains(char::is_alphanumeric))
         {
             return None;
@@ -96,18 +96,18 @@ fn dead(draft: &Draft, slip: &Slip) -> Option<Diagnostic> {
         "inside a comment".to_owned()
     } else if slip.is_nested_key() || slip.is_in_brackets(draft) {
         // A deeply nested key belongs to another tool. Nobody indents that far by accident.
-        let is_shallow = hosts.len() <= 2 || line.column <= hosts[0].column + 2;
+        let is_shallow = parents.len() <= 2 || line.column <= parents[0].column + 2;
         let is_deep_in_brackets = || {
             draft
-                .slice(Span::new(hosts[0].value_start(), mention.key.start))
+                .slice(Span::new(parents[0].value_start(), mention.key.start))
                 .matches('{')
                 .nth(1)
                 .is_some()
         };
         let is_emptied =
             mention.value.is_empty() && mention.fit >= Fit::Close && mention.field.keys.is_empty();
-        let is_among_texts = draft.kind.holds(top) == Some(Holds::StringOrList);
-        let matters = (mention.field.controls() && (is_sure || is_emptied))
+        let is_among_texts = draft.kind.field_type(top) == Some(FieldType::StringOrList);
+        let matters = (mention.field.affects_permissions() && (is_sure || is_emptied))
             || (is_among_texts && mention.fit >= Fit::Close);
         if !matters || !is_shallow || is_deep_in_brackets() {
             return None;
@@ -118,7 +118,7 @@ fn dead(draft: &Draft, slip: &Slip) -> Option<Diagnostic> {
     } else if draft.kind.is_prose(top) && draft.text[..mention.key.start].ends_with('`') {
         // The description only mentions the field, in backticks.
         return None;
-    } else if hosts[0].label().contains(mention.key) {
+    } else if parents[0].label().contains(mention.key) {
         format!("as part of the key {}", excerpt(top))
     } else {
         format!("inside the value of {}", excerpt(top))
@@ -130,7 +130,7 @@ fn dead(draft: &Draft, slip: &Slip) -> Option<Diagnostic> {
 
 fn misplaced(key: Span, name: &str, place: &str) -> Diagnostic {
     let help = format!(
-        "If it should take effect, start a line at the margin with `{name}:`, between the `---` lines."
+        "If it should take effect, put `{name}:` at the start of an unindented line between the `---` lines."
     );
     Diagnostic::new(key, format!("`{name}` has no effect {place}")).help(help)
 }
@@ -142,7 +142,7 @@ fn below_fence(draft: &Draft) -> Vec<Diagnostic> {
     if let Some(second) = fence::second_frontmatter(draft) {
         return vec![second];
     }
-    let mut remarks = Vec::new();
+    let mut found_fields = Vec::new();
     let mut rest =
         lines(&draft.text, draft.body()).take(LINES).skip_while(|line| line.is_empty()).peekable();
     while let Some(line) = rest.next() {
@@ -160,9 +160,13 @@ fn below_fence(draft: &Draft) -> Vec<Diagnostic> {
             Spelling::Word => line.column == 0 && mention.fit >= Fit::Close,
             Spelling::Loose => false,
         };
-        if reads_as_field && !mention.is_inert && draft.field(&mention.field.name).is_none() {
-            remarks.push(misplaced(mention.key, &mention.field.name, "below the closing `---`"));
+        if reads_as_field && !mention.has_no_effect && draft.field(&mention.field.name).is_none() {
+            found_fields.push(misplaced(
+                mention.key,
+                &mention.field.name,
+                "below the closing `---`",
+            ));
         }
     }
-    remarks
+    found_fields
 }

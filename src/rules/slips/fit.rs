@@ -1,6 +1,6 @@
 //! Rates how well the text after a field's name fits as a value of that field.
 
-use crate::catalog::{Field, Holds, boolean, split_list};
+use crate::catalog::{Field, FieldType, boolean, split_list};
 use crate::syntax::{Line, field_name};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,42 +27,52 @@ pub fn of(field: &Field, value: &str, below: Option<&Line>) -> Fit {
         // An unmatched closing quote means that the key was inside a quotation.
         return Fit::None;
     }
-    match field.holds {
-        Holds::Boolean if boolean(bare).is_some() => Fit::Certain,
+    match field.field_type {
+        FieldType::Boolean if boolean(bare).is_some() => Fit::Certain,
         _ if field.values.iter().any(|known| known == bare) => Fit::Certain,
-        Holds::Map if value.starts_with('{') => Fit::Close,
-        Holds::Number if bare.parse::<f64>().is_ok() => Fit::Close,
-        Holds::Boolean | Holds::Map | Holds::Number => Fit::None,
-        Holds::Any if value.starts_with(['[', '{']) || is_word(bare) => Fit::Close,
-        Holds::Any => Fit::None,
-        Holds::List | Holds::OnlyList | Holds::StringOrList if value.starts_with('[') => Fit::Close,
-        Holds::List | Holds::OnlyList | Holds::StringOrList => of_list(bare),
-        Holds::Prose if field.name == "description" => Fit::Close,
-        Holds::Text if bare.starts_with(['[', '<']) => Fit::Close,
-        Holds::Text | Holds::Phrase | Holds::String if field.values.is_empty() && is_word(bare) => {
+        FieldType::Map if value.starts_with('{') => Fit::Close,
+        FieldType::Number if bare.parse::<f64>().is_ok() => Fit::Close,
+        FieldType::Boolean | FieldType::Map | FieldType::Number => Fit::None,
+        FieldType::Any if value.starts_with(['[', '{']) || is_word(bare) => Fit::Close,
+        FieldType::Any => Fit::None,
+        FieldType::List | FieldType::OnlyList | FieldType::StringOrList
+            if value.starts_with('[') =>
+        {
             Fit::Close
         }
-        Holds::Phrase if is_short_name(bare) => Fit::Close,
-        Holds::String if bare.split_whitespace().count() > 2 || ends_sentence(bare) => Fit::None,
-        Holds::Prose | Holds::Text | Holds::Phrase | Holds::String => Fit::Possible,
+        FieldType::List | FieldType::OnlyList | FieldType::StringOrList => of_list(bare),
+        FieldType::Prose if field.name == "description" => Fit::Close,
+        FieldType::Text if bare.starts_with(['[', '<']) => Fit::Close,
+        FieldType::Text | FieldType::Phrase | FieldType::String
+            if field.values.is_empty() && is_word(bare) =>
+        {
+            Fit::Close
+        }
+        FieldType::Phrase if is_short_name(bare) => Fit::Close,
+        FieldType::String if bare.split_whitespace().count() > 2 || ends_sentence(bare) => {
+            Fit::None
+        }
+        FieldType::Prose | FieldType::Text | FieldType::Phrase | FieldType::String => Fit::Possible,
     }
 }
 
 fn of_line_below(field: &Field, line: &Line) -> Fit {
     let key = field_name(line.text.trim_start_matches(['-', ' ']));
-    match (field.holds, key) {
+    match (field.field_type, key) {
         _ if line.column == 0 && !line.is_dash() => Fit::None,
-        (Holds::Map, Some(key)) if field.keys.iter().any(|known| known == key) => Fit::Certain,
-        (Holds::Map, Some(key)) if key.starts_with(char::is_lowercase) => Fit::Close,
-        (Holds::Map, Some(_)) => Fit::Possible,
-        (Holds::Map, None) if line.text.starts_with('{') => Fit::Close,
-        (Holds::List | Holds::OnlyList | Holds::StringOrList, _) if line.is_dash() => {
+        (FieldType::Map, Some(key)) if field.keys.iter().any(|known| known == key) => Fit::Certain,
+        (FieldType::Map, Some(key)) if key.starts_with(char::is_lowercase) => Fit::Close,
+        (FieldType::Map, Some(_)) => Fit::Possible,
+        (FieldType::Map, None) if line.text.starts_with('{') => Fit::Close,
+        (FieldType::List | FieldType::OnlyList | FieldType::StringOrList, _) if line.is_dash() => {
             of_list(unquoted(line.text[1..].trim())).max(Fit::Possible)
         }
-        (Holds::List | Holds::OnlyList | Holds::StringOrList, _) if line.text.starts_with('[') => {
+        (FieldType::List | FieldType::OnlyList | FieldType::StringOrList, _)
+            if line.text.starts_with('[') =>
+        {
             Fit::Close
         }
-        (Holds::Prose | Holds::Any, _) => Fit::Possible,
+        (FieldType::Prose | FieldType::Any, _) => Fit::Possible,
         _ => Fit::None,
     }
 }

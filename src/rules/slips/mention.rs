@@ -26,7 +26,7 @@ pub enum Spelling {
 pub struct Mention {
     pub field: &'static Field,
     /// Whether the field has no effect, because no loader reads it.
-    pub is_inert: bool,
+    pub has_no_effect: bool,
     pub spelling: Spelling,
     pub key: Span,
     /// The text from the spaces, bullets and marks before the key to the start of its value.
@@ -54,7 +54,7 @@ pub fn ending_at(
     };
     let (field, start) = near.or(exact)?;
     let (before, name) = (&text[..start], &text[start..end]);
-    let starts_line = is_ornament(before);
+    let starts_line = is_decoration(before);
     let is_part_of_a_name =
         !starts_line && before.strip_suffix(['-', '_', '/']).is_some_and(ends_in_letter);
     let opening = &before[before.trim_end_matches(|c| MARKS.contains(c)).len()..];
@@ -71,7 +71,7 @@ pub fn ending_at(
     let value_start = at(limit - rest.len());
     Some(Mention {
         field,
-        is_inert: kind.find(&field.name).is_none(),
+        has_no_effect: kind.find(&field.name).is_none(),
         spelling: if near.is_some() { Spelling::NearMiss } else { spelling(field, name) },
         key: Span::new(at(start), at(end)),
         typed: Span::new(if starts_line { line.start() } else { at(lead) }, value_start),
@@ -134,7 +134,7 @@ pub fn starts_comment(text: &str) -> bool {
 
 /// Whether the text before a key is only decoration: at most one bullet or number, then emphasis
 /// marks or quotes. Any other prefix may be meant to comment the key out.
-pub fn is_ornament(before: &str) -> bool {
+pub fn is_decoration(before: &str) -> bool {
     let unnumbered = before.trim_start_matches(|c: char| c.is_ascii_digit());
     let after_number = unnumbered.strip_prefix(['.', ')']).filter(|_| unnumbered != before);
     let rest = after_number.or(before.strip_prefix(|c| BULLETS.contains(c))).unwrap_or(before);
@@ -170,7 +170,7 @@ fn near_miss(kind: &'static Kind, text: &str) -> Option<(&'static Field, usize)>
     }
     let is_near = |field: &&Field| {
         // The cheap comparisons come first, because they rule out most words.
-        field.controls()
+        field.affects_permissions()
             && word.len().abs_diff(field.name.len()) < 5
             && word
                 .bytes()
@@ -229,7 +229,8 @@ fn after_key<'a>(field: &Field, text: &'a str, opened: usize) -> Option<(&'a str
         return Some((rest.trim_start_matches(is_blank), marks, true));
     }
     // After a permission field, treat punctuation that cannot start a value as a mistyped colon.
-    let is_stray = |c: char| !c.is_alphanumeric() && !"[{\"'#".contains(c) && field.controls();
+    let is_stray =
+        |c: char| !c.is_alphanumeric() && !"[{\"'#".contains(c) && field.affects_permissions();
     let separator = |c| matches!(c, '=' | ';') || is_stray(c);
     let rest = spaced.strip_prefix(separator).unwrap_or(spaced).trim_start_matches(is_blank);
     (rest.is_empty() || rest.len() < unmarked.len()).then_some((rest, marks, false))

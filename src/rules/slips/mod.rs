@@ -17,7 +17,7 @@ use weigh::{Certainty, weigh};
 
 pub use dead::dead_fields;
 pub use fit::ends_sentence;
-pub use mention::{BULLETS, is_ornament, starts_comment};
+pub use mention::{BULLETS, is_decoration, starts_comment};
 pub use restore::{obstacles, restore};
 
 /// A field's name that is not a top-level key, but is not clearly prose either.
@@ -28,7 +28,7 @@ pub struct Slip<'a> {
     /// The next line that is neither blank nor a comment.
     below: Option<Line<'a>>,
     /// The items that contain the slip, outermost first. Empty in a comment between two fields.
-    hosts: Vec<&'a Item>,
+    parents: Vec<&'a Item>,
 }
 
 /// Returns the slips in the frontmatter, in order.
@@ -37,7 +37,7 @@ pub fn find<'a>(draft: &'a Draft) -> Vec<Slip<'a>> {
 }
 
 /// Whether the value of `item` contains a slip, so that treating it as text could lose a field.
-pub fn lies_in(draft: &Draft, item: &Item) -> bool {
+pub fn found_in(draft: &Draft, item: &Item) -> bool {
     let start = line_start(&draft.text[..item.indent.end]);
     let slips = find_in(draft, Span::new(start, item.span().end));
     slips.iter().any(|slip| slip.mention.key.start >= item.label().end)
@@ -54,7 +54,7 @@ fn find_in<'a>(draft: &'a Draft, within: Span) -> Vec<Slip<'a>> {
         let mut found = on_line(draft, line, below);
         open = open.filter(|(_, column)| line.column >= *column);
         if let Some((owner, _)) = open {
-            found.retain(|slip| slip.mention.field.controls() && slip.name() != owner);
+            found.retain(|slip| slip.mention.field.affects_permissions() && slip.name() != owner);
         }
         if let (Some(last), Some(below)) = (found.last(), below)
             && last.has_value_below()
@@ -76,7 +76,7 @@ fn on_line<'a>(draft: &'a Draft, line: Line<'a>, below: Option<Line<'a>>) -> Vec
     // In a valid file, most lines start with a real key. Skip it, since it cannot be a slip.
     let is_sound = draft.first_error.is_none() && line.column == 0;
     let own_key = field_name(line.text)
-        .filter(|key| is_sound && draft.field(key).is_some() && draft.kind.is_familiar(key));
+        .filter(|key| is_sound && draft.field(key).is_some() && draft.kind.is_known_key(key));
     for end in mention::candidates(line.text) {
         if own_key.is_some_and(|key| key.len() == end && line.text[end..].starts_with(": ")) {
             continue;
@@ -85,19 +85,19 @@ fn on_line<'a>(draft: &'a Draft, line: Line<'a>, below: Option<Line<'a>>) -> Vec
         let Some(mention) = mention::ending_at(draft.kind, &line, end, limit, value_line) else {
             continue;
         };
-        let hosts = draft.root.items_at(mention.key.start);
-        if hosts.first().is_some_and(|top| is_key_of(top, &mention)) {
+        let parents = draft.root.items_at(mention.key.start);
+        if parents.first().is_some_and(|top| is_key_of(top, &mention)) {
             continue;
         }
         mentions += 1;
         let certainty = if mentions > MOST {
             Some(Certainty::Doubtful)
         } else {
-            weigh(draft, &line, &mention, &hosts)
+            weigh(draft, &line, &mention, &parents)
         };
         if let Some(certainty) = certainty {
             limit = mention.typed.start.saturating_sub(line.content.start);
-            slips.push(Slip { mention, certainty, line, below, hosts });
+            slips.push(Slip { mention, certainty, line, below, parents });
         }
     }
     slips.reverse();
@@ -125,18 +125,18 @@ impl Slip<'_> {
 
     /// Whether YAML reads the slip as a nested key.
     fn is_nested_key(&self) -> bool {
-        self.hosts.last().is_some_and(|item| is_key_of(item, &self.mention))
+        self.parents.last().is_some_and(|item| is_key_of(item, &self.mention))
     }
 
     /// Whether the slip is inside a flow collection (`[...]` or `{...}`).
     fn is_in_brackets(&self, draft: &Draft) -> bool {
-        let Some(host) = self.hosts.last() else { return false };
-        let before = draft.slice(Span::new(host.value_start(), self.mention.key.start));
+        let Some(parent) = self.parents.last() else { return false };
+        let before = draft.slice(Span::new(parent.value_start(), self.mention.key.start));
         /// Brackets are not counted in longer text, because that would take quadratic time.
         const LONGEST: usize = 4096;
         let is_open = || before.matches(['[', '{']).count() > before.matches([']', '}']).count();
         before.starts_with(['[', '{'])
-            && !draft.kind.is_text(draft.key(host))
+            && !draft.kind.is_text(draft.key(parent))
             && (before.len() > LONGEST || is_open())
     }
 
@@ -154,9 +154,9 @@ impl Slip<'_> {
     }
 
     fn is_in_comment(&self, draft: &Draft) -> bool {
-        let Some(host) = self.hosts.last() else { return true };
+        let Some(parent) = self.parents.last() else { return true };
         let at = self.mention.key.start;
-        let is_text = host.leaf().is_some_and(|leaf| {
+        let is_text = parent.leaf().is_some_and(|leaf| {
             leaf.node.span.contains(Span::at(at)) || leaf.lines.contains(Span::at(at))
         });
         !is_text && draft.slice(Span::new(self.line.start(), at)).contains('#')

@@ -17,7 +17,8 @@ pub fn restore(draft: &Draft, at_line_start: bool, found: &mut Vec<Diagnostic>) 
     }
     let slips = in_broken_text(draft);
     for (index, slip) in slips.iter().enumerate() {
-        if slip.mention.starts_line == at_line_start && is_plain(draft, slip, slips.get(index + 1))
+        if slip.mention.starts_line == at_line_start
+            && is_clearly_a_field(draft, slip, slips.get(index + 1))
         {
             let op = RepairOp::RestoreField { typed: slip.mention.typed, name: slip.name().into() };
             found.push(
@@ -31,50 +32,52 @@ pub fn restore(draft: &Draft, at_line_start: bool, found: &mut Vec<Diagnostic>) 
 
 /// Reports the slips that need a manual fix. No other repair is safe while they remain.
 pub fn obstacles(draft: &Draft) -> Vec<Diagnostic> {
-    let remark = |slip: &Slip| {
+    let report = |slip: &Slip| {
         let name = slip.name();
         if slip.is_commented_out(draft) {
             let message =
                 format!("`{name}` seems to be commented out, but YAML comments start with `#`");
             let help = format!(
-                "Put `# ` before it to keep it off, or start a line with `{name}:` to turn it on."
+                "Put `# ` before it to comment it out, or start a line with `{name}:` to turn it on."
             );
             return Diagnostic::new(slip.mention.key, message).help(help);
         }
         if slip.certainty == Certainty::Field {
-            let help = format!("Start a line at the margin with `{name}:`.");
+            let help = format!("Put `{name}:` at the start of an unindented line.");
             return Diagnostic::new(slip.mention.key, cause(draft, slip)).help(help);
         }
-        let message = format!("`{name}` may be a field, or part of {}", host(draft, slip));
+        let message = format!("`{name}` may be a field, or part of {}", parent(draft, slip));
         let help = format!(
-            "If it is the field, start a line at the margin with `{name}:`. If it is text, put the whole value in quotes."
+            "If it is the field, put `{name}:` at the start of an unindented line. If it is text, put the whole value in quotes."
         );
         Diagnostic::new(slip.mention.key, message).help(help)
     };
-    in_broken_text(draft).iter().map(remark).collect()
+    in_broken_text(draft).iter().map(report).collect()
 }
 
 /// Returns the slips that another repair would turn into text or into a nested key.
 fn in_broken_text<'a>(draft: &'a Draft) -> Vec<Slip<'a>> {
     let mut slips = find(draft);
     slips.retain(|slip| {
-        let (Some(top), Some(host)) = (slip.hosts.first(), slip.hosts.last()) else { return false };
-        let flaw = host.leaf().and_then(|leaf| leaf.node.flaw());
+        let (Some(top), Some(parent)) = (slip.parents.first(), slip.parents.last()) else {
+            return false;
+        };
+        let flaw = parent.leaf().and_then(|leaf| leaf.node.flaw());
         if slip.is_in_brackets(draft) {
             let is_quoted = draft.slice(slip.mention.typed).contains('"');
             return flaw == Some(Flaw::Flow)
                 && slip.mention.spelling == Spelling::Compound
                 && !is_quoted;
         }
-        if slip.is_in_comment(draft) && host.first_error().is_none() {
+        if slip.is_in_comment(draft) && parent.first_error().is_none() {
             return false;
         }
-        let holds = draft.kind.respelled(draft.key(top)).map(|field| field.holds);
+        let field_type = draft.kind.find_any_spelling(draft.key(top)).map(|field| field.field_type);
         // A repair treats the whole of such a value as text, even if part of it is valid YAML.
-        let text = match (holds, slip.hosts.get(1)) {
-            (Some(holds), _) if holds.is_text() => Some(top),
-            (Some(holds), Some(item))
-                if holds.is_list() && matches!(item.marker, Marker::Dash(_)) =>
+        let text = match (field_type, slip.parents.get(1)) {
+            (Some(field_type), _) if field_type.is_text() => Some(top),
+            (Some(field_type), Some(item))
+                if field_type.is_list() && matches!(item.marker, Marker::Dash(_)) =>
             {
                 Some(item)
             }
@@ -86,25 +89,26 @@ fn in_broken_text<'a>(draft: &'a Draft) -> Vec<Slip<'a>> {
         if slip.is_nested_key() {
             return is_indented_apart(draft, slip);
         }
-        flaw.is_some() || host.key_node().is_some_and(|key| key.flaw().is_some())
+        flaw.is_some() || parent.key_node().is_some_and(|key| key.flaw().is_some())
     });
     slips
 }
 
 /// Whether the slip is indented with a tab or a Unicode space, while its first sibling is not.
 fn is_indented_apart(draft: &Draft, slip: &Slip) -> bool {
-    let [.., parent, item] = slip.hosts[..] else { return false };
+    let [.., parent, item] = slip.parents[..] else { return false };
     let is_odd = |item: &Item| draft.slice(item.indent).contains(|c| c != ' ');
     is_odd(item)
         && parent.block().and_then(|block| block.items.first()).is_some_and(|first| !is_odd(first))
 }
 
 /// Whether the slip can only be a top-level field, and it is clear where its value ends.
-fn is_plain(draft: &Draft, slip: &Slip, next: Option<&Slip>) -> bool {
-    let Slip { mention, line, hosts, .. } = slip;
-    let at_margin = mention.starts_line && line.column == 0;
+fn is_clearly_a_field(draft: &Draft, slip: &Slip, next: Option<&Slip>) -> bool {
+    let Slip { mention, line, parents, .. } = slip;
+    let is_unindented = mention.starts_line && line.column == 0;
     let is_map = |item: &&Item| item.block().is_some_and(|block| block.kind == Collection::Map);
-    let may_be_nested = hosts.iter().any(is_map) && !at_margin && !mention.field.controls();
+    let may_be_nested =
+        parents.iter().any(is_map) && !is_unindented && !mention.field.affects_permissions();
     let is_in_dialogue = draft.dialogue.contains(line.start());
     slip.certainty == Certainty::Field
         && draft.field(slip.name()).is_none()
@@ -135,8 +139,8 @@ fn is_followed_by_text(draft: &Draft, slip: &Slip, next: Option<&Slip>) -> bool 
     !(opens || ends_at_slip || is_key)
 }
 
-fn host(draft: &Draft, slip: &Slip) -> String {
-    match slip.hosts.iter().map(|item| draft.key(item)).find(|key| !key.is_empty()) {
+fn parent(draft: &Draft, slip: &Slip) -> String {
+    match slip.parents.iter().map(|item| draft.key(item)).find(|key| !key.is_empty()) {
         Some(key) if !key.contains(slip.name()) => excerpt(key),
         _ => "the text above".to_owned(),
     }
@@ -146,14 +150,14 @@ fn cause(draft: &Draft, slip: &Slip) -> String {
     let (mention, name) = (&slip.mention, slip.name());
     let lead = draft.slice(Span::new(slip.line.content.start, mention.key.start));
     if !mention.starts_line {
-        format!("`{name}` is joined to the value of {}", host(draft, slip))
+        format!("`{name}` is joined to the value of {}", parent(draft, slip))
     } else if !mention.has_colon {
         format!("`{name}` has no colon after it")
     } else if !lead.is_empty() {
-        format!("`{name}` stands behind a bullet or a mark, so it is no key")
+        format!("`{name}` has a bullet or a symbol before it, so YAML does not see the key")
     } else if slip.line.column == 0 {
-        format!("`{name}` is not typed as `{name}: `, so it is no key")
+        format!("`{name}` is not written as `{name}: `, so YAML does not see the key")
     } else {
-        format!("`{name}` is indented as if it were part of {}", host(draft, slip))
+        format!("`{name}` is indented as if it were part of {}", parent(draft, slip))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::fit::{self, Fit};
 use super::mention::{BULLETS, Mention, Spelling};
-use crate::catalog::{Field, Holds};
+use crate::catalog::{Field, FieldType};
 use crate::rewrite::Draft;
 use crate::syntax::{Item, Line, Span};
 
@@ -32,10 +32,15 @@ enum Lead {
 }
 
 /// Returns `None` for prose. `parents` are the items that contain the mention, outermost first.
-pub fn weigh(draft: &Draft, line: &Line, mention: &Mention, hosts: &[&Item]) -> Option<Certainty> {
-    let top = hosts.first().and_then(|top| draft.kind.respelled(draft.key(top)));
-    let lead = lead(draft, line, mention, hosts, top);
-    if lead == Lead::Code || is_a_word(draft, line, mention, top) {
+pub fn weigh(
+    draft: &Draft,
+    line: &Line,
+    mention: &Mention,
+    parents: &[&Item],
+) -> Option<Certainty> {
+    let top = parents.first().and_then(|top| draft.kind.find_any_spelling(draft.key(top)));
+    let lead = lead(draft, line, mention, parents, top);
+    if lead == Lead::Code || is_ordinary_word(draft, line, mention, top) {
         return None;
     }
     let certainty = if !mention.has_colon {
@@ -59,8 +64,8 @@ pub fn weigh(draft: &Draft, line: &Line, mention: &Mention, hosts: &[&Item]) -> 
 }
 
 /// Whether the name is used as an ordinary word here, regardless of the text before it.
-fn is_a_word(draft: &Draft, line: &Line, mention: &Mention, top: Option<&Field>) -> bool {
-    let in_prose = top.is_some_and(|top| top.holds == Holds::Prose);
+fn is_ordinary_word(draft: &Draft, line: &Line, mention: &Mention, top: Option<&Field>) -> bool {
+    let in_prose = top.is_some_and(|top| top.field_type == FieldType::Prose);
     let is_spoken = draft.dialogue.contains(line.start());
     match mention.spelling {
         Spelling::Compound => false,
@@ -72,17 +77,19 @@ fn is_a_word(draft: &Draft, line: &Line, mention: &Mention, top: Option<&Field>)
 }
 
 fn without_colon(line: &Line, mention: &Mention, lead: Lead) -> Option<Certainty> {
-    let at_margin = mention.starts_line && line.column == 0;
+    let is_unindented = mention.starts_line && line.column == 0;
     let (fits, is_certain) = (mention.fit >= Fit::Close, mention.fit == Fit::Certain);
-    let is_set_off = lead == Lead::Finished;
+    let follows_finished_text = lead == Lead::Finished;
     let is_doubtful = match mention.spelling {
-        Spelling::Compound if at_margin && fits => return Some(Certainty::Field),
-        Spelling::Word if at_margin && fits && is_set_off => return Some(Certainty::Field),
+        Spelling::Compound if is_unindented && fits => return Some(Certainty::Field),
+        Spelling::Word if is_unindented && fits && follows_finished_text => {
+            return Some(Certainty::Field);
+        }
         Spelling::Compound | Spelling::NearMiss => {
-            at_margin || is_certain || (fits && (is_set_off || mention.starts_line))
+            is_unindented || is_certain || (fits && (follows_finished_text || mention.starts_line))
         }
         Spelling::Word => mention.starts_line && is_certain,
-        Spelling::Loose => mention.starts_line && fits && mention.field.controls(),
+        Spelling::Loose => mention.starts_line && fits && mention.field.affects_permissions(),
     };
     if is_doubtful { Some(Certainty::Doubtful) } else { None }
 }
@@ -91,7 +98,7 @@ fn at_line_start(line: &Line, mention: &Mention) -> Option<Certainty> {
     let fits = mention.fit >= Fit::Close;
     let is_listed = line.column > 0 && line.text.starts_with(|c| BULLETS.contains(c));
     match mention.spelling {
-        Spelling::Loose if !fits || mention.is_inert => None,
+        Spelling::Loose if !fits || mention.has_no_effect => None,
         Spelling::Loose if line.column == 0 => Some(Certainty::Field),
         Spelling::Loose => Some(Certainty::Doubtful),
         // A bullet such as `- model: ...` in a description may just list the skill's inputs.
@@ -104,20 +111,21 @@ fn at_line_start(line: &Line, mention: &Mention) -> Option<Certainty> {
 
 fn inside_line(mention: &Mention, lead: Lead) -> Option<Certainty> {
     use {Lead::*, Spelling::*};
-    let (fits, controls) = (mention.fit >= Fit::Close, mention.field.controls());
+    let (fits, affects_permissions) =
+        (mention.fit >= Fit::Close, mention.field.affects_permissions());
     let is_doubtful = match (mention.spelling, lead) {
         (Compound | NearMiss, Finished | Words | Glued) if mention.fit > Fit::None => {
             return Some(Certainty::Field);
         }
-        (Compound | NearMiss, _) => controls || fits || lead == Finished,
+        (Compound | NearMiss, _) => affects_permissions || fits || lead == Finished,
         _ if mention.fit == Fit::None => false,
         (Word, Finished) => return Some(Certainty::Field),
         (Word, Glued) if mention.fit == Fit::Certain => return Some(Certainty::Field),
         (Word, Words) => true,
         (_, Enclosing | Code) => false,
-        _ if mention.is_inert => false,
+        _ if mention.has_no_effect => false,
         (Word, _) | (Loose, Finished) => fits,
-        (Loose, _) => mention.fit == Fit::Certain || (fits && controls),
+        (Loose, _) => mention.fit == Fit::Certain || (fits && affects_permissions),
     };
     if is_doubtful { Some(Certainty::Doubtful) } else { None }
 }
@@ -126,34 +134,37 @@ fn lead(
     draft: &Draft,
     line: &Line,
     mention: &Mention,
-    hosts: &[&Item],
+    parents: &[&Item],
     top: Option<&Field>,
 ) -> Lead {
-    let Some(host) = hosts.last() else { return Lead::Unfinished };
-    let on_line = Span::new(line.content.start.max(host.label().start), mention.typed.start);
+    let Some(parent) = parents.last() else { return Lead::Unfinished };
+    let on_line = Span::new(line.content.start.max(parent.label().start), mention.typed.start);
     // A quote or bracket that is never closed is more likely a typo than the start of a quotation.
-    let rest = draft.slice(Span::new(mention.key.end, host.span().end));
+    let rest = draft.slice(Span::new(mention.key.end, parent.span().end));
     if let Some(enclosing) = enclosing(draft.slice(on_line))
         && rest.contains(['`', '"', '”', ')', ']'])
     {
         return enclosing;
     }
-    let value = draft.slice(Span::new(host.value_start(), mention.typed.start)).trim_end();
-    let is_sentence = top.is_some_and(|top| top.holds == Holds::Prose || top.is_sentence);
+    let value = draft.slice(Span::new(parent.value_start(), mention.typed.start)).trim_end();
+    let is_sentence = top.is_some_and(|top| top.field_type == FieldType::Prose || top.is_sentence);
     let is_glued = mention.typed.start == mention.key.start && !mention.starts_line;
     let last = draft.text[..mention.typed.start].chars().next_back().unwrap_or_default();
     if is_glued && last.is_ascii_alphabetic() {
         // `MITmodel` is a value followed by a key, but `submodel` is one word.
-        let ends_value = last.is_uppercase() || (!is_sentence && hosts.len() == 1 && top.is_some());
+        let ends_value =
+            last.is_uppercase() || (!is_sentence && parents.len() == 1 && top.is_some());
         return if ends_value && mention.fit >= Fit::Close { Lead::Finished } else { Lead::Glued };
     }
     let key_before = value.rsplit(' ').nth(1).and_then(|word| word.strip_suffix(':'));
-    let follows_field = key_before.is_some_and(|key| draft.kind.is_familiar(key));
+    let follows_field = key_before.is_some_and(|key| draft.kind.is_known_key(key));
     if is_closed(value) || follows_field || (is_glued && last.is_alphanumeric()) {
         Lead::Finished
     } else if is_sentence || value.is_empty() || value.ends_with([',', '=', '-', '/']) {
         Lead::Unfinished
-    } else if top.is_some_and(|top| top.holds.is_list()) || !value.contains(char::is_whitespace) {
+    } else if top.is_some_and(|top| top.field_type.is_list())
+        || !value.contains(char::is_whitespace)
+    {
         Lead::Finished
     } else {
         Lead::Words

@@ -10,7 +10,7 @@ pub fn plan(draft: &Draft, options: &Options, found: &mut Vec<Diagnostic>) {
         draft.kind.is_prose(draft.key(item))
             && (respells || is_wrapped(draft, item))
             // If a field ended up inside this text by mistake, joining the lines would hide it.
-            && !slips::lies_in(draft, item)
+            && !slips::found_in(draft, item)
     };
     for (field, item) in draft.root.items.iter().enumerate().filter(|(_, item)| could_change(item))
     {

@@ -18,14 +18,14 @@ struct Keys {
     /// Whether the last key has no value on its line, so that an unindented list may follow.
     awaits_list: bool,
     /// Whether a key came after a heading and a blank line, where it could also be body text.
-    doubtful: bool,
+    may_be_body: bool,
 }
 
 pub(super) fn find(text: &str, start: usize, in_code_fence: bool) -> Option<Fence> {
     let mut keys = Keys::default();
     let mut after_blank = false;
     for line in lines(text, Span::new(start, text.len())) {
-        if let Some(fence) = margin_fence(text, line) {
+        if let Some(fence) = unindented_fence(text, line) {
             return Some(fence);
         }
         if keys.end.is_some_and(|end| end - start > limits::FRONTMATTER_BYTES) {
@@ -37,7 +37,7 @@ pub(super) fn find(text: &str, start: usize, in_code_fence: bool) -> Option<Fenc
             keys.heading_below |= line.is_heading() && keys.blank_below;
         } else if in_code_fence && line.column == 0 && is_code_fence(line) {
             return keys.weak_fence.or(keys.missing_fence());
-        } else if keys.is_left_by(text, line, after_blank) {
+        } else if keys.ends_at(text, line, after_blank) {
             return keys.close_above(text, line);
         } else {
             keys.take(text, line, after_blank);
@@ -52,7 +52,7 @@ impl Keys {
         self.weak_fence =
             self.weak_fence.filter(|_| !is_field(line)).or_else(|| weak_fence(text, line));
         self.end = Some(line.next());
-        self.doubtful |= self.heading_below && after_blank;
+        self.may_be_body |= self.heading_below && after_blank;
         if line.column == 0 && !line.is_dash() {
             let value = line
                 .text
@@ -65,17 +65,17 @@ impl Keys {
     }
 
     fn missing_fence(&self) -> Option<Fence> {
-        self.end.filter(|end| !self.doubtful || *end > limits::FRONTMATTER_BYTES).map(missing)
+        self.end.filter(|end| !self.may_be_body || *end > limits::FRONTMATTER_BYTES).map(missing)
     }
 
     /// Whether `line` looks like Markdown rather than YAML, and so ends the keys.
-    fn is_left_by(&self, text: &str, line: Line, after_blank: bool) -> bool {
+    fn ends_at(&self, text: &str, line: Line, after_blank: bool) -> bool {
         if line.column > 0 || is_field(line) {
             return false;
         }
         let could_be_yaml = (line.is_dash() && (self.awaits_list || !self.heading_below))
             || line.text.starts_with(['}', ']'])
-            || key::sound(line.text).is_some()
+            || key::valid(line.text).is_some()
             || field_name(line.text).is_some();
         // At the start of a section, `Note: this` or a list is prose, unless a fence follows soon.
         let opens_prose = self.heading_below || self.weak_fence.is_some() || after_blank;
@@ -86,7 +86,7 @@ impl Keys {
         let mut above = prose;
         let mut fields_above = false;
         for line in lines(text, Span::new(prose.next(), text.len())) {
-            if let Some(fence) = margin_fence(text, line) {
+            if let Some(fence) = unindented_fence(text, line) {
                 // If fields come directly before this fence, it is the real one and not a Markdown
                 // rule.
                 let is_rule = !fields_above || above.is_empty();
@@ -129,7 +129,7 @@ fn reaches_fence(text: &str, from: Line) -> bool {
     // This runs for every line, so it needs a limit. This many YAML-like lines count as YAML.
     const LOOKAHEAD: usize = 50;
     let is_yaml = |line: &Line| {
-        line.column > 0 || line.is_trivia() || line.is_dash() || key::sound(line.text).is_some()
+        line.column > 0 || line.is_trivia() || line.is_dash() || key::valid(line.text).is_some()
     };
     lines(text, Span::new(from.next(), text.len()))
         .enumerate()
@@ -138,7 +138,7 @@ fn reaches_fence(text: &str, from: Line) -> bool {
 }
 
 /// Parses `line` as an unindented fence. A misspelled fence counts only if no field follows it.
-fn margin_fence(text: &str, line: Line) -> Option<Fence> {
+fn unindented_fence(text: &str, line: Line) -> Option<Fence> {
     if line.column > 0 || line.text.starts_with(|c: char| c.is_ascii_alphanumeric()) {
         return None;
     }

@@ -36,7 +36,7 @@ pub struct Baseline {
 
 /// How findings are compared with the entries of a baseline.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Sieve {
+pub enum MatchMode {
     /// A finding counts as new if it is more severe than its entry.
     Lint,
     /// Like `Lint`, but each new finding is added to the baseline, which is created if needed.
@@ -73,24 +73,24 @@ impl Baselines {
 
     /// Removes the findings that are in the baseline, and returns their number. Each entry matches
     /// only once.
-    pub fn sift(
+    pub fn remove_known(
         &mut self,
         (path, real): (&Path, &Path),
         text: &str,
         findings: &mut Vec<Finding>,
-        sieve: Sieve,
+        mode: MatchMode,
     ) -> Result<usize, Trouble> {
-        let path = if real == path { path.to_owned() } else { own_path(path) };
+        let path = if real == path { path.to_owned() } else { recorded_path(path) };
         let place = match self.open(path.parent().unwrap_or(&path))? {
             Some(place) => place,
-            None if sieve == Sieve::Update => new_baseline_path(&path)?,
+            None if mode == MatchMode::Update => new_baseline_path(&path)?,
             None => return Ok(0),
         };
         let relative = place.parent().and_then(|it| path.strip_prefix(it).ok()).unwrap_or(&path);
         let (baseline, all) = (self.opened.entry(place.clone()).or_default(), findings.len());
         let mut is_new =
-            baseline.take(&paths::with_slashes(relative), text, findings, sieve).into_iter();
-        findings.retain(|_| is_new.next() == Some(true) && sieve != Sieve::Update);
+            baseline.take(&paths::with_slashes(relative), text, findings, mode).into_iter();
+        findings.retain(|_| is_new.next() == Some(true) && mode != MatchMode::Update);
         Ok(all - findings.len())
     }
 
@@ -128,7 +128,7 @@ impl Baselines {
 impl Baseline {
     /// Matches the findings of one file against the unused entries, and returns whether each is
     /// new.
-    fn take(&mut self, path: &str, text: &str, findings: &[Finding], sieve: Sieve) -> Vec<bool> {
+    fn take(&mut self, path: &str, text: &str, findings: &[Finding], mode: MatchMode) -> Vec<bool> {
         let (lines, mut faults, mut owners) = (Lines::of(text), Vec::new(), Vec::new());
         for (index, finding) in findings.iter().enumerate() {
             faults.extend(Fault::all_of(finding, path, &lines));
@@ -136,11 +136,11 @@ impl Baseline {
         }
         let stored = self.unused.range_mut(BaselineEntry::first_of(path)..);
         let stored = stored.take_while(|(entry, _)| entry.path == path);
-        let covered = Matcher::new(stored, sieve != Sieve::Format).cover(&faults);
+        let covered = Matcher::new(stored, mode != MatchMode::Format).cover(&faults);
         let mut is_new = vec![false; findings.len()];
         for ((fault, owner), is_covered) in faults.into_iter().zip(owners).zip(covered) {
             is_new[owner] |= !is_covered;
-            if is_covered || sieve == Sieve::Update {
+            if is_covered || mode == MatchMode::Update {
                 self.used.push(fault.entry);
             }
         }
@@ -160,7 +160,7 @@ impl Baseline {
 
 /// The path under which a baseline records a file. Links are resolved if their target is in the
 /// same repository, so that each file has only one path.
-pub fn own_path(path: &Path) -> PathBuf {
+pub fn recorded_path(path: &Path) -> PathBuf {
     let real = |path: &Path| dunce::canonicalize(path).ok();
     let top = real(paths::repository(path).unwrap_or(Path::new(".")));
     real(path).filter(|it| top.is_some_and(|top| it.starts_with(top))).unwrap_or(path.to_owned())

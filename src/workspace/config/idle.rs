@@ -38,7 +38,7 @@ impl Config {
 
 /// A warning for each selected pass that runs on none of the files of its `skillfmt.toml`. One file
 /// is enough, because an override may set the target for only some files.
-pub fn idle_passes<'a>(requests: impl Iterator<Item = Request<'a>>) -> Vec<Trouble> {
+pub fn passes_missing_target<'a>(requests: impl Iterator<Item = Request<'a>>) -> Vec<Trouble> {
     let mut idle = BTreeMap::new();
     for Request { path, config, target, flagged, configured } in requests {
         let configured = configured.iter().map(Spanned::get_ref).filter(|_| flagged.is_empty());

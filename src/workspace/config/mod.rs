@@ -26,7 +26,7 @@ pub use error::ConfigError;
 #[cfg(feature = "cli")]
 pub use file::INDENT_WIDTHS;
 pub use file::LintSettings;
-pub use idle::idle_passes;
+pub use idle::passes_missing_target;
 
 pub const FILE_NAME: &str = "skillfmt.toml";
 

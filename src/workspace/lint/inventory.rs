@@ -11,14 +11,14 @@ use super::{Coverage, LintOptions, Wanted};
 use crate::catalog::{Kind, Loader, Policy, Rule, Severity};
 use crate::rules::plugin::{self, Component};
 use crate::rules::project::{Profile, collision, similarity, strays};
-use crate::rules::{Entry, Role, SkillsFolder, Source, Trouble, is_skill_file};
-use crate::workspace::config::{Config, ConfigError, idle_passes};
+use crate::rules::{LintFile, Role, SkillsFolder, Source, Trouble, is_skill_file};
+use crate::workspace::config::{Config, ConfigError, passes_missing_target};
 use crate::workspace::{
     Configs, Found, FoundFile, Home, RealDisk, Search, kinds, paths, plugins, sources,
 };
 
 pub struct Inventory<'a> {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<LintFile>,
     /// Each `team.json` and `.claude` folder that was named or found.
     pub team_roots: Vec<(PathBuf, Arc<Policy>)>,
     /// Each folder called `skills` that was named or found, or that an agent here reads, and each named
@@ -87,7 +87,7 @@ impl<'a> Inventory<'a> {
         let installed = if paths.is_empty() { inventory.installed(&here) } else { Vec::new() };
         let found = search(named, &installed, options, &mut configs)?;
         inventory.add_named(found, paths.is_empty())?;
-        inventory.troubles.extend(inventory.idle_passes());
+        inventory.troubles.extend(inventory.passes_missing_target());
         if paths.is_empty() {
             let projects = paths::project_roots(&here).map(|root| root.join(".claude"));
             let claude = projects.chain(inventory.home.iter().map(|home| home.path(".claude")));
@@ -108,10 +108,10 @@ impl<'a> Inventory<'a> {
         projects.chain(self.home.iter().flat_map(Home::personal_folders)).collect()
     }
 
-    fn idle_passes(&self) -> Vec<Trouble> {
+    fn passes_missing_target(&self) -> Vec<Trouble> {
         // Only `lint` warns: the other commands make their own selection of rules.
         let entries = self.entries.iter().filter(|_| self.options.wanted == Wanted::Named);
-        idle_passes(entries.filter_map(|Entry { path, policy, .. }| {
+        passes_missing_target(entries.filter_map(|LintFile { path, policy, .. }| {
             Some(self.setup(policy)?.config.lint_request(path, policy.target, &self.options.select))
         }))
     }
@@ -267,7 +267,7 @@ impl<'a> Inventory<'a> {
             } else if is_skill || is_wanted {
                 let role = if is_downloaded(&path) { Role::Downloaded } else { Role::Named };
                 let skills_folder = self.folder_of(&path);
-                self.entries.push(Entry { path, real, kind, role, skills_folder, policy });
+                self.entries.push(LintFile { path, real, kind, role, skills_folder, policy });
             }
         }
         Ok(())
@@ -291,7 +291,7 @@ impl<'a> Inventory<'a> {
         self.index = Some((index, HashSet::new()));
         // Links to the named files come first, since they decide where those are installed.
         let mut names = Vec::new();
-        for Entry { path, real, .. } in &self.entries {
+        for LintFile { path, real, .. } in &self.entries {
             let folders = [path, real].into_iter().filter_map(|file| file.parent()?.file_name());
             names.extend(folders.map(|name| name.to_string_lossy().into_owned()));
             names.extend(neighbours::keys_in(real).unwrap_or_default());
@@ -357,14 +357,14 @@ impl<'a> Inventory<'a> {
             let role = if named.contains(real.as_os_str()) { Role::Alias } else { Role::Context };
             let (kind, skills_folder) = (neighbour.kind, Arc::clone(&neighbour.skills_folder));
             let policy = Arc::clone(&self.policy);
-            context.push(Entry { path, real, kind, role, skills_folder, policy });
+            context.push(LintFile { path, real, kind, role, skills_folder, policy });
         }
         self.adopt_project_folders(&mut context);
         self.entries.append(&mut context);
     }
 
     /// A skill that is linked into the project is treated as installed there, under its own path.
-    fn adopt_project_folders(&mut self, context: &mut [Entry]) {
+    fn adopt_project_folders(&mut self, context: &mut [LintFile]) {
         let rank =
             |skills_folder: &SkillsFolder| (skills_folder.is_installed(), skills_folder.is_claude);
         let index: HashMap<PathBuf, usize> =

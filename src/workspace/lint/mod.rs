@@ -24,7 +24,9 @@ use crate::engine::{Finding, Job};
 use crate::rewrite::Safety;
 use crate::rules::project::budget::Budgets;
 use crate::rules::project::{Collector, Profile, Project};
-use crate::rules::{Diagnostic, Entry, Graded, Role, Trouble, is_skill_file, one_for_each_fault};
+use crate::rules::{
+    Diagnostic, Graded, LintFile, Role, Trouble, is_skill_file, one_for_each_fault,
+};
 use crate::syntax::Locator;
 use crate::workspace::config::{ConfigError, Flags};
 use crate::{engine, workspace};
@@ -228,7 +230,7 @@ fn check_files(
 
 /// A file that cannot be read is a trouble only if it was named.
 fn check_file(
-    entry: &Entry,
+    entry: &LintFile,
     inventory: &Inventory,
     options: &LintOptions,
 ) -> Result<(Profile, Vec<Diagnostic>), Option<Trouble>> {

@@ -9,7 +9,7 @@ use crate::catalog::Kind;
 use crate::engine;
 use crate::engine::{Encoding, Finding, Job};
 use crate::rules::project::Collector;
-use crate::rules::{Entry, Role, SkillsFolder};
+use crate::rules::{LintFile, Role, SkillsFolder};
 use crate::workspace::config::{Config, ConfigError};
 use crate::workspace::decode::decode;
 use crate::workspace::{NoDisk, kinds, paths};
@@ -81,7 +81,7 @@ fn report(
     options: &LintOptions,
 ) -> Result<LintReport, ConfigError> {
     let setup = Setup::new(config, options)?;
-    let entry = Entry {
+    let entry = LintFile {
         path: path.to_owned(),
         real: path.to_owned(),
         kind,

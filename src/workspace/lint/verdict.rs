@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::LintReport;
 use crate::catalog;
-use crate::catalog::{Basis, Effect, Loader, LoaderRole, Place, Rule, RuleId};
+use crate::catalog::{Basis, Effect, InstallLocation, Loader, LoaderRole, Rule, RuleId};
 use crate::engine::Finding;
 use crate::rules::Source;
 use crate::rules::project::budget::Agent;
@@ -49,7 +49,7 @@ impl Verdict {
 }
 
 /// Where it is installed. A plugin's skill is in no loader's folder.
-fn place(skill: &Profile, home: Option<&Home>) -> Option<Place> {
+fn place(skill: &Profile, home: Option<&Home>) -> Option<InstallLocation> {
     let folder = skill.skills_folder();
     let seen_as = match folder.source {
         Source::Plugin => return None,
@@ -61,14 +61,14 @@ fn place(skill: &Profile, home: Option<&Home>) -> Option<Place> {
 }
 
 /// Where it is installed, if Claude Code looks in none of its places.
-fn hidden_from_claude(report: &LintReport, skill: &Profile) -> Option<Place> {
+fn hidden_from_claude(report: &LintReport, skill: &Profile) -> Option<InstallLocation> {
     let claude = Loader::named(Loader::CLAUDE_CODE)?;
     let places = if skill.kind().is_skill() { places(report, skill) } else { Vec::new() };
     places.first().copied().filter(|_| !places.iter().any(|place| claude.looks_in(place)))
 }
 
 /// Each place where the skill or a link to it is installed. With none, any loader may get it.
-pub fn places(report: &LintReport, skill: &Profile) -> Vec<Place> {
+pub fn places(report: &LintReport, skill: &Profile) -> Vec<InstallLocation> {
     let home = report.home.as_ref();
     let Some(own) = place(skill, home) else { return Vec::new() };
     let links = report.links.get(&skill.entry.real).into_iter().flatten();
@@ -88,7 +88,8 @@ pub fn of_loaders(report: &LintReport, skill: &Profile) -> Vec<(&'static Loader,
         let has_other_folders = id != Loader::CLAUDE_CODE && loader.has_folders();
         let is_placed = !places.is_empty() || (is_downloaded && has_other_folders);
         if is_placed && !places.iter().any(|place| loader.looks_in(place)) {
-            let is_in_folder = |place: &Place| loader.looks_in(&Place { depth: 1, ..*place });
+            let is_in_folder =
+                |place: &InstallLocation| loader.looks_in(&InstallLocation { depth: 1, ..*place });
             let reason = match id {
                 _ if places.iter().any(is_in_folder) => RuleId::TooDeep,
                 Loader::CLAUDE_CODE => RuleId::NotInClaudeSkills,
@@ -111,7 +112,7 @@ pub fn of_loaders(report: &LintReport, skill: &Profile) -> Vec<(&'static Loader,
             _ if verdict == Effect::Fails || skill.is_switched_to_manual(&loader.id) => Some(false),
             Loader::CLAUDE_CODE => Some(by_model(report, skill).possible),
             _ if skill.model_may_invoke => Some(true),
-            _ => loader.heeds_manual_only.map(|heeds| !heeds),
+            _ => loader.obeys_manual_only.map(|obeys| !obeys),
         };
         Verdict { loader: &loader.id, verdict, rules, basis: loader.basis, model_can_invoke }
     };

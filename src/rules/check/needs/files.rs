@@ -69,7 +69,7 @@ pub fn missing(skill: &Subject, rule: &Rule) -> Option<Vec<Diagnostic>> {
         let message = format!("the {place} has no file {}", excerpt(&one.path));
         Diagnostic::new(one.span, message)
             .about([path])
-            .doubtful(one.base == Base::Relative && !*has_scripts)
+            .note_if(one.base == Base::Relative && !*has_scripts)
     };
     Some(missing.into_iter().map(hit).collect())
 }
@@ -150,7 +150,7 @@ fn fixed_path(skill: &Subject) -> Option<Diagnostic> {
         let place = excerpt(&text[span.start..at + own.len() - 1]);
         let message = format!("this path works only if the skill is installed in {place}");
         let help = format!("Write `{SKILL_DIR}/{file}`.");
-        Some(Diagnostic::new(span, message).help(help).about([typed]).doubtful(!is_plugins))
+        Some(Diagnostic::new(span, message).help(help).about([typed]).note_if(!is_plugins))
     };
     let starts = memchr::memmem::find_iter(body.of(text).as_bytes(), &own);
     starts.take(MOST).find_map(|at| hit(body.start + at))

@@ -53,7 +53,7 @@ pub fn dead(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     // If a SKILL.md was copied without its folder, all its dead links are one problem.
     if inner.len().max(outer.len()) > 1 && skill.disk.entries(folder).len() == 1 {
         merge(&mut inner, |others| {
-            format!("; the folder holds only this file, and lacks {others} too")
+            format!("; the folder contains only this file, so it is also missing {others}")
         });
         merge(&mut outer, also_dead);
     }
@@ -61,7 +61,7 @@ pub fn dead(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
 }
 
 fn also_dead(others: String) -> String {
-    format!("; the same goes for {others}")
+    format!("; the same is true of {others}")
 }
 
 /// Reports the dead links in a linked Markdown file. They make one finding, because a page that was
@@ -72,11 +72,11 @@ fn dead_in_linked_file(skill: &Subject, link: &Mention, file: &Path) -> Option<D
     }
     let real = skill.disk.real_path(file)?;
     let mut own = places::own_folders(skill).chain(places::plugin_root(skill));
-    let holds_it = |folder: &Path| {
+    let contains_it = |folder: &Path| {
         real.starts_with(folder)
             || skill.disk.real_path(folder).is_some_and(|it| real.starts_with(it))
     };
-    if !own.any(holds_it) {
+    if !own.any(contains_it) {
         return None;
     }
     let text = skill.disk.read(&real).ok().filter(|text| mentions::may_have_links(text))?;

@@ -36,7 +36,7 @@ pub fn glob_in_for(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let harmful: BTreeSet<Span> = harmful.iter().map(|found| found.span).collect();
     let grade = |found: Diagnostic| {
         let is_harmless = !is_shared && !harmful.contains(&found.span);
-        found.doubtful(is_harmless)
+        found.note_if(is_harmless)
     };
     Some(all.into_iter().map(grade).collect())
 }

@@ -50,7 +50,7 @@ fn fields(text: &str) -> Ranges {
         if found.last().is_none_or(|last| last.end <= before.len())
             && (starts_statement || key.contains(['-', '_']))
             && key != "triggers"
-            && catalog::Kind::skill().is_familiar(key)
+            && catalog::Kind::skill().is_known_key(key)
         {
             found.push(before.len()..colon + 1 + value_length(&text[colon + 1..]));
         }

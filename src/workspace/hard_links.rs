@@ -11,14 +11,14 @@ use crate::catalog::Kind;
 
 /// Candidates are matched by inode number, which avoids a `stat` call for each file.
 #[derive(Default)]
-pub struct Twins {
+pub struct HardLinks {
     /// The inode number of each kept file, with its index in the list of files.
     kept: BTreeSet<(u64, usize)>,
     /// Every path that was seen as a kind other than `skill`, whether or not it was kept.
     others: Vec<(u64, PathBuf, &'static Kind)>,
 }
 
-impl Twins {
+impl HardLinks {
     pub fn note(&mut self, inode: u64, file: &FoundFile) {
         if !file.kind.is_skill() && file.kind != Kind::other() {
             self.others.push((inode, file.real.clone(), file.kind));

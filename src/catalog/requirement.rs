@@ -7,7 +7,7 @@ use crate::syntax::Value;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Demand {
+pub struct Requirement {
     pub field: String,
     /// The requirement in words. It completes the sentence "`field` must ...".
     pub must: String,
