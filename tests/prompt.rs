@@ -271,7 +271,7 @@ fn nothing_is_lost_if_the_editor_fails_or_is_quit() {
 fn what_a_failed_editor_saved_is_kept_but_not_the_default() {
     let (sandbox, mut terminal) = start_shortening(r#"echo Sows. > "$1"; exit 1"#);
     terminal.press(&[DOWN, DOWN, ENTER]);
-    terminal.wait_for("this is what it had saved");
+    terminal.wait_for("This is the text that it saved");
     terminal.wait_for(ASKED);
     terminal.press(&["q", "k", "k", ENTER]);
     terminal.exits(0);
