@@ -7,7 +7,9 @@ use similar::algorithms::{Capture, Compact, Replace, myers};
 
 /// Splits on LF only, because git does not treat a CR alone as a line ending.
 pub fn lines(text: &str) -> Vec<&str> {
-    text.split_inclusive('\n').collect()
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1).chain([text.len()]);
+    let lines = ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end)..end]));
+    lines.filter(|line| !line.is_empty()).collect()
 }
 
 pub fn operations(old: &[&str], new: &[&str]) -> Vec<DiffOp> {

@@ -259,6 +259,13 @@ static FOLDERS: LazyLock<BTreeSet<&String>> = LazyLock::new(|| {
     loaders().iter().flat_map(|loader| loader.project.iter().chain(&loader.personal)).collect()
 });
 
+/// Like `Path::ends_with`, which is slow enough to show in a profile. Most paths do not even contain
+/// the first part of `folder`.
+pub fn ends_with_folder(path: &Path, folder: &str) -> bool {
+    let first = folder.split_once('/').map_or(folder, |(first, _)| first);
+    path.to_str().is_none_or(|text| text.contains(first)) && path.ends_with(folder)
+}
+
 impl InstallLocation {
     /// Whether some loader treats every Markdown file in this folder as a skill.
     pub fn is_flat(&self) -> bool {
@@ -273,7 +280,7 @@ impl InstallLocation {
         for (depth, above) in
             skill.ancestors().skip(1).enumerate().filter(|(_, above)| is_for_skills(above))
         {
-            if let Some(folder) = FOLDERS.iter().find(|folder| above.ends_with(folder)) {
+            if let Some(folder) = FOLDERS.iter().find(|folder| ends_with_folder(above, folder)) {
                 let is_personal = home.is_some_and(|home| home.join(folder) == above);
                 return Some(Self { folder, is_personal, depth, readers: Readers::All });
             }

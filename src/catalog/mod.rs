@@ -34,7 +34,8 @@ pub use host::{Host, SourceFormat, Tools};
 pub use id::RuleId;
 pub use kind::{Frontmatter, Kind, Rewrites, kinds};
 pub use loader::{
-    Basis, Budget, Effect, Effects, InstallLocation, Loader, LoaderRole, Readers, loaders,
+    Basis, Budget, Effect, Effects, InstallLocation, Loader, LoaderRole, Readers, ends_with_folder,
+    loaders,
 };
 pub use pattern::{Globs, Match, Part, Regex};
 pub use policy::{FailOn, Policy, Purpose, Severity, Target};

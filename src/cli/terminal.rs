@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use clap::ColorChoice;
 use console::Term;
@@ -58,9 +58,15 @@ pub fn columns(stream: &Term) -> usize {
     stream.size_checked().map_or(usize::MAX, |(_, columns)| columns.into())
 }
 
-/// One line, broken between words at the terminal's edge, with `indent` before each later line.
-pub fn wrapped(text: &str, indent: &str, stream: &Term) -> String {
-    let (mut out, mut used, columns) = (String::new(), 0, columns(stream));
+/// The width of standard error. It is measured once, because every message needs it.
+pub static ERROR_COLUMNS: LazyLock<usize> = LazyLock::new(|| columns(&Term::stderr()));
+
+/// Breaks one line between words to fit `columns`, and puts `indent` before each later line.
+pub fn wrapped(text: &str, indent: &str, columns: usize) -> String {
+    if text.len() <= columns {
+        return text.to_owned();
+    }
+    let (mut out, mut used) = (String::new(), 0);
     for word in text.split_inclusive(' ') {
         if used > 0 && used + console::measure_text_width(word.trim_end()) > columns {
             out = format!("{}\n{indent}", out.trim_end());

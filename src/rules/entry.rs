@@ -108,5 +108,5 @@ impl SkillsFolder {
 }
 
 pub fn is_install_folder(folder: &Path) -> bool {
-    Loader::main_folders().any(|main| folder.ends_with(main))
+    Loader::main_folders().any(|main| crate::catalog::ends_with_folder(folder, main))
 }

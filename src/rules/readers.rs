@@ -31,8 +31,11 @@ fn finds(loader: &Loader, file: &Context) -> bool {
         let finds_it = |is_personal| {
             place.is_some_and(|it| loader.looks_in(&InstallLocation { is_personal, ..it }))
         };
-        let is_in_its_home =
-            || loader.own_homes().any(|home| path.ancestors().any(|it| it.ends_with(home)));
+        let is_in_its_home = || {
+            loader
+                .own_homes()
+                .any(|home| path.ancestors().any(|it| catalog::ends_with_folder(it, home)))
+        };
         finds_it(true) || finds_it(false) || is_in_its_home()
     };
     let Some(real) = file.disk.real_path(path) else { return is_in_its_folders(path) };

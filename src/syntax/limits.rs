@@ -11,6 +11,9 @@ pub const NAME: usize = 64;
 
 /// Returns the length in UTF-16 code units, which is the strictest way that any loader counts.
 pub fn length(text: &str) -> usize {
+    if text.is_ascii() {
+        return text.len();
+    }
     // Count each character's first byte. A four-byte character is two UTF-16 units.
     text.bytes().map(|byte| usize::from(byte & 0xc0 != 0x80) + usize::from(byte >= 0xf0)).sum()
 }

@@ -86,9 +86,11 @@ impl Disk for RealDisk {
     }
 
     fn manifests(&self, folder: &Path) -> Option<Arc<Manifests>> {
-        static KNOWN: Memory<Arc<Manifests>> = Memory::new();
-        let has_any = self.is_dir(&folder.join(plugin::FOLDER));
-        has_any.then(|| KNOWN.answer(folder, || Arc::new(Manifests::read(folder, self))))
+        static KNOWN: Memory<Option<Arc<Manifests>>> = Memory::new();
+        KNOWN.answer(folder, || {
+            let has_any = folder.join(plugin::FOLDER).is_dir();
+            has_any.then(|| Arc::new(Manifests::read(folder, self)))
+        })
     }
 
     fn project_folders(&self, file: &Path) -> Vec<PathBuf> {

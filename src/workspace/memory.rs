@@ -3,12 +3,13 @@
 //!
 //! Only short-lived commands turn the cache on. The server and the library always read the disk.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::FileType;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, PoisonError, RwLock};
+
+use foldhash::HashMap;
 
 static IS_ON: AtomicBool = AtomicBool::new(false);
 

@@ -17,6 +17,9 @@ pub fn read_json(file: &Path) -> Value {
 
 /// `PLUGIN@MARKET`, if `root` is `plugins/cache/MARKET/PLUGIN/VERSION`.
 pub fn cached_id(root: &Path) -> Option<String> {
+    if !root.to_string_lossy().contains("cache") {
+        return None;
+    }
     let plugin = root.parent()?;
     let market = plugin.parent()?;
     let cache = market.parent().filter(|cache| cache.ends_with("cache"))?;

@@ -40,7 +40,8 @@ fn header_name(prefix: &str, path: &Path) -> String {
 
 fn hunks(path: &Path, new_path: &Path, old: &str, new: &str) -> String {
     let mut unchanged = unchanged_end(old, new);
-    let has_command = old[..old.len() - unchanged].lines().any(terminal::is_command);
+    let changed = &old[..old.len() - unchanged];
+    let has_command = changed.contains("::") && changed.lines().any(terminal::is_command);
     if has_command {
         // A hunk may have to grow past any number of such lines, so compare the whole text.
         unchanged = 0;

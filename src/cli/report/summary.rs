@@ -1,6 +1,5 @@
 //! The counts of a run, its last line and its exit status.
 
-use console::Term;
 use serde::Serialize;
 
 use super::baselined::Tally;
@@ -89,7 +88,7 @@ impl Summary {
             _ => String::new(),
         };
         let checked = format!("Checked {}: {}.", count(self.files, "file"), parts.join(", "));
-        let checked = terminal::wrapped(&checked, "", &Term::stderr()) + &next + "\n";
+        let checked = terminal::wrapped(&checked, "", *terminal::ERROR_COLUMNS) + &next + "\n";
         checked + &self.first_steps(args) + &Tally { hidden: self.baselined, stale: 0 }.sentence()
     }
 

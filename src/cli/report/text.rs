@@ -55,7 +55,7 @@ pub fn changes<'a>(path: &Path, changes: impl Iterator<Item = &'a Change>) -> St
 }
 
 fn wrapped_line(text: &str) -> String {
-    terminal::wrapped(text, "  ", &Term::stderr()) + "\n"
+    terminal::wrapped(text, "  ", *terminal::ERROR_COLUMNS) + "\n"
 }
 
 /// For the reports that leave out the reasons. A change of permissions is never left out.

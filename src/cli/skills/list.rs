@@ -102,7 +102,7 @@ fn table(report: &LintReport, skills: &[&Profile], sort: Sort) -> String {
 }
 
 fn wrapped(text: &str, indent: &str) -> String {
-    terminal::wrapped(text, indent, &Term::stdout()) + "\n"
+    terminal::wrapped(text, indent, terminal::columns(&Term::stdout())) + "\n"
 }
 
 fn ways_to_fit(usage: &Usage, plan: &Plan) -> String {

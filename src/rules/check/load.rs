@@ -1,7 +1,7 @@
 //! What keeps a loader from reading the file, beyond what the repairs find.
 
 use super::{found, found_if, names};
-use crate::catalog::{Loader, Rule, Severity};
+use crate::catalog::{Loader, Rule, Severity, ends_with_folder};
 use crate::rules::style::flow;
 use crate::rules::{Diagnostic, Subject, is_install_folder};
 use crate::syntax::Span;
@@ -45,7 +45,8 @@ pub fn misplaced(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     if is_install_folder(&folder) {
         return found(Some(Diagnostic::new(Span::at(0), "this skill has no folder of its own")));
     }
-    let installed = folder.ancestors().position(|above| above.ends_with(Loader::claude_folder()));
+    let claude_folder = Loader::claude_folder();
+    let installed = folder.ancestors().position(|above| ends_with_folder(above, claude_folder));
     let Some(depth) = installed else { return found(beside_the_skills(skill)) };
     let is_refused = |c: char| matches!(c, '<' | '>') || names::is_invisible(c);
     if depth == 1 {

@@ -51,7 +51,7 @@ pub fn numbered_lists(text: &str) -> Vec<Ranges> {
     for (end, _) in text.match_indices([')', '.']).filter(|(at, _)| text[at + 1..].starts_with(' '))
     {
         let before = text[..end].trim_end_matches(|c: char| c.is_ascii_alphanumeric());
-        let number = match text[before.len()..end].as_bytes() {
+        let number = match &text.as_bytes()[before.len()..end] {
             [letter @ b'a'..=b'z'] if before.ends_with('(') => usize::from(letter - b'a') + 1,
             _ => text[before.len()..end].parse().unwrap_or_default(),
         };

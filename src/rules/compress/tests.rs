@@ -36,7 +36,8 @@ fn the_samples_are_shortened_as_before() {
     for (name, limit, text) in samples() {
         let cuts = recommended(&text, limit);
         let strategies: Vec<&str> = cuts.iter().map(|cut| cut.strategy).collect();
-        let mark = |(part, is_cut)| if is_cut { format!("[-{part}-]") } else { format!("{part}") };
+        let mark =
+            |(part, is_cut): (&str, _)| if is_cut { format!("[-{part}-]") } else { part.into() };
         let marked: String = parts(&text, &cuts).into_iter().map(mark).collect();
         let outcome =
             if cuts.is_empty() { "no sound text fits".into() } else { strategies.join(", ") };
