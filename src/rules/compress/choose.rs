@@ -74,7 +74,7 @@ impl<'a> Choice<'a> {
     }
 
     /// The sets of offsets to keep, the best set first. They give up when not to use the skill, then
-    /// when to use it, and then what it does. The first sentence always stays.
+    /// when to use it, and then what it does.
     fn essentials(&self) -> Vec<Vec<usize>> {
         const MOST_TRIED: usize = 4;
         let sentences = &self.description.sentences;

@@ -108,7 +108,7 @@ fn ends(description: &Description) -> Vec<usize> {
             // After a space, the text talks about the mark itself.
             '.' | '!' | '?' => !before.ends_with(' ') && ends_at_full_stop(before, after),
             '\n' => starts_a_new_block(after) && !before.ends_with([':', '：', ',']),
-            ',' => label(after.trim_start()).is_some_and(|it| VOCABULARY.cues.start(&it)),
+            ',' => starts_with_label(after.trim_start()),
             // Folding a YAML text joins its bullets into one line, as in `For: - Dig - Sow`.
             ' ' if after.starts_with("- ") || after.starts_with("• ") => {
                 has_inline_bullets |= before.ends_with(':');
@@ -120,7 +120,10 @@ fn ends(description: &Description) -> Vec<usize> {
             }
             _ => false,
         };
-        if is_end {
+        // An exception belongs to the statement before it, even after a full stop.
+        if is_end
+            && !VOCABULARY.exceptions.start(description.lower[at + mark.len_utf8()..].trim_start())
+        {
             ends.push(at + mark.len_utf8());
         }
     }
@@ -128,27 +131,30 @@ fn ends(description: &Description) -> Vec<usize> {
     ends
 }
 
-/// The label that `text` starts with, such as `Keywords:`, in lower case.
-fn label(text: &str) -> Option<String> {
-    let (label, _) = text[..text.floor_char_boundary(25)].split_once([':', '：'])?;
-    let is_label = label.starts_with(|c: char| c.is_uppercase() || words::is_wide(c) || c == '*');
-    (is_label && !label.contains('\n')).then(|| label.to_lowercase())
+/// Whether `text` starts with a known label, such as `Use when:` or `Keywords:`.
+fn starts_with_label(text: &str) -> bool {
+    let label = text[..text.floor_char_boundary(25)].split_inclusive([':', '：']).next();
+    let label = label.filter(|it| it.ends_with([':', '：']) && !it.starts_with(char::is_lowercase));
+    let known = [&VOCABULARY.cues, &VOCABULARY.keyword_labels, &VOCABULARY.limits];
+    label.is_some_and(|it| known.iter().any(|phrases| phrases.occur_in(&it.to_lowercase())))
 }
 
 /// Whether the line is empty, or starts with a bullet or a label. Other lines are only wrapped.
 fn starts_a_new_block(line: &str) -> bool {
-    line.starts_with('\n') || BULLETS.iter().any(|it| line.starts_with(it)) || label(line).is_some()
+    line.starts_with('\n')
+        || BULLETS.iter().any(|it| line.starts_with(it))
+        || starts_with_label(line)
 }
 
 fn ends_at_full_stop(before: &str, after: &str) -> bool {
     if !after.starts_with(|c: char| c.is_whitespace() || words::is_wide(c)) {
         return false;
     }
-    let word = words::last(before).trim_start_matches('(').to_lowercase();
+    let word = words::last(&before[before.floor_char_boundary(before.len().saturating_sub(9))..]);
+    let word = word.trim_start_matches('(').to_lowercase();
     let is_initials = word.len() == 3 && word.as_bytes()[1] == b'.';
     let next = after.strip_prefix([' ', '\n']).unwrap_or_default();
-    let starts_topic = next.split(' ').nth(1) == Some("-");
     !is_initials
         && !VOCABULARY.abbreviations.has(&word)
-        && (!next.starts_with(char::is_lowercase) || starts_topic)
+        && (!next.starts_with(char::is_lowercase) || next.split(' ').nth(1) == Some("-"))
 }

@@ -39,6 +39,7 @@ pub struct Vocabulary {
     pub examples: Phrases,
     pub means: Phrases,
     pub complements: Phrases,
+    pub needs_with: Phrases,
     pub clause_openers: Phrases,
     pub openers: Phrases,
     pub auxiliaries: Phrases,
@@ -58,7 +59,7 @@ pub struct Phrases(Vec<Phrase>);
 #[serde(from = "String")]
 struct Phrase {
     words: String,
-    /// The words that must follow somewhere, as `instead` does in `use … instead`.
+    /// The words that must follow soon, as `instead` does in `use … instead`.
     later: Option<String>,
 }
 
@@ -73,11 +74,14 @@ impl From<String> for Phrase {
 
 impl Phrase {
     fn range_at(&self, text: &str, start: usize) -> Option<Range<usize>> {
+        const REACH: usize = 100;
         let end = start + self.words.len();
         let is_match = text[start..].starts_with(&self.words)
             && is_word_boundary(text, start)
             && is_word_boundary(text, end)
-            && self.later.as_ref().is_none_or(|later| text[end..].contains(later));
+            && self.later.as_ref().is_none_or(|later| {
+                text[end..text.floor_char_boundary(end + REACH)].contains(later)
+            });
         is_match.then_some(start..end)
     }
 }

@@ -1,6 +1,6 @@
 //! The places at which a sentence can end sooner. That is often better than removing all of it.
 
-use super::items::{ends_with_shared_words, is_counted, is_restriction};
+use super::items::{ends_with_shared_words, is_restriction, must_stay_whole};
 use super::{Description, Kind, Piece, Role, Sentence, VOCABULARY, words};
 use crate::rules::compress::list::{SEPARATORS, ends_with_quoted_comma};
 use crate::rules::compress::{sentence::QUOTED_STOPS, vocabulary::Phrases};
@@ -94,6 +94,7 @@ impl Endings<'_> {
             && !VOCABULARY.placeholders.has(last)
             && !last.ends_with([',', ';', ':', '—', '-'])
             && (has_cue || has_verb(head) || !has_verb(&rest[..next_clause.unwrap_or(rest.len())]))
+            && !(rest.starts_with(" with ") && VOCABULARY.needs_with.occur_in(head))
             && has_complete_condition(head)
     }
 
@@ -145,7 +146,7 @@ impl Endings<'_> {
         let (description, list) = (self.description, &self.sentence.list);
         if !matches!(self.sentence.role, Role::When | Role::Limit)
             || ends_with_shared_words(description, list)
-            || is_counted(description, list)
+            || must_stay_whole(description, list)
             || list.items[1..].iter().any(|item| is_restriction(description, item))
         {
             return Vec::new();

@@ -20,7 +20,7 @@ pub fn pieces(description: &Description, sentence: &Sentence, repeats: &Repeats)
         }
     }
     let lists = inner.iter().chain([&sentence.list]);
-    let lists = lists.filter(|list| list.items.len() > 1 && !is_counted(description, list));
+    let lists = lists.filter(|list| list.items.len() > 1 && !must_stay_whole(description, list));
     lists.flat_map(|list| Items { description, sentence, list }.pieces(repeats)).collect()
 }
 
@@ -136,10 +136,13 @@ pub fn ends_with_shared_words(description: &Description, list: &List) -> bool {
     !last.is_quoted && (is_wide_clause || description.is_quoted(last.phrase.start))
 }
 
-/// Whether the list's label says how many items it has, as `6 crops:` does.
-pub fn is_counted(description: &Description, list: &List) -> bool {
-    let (head, length) = (list.items[0].start..list.items[0].phrase.end, list.items.len());
-    numbers(description.lowered(&head)).any(|number| number > 2 && number.abs_diff(length) <= 1)
+/// Whether the list has a count, as in `6 crops:`, or is of conditions that must all be true.
+pub fn must_stay_whole(description: &Description, list: &List) -> bool {
+    let (first, last) = (&list.items[0], &list.items[list.items.len() - 1]);
+    let [head, end] = [first, last].map(|it| description.lowered(&(it.start..it.phrase.end)));
+    let is_condition = VOCABULARY.conditions.occur_in(head) && !list.is_parallel;
+    (is_condition && end.starts_with(", and ") && VOCABULARY.auxiliaries.occur_in(end))
+        || numbers(head).any(|number| number > 2 && number.abs_diff(list.items.len()) <= 1)
 }
 
 /// The numbers in this text, in digits or in words.

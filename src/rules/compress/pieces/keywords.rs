@@ -34,9 +34,9 @@ pub fn repeats(description: &Description) -> Repeats {
     repeats
 }
 
-/// `C++` and `C#` are not `C`.
+/// `C++` and `C#` are not `C`, and an arrow is a direction.
 fn is_in_word(c: char) -> bool {
-    c.is_alphanumeric() || matches!(c, '+' | '#')
+    c.is_alphanumeric() || matches!(c, '+' | '#' | '→' | '>')
 }
 
 /// Phrases that differ only in word order, inflection, fillers and synonyms have the same meaning.

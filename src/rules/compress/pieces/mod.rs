@@ -72,6 +72,9 @@ fn respect_limits(description: &Description, sentence: &Sentence, piece: Piece) 
         piece.role
     } else if reaches(sentence.exception) {
         return None;
+    } else if reaches(sentence.limit) && matches!(piece.kind, Kind::Means | Kind::Complement) {
+        // "Not for files with ten lines" must not become "Not for files".
+        return None;
     } else if is_prose && is_pointer(description.lowered(&span)) {
         Role::Pointer
     } else if reaches(sentence.limit) {

@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::{Description, Kind, Piece, Role, Sentence, VOCABULARY, starting_in, words};
 use crate::rules::compress::list::Item;
 
-/// Each sentence but the first, together with the later ones that depend on it.
+/// Each sentence, with the later ones that depend on it. The first always stays: even if it starts
+/// with "Use when", it is usually the one that says what the skill is for.
 pub fn whole_sentences(description: &Description) -> Vec<Piece> {
     let sentences = &description.sentences;
     let (mut pieces, mut is_counted) = (Vec::new(), false);
@@ -26,8 +27,10 @@ pub fn whole_sentences(description: &Description) -> Vec<Piece> {
 fn with_dependents(description: &Description, sentences: &[Sentence]) -> Piece {
     /// A longer chain is only the author's style.
     const LONGEST_CHAIN: usize = 3;
-    let refers_back =
-        |it: &&Sentence| VOCABULARY.back_references.start(description.lowered(&it.range));
+    let refers_back = |it: &&Sentence| {
+        VOCABULARY.back_references.start(description.lowered(&it.range))
+            || (sentences[0].limit.is_some() && it.role == Role::Pointer)
+    };
     let later = sentences[1..].iter();
     let bullets = later.clone().take_while(|it| it.is_bullet && !sentences[0].is_bullet).count();
     let chain =
