@@ -160,17 +160,21 @@ fn summary(report: &LintReport, baseline: Tally, args: &LintArgs) -> String {
             .map(|failed| format!("{failed} failed")),
     );
     let gap = terminal::sentence_gap();
-    let next = match (tally(report, |finding| finding.fixable), findings(report).next()) {
-        (0, None) => String::new(),
-        (0, Some((_, first))) => {
-            format!("{gap}Run `skillfmt explain {}` to read about that rule.", first.rule)
-        }
-        (fixable, _) if args.reads_stdin() => format!(" The formatter can fix {fixable} of them."),
-        (fixable, _) => {
-            let isolated = if args.isolated { " --isolated" } else { "" };
-            format!("{gap}Run `{}{isolated}` to fix {fixable} of them.", fix_command(report))
-        }
-    };
+    let first_error = findings(report).find(|(_, finding)| finding.severity == Severity::Error);
+    let next =
+        match (tally(report, |finding| finding.fixable), first_error.or(findings(report).next())) {
+            (0, None) => String::new(),
+            (0, Some((_, first))) => {
+                format!("{gap}Run `skillfmt explain {}` to read about that rule.", first.rule)
+            }
+            (fixable, _) if args.reads_stdin() => {
+                format!(" The formatter can fix {fixable} of them.")
+            }
+            (fixable, _) => {
+                let isolated = if args.isolated { " --isolated" } else { "" };
+                format!("{gap}Run `{}{isolated}` to fix {fixable} of them.", fix_command(report))
+            }
+        };
     let none = if baseline.hidden > 0 { "no new findings" } else { "no findings" };
     let found = if parts.is_empty() { none.to_owned() } else { parts.join(", ") };
     format!("Checked {}: {found}.{skipped}{next}\n", count(report.checked, "file"))

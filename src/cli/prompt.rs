@@ -108,7 +108,10 @@ fn budget_used(paths: &[PathBuf]) -> Option<String> {
     let checked = report.profiles.iter().filter(|skill| skill.is_checked);
     let usage = report.budgets.with_published(Agent::ClaudeCode, &report.profiles, checked);
     let (total, limit) = (thousands(usage.total()), thousands(usage.limit));
-    Some(format!(" All descriptions take {total} of {}'s {limit} characters.", usage.agent.name()))
+    Some(format!(
+        " All together have {total} characters; {}'s budget is {limit}.",
+        usage.agent.name()
+    ))
 }
 
 impl<'f> Session<'_, '_, 'f> {

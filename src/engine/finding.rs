@@ -98,7 +98,10 @@ impl Finding {
         // A pass's `consequence` describes its change, so it does not apply if there is no fix.
         let is_relevant = (rule.is_check() || diagnostic.has_fix()) && diagnostic.affects_loaders;
         let consequence = consequence.unwrap_or(if is_relevant { &rule.consequence } else { "" });
-        let help = format!("{consequence} {remedy}").trim().to_owned();
+        // A fix can have a consequence of its own, such as tools that then run without asking.
+        let side_effect = diagnostic.fixed_by.as_ref().map(|pass| pass.consequence.as_str());
+        let side_effect = side_effect.filter(|it| *it != consequence).unwrap_or_default();
+        let help = format!("{consequence} {remedy} {side_effect}").trim().to_owned();
         Self { help, ..Self::new(graded, locator) }
     }
 

@@ -109,7 +109,9 @@ impl Summary {
         }
         if self.to_repair == 0 {
             let repairs = command(args, "--check --select repair");
-            return format!("None of them needs a repair. `{repairs}` checks only for repairs.\n");
+            return format!(
+                "None of these changes is a repair. `{repairs}` checks only for repairs.\n"
+            );
         }
         let repairs = command(args, "--write --select repair");
         let mut advice = format!("To apply only the repairs, run `{repairs}`.");

@@ -206,10 +206,11 @@ pub fn passed_broken(files: &[(PathBuf, &Kind)]) -> String {
 }
 
 pub fn looks_like_agent(file: &Path) -> String {
+    let shown = terminal::path(file);
+    let folder = &shown[..shown.rfind('/').map_or(0, |slash| slash + 1)];
     format!(
-        "{} looks like an agent, but is not in a folder of agents such as .claude/agents. To include such files, add this to skillfmt.toml:\n\n  \
-         [[override]]\n  files = \"FOLDER/*.md\"\n  kind = \"agent\"\n\n",
-        terminal::path(file)
+        "{shown} looks like an agent, but is not in a folder of agents such as .claude/agents. To include such files, add this to skillfmt.toml:\n\n  \
+         [[override]]\n  files = \"{folder}*.md\"\n  kind = \"agent\"\n\n"
     )
 }
 

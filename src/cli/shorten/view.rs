@@ -68,5 +68,6 @@ pub fn measure(old: &str, new: &str, limit: usize) -> String {
         0 => style("within".to_owned()).green(),
         excess => style(format!("still {excess} over")).red(),
     };
-    format!("From {old} to {new} characters, {} the limit of {limit}.", verdict.for_stderr())
+    let length = if old == new { format!("It has {new}") } else { format!("From {old} to {new}") };
+    format!("{length} characters, {} the limit of {limit}.", verdict.for_stderr())
 }

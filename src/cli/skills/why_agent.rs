@@ -63,11 +63,15 @@ pub fn as_text(report: &LintReport, agent: &Profile) -> String {
     };
     let name = console::style(terminal::clean(&agent.full_name()).into_owned()).bold();
     let (path, kind) = (terminal::path(agent.path()), &agent.kind().id);
+    // `skillfmt --write` alone skips agents.
+    let command =
+        format!("To apply the fixes, run `skillfmt --write {}`.\n", terminal::shell_word(&path));
+    let command = if findings.iter().any(|found| found.fixable) { command.as_str() } else { "" };
     let findings: String = findings
         .iter()
         .map(|found| text::finding(agent.path(), &agent.text, found, Stream::Stdout))
         .collect();
     format!(
-        "{name}  {path}\n  Kind:              {kind}\n  Loads as written:  {answer}\n\n{findings}"
+        "{name}  {path}\n  Kind:              {kind}\n  Loads as written:  {answer}\n\n{findings}{command}"
     )
 }

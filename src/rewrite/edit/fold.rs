@@ -59,6 +59,11 @@ fn take_list<'a>(text: &'a str, key: &str) -> Option<(String, Vec<&'a str>)> {
 fn append(text: String, phrases: &[String], template: &str, omits_known: bool) -> String {
     let lower = text.to_lowercase();
     let mut seen = std::collections::HashSet::new();
+    // In "Not for harvest", the phrase "harvest" is no trigger.
+    let is_negated = |at: usize| {
+        let sentence = lower[..at].rsplit(". ").next().unwrap_or_default();
+        ["not ", "n't ", "never "].iter().any(|word| sentence.contains(word))
+    };
     let is_new = |phrase: &&String| {
         let phrase = phrase.to_lowercase();
         let quoted = |marks: (&str, &str)| lower.contains(&[marks.0, &phrase, marks.1].concat());
@@ -68,7 +73,8 @@ fn append(text: String, phrases: &[String], template: &str, omits_known: bool) -
         };
         let is_present = lower.contains(&phrase)
             && ([("\"", "\""), ("'", "'"), ("“", "”")].into_iter().any(quoted)
-                || (omits_known && lower.match_indices(&phrase).any(is_whole)));
+                || (omits_known
+                    && lower.match_indices(&phrase).any(|it| is_whole(it) && !is_negated(it.0))));
         !is_present && seen.insert(phrase)
     };
     let added: Vec<&str> = phrases.iter().filter(is_new).map(String::as_str).collect();

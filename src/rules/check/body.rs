@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::{found, found_if, needs};
 use crate::catalog::{self, Regex, Rule, RuleId};
+use crate::rules::markdown::Heading;
 use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, Extent, Subject};
 use crate::syntax::Span;
@@ -41,7 +42,7 @@ pub fn argument_placeholder(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>
                 Surroundings::Command => folder.may_be_read_by_claude(),
                 // `$5` may be a price, so only a skill in Claude Code's own folder gets a warning.
                 Surroundings::Prose => folder.is_claude,
-                Surroundings::OtherCode => false,
+                Surroundings::Harmless => false,
             }
     };
     let harmful = numbers.iter().take(MOST).find(deserves_warning);
@@ -61,8 +62,8 @@ pub fn argument_placeholder(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>
 enum Surroundings {
     /// A shell command, which the agent runs as it finds it.
     Command,
-    /// A sample such as an SQL query, which the agent only learns from.
-    OtherCode,
+    /// A price, or a sample such as an SQL query, which the agent only learns from.
+    Harmless,
     Prose,
 }
 
@@ -72,6 +73,8 @@ struct Placeholders {
     /// Code with no language tag that is recognisably for a shell.
     shell: Regex,
     sql: Regex,
+    before_price: Regex,
+    after_price: Regex,
 }
 
 static PLACEHOLDERS: LazyLock<Placeholders> =
@@ -81,19 +84,27 @@ fn surroundings(skill: &Subject, number: Span) -> Surroundings {
     let markdown = skill.markdown();
     let block = markdown.code_blocks.iter().find(|block| block.span.contains(number));
     let is_inline = || markdown.inline_code.iter().any(|code| code.span.contains(number));
-    let is_price = matches!(skill.text.as_bytes()[number.end..], [b'.' | b',', b'0'..=b'9', ..]);
-    if is_price || (block.is_none() && !is_inline()) {
+    let line = needs::line_before(skill.text, number);
+    let after = &skill.text[number.end..skill.text.floor_char_boundary(number.end + 8)];
+    if PLACEHOLDERS.before_price.is_match(line) || PLACEHOLDERS.after_price.is_match(after) {
+        return Surroundings::Harmless;
+    }
+    if block.is_none() && !is_inline() {
         return Surroundings::Prose;
     }
-    let line = needs::line_before(skill.text, number);
+    // In a pipeline, only the last command counts.
+    let line = line.rsplit(" | ").next().unwrap_or(line);
     let is_command = match block.filter(|block| !block.language.is_empty()) {
         Some(block) => needs::is_shell(block),
         None => PLACEHOLDERS.shell.is_match(line),
     };
-    if is_command && !PLACEHOLDERS.sql.is_match(line) {
+    let is_example = |heading: &Heading| {
+        heading.section.contains(number) && heading.text.to_lowercase().starts_with("example")
+    };
+    if is_command && !PLACEHOLDERS.sql.is_match(line) && !markdown.headings.iter().any(is_example) {
         Surroundings::Command
     } else {
-        Surroundings::OtherCode
+        Surroundings::Harmless
     }
 }
 
@@ -132,7 +143,9 @@ pub fn no_instructions(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     while !rest.is_empty() {
         let end = if rest.starts_with("<!--") { "-->" } else { "\n" };
         let (part, after) = rest.split_once(end).unwrap_or((rest, ""));
-        if !part.starts_with("<!--") {
+        let is_reminder =
+            after.trim().is_empty() && ["TODO:", "TBD"].iter().any(|it| part.starts_with(it));
+        if !part.starts_with("<!--") && !is_reminder && part.trim() != "TODO" {
             titles += 1;
             if titles > 1 || !part.starts_with('#') {
                 return found(None);

@@ -54,7 +54,14 @@ pub fn unprefixed_agent(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
 /// Whether the sentence that `before` ends in says not to do what follows.
 pub fn is_negated(before: &str) -> bool {
     const NEGATIONS: [&str; 5] = ["not", "never", "cannot", "don't", "can't"];
-    let sentence = before.rsplit(['\n', '.']).next().unwrap_or_default();
+    let sentence = before.rsplit(['\n', '.', ';']).next().unwrap_or_default();
+    // In "If it does not pass, call ...", the negation belongs to the condition.
+    let is_condition =
+        |start: &str| start.split(' ').any(|it| matches!(it, "If" | "if" | "When" | "when"));
+    let sentence = sentence
+        .split_once(',')
+        .filter(|(start, _)| is_condition(start))
+        .map_or(sentence, |it| it.1);
     let mut words = sentence.rsplit(|c: char| !c.is_alphabetic() && c != '\'').take(12);
     words.any(|word| NEGATIONS.contains(&&*word.to_lowercase()))
 }

@@ -6,8 +6,11 @@ use super::manifest::below;
 use super::{Component, Definition, Layout};
 use crate::catalog::RuleId;
 use crate::catalog::Severity::{self, Error, Warning};
-use crate::rules::wording::{excerpt, listed, nearest};
+use crate::rules::wording::{excerpt, listed, nearest, shortened};
 use crate::rules::{Diagnostic, Disk, is_skill_file};
+
+/// A message shows this much of a path, because its end is the part that matters.
+const LONGEST_PATH: usize = 200;
 
 /// What is wrong with a path, as the end of a sentence about it.
 struct Problem {
@@ -25,7 +28,7 @@ pub fn of_plugin(definition: &Definition, root: Option<&Path>, disk: &dyn Disk) 
     let mut found = Vec::new();
     let mut report = |key: &str, (index, typed): (usize, &str), problem: Option<Problem>| {
         let Some(Problem { severity, what, help }) = problem else { return };
-        let message = format!("{} in `{key}` {what}", excerpt(typed));
+        let message = format!("`{}` in `{key}` {what}", shortened(typed, LONGEST_PATH));
         let fault =
             definition.fault(RuleId::ManifestPath, &[key, &index.to_string()], message, severity);
         found.push(fault.help(help).about([typed]));
@@ -146,7 +149,7 @@ fn suggestion(dead: &Path, base: &Path, top: &Path, disk: &dyn Disk) -> String {
     let meant =
         from_top.ok().filter(|path| disk.exists(path)).or_else(|| likely_meant(dead, base, disk));
     match meant.and_then(|meant| as_typed(&meant, base)) {
-        Some(typed) => format!("Did you mean {}?", excerpt(&typed)),
+        Some(typed) => format!("Did you mean `{}`?", shortened(&typed, LONGEST_PATH)),
         None => "Correct the path, or remove it.".to_owned(),
     }
 }

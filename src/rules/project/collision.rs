@@ -91,10 +91,12 @@ pub fn mark_shadowed(project: &mut Project, collector: &mut Collector) {
                 "this skill has the same name as the command {}, and is used instead of it",
                 disk.shown(file.path())
             );
-            collector.report(
-                winner,
-                Diagnostic::new(winner.name_span, message).of(RuleId::ShadowedCommand),
-            );
+            // A command that only sends the agent to the skill is no loss.
+            let mentions =
+                [format!("{}/SKILL.md", winner.folder), format!("`{}` skill", winner.name)];
+            let is_wrapper = mentions.iter().any(|mention| file.text.contains(mention));
+            let found = Diagnostic::new(winner.name_span, message).of(RuleId::ShadowedCommand);
+            collector.report(winner, found.note_if(is_wrapper));
         } else {
             let place = disk.shown(winner.path());
             let message = format!(
@@ -152,7 +154,7 @@ fn duplicate_names<'a>(
         // Such as `claude/` and `codex/`, of which a user installs one.
         let are_variants = plugin.is_none()
             && group.iter().all(|skill| skill.is_published())
-            && !(folder.ends_with("skills") && group.iter().any(|it| it.folder == it.name));
+            && !folder.ends_with("skills");
         for skill in group {
             let Some(rival) = group.iter().find(|it| it.entry.real != skill.entry.real) else {
                 continue;
