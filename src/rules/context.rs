@@ -10,7 +10,7 @@ use crate::rewrite::{Draft, TextStyle};
 
 pub struct Context<'a> {
     pub draft: &'a Draft<'a>,
-    /// The input, before any pass.
+    /// The file as it was before any pass changed it.
     pub original: &'a Draft<'a>,
     /// `None` for standard input.
     pub path: Option<&'a Path>,
@@ -73,8 +73,9 @@ impl Options {
     pub fn styling<'a>(&self, draft: Draft<'a>) -> Draft<'a> {
         // Many programs parse frontmatter line by line and miss the text of a `|-` block.
         let is_portable = self.target.includes(Target::Portable);
-        // Deep Agents rejects a quoted last value that ends in CRLF. Other fields are sorted after
-        // these two, so one of them is last only if there are no others.
+        // The loader Deep Agents rejects a file whose last value is quoted and ends in CRLF. `name`
+        // and `description` are sorted first, so one of them is last only if there is no other
+        // field.
         let is_last =
             || draft.root.items.iter().all(|it| matches!(draft.key(it), "name" | "description"));
         let is_quoted = is_portable && !(draft.eol_at(0) == "\r\n" && is_last());

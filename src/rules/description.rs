@@ -122,7 +122,7 @@ fn too_long(file: &Context, span: Span) -> Option<Diagnostic> {
     })
 }
 
-/// Whether there is an `<example>` block that can be cut.
+/// Whether cuts are enabled and the description has an `<example>` block that can be cut.
 pub fn has_example(doc: &Document, options: &Options) -> bool {
     options.suggests_cuts && text(doc).is_some_and(compress::has_example)
 }

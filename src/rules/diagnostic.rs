@@ -31,19 +31,19 @@ pub struct Diagnostic {
     /// Whether the formatter cannot finish the file without a manual fix.
     pub needs_manual_fix: bool,
     pub extent: Extent,
-    /// The names that a baseline uses to tell this problem from others with the same rule and line.
-    /// To keep old baselines matching, a released rule must list only the names that its released
-    /// message quoted.
+    /// Names, such as keys, that let a baseline (a saved list of known problems) tell this problem
+    /// from others with the same rule and line. A released rule must list only the names that its
+    /// released message quoted, or existing baselines would stop matching.
     pub about: Vec<String>,
     /// The fix, if there is one.
     pub operations: Vec<Operation>,
     /// Sentences about the drawbacks of the fix and how to avoid them. Each starts with a space.
     pub cost: String,
-    /// The pass whose fix was made and verified.
+    /// The pass that fixed the problem, if its fix was applied and verified.
     pub fixed_by: Option<Arc<Rule>>,
 }
 
-/// The size of a problem. A baseline uses it to notice when a known problem gets worse.
+/// The size of a problem. It is saved in the baseline of known problems, to detect when one grows.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Extent {
     Single,
@@ -86,7 +86,7 @@ impl Diagnostic {
         Self { needs_manual_fix: true, ..self }
     }
 
-    /// Marks a problem that is not in the file yet, and would appear only after one of its fixes.
+    /// Turns this into a note, for a problem that would appear only after another fix is applied.
     pub fn into_follow_up(self) -> Self {
         Self { affects_loaders: false, ..self.at_most(Severity::Note) }
     }
@@ -100,7 +100,7 @@ impl Diagnostic {
         Self { effects, ..self }
     }
 
-    /// The rules whose violation affects loaders.
+    /// The rules that this problem violates, or none if the problem does not affect loaders.
     pub fn broken_rules(&self) -> impl Iterator<Item = &RuleId> {
         self.rule.iter().chain(&self.also).filter(|_| self.affects_loaders)
     }
@@ -140,7 +140,7 @@ impl Diagnostic {
         !self.operations.is_empty()
     }
 
-    /// Whether the fix repairs unreadable YAML, in which some loader could not read any field.
+    /// Whether the fix repairs broken frontmatter, in which some loader could read no field.
     pub fn repairs_syntax(&self) -> bool {
         let is_repair = |op: &Operation| matches!(op, Operation::Frame(_) | Operation::Repair(_));
         self.operations.iter().any(is_repair) || self.is(&RuleId::DuplicateKey)

@@ -23,10 +23,10 @@ pub trait Disk: Sync {
     fn absolute(&self, path: &Path) -> PathBuf;
     /// The path as it is shown in messages.
     fn shown(&self, path: &Path) -> String;
-    /// The folders above `file`, up to the root of its repository, without the home folder.
+    /// The folders above `file`, up to the root of its repository. The home folder is left out.
     fn project_folders(&self, file: &Path) -> Vec<PathBuf>;
-    /// The actual location of a path in the home folder, such as `.claude/skills`. An environment
-    /// variable may have moved it.
+    /// Where a path that is normally in the home folder, such as `.claude/skills`, really is. An
+    /// environment variable can set another location.
     fn in_home(&self, usual: &str) -> Option<PathBuf>;
     /// The reverse of `in_home`: the path as it would be if no environment variable had moved it.
     fn as_usual(&self, path: &Path) -> PathBuf;

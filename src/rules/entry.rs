@@ -12,8 +12,8 @@ pub enum Role {
     Named,
     /// A file of a third-party plugin in the home folder. Only its errors are reported.
     Downloaded,
-    /// A second path to a named file. The file is checked once, but its name can collide at both
-    /// paths.
+    /// A second path, such as a symlink, to a file that is being linted. The file is checked once,
+    /// but its name can collide with another skill's at both paths.
     Alias,
     /// A file that is read only to check the others against it.
     Context,
@@ -73,7 +73,7 @@ pub struct SkillsFolder {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Plugin {
-    /// The namespace of its skills.
+    /// The plugin's name, which is the prefix in `plugin:skill`.
     pub name: String,
     /// `PLUGIN@MARKET`, if it came from a marketplace.
     pub id: Option<String>,

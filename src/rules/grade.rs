@@ -14,7 +14,7 @@ pub struct Graded {
     /// Whether that severity fails the run.
     pub fails: bool,
     pub diagnostic: Diagnostic,
-    /// The consequence of the problem, if this kind of file has its own text for it.
+    /// The text that explains the problem's effect, if this kind of file overrides the rule's text.
     pub consequence: Option<&'static str>,
     /// The `--target` that the fix needs, if the settings do not already include it.
     pub missing_target: Option<Target>,
@@ -26,8 +26,8 @@ pub fn grade(policy: &Policy, directives: &Directives, diagnostic: Diagnostic) -
     let rules = diagnostic.rule.iter().chain(&diagnostic.also).filter_map(|id| policy.rule(id));
     let rule = rules.clone().next()?;
     let severity = rules.map(|rule| severity(policy, rule, &diagnostic)).max()?;
-    // A formatter error means that the file could not be formatted, so a comment cannot suppress
-    // it.
+    // A formatter error means that the file could not be formatted, so a `# skillfmt:` comment
+    // cannot suppress it.
     let is_unconditional = policy.purpose.is_formatter() && severity == Severity::Error;
     if directives.silence(rule) && !is_unconditional {
         return None;
@@ -69,7 +69,7 @@ fn severity(policy: &Policy, rule: &Rule, diagnostic: &Diagnostic) -> Severity {
     match policy.purpose {
         Purpose::Lint | Purpose::Editor | Purpose::Hook => severity,
         _ if diagnostic.needs_manual_fix => Severity::Error,
-        // `--safe` skipped the target's fixes, so we cannot tell whether they would fix this.
+        // `--safe` skips the fixes of `--target`, which might have solved this, so only warn.
         Purpose::SafeFormat => Severity::Warning,
         Purpose::Format | Purpose::Upload => severity.max(Severity::Warning),
     }

@@ -22,7 +22,8 @@ pub fn is_list(text: &str) -> bool {
     !ends_a_series && phrases.iter().all(|phrase| is_quoted(phrase) || is_keyword(phrase))
 }
 
-/// Whether an item is the end of a sentence that YAML split, as in `[To sow, water, or plant]`.
+/// Whether a list item is really the end of a sentence that YAML split at its commas, like
+/// `or plant` in `[To sow, water, or plant]`.
 pub fn ends_a_sentence(item: &str) -> bool {
     item.starts_with("or ") || item.starts_with("and ")
 }
@@ -44,7 +45,8 @@ fn is_keyword(phrase: &str) -> bool {
 }
 
 fn is_plain(word: &str) -> bool {
-    // Non-Latin scripts use combining marks inside words, so reject only their punctuation.
+    // Accept any non-ASCII character except punctuation, because some scripts have combining marks
+    // inside words, and these do not count as letters.
     let is_letter = |c: char| match c.is_ascii() {
         true => c.is_ascii_alphanumeric(),
         false => !"。，、；：！（）「」“”«»…—–،।".contains(c),

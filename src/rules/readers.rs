@@ -24,8 +24,8 @@ pub fn is_published(file: &Context) -> bool {
 /// Whether the skill is in one of the loader's folders, or a symlink there points to it.
 fn finds(loader: &Loader, file: &Context) -> bool {
     let Some(path) = file.path else { return false };
-    // Try both personal and project folders: a personal folder can be kept in a repository, and the
-    // home folder can be a project.
+    // Try the path both as a personal and as a project location, because a personal skills folder
+    // can be kept in a repository, and the home folder can be a project.
     let is_in_its_folders = |path: &Path| {
         let place = InstallLocation::of(&file.disk.as_usual(path), None);
         let finds_it = |is_personal| {
@@ -84,7 +84,8 @@ pub fn belongs_to_unknown_program(file: &Context) -> bool {
     !is_known && is_its_own
 }
 
-/// Whether `folder` is hidden. One like `skills/.curated` does not count, as it only groups skills.
+/// Whether `folder` is hidden, like a program's `.omc`. A hidden folder directly inside `skills`,
+/// such as `skills/.curated`, does not count, because it only groups skills.
 fn is_programs_folder(folder: &Path) -> bool {
     folder.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
         && !folder.parent().is_some_and(|parent| parent.ends_with("skills"))

@@ -28,8 +28,8 @@ pub struct Subject<'a> {
     has_fields: bool,
     markdown: OnceCell<Markdown<'a>>,
     files: OnceCell<Vec<String>>,
-    /// Whether the body has any code that the shell checks must inspect. The first of them sets
-    /// this.
+    /// Caches whether the body has any code that the checks of shell commands must inspect. The
+    /// first such check to run sets it.
     pub has_suspect_shell: OnceCell<bool>,
 }
 
@@ -129,8 +129,7 @@ impl<'a> Subject<'a> {
         self.folder().file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// Returns `None` if the text was given without its folder, so that its other files are
-    /// unknown.
+    /// The folder of the file, or `None` if it is not on disk, as when only text was passed in.
     pub fn folder_on_disk(&self) -> Option<&Path> {
         Some(self.folder()).filter(|folder| self.disk.is_dir(folder))
     }

@@ -1,6 +1,7 @@
 //! Estimates a text's length in tokens. See docs/figures.md for the accuracy.
 
-/// The weights are in hundredths of a token, and were fitted to real skills.
+/// Adds up a weight for each character. The weights are in hundredths of a token, and were fitted
+/// to the token counts of real skills.
 pub fn estimate(text: &str) -> usize {
     let weight = |c: char| match c {
         'a'..='z' | 'A'..='Z' => 22,

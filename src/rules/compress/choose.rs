@@ -1,7 +1,7 @@
-//! Chooses the pieces whose removal reaches the limit at the lowest cost.
+//! Chooses which pieces to cut from a description, so that it fits its limit with the least loss.
 //!
-//! A word costs little while it also stands somewhere else, so each cut raises the price of others.
-//! The cheapest piece is taken until the text fits. Then every piece that fits again is put back.
+//! The cheapest piece is cut until the text fits; then useful pieces that fit again are put back. A
+//! word is cheap to cut while the text has another copy, so one cut can raise the price of others.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
@@ -13,21 +13,21 @@ use super::weights::{self, Role, SLACK};
 use super::words::Word;
 use crate::syntax::limits;
 
-/// A description with some pieces taken out.
+/// The state of a description after some pieces are "taken", which means cut from it.
 #[derive(Clone)]
 pub struct Choice<'a> {
     description: &'a Description<'a>,
     words: &'a [Word],
     limit: usize,
     pub length: usize,
-    /// For each byte, the number of taken pieces that contain it.
+    /// For each byte of the text, the number of cuts that remove it. 0 means that it stays.
     cover: Vec<u32>,
     /// For each word id, how many times the word is still in the text.
     remaining: Vec<usize>,
     taken_items: BTreeMap<ListGroup, usize>,
 }
 
-/// Pieces that reach the limit, cheapest first, and what they cost.
+/// Pieces whose removal makes the text fit the limit, cheapest first, and their total cost.
 struct Plan<'p> {
     pieces: Vec<&'p Piece>,
     cost: f64,
@@ -45,9 +45,9 @@ impl<'a> Choice<'a> {
         self.length.saturating_sub(self.limit)
     }
 
-    /// The best pieces to take, or `None` if no sound text fits.
+    /// The best pieces to cut, or `None` if no set of pieces makes the text fit the limit.
     pub fn best<'p>(&self, pieces: &'p [Piece]) -> Option<Vec<&'p Piece>> {
-        /// How many other plans are tried.
+        /// How many times to plan again, each time without the largest piece of the last plan.
         const RETRIES: usize = 4;
         let (mut allowed, mut best) = self.essentials().into_iter().find_map(|kept| {
             let spares = |piece: &&Piece| !kept.iter().any(|&offset| piece.contains(offset));
@@ -55,7 +55,7 @@ impl<'a> Choice<'a> {
             let plan = self.plan(&allowed)?;
             Some((allowed, plan))
         })?;
-        // A large piece can remove more than is needed, so try to do without the largest.
+        // A large piece can remove more text than needed, so try plans without the largest one.
         let mut last = best.pieces.clone();
         for _ in 0..RETRIES {
             let wanted = last.into_iter().filter(|piece| piece.role != Role::Needless);
@@ -73,8 +73,8 @@ impl<'a> Choice<'a> {
         Some(best.pieces)
     }
 
-    /// The sets of offsets to keep, the best set first. They give up when not to use the skill, then
-    /// when to use it, and then what it does.
+    /// Sets of offsets that must not be cut, strictest set first. Later sets no longer protect the
+    /// text on when not to use the skill, then on when to use it, then on what it does.
     fn essentials(&self) -> Vec<Vec<usize>> {
         const MOST_TRIED: usize = 4;
         let sentences = &self.description.sentences;
@@ -92,7 +92,7 @@ impl<'a> Choice<'a> {
     }
 
     fn plan<'p>(&self, pieces: &[&'p Piece]) -> Option<Plan<'p>> {
-        // Positive floats sort as their bits do.
+        // `f64` is not `Ord`, but the bits of positive floats sort in the same order as the floats.
         let entry = |price: f64, index: usize| (Reverse(price.to_bits()), index);
         let mut queue: BinaryHeap<_> = pieces
             .iter()
@@ -103,7 +103,7 @@ impl<'a> Choice<'a> {
         while choice.excess() > 0 {
             let (Reverse(known), index) = queue.pop()?;
             let price = choice.price(pieces[index]);
-            // Prices mostly rise, so one that has not risen is the lowest. The margin saves work.
+            // Cuts mostly raise prices, so a piece that rose by 2% at most counts as the cheapest.
             if price > f64::from_bits(known) * 1.02 {
                 queue.push(entry(price, index));
             } else if price.is_finite() {
@@ -123,7 +123,7 @@ impl<'a> Choice<'a> {
         Some(Plan { pieces: taken, cost })
     }
 
-    /// The cost for each character that the piece saves, counting only those that are needed.
+    /// The cost of the piece per character saved. Saving far more than is needed does not count.
     pub fn price(&self, piece: &Piece) -> f64 {
         match self.length_with_cover(piece, 0) {
             0 => f64::INFINITY,
@@ -139,7 +139,7 @@ impl<'a> Choice<'a> {
                 size += word.size * if others == 0 { 1.0 } else { weights::REPEATED_WORD };
             }
         }
-        // An item costs more as its list gets shorter, so all lists and scripts shrink evenly.
+        // An item costs more as its list gets shorter, so all lists and languages shrink evenly.
         let taken = |list: &ListGroup| self.taken_items.get(list).copied().unwrap_or(0);
         let scarcity =
             piece.list.map_or(1.0, |it| it.size as f64 / (it.size - taken(&it)).max(1) as f64);
@@ -153,11 +153,11 @@ impl<'a> Choice<'a> {
         &self.words[first_at(range.start)..first_at(range.end)]
     }
 
-    /// The length of the part of the piece that exactly `times` taken pieces contain.
+    /// The length of the text in `piece` that is removed by exactly `times` of the cuts so far.
     fn length_with_cover(&self, piece: &Piece, times: u32) -> usize {
         let in_range = |range: &Range<usize>| -> u32 {
             let bytes = self.description.slice(range).bytes().zip(&self.cover[range.clone()]);
-            // Any byte but 10xxxxxx starts a character, and a character of four bytes counts twice.
+            // Count UTF-16 units: 1 for the first byte of a character, or 2 if it has four bytes.
             let units = |byte: u8| u32::from(byte & 0xc0 != 0x80) + u32::from(byte >= 0xf0);
             bytes.map(|(byte, &cover)| units(byte) * u32::from(cover == times)).sum()
         };
@@ -177,8 +177,8 @@ impl<'a> Choice<'a> {
         }
     }
 
-    /// Puts the piece back if it fits and is worth having. Only the length is kept up to date,
-    /// because no price is needed afterwards.
+    /// Undoes the cut if the text then still fits and the piece is not `Needless`. It does not
+    /// update the word counts, because no price is calculated afterwards.
     fn put_back(&mut self, piece: &Piece) -> bool {
         let returned = self.length_with_cover(piece, 1);
         if returned > 0 && (piece.role == Role::Needless || self.length + returned > self.limit) {

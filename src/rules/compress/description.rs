@@ -8,11 +8,11 @@ use super::{Ranges, enclosed};
 
 pub struct Description<'a> {
     pub text: &'a str,
-    /// The text in lower case and on one line. It has the same offsets.
+    /// `text` in ASCII lower case, with spaces for line breaks. Byte offsets are the same in both.
     pub lower: String,
     pub sentences: Vec<Sentence>,
     pub quotes: Ranges,
-    /// The parentheses that nothing encloses.
+    /// The parentheses that are not inside quotes, brackets, a numbered list or an example.
     pub parentheses: Ranges,
     pub numbered_lists: Vec<Ranges>,
     depths: Vec<i32>,
@@ -64,7 +64,7 @@ impl<'a> Description<'a> {
         start..start + self.text[start..range.end].trim_end().len()
     }
 
-    /// `range` with the white space before it or, at the start of the text, after it.
+    /// Extends `range` over the spaces before it. At the start of the text, uses those after it.
     pub fn with_space(&self, range: Range<usize>) -> Range<usize> {
         match self.text[..range.start].trim_end().len() {
             0 => 0..self.text.len() - self.text[range.end..].trim_start().len(),
@@ -73,7 +73,7 @@ impl<'a> Description<'a> {
     }
 }
 
-/// Those of `sorted` that start in `range`.
+/// The ranges in `sorted` that start inside `range`.
 pub fn starting_in<'a>(sorted: &'a [Range<usize>], range: &Range<usize>) -> &'a [Range<usize>] {
     let first_at = |offset| sorted.partition_point(|it| it.start < offset);
     &sorted[first_at(range.start)..first_at(range.end)]

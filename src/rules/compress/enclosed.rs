@@ -8,9 +8,9 @@ use super::Ranges;
 const QUOTATION_MARKS: [(char, char); 7] =
     [('"', '"'), ('“', '”'), ('\'', '\''), ('‘', '’'), ('「', '」'), ('『', '』'), ('`', '`')];
 
-/// The quotes, with their quotation marks.
+/// The ranges of the quoted phrases in `text`, including their quotation marks.
 pub fn quotes(text: &str) -> Ranges {
-    /// If no closing mark comes within this many bytes, the opening one was something else.
+    /// A quotation mark that is not closed within this many bytes does not start a quote.
     const LONGEST: usize = 300;
     let is_letter = |c: char| c.is_ascii_alphanumeric();
     let mut found: Ranges = Vec::new();
@@ -45,7 +45,7 @@ pub fn brackets(text: &str) -> Ranges {
     pairs
 }
 
-/// The marks of each numbered list, as in `(1) dig, (2) sow`, with the space after each.
+/// For each numbered list, such as `(1) dig, (2) sow`, the ranges of its marks: `(1) `, `(2) `.
 pub fn numbered_lists(text: &str) -> Vec<Ranges> {
     let mut lists: Vec<Ranges> = Vec::new();
     for (end, _) in text.match_indices([')', '.']).filter(|(at, _)| text[at + 1..].starts_with(' '))

@@ -8,37 +8,37 @@ use super::words;
 
 pub const SEPARATORS: [char; 5] = [',', ';', '、', '，', '；'];
 
-/// The parts between the commas of a text or, if it has several, between its semicolons.
+/// Text that is split at its commas, or only at its semicolons if it has three or more of them.
 pub struct List {
-    /// There is at least one.
+    /// Never empty: text without a separator is one item.
     pub items: Vec<Item>,
-    /// Whether a colon or a dash introduces the items, which shows that they are not clauses.
+    /// Whether a label introduces the items, as in `Crops: peas, beans, kale`.
     pub is_labelled: bool,
-    /// Whether the items start alike, as in `digging beds, sowing peas`.
+    /// Whether the items start with the same form of word, as in `digging beds, sowing peas`.
     pub is_parallel: bool,
 }
 
 pub struct Item {
-    /// Where the separator before it starts. For the first item, that is the start of the list.
+    /// The offset of the separator before the item, or of the list's start for the first item.
     pub start: usize,
-    /// Its words, without a label, a conjunction or the final full stop.
+    /// The item's words, without a label (`Crops:`), a conjunction (`or`) or the final full stop.
     pub phrase: Range<usize>,
     pub is_quoted: bool,
     /// Whether it starts with a conjunction, such as `or`.
     pub has_conjunction: bool,
 }
 
-/// How the items of a parallel list start.
+/// The form of an item's first word, such as a condition (`when`) or an `-ing` verb (`digging`).
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Opening {
     Condition,
     Gerund,
-    /// An English verb in the third person.
+    /// An English verb that ends in `-s`, such as `digs`.
     Verb,
 }
 
 impl Opening {
-    /// A single word has no opening, because it shares its object with the next item.
+    /// Classifies the first word of `lower`. Returns `None` if it is the only word.
     pub fn of(lower: &str) -> Option<Self> {
         let (word, rest) = lower.split_once(' ')?;
         if VOCABULARY.conditions.has(word) {
@@ -49,14 +49,14 @@ impl Opening {
             Some(Self::Gerund)
         } else {
             let is_verb = word.ends_with('s') && !word[..word.len() - 1].ends_with(['s', 'u', 'i']);
-            // In `rows and paths`, the first word is a noun.
+            // A word in `-s` before a conjunction, as in `rows and paths`, is a noun, not a verb.
             (is_verb && !VOCABULARY.conjunctions.start(rest)).then_some(Self::Verb)
         }
     }
 }
 
 impl List {
-    /// The list in `range`. A list inside an item of a parallel list stays part of that item.
+    /// Splits `range` into items. If they start with the same form of word, inner lists stay whole.
     pub fn of_sentence(description: &Description, range: Range<usize>) -> Self {
         let mut list = Self::flat(description, range, 0);
         if let Some(opening) = list.shared_opening(description) {
@@ -67,7 +67,7 @@ impl List {
         list
     }
 
-    /// The list in `range` whose separators are at this depth.
+    /// Splits `range` at the separators that are inside exactly `depth` brackets or quotes.
     pub fn flat(description: &Description, range: Range<usize>, depth: i32) -> Self {
         let (mut items, mut start) = (Vec::new(), range.start);
         for end in separators(description, &range, depth).into_iter().chain([range.end]) {
@@ -82,7 +82,7 @@ impl List {
         Self { is_labelled: items.len() > 2 && has_label, is_parallel: false, items }
     }
 
-    /// The opening that two later items have, and some word of the first item too.
+    /// The form of word that starts two or more later items and also occurs in the first item.
     fn shared_opening(&self, description: &Description) -> Option<Opening> {
         let (first, later) = self.items.split_first()?;
         if later.len() < 2 || self.items.iter().any(|item| item.is_quoted) {
@@ -97,7 +97,7 @@ impl List {
         })
     }
 
-    /// In `digging clay, loam, and sand, sowing peas`, the first three parts are one item.
+    /// Merges each inner list into one item: `digging clay, loam, and sand, sowing peas` has two.
     fn join_inner_lists(&mut self, description: &Description, opening: Opening) {
         let opens = |item: &Item| item.opening(description) == Some(opening);
         let last_plain = self.items.iter().rposition(|item| opens(item) && !item.has_conjunction);
@@ -105,9 +105,9 @@ impl List {
         let (mut is_in_inner_list, mut has_ended) = (false, false);
         for (index, part) in std::mem::take(&mut self.items).into_iter().enumerate() {
             let starts_item = match part.has_conjunction {
-                // A conjunction that has more items after it ends an inner list.
+                // If the outer list continues later, this `and` or `or` only ends an inner list.
                 true if Some(index) < last_plain => false,
-                // The last item need not start like the others, as in `or any other chore`.
+                // The last item may start with another form of word, as in `or any other chore`.
                 true => opens(&part) || (index == last && !is_in_inner_list && !has_ended),
                 false => opens(&part) && !has_ended,
             };
@@ -143,7 +143,7 @@ fn separators(description: &Description, range: &Range<usize>, depth: i32) -> Ve
     found
 }
 
-/// American usage puts a list's commas inside the quotation marks.
+/// Whether `text` ends with a comma inside quotation marks, as in the American style `"dig,"`.
 pub fn ends_with_quoted_comma(text: &str) -> bool {
     text.strip_suffix(['"', '”', '\'', '’']).is_some_and(|text| text.ends_with(','))
 }
@@ -153,7 +153,7 @@ impl Item {
         let words = description.lowered(&range).trim_start_matches(SEPARATORS).trim_start();
         let start = range.end - words.len();
         let words = words.trim_end().trim_end_matches(['.', '。', '!', '?', '！', '？']);
-        // The formatter's own ending, as in `"dig", "sow" triggers`, is not part of the last phrase.
+        // skillfmt itself writes `"dig", "sow" triggers`. The word `triggers` is not in the item.
         let words = words.strip_suffix(" triggers").filter(|it| it.ends_with('"')).unwrap_or(words);
         let end = start + words.len();
         let quote =
@@ -170,12 +170,12 @@ impl Item {
     }
 
     pub fn opening(&self, description: &Description) -> Option<Opening> {
-        // A word with a capital is a name, such as `Redis`.
+        // A capitalised word, such as `Redis`, is a name, even if it looks like a verb.
         let is_name = description.slice(&self.phrase).starts_with(char::is_uppercase);
         Opening::of(description.lowered(&self.phrase)).filter(|_| !is_name)
     }
 
-    /// The blurb, if the item is a topic: `dig - turn the soil` or `dig (turn the soil)`.
+    /// The explanation in an item such as `dig - turn the soil` or `dig (turn the soil)`.
     pub fn blurb(&self, description: &Description) -> Option<Range<usize>> {
         let (name, rest) = description.slice(&self.phrase).split_once(' ')?;
         let dashed = rest.strip_prefix("- ").or_else(|| rest.strip_prefix("— "));

@@ -1,6 +1,6 @@
 //! Finds the cuts that can shorten a description, and recommends a set that reaches its limit.
 //!
-//! A cut only deletes text, and takes its separator along, so any set of cuts leaves readable text.
+//! A cut only deletes text and the separator next to it, so any set of cuts leaves readable text.
 
 mod choose;
 mod description;
@@ -25,19 +25,19 @@ use weights::Role;
 
 pub use words::is_wide;
 
-/// Text that could go from a description.
+/// Text that could be removed from a description to shorten it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Cut {
     /// The kind of text, such as `repeated-phrase`.
     pub strategy: &'static str,
-    /// What it removes.
+    /// The text that the cut removes.
     pub text: String,
-    /// The characters that it saves if it is the only cut taken.
+    /// The number of characters that this cut saves if no other cut is made.
     pub saves: usize,
-    /// The description's length once this cut and all before it are taken.
+    /// The description's length after this cut and all earlier cuts in the list are made.
     pub length_after: usize,
-    /// Whether it is one of those that together reach the limit with the least loss. They come first.
+    /// Whether it is in the set of cuts that fits the limit with the least loss. These come first.
     pub recommended: bool,
     /// Byte ranges in the description.
     #[serde(skip)]
@@ -50,8 +50,8 @@ pub fn has_example(text: &str) -> bool {
     text.contains("<example") && !pieces::examples(&Description::of(text)).is_empty()
 }
 
-/// The cuts for a description that is over `limit` or has an `<example>` block. If no sound text
-/// fits the limit, none of them is recommended.
+/// The possible cuts for a description that is over `limit` or has an `<example>` block. If no set
+/// of cuts makes the text fit, none is recommended.
 pub fn cuts(text: &str, limit: usize) -> Vec<Cut> {
     let description = Description::of(text);
     let words = words::of(&description);
@@ -88,7 +88,7 @@ fn cut(text: &str, piece: &Piece, length_after: usize, recommended: bool) -> Cut
     }
 }
 
-/// The trigger phrases that a loader with a limit of `limit` characters never shows.
+/// The trigger phrases that end after `limit` characters, so a loader with that limit cuts them.
 pub fn phrases_past(text: &str, limit: usize) -> Vec<&str> {
     let mut seen = 0;
     let passes_limit = |(_, c): &(usize, char)| {
@@ -119,7 +119,7 @@ pub fn merged<'a>(cuts: impl IntoIterator<Item = &'a Cut>) -> Ranges {
     ranges
 }
 
-/// `text` in order, as the parts that stay and, with `true`, those that these cuts remove.
+/// Splits `text` into parts, in order. A part comes with `true` if one of `cuts` removes it.
 pub fn parts<'a, 'c>(
     text: &'a str,
     cuts: impl IntoIterator<Item = &'c Cut>,

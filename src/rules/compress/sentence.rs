@@ -8,7 +8,7 @@ use super::vocabulary::VOCABULARY;
 use super::weights::Role;
 use super::words;
 
-/// American usage puts a sentence's full stop inside the quotation marks.
+/// A full stop inside closing quotation marks, which is how American English ends a sentence.
 pub const QUOTED_STOPS: [&str; 4] = [".\"", ".”", ".'", ".’"];
 const BULLETS: [&str; 3] = ["- ", "* ", "• "];
 
@@ -16,13 +16,13 @@ pub struct Sentence {
     pub range: Range<usize>,
     pub role: Role,
     pub list: List,
-    /// Where the words start that say when to use the skill, such as `use when`.
+    /// The offset of a phrase that says when to use the skill, such as `use when`.
     pub cue: Option<usize>,
-    /// Where the words start that say when not to use it, such as `not for`.
+    /// The offset of a phrase that says when not to use the skill, such as `not for`.
     pub limit: Option<usize>,
-    /// Where the words start that make an exception, such as `unless`.
+    /// The offset of a phrase that starts an exception, such as `unless`.
     pub exception: Option<usize>,
-    /// Whether it starts with a bullet. The first bullet of a list is part of the label's sentence.
+    /// Whether it starts with a bullet. A first bullet after `Label:` is in the label's sentence.
     pub is_bullet: bool,
 }
 
@@ -42,7 +42,7 @@ impl Sentence {
     fn new(description: &Description, range: Range<usize>, earlier: &[Self]) -> Self {
         let lower = description.lowered(&range);
         let list = List::of_sentence(description, range.clone());
-        // In the items of a list, a word such as `trigger` says nothing about the sentence.
+        // Look for words like `trigger` only up to the first item. Later, they are just list items.
         let label_end = if list.is_labelled { list.items[0].phrase.end } else { range.end };
         let opens_with_limit = VOCABULARY.limit_openings.start(lower).then_some(range.start);
         let limit = opens_with_limit.or_else(|| description.find(&VOCABULARY.limits, &range));
@@ -67,7 +67,7 @@ impl Sentence {
             && words::count(&description.text[self.range.start..items[0].phrase.start]) <= 4;
         let is_topics =
             self.list.is_labelled && items[1..].iter().all(|it| it.blurb(description).is_some());
-        // A sentence after a short title says what the skill does too.
+        // If only a short title came before, this sentence may still say what the skill does.
         let follows_title =
             matches!(earlier, [it] if words::count(description.slice(&it.range)) < 8);
         let has_purpose = earlier.iter().any(|it| it.role == Role::Purpose) && !follows_title;
@@ -91,7 +91,7 @@ impl Sentence {
     }
 }
 
-/// Whether this text in lower case names another skill to use.
+/// Whether the lower-case text refers the reader to another skill, as `use x instead` does.
 pub fn is_pointer(lower: &str) -> bool {
     let lower = lower.trim_start_matches(|c: char| !c.is_alphanumeric());
     VOCABULARY.pointer_openings.start(lower) || VOCABULARY.pointers.occur_in(lower)
@@ -105,11 +105,11 @@ fn ends(description: &Description) -> Vec<usize> {
         let (before, after) = (&text[..at], &text[at + mark.len_utf8()..]);
         let is_end = match mark {
             '。' | '！' | '？' => true,
-            // After a space, the text talks about the mark itself.
+            // A mark after a space, as in `type ? for help`, does not end a sentence.
             '.' | '!' | '?' => !before.ends_with(' ') && ends_at_full_stop(before, after),
             '\n' => starts_a_new_block(after) && !before.ends_with([':', '：', ',']),
             ',' => starts_with_label(after.trim_start()),
-            // Folding a YAML text joins its bullets into one line, as in `For: - Dig - Sow`.
+            // YAML may have joined the lines of a bullet list into one, as in `For: - Dig - Sow`.
             ' ' if after.starts_with("- ") || after.starts_with("• ") => {
                 has_inline_bullets |= before.ends_with(':');
                 has_inline_bullets && !before.ends_with(':')
@@ -120,7 +120,7 @@ fn ends(description: &Description) -> Vec<usize> {
             }
             _ => false,
         };
-        // An exception belongs to the statement before it, even after a full stop.
+        // Do not split before a word like `Except`: it belongs to the statement before it.
         if is_end
             && !VOCABULARY.exceptions.start(description.lower[at + mark.len_utf8()..].trim_start())
         {
@@ -139,7 +139,7 @@ fn starts_with_label(text: &str) -> bool {
     label.is_some_and(|it| known.iter().any(|phrases| phrases.occur_in(&it.to_lowercase())))
 }
 
-/// Whether the line is empty, or starts with a bullet or a label. Other lines are only wrapped.
+/// Whether the line is empty, or starts with a bullet or a label. Other lines continue a sentence.
 fn starts_a_new_block(line: &str) -> bool {
     line.starts_with('\n')
         || BULLETS.iter().any(|it| line.starts_with(it))

@@ -15,7 +15,7 @@ fn recommended(text: &str, limit: usize) -> Vec<Cut> {
     cuts(text, limit).into_iter().filter(|cut| cut.recommended).collect()
 }
 
-/// The recommended text for each limit that has one.
+/// Shortens `text` to every limit below its length, and returns the results that fit.
 fn all_results(text: &str) -> Vec<String> {
     let mut results = Vec::new();
     for limit in 1..limits::length(text) {

@@ -51,7 +51,7 @@ pub struct Vocabulary {
     pub links: Phrases,
 }
 
-/// All methods take text in lower case, and match whole words.
+/// A list of words and phrases. Its methods take lower-case text and match only whole words.
 #[derive(Deserialize)]
 pub struct Phrases(Vec<Phrase>);
 
@@ -59,7 +59,7 @@ pub struct Phrases(Vec<Phrase>);
 #[serde(from = "String")]
 struct Phrase {
     words: String,
-    /// The words that must follow soon, as `instead` does in `use … instead`.
+    /// Text that must occur shortly after `words`, such as `instead` in the phrase `use … instead`.
     later: Option<String>,
 }
 
@@ -96,7 +96,7 @@ impl Phrases {
         self.0.iter().any(|phrase| phrase.words == word)
     }
 
-    /// The length of the phrase that `text` starts with.
+    /// The length of the longest of these phrases that `text` starts with.
     pub fn prefix(&self, text: &str) -> Option<usize> {
         self.0.iter().filter_map(|phrase| Some(phrase.range_at(text, 0)?.end)).max()
     }

@@ -1,9 +1,9 @@
 //! Every weight that decides which text is cut first.
 //!
-//! The cost of a cut is the size of its words, times the weight of their role, times the factor of
-//! its kind.
+//! The cost of a cut is the size of its words (see `WORD`), times the weight of its `Role`, times
+//! the factor of its `Kind`. The cheapest text is cut first.
 
-/// Declares an enum, and a method that gives the value beside each variant.
+/// Declares an enum, and a method that returns the value written after each variant's `=>`.
 macro_rules! table {
     ($name:ident::$method:ident -> $value:ty { $($variant:ident => $entry:expr,)* }) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,7 +17,7 @@ macro_rules! table {
     };
 }
 
-// What a part of a description is for.
+// The purpose of a part of a description. Text with a higher weight is cut later.
 table!(Role::weight -> f64 {
     Needless => 0.02, // Repeats, file names and praise
     Pitch => 0.2,     // Advertising, such as "Ideal for beginners."
@@ -28,11 +28,11 @@ table!(Role::weight -> f64 {
     Pointer => 2.0,   // Which other skill to use
     When => 2.2,      // When to use the skill
     Purpose => 3.0,   // What the skill does
-    Topics => 8.0,    // A list of topics with their blurbs
+    Topics => 8.0,    // A list of topics, each with a short explanation
     Limit => 60.0,    // When not to use the skill
 });
 
-// What shape of text a cut removes, with the strategy that reports show for it.
+// The kind of text that a cut removes, with its name in reports and the factor for its cost.
 table!(Kind::strategy_and_factor -> (&'static str, f64) {
     ExampleBlock => ("example-block", 1.0),
     FileReference => ("file-reference", 1.0),
@@ -45,24 +45,24 @@ table!(Kind::strategy_and_factor -> (&'static str, f64) {
     LongBlurb => ("long-blurb", 2.0),
     Parenthesis => ("parenthesis", 0.6),
     Sentence => ("sentence", 0.7),
-    Clause => ("clause", 0.7),      // The end of a sentence, from a clause on
-    Examples => ("clause", 1.2),    // The same, from its examples or its aim on
-    RestOfList => ("clause", 4.0),  // The same, from an item of its list on
-    Means => ("clause", 5.0),       // The same, from a word such as `using` on
-    Complement => ("clause", 12.0), // The same, from a word such as `for` or `that` on
+    Clause => ("clause", 0.7),      // The end of a sentence, starting at a clause
+    Examples => ("clause", 1.2),    // The end of a sentence, starting at examples or an aim
+    RestOfList => ("clause", 4.0),  // The end of a sentence, starting at a list item
+    Means => ("clause", 5.0),       // The end of a sentence, starting at a word like `using`
+    Complement => ("clause", 12.0), // The end of a sentence, starting at `for`, `that`, etc.
     ListItem => ("list-item", 1.0),
     TriggerPhrase => ("trigger-phrase", 1.0),
-    SecondLanguage => ("second-language", 30.0), // They may not be translations
+    SecondLanguage => ("second-language", 30.0), // Costly: they may not be translations
 });
 
-/// The size of a word, of a name such as `GitHub`, and of a Chinese, Japanese or Korean character.
+/// The base cost of cutting a word, a name like `GitHub`, and a Chinese, Japanese or Korean letter.
 pub const WORD: f64 = 9.0;
 pub const NAME: f64 = 15.0;
 pub const WIDE_CHARACTER: f64 = 2.0;
-/// The share of its size that a word costs while it also stands somewhere else.
+/// The factor for the cost of cutting a word that still occurs elsewhere in the description.
 pub const REPEATED_WORD: f64 = 0.3;
-/// How much more the start of a description costs than its end. Authors put what matters first.
+/// The extra cost of a cut at the start of the text (0.5 is 50%). Authors put what matters first.
 pub const START: f64 = 0.5;
-/// How many characters a result may leave unused, and the cost of each further one.
+/// How many characters below the limit a result may be for free, and the cost of each further one.
 pub const SLACK: usize = 40;
 pub const UNUSED_CHARACTER: f64 = 3.0;

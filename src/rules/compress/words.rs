@@ -13,7 +13,7 @@ pub struct Word {
     pub size: f64,
 }
 
-/// Whether it is Chinese, Japanese or Korean, where a character says as much as a few letters do.
+/// Whether `c` is a Chinese, Japanese or Korean character. Each says as much as several letters.
 pub fn is_wide(c: char) -> bool {
     matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
 }
@@ -22,7 +22,7 @@ pub fn has_other_script(text: &str) -> bool {
     !text.is_ascii() && text.contains(|c: char| c > '\u{24f}' && c.is_alphabetic())
 }
 
-/// The length in words. Two wide characters count as one word.
+/// The number of words in `text`. Two Chinese, Japanese or Korean characters count as one word.
 pub fn count(text: &str) -> usize {
     let wide = if text.is_ascii() { 0 } else { text.matches(is_wide).count() };
     text.split_ascii_whitespace().count().max(wide.div_ceil(2))
@@ -40,8 +40,8 @@ pub fn is_gerund(word: &str) -> bool {
     word.len() > 4 && word.ends_with("ing") && !VOCABULARY.links.has(word)
 }
 
-/// The words in order, without stop words. Wide text has no spaces, so each character together
-/// with the next one counts as a word.
+/// The words in order, without stop words such as `the`. In Chinese, Japanese and Korean text, each
+/// pair of adjacent characters counts as a word.
 pub fn of(description: &Description) -> Vec<Word> {
     let (text, lower) = (description.text, description.lower.as_str());
     let (mut words, mut ids) = (Vec::new(), HashMap::with_capacity(lower.len() / 8));

@@ -1,4 +1,4 @@
-//! Converts an agent to the format of the host whose folder it was copied to.
+//! Converts an agent file that was copied into another program's folder to that program's format.
 
 use crate::catalog::{Host, SourceFormat};
 use crate::rewrite::convert::{Conversion, conversion};

@@ -1,5 +1,5 @@
-//! The passes of `--target portable` and `--target spec`. If a pass cannot fix a fault, the
-//! matching check reports it.
+//! The passes that run only with `--target portable` or `--target spec`. A problem that such a pass
+//! cannot fix is reported by a lint check instead.
 
 pub mod agent;
 pub mod metadata;

@@ -15,8 +15,8 @@ pub fn name(file: &Context, found: &mut Vec<Diagnostic>) {
         return;
     };
     let Some(name) = file.draft.value_at(&[index]).and_then(|name| name.scalar()) else { return };
-    // Do not take the name from a folder of installed skills, or from a plugin's root folder, which
-    // is renamed when the plugin is installed.
+    // The folder's name is not the skill's name if it is a folder like `.claude/skills`, or a
+    // plugin's root folder, which is renamed when the plugin is installed.
     let is_misplaced = |own: &Path| is_install_folder(own) || file.disk.manifests(own).is_some();
     let is_misplaced = file.path.and_then(Path::parent).is_some_and(is_misplaced);
     // If the folder is reached through a link with another name, no `name` can match both.
@@ -39,8 +39,8 @@ pub fn file_name(file: &Context, found: &mut Vec<Diagnostic>) {
     if name == "SKILL.md" || file.disk.is_link(path) {
         return;
     }
-    // Read the folder's listing, because on a case-insensitive disk `SKILL.md` always seems to
-    // exist.
+    // Rename only if no other spelling of `SKILL.md` is in the folder. Check the folder's listing,
+    // because on a case-insensitive disk `SKILL.md` always seems to exist.
     let twins = file.disk.entries(folder).into_iter().filter(|entry| is_skill_file(entry));
     if !twins.eq([path]) {
         return;

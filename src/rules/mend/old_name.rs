@@ -36,7 +36,8 @@ fn callers(disk: &dyn Disk, skill: &Path, name: &str) -> Vec<String> {
         .collect()
 }
 
-/// The skills, commands and agents next to this skill, in its project and in the home folder.
+/// The files that could refer to this skill: the skills, commands and agents that are next to it,
+/// in its project, or in the home folder.
 fn neighbours(disk: &dyn Disk, skill: &Path) -> Vec<PathBuf> {
     let own = skill.ancestors().nth(2);
     let beside = own.filter(|folder| folder.ends_with("skills")).and_then(Path::parent);

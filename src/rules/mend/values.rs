@@ -105,7 +105,7 @@ pub fn drop_empty(draft: &Draft, found: &mut Vec<Diagnostic>) {
             _ => None,
         };
         let before = &draft.text[..item.label().start];
-        // Do not remove the keys of an empty list item, because the item would become null.
+        // Keep the keys of a list item such as `- a: []`, or the item would become null.
         let is_in_empty_item = path.len() > 1
             && draft.value_at(&path[..path.len() - 1]).is_some_and(is_empty_collection);
         let starts_line = before.trim_end_matches(' ').ends_with('\n');

@@ -1,4 +1,5 @@
-//! The `fold` action: trigger phrases move into the description.
+//! The `fold` action, which moves trigger phrases from a field such as `triggers` into the text of
+//! the description.
 
 use serde::Deserialize;
 
@@ -9,8 +10,9 @@ use crate::rewrite::{Folded, Phrases, ValueOp, folded};
 use crate::rules::{Context, Diagnostic, TriggerStyle, keywords, readers};
 use crate::syntax::{Span, Value, limits};
 
-/// Folds a list of triggers that is written inside the description. This must run before [`field`],
-/// which would otherwise append its phrases to the last item of that list.
+/// Rewrites a `triggers:` list that is written inside the description's text as quoted phrases.
+/// This must run before [`field`], which would otherwise append its phrases to that list's last
+/// item.
 pub fn inline_list(file: &Context, rule: &Rule, found: &mut Vec<Diagnostic>) {
     let Action::Fold { from, into, .. } = &rule.action else { return };
     let text = file.draft.value_of(into).and_then(Value::text).unwrap_or_default();
@@ -20,11 +22,13 @@ pub fn inline_list(file: &Context, rule: &Rule, found: &mut Vec<Diagnostic>) {
     }
 }
 
-/// Folds one field. The registry calls this once for each key in `from`, with only that key.
+/// Merges one `from` field into the text of the `into` field. It is called once for each key that
+/// the rule lists, with a copy of the rule whose `from` has only that key.
 pub fn field(file: &Context, rule: &Rule, found: &mut Vec<Diagnostic>) {
     let Action::Fold { from, .. } = &rule.action else { return };
     if let Some((index, item)) = from.first().and_then(|key| file.draft.field(key)) {
-        // In a project with an `.openhands` folder, continue so that `destination` gives a warning.
+        // A field that a loader reads is normally kept without a message. In an OpenHands project,
+        // continue instead, so that the user is told why the field was not moved.
         let needs_warning =
             || uses_openhands(file) && !file.options.target.includes(Target::Portable);
         if is_read_here(file, file.draft.key(item)) && !needs_warning() {
@@ -47,7 +51,8 @@ fn fold(
         && file.options.trigger_style == TriggerStyle::Sentence;
     let sentence = is_sentence.then(|| catalog::pass_settings::<Settings>(rule).sentence).flatten();
     let template = sentence.as_ref().unwrap_or(template);
-    // A list of maps is data for the author's own tools.
+    // A list that contains maps or lists is probably data for the author's own tools, so it gets
+    // only a note.
     let is_own_data = matches!(source, Phrases::Field(index)
         if matches!(file.draft.value_at(&[index]), Some(Value::List(items)) if items.iter().any(Value::is_collection)));
     Some(match destination(file, rule, &source, from, into, template) {
@@ -135,7 +140,7 @@ fn is_prose(file: &Context, source: &Phrases) -> bool {
     }
 }
 
-/// The first of `keys` that appears as a `key:` line above a list inside `text`.
+/// The first of `keys` that ends a line of `text` as `key:`, with more lines below it.
 fn typed_list<'a>(text: &str, keys: &'a [String]) -> Option<&'a String> {
     let heads = || text.split('\n').rev().skip(1).filter_map(|line| line.strip_suffix(':'));
     keys.iter().find(|key| heads().any(|head| head.ends_with(*key)))
@@ -148,8 +153,8 @@ fn uses_openhands(file: &Context) -> bool {
     })
 }
 
-/// Whether a loader that uses `key` will read this skill. With a portable target, every loader
-/// will.
+/// Whether a loader that uses `key` will read this skill. With `--target portable`, assume that
+/// every loader will read it.
 fn is_read_here(file: &Context, key: &str) -> bool {
     let is_for_all = file.options.target.includes(Target::Portable);
     (is_for_all && readers::of_key(key).next().is_some()) || readers::is_read_here(file, key)

@@ -42,8 +42,8 @@ fn takes(loader: &Loader, draft: &Draft, field: usize) -> bool {
         .is_some_and(|value| requirements.all(|requirement| requirement.shape.fits(value.bare())))
 }
 
-/// The diagnostic for a key that is not renamed, because `loader` uses it and may read this
-/// published skill. It is reported only if the value seems to list Claude Code's tools.
+/// Explains that a key is not renamed to `to`, because the skill may be installed for `loader`,
+/// which reads that key. Returns `None` unless the value seems to list Claude Code's tools.
 fn kept_for(loader: &Loader, draft: &Draft, field: usize, to: &str) -> Option<Diagnostic> {
     let (item, tools) = (&draft.root.items[field], list_items(draft.value_at(&[field])?)?);
     if draft.field(to).is_some() || !tools.iter().any(|tool| tool.starts_with(char::is_uppercase)) {
@@ -81,8 +81,8 @@ fn new_name<'a>(draft: &Draft, rule: &'a Rule, field: usize) -> Option<&'a str> 
             if fits { Some(to) } else { None }
         }
         Action::Respell { also } if !draft.kind.is_known_key(key) => {
-            // Strip punctuation, as in `• model`, or in `model:`, which is the key of
-            // `model:: opus`.
+            // Strip punctuation around the key, as in `• model`. A doubled colon counts too: YAML
+            // reads `model:: opus` as the key `model:`.
             let bare = key.trim_matches(|c: char| !c.is_alphanumeric());
             let prefix = &key[..key.find(char::is_alphanumeric).unwrap_or(0)];
             if !slips::is_decoration(prefix) {
@@ -90,8 +90,8 @@ fn new_name<'a>(draft: &Draft, rule: &'a Rule, field: usize) -> Option<&'a str> 
             }
             let has_punctuation = bare != key && !key.starts_with('_');
             let bare = if has_punctuation { bare } else { key };
-            // `Context` or `Model` may be the author's own key. So a one-word key with different
-            // spelling is renamed only if `also` lists it.
+            // A one-word key such as `Context` or `Model` may be the author's own, and not a
+            // misspelling. So it is renamed only if the rule's `also` table lists it.
             let respelled = draft
                 .kind
                 .find_any_spelling(bare)
@@ -102,8 +102,8 @@ fn new_name<'a>(draft: &Draft, rule: &'a Rule, field: usize) -> Option<&'a str> 
     }
 }
 
-/// The type that the field `to` expects, if this value has another type. A value that YAML only
-/// misreads is accepted, because `restore-text` fixes it later.
+/// The type that the field `to` expects, if this value has another type. Text that YAML misreads,
+/// such as `[file]` in a text field, is accepted, because the pass `restore-text` fixes it later.
 fn wrong_type(draft: &Draft, field: usize, to: &str) -> Option<&'static str> {
     let field_type = draft.kind.field_type(to)?;
     let is_one_line = !draft.slice(draft.root.items[field].span()).trim_end().contains('\n');

@@ -45,8 +45,8 @@ pub fn examine_blanks(draft: &Draft) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
     draft.root.walk(&mut |path, item| {
         if let Some((colon, problem)) = mistyped_colon(draft, item) {
             let message = format!("the colon after {} {problem}", excerpt(draft.key(item)));
-            // With no space after the colon, a top-level word is certainly a key only if we know
-            // it.
+            // In a top-level `word:text` with no space, `word` is certainly a key only if it is a
+            // known field name.
             let is_key =
                 path.len() > 1 || !item.gap.is_empty() || draft.kind.is_known_key(draft.key(item));
             let reading = if is_key { Reading::Certain } else { Reading::Guessed };

@@ -29,8 +29,8 @@ pub fn close_brackets(draft: &Draft, found: &mut Vec<Diagnostic>) {
                 .zip(value.ok())
                 .is_some_and(|(field_type, value)| field_type.mismatch(&value).is_some())
         };
-        // If a line was pasted into the list, the closing bracket may be at the end of a later
-        // field.
+        // If the text below has an extra closing bracket, the list may really end there, with a
+        // stray line pasted into it. Do not close it here.
         let rest = draft.slice(Span::new(node.span.end, draft.inner().end));
         let closes_later = rest.matches([']', '}']).count() > rest.matches(['[', '{']).count();
         if let Some(closers) = missing_brackets(source)
@@ -45,7 +45,8 @@ pub fn close_brackets(draft: &Draft, found: &mut Vec<Diagnostic>) {
     });
 }
 
-/// The closing brackets that complete `source`. `None` if one of them could also go before a comma.
+/// The closing brackets to append to `source`. `None` if their place is ambiguous, as in `[[a, b`,
+/// which could also mean `[[a], b]`.
 fn missing_brackets(source: &str) -> Option<String> {
     let (closers, commas) = scan(source)?;
     let reads = |text: String| yaml::read(&text).is_ok();

@@ -6,7 +6,7 @@ use crate::rewrite::Draft;
 use crate::rules::Diagnostic;
 use crate::syntax::{Item, Span};
 
-/// Whether `source` was meant as a list or a map. `holds` is the field's type, if it is known.
+/// Whether `source` was meant as a list or a map. `field_type` is `None` for an unknown field.
 pub fn is_meant(source: &str, field_type: Option<FieldType>) -> bool {
     match field_type {
         Some(FieldType::Prose | FieldType::Text) => {

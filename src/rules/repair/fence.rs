@@ -128,8 +128,8 @@ pub fn second_frontmatter(draft: &Draft) -> Option<Diagnostic> {
     Some(Diagnostic::new(opening.content, message).help("Merge the two into one block at the top."))
 }
 
-/// Reports Markdown that is read as frontmatter. This happens when the closing `---` is missing,
-/// and a horizontal rule (`---`) in the body is taken for it.
+/// Reports Markdown that is read as frontmatter. This happens when the closing `---` is missing, so
+/// that a horizontal rule (`---`) in the body ends the frontmatter instead.
 pub fn swallowed_body(draft: &Draft) -> Option<Diagnostic> {
     let is_prose = |item: &&Item| {
         let key = draft.key(item);

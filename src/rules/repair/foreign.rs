@@ -77,8 +77,8 @@ fn split_example(draft: &Draft) -> Option<Diagnostic> {
     )
 }
 
-/// Whether the line is valid YAML only by accident: an unusual space, an `&nbsp;` or a value with
-/// no space before it has become part of a key.
+/// Whether the line is valid YAML only by accident, because a typing mistake became part of a key:
+/// an unusual space, an `&nbsp;`, or a value with no space after its colon.
 fn is_mistyped(draft: &Draft, line: Line) -> bool {
     let has_odd_indent = !draft.slice(line.indent).is_ascii();
     let pair = line.text.trim_start_matches(['-', ' ']);

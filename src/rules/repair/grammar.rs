@@ -10,8 +10,8 @@ use crate::rules::Diagnostic;
 use crate::rules::wording::excerpt;
 use crate::syntax::{Item, Span, Value};
 
-/// Reports the repaired fields whose new value is not valid for the field, or may have absorbed a
-/// permission field.
+/// Reports the repaired fields whose new value is not valid for the field, or may now include a
+/// mistyped permission field, such as `allowed-tools`, as text.
 pub fn violations(revision: &Revision) -> Vec<Diagnostic> {
     let (before, after) = (revision.original(), &revision.draft);
     let mut found = Vec::new();
@@ -37,8 +37,8 @@ pub fn violations(revision: &Revision) -> Vec<Diagnostic> {
     found
 }
 
-/// Whether the repairs left this value unchanged. For a permission field, the key and the
-/// whitespace must be unchanged too.
+/// Whether the repairs left this value unchanged. For a field that affects permissions, such as
+/// `allowed-tools`, the key and the whitespace must be unchanged too.
 fn is_as_typed(before: &Draft, after: &Draft, item: &Item, field: &Field) -> bool {
     let source = |draft: &Draft, item: &Item| {
         if field.affects_permissions() { item.span() } else { draft.typed_text(item).0 }
@@ -54,19 +54,20 @@ fn known_field<'a>(draft: &'a Draft, key: &str) -> Option<&'a Field> {
     draft.kind.find(&draft.kind.find_any_spelling(key)?.name)
 }
 
-/// Whether the field has a grammar, which means that it does not accept arbitrary text.
+/// Whether the field's value has a fixed syntax, such as a list of tools, a boolean or one word.
 pub fn applies_to(draft: &Draft, field: &Field) -> bool {
     let is_word =
         matches!(field.field_type, FieldType::String | FieldType::Boolean | FieldType::Number);
     field.lists_tools() || (is_word && draft.kind.find(&field.name).is_some())
 }
 
-/// Whether the field has a grammar, and `text` is valid in it.
+/// Whether the field's value has a fixed syntax, and `text` follows it.
 pub fn takes(draft: &Draft, field: &Field, text: &str) -> bool {
     applies_to(draft, field) && !text.is_empty() && first_invalid_part(field, text).is_none()
 }
 
-/// Checks `value` against the field's grammar. The error has the invalid part and a help text.
+/// Checks that `value` has the syntax that the field requires. The error has the invalid part and a
+/// help text.
 fn parse<'a>(field: &Field, value: &'a Value) -> Result<(), (&'a str, String)> {
     let items = match value.bare() {
         Value::List(items) if field.lists_tools() => items.as_slice(),
@@ -140,7 +141,7 @@ fn tool_name(tool: &str) -> Option<&str> {
     if is_name { Some(name) } else { None }
 }
 
-/// Whether the first parenthesis closes with the last character.
+/// Whether the `)` that matches the first `(` is the last character of `tool`.
 fn closes_at_its_end(tool: &str) -> bool {
     let mut depth = 0_usize;
     for (at, c) in tool.char_indices() {

@@ -1,5 +1,5 @@
-//! `add-frontmatter` and `add-name`: add missing fields, using the first paragraph and the folder
-//! name.
+//! The passes `add-frontmatter` and `add-name`. They take a missing description from the first
+//! paragraph, and a missing name from the folder.
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 

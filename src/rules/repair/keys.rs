@@ -13,8 +13,8 @@ pub fn key_or_text(span: Span, key: &str) -> Diagnostic {
         .help("Put `: ` after it if it is a key. Otherwise join the two lines.")
 }
 
-/// Fails if `span` contains a word that resembles the name of a permission field, followed by a
-/// valid value for that field. Fields that `repaired` already has are ignored.
+/// Fails if the text at `span` seems to contain a permission field, such as `allowed-tools`: a
+/// similar word, followed by a valid value. Fields that `repaired` already has are ignored.
 pub fn near_permission(
     draft: &Draft,
     item: &Item,
@@ -39,8 +39,9 @@ pub fn near_permission(
         let items =
             value.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(value);
         let is_meant = |field: &&Field| {
-            // `devtools: inspect pages` is prose, but `monthtools: Read` is `tools` after a lost
-            // line break.
+            // A word that only ends in a field's name needs a fitting value:
+            // `devtools: inspect pages` is prose, but `monthtools: Read` is `month` and
+            // `tools: Read` with a lost line break.
             let is_distinct = field.is_compound() || !value.starts_with(char::is_lowercase);
             field.affects_permissions()
                 && repaired.field(&field.name).is_none()

@@ -34,7 +34,7 @@ pub fn object(draft: &Draft, found: &mut Vec<Diagnostic>) {
 }
 
 /// Whether a `#` inside parentheses starts a comment, as in `Bash(gh issue view #1)`. This is not
-/// repaired, because restoring the rest would grant more permissions.
+/// repaired, because restoring the text after the `#` would allow more tools than before.
 fn is_cut_inside_parentheses(draft: &Draft, item: &Item, node: &Node) -> bool {
     let text = draft.slice(node.span);
     item.last_tail().is_some_and(|tail| draft.slice(tail.comment).contains(')'))

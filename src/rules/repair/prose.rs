@@ -10,8 +10,8 @@ use crate::syntax::{
     Item, Line, Span, closing_quote, field_name, is_speaker, lines, opens_example, real_comment,
 };
 
-/// How certain it is that the later lines of a broken value belong to that value. The error
-/// explains why one of them does not.
+/// How certain it is that the later lines of an invalid value belong to that value. Returns an
+/// error for the first line that may be something else, such as a key.
 pub fn reading(draft: &Draft, item: &Item, field: Option<&Field>) -> Result<Reading, Diagnostic> {
     let value = BrokenValue { draft, item, field };
     let all = || lines(&draft.text, item.span());
@@ -62,8 +62,8 @@ impl BrokenValue<'_> {
         Some(self.item.value_start() + closing_quote(source)?)
     }
 
-    /// Checks an unindented line of an `<example>`. The value must be prose and keep its line
-    /// breaks, and the line must not look like the next key.
+    /// Checks whether an unindented line of an `<example>` can be part of the value. The value must
+    /// be prose and keep its line breaks, and the line must not look like the next key.
     fn example_line(&self, line: &Line) -> Result<Reading, Diagnostic> {
         let first = self.first_line();
         let may_be_prose = first.contains(' ') || opens_example(first) || first.starts_with('|');
@@ -89,10 +89,11 @@ impl BrokenValue<'_> {
     fn indented_line(&self, above: &Line, line: &Line) -> Result<Reading, Diagnostic> {
         let is_text = self.is_prose() || self.is_marked_as_text(line);
         let subject = || subject(self.draft, self.item);
-        // The indentation proves little if it is one space, which may be a typing mistake, or if it
-        // is less than on the line above, which may be meant to end the text.
+        // The indentation does not prove that the line is text if it is only one space (perhaps a
+        // typing mistake), or less than on the line above (perhaps meant to end the text).
         let has_unclear_indent = line.column == self.item.column + 1 || line.column < above.column;
-        // `owner: bob` is a field, but `keywords: soil, clay` is prose.
+        // Even inside text, a two-word line like `owner: bob` is probably a field. A longer one
+        // like `keywords: soil, clay` is prose.
         let is_pair = |key: &&str| {
             key.starts_with(char::is_lowercase)
                 && (line.text.split_whitespace().count() == 2 || has_unclear_indent)
@@ -150,7 +151,8 @@ impl BrokenValue<'_> {
         }
     }
 
-    /// How certain it is that the value continues with `line`. `None` if it is already complete.
+    /// How certain it is that the value continues with `line`. `None` if the value is already
+    /// complete, for example after its closing quote.
     fn takes_more_text(&self, line: &Line) -> Option<Reading> {
         let above = self.draft.slice(Span::new(self.item.value_start(), line.start())).trim_end();
         let is_closed = self.quote_end() == Some(self.item.value_start() + above.len().max(1) - 1);
@@ -201,8 +203,8 @@ fn may_be_a_word(field: &Field, above: &Line, line: &Line) -> bool {
         && (!field.affects_permissions() || (goes_on && !names_a_tool))
 }
 
-/// How certain it is that `line` is prose. A sentence certainly is, and other words may be. A
-/// single word gives `None`, because it is probably a half-typed key.
+/// How certain it is that `line` is prose: `Certain` for a sentence, `Guessed` for other words. A
+/// single word usually gives `None`, because it is probably a half-typed key.
 fn reading_of_words(above: &Line, line: &Line) -> Option<Reading> {
     let text = line.text.trim_end();
     let is_lone_word =

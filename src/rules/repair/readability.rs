@@ -49,7 +49,7 @@ pub fn readability(draft: &Draft) -> Readability {
     if problems.is_empty() { Readability::Readable } else { Readability::Unreadable(problems) }
 }
 
-/// The reason, if no pass may change the frontmatter.
+/// Returns the reason why no pass may change this frontmatter, or `None` if passes may run.
 pub fn untouchable(draft: &Draft) -> Option<Diagnostic> {
     let body = fence::swallowed_body(draft).map(|found| found.of(RuleId::UnclosedFrontmatter));
     let as_valid = |found: Diagnostic| Diagnostic { affects_loaders: false, ..found };
@@ -220,7 +220,8 @@ fn broken_syntax(draft: &Draft) -> Vec<Diagnostic> {
     if !obstacles.is_empty() {
         return obstacles;
     }
-    // The remaining faults have repairs, but their pass was not allowed or failed verification.
+    // Each remaining problem has a repair that was not applied, because its pass was not allowed to
+    // run or its result failed verification.
     let mut left: Vec<_> = mended.into_iter().chain(repairs).collect();
     let mut help = "Retype it with plain spaces, and put text in quotes.";
     if left.iter().any(|repair| repair.safety() == Safety::Review) {

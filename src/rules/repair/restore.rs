@@ -9,8 +9,8 @@ use crate::syntax::{Collection, Content, FlowEntry, Item, Marker, NodeKind, Span
 
 const CUT_AT_COMMENT: &str = "reads `#` as a comment and drops the rest of";
 
-/// Runs the pass again if an earlier pass added or renamed a key. A renamed field may need its text
-/// restored. Also, a text that mentions the new field no longer looks as if it hides that field.
+/// Runs `restore-text` again if an earlier pass added or renamed a key. A renamed field may need
+/// the fix. So may a text that was skipped because it seemed to contain the field that now exists.
 pub fn after_new_key(file: &Context, found: &mut Vec<Diagnostic>) {
     let is_new = |item: &Item| file.original.field(file.draft.key(item)).is_none();
     if file.draft.root.items.iter().any(is_new) {

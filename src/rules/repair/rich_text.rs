@@ -33,8 +33,8 @@ pub fn unescape(draft: &Draft, found: &mut Vec<Diagnostic>) {
     found.push(Diagnostic { operations, ..Diagnostic::new(span, MESSAGE).of(RuleId::InvalidYaml) });
 }
 
-/// Finds each `&nbsp;` at the start of a line or directly after a key. Lines that are already
-/// indented are skipped, because there it may be part of a text.
+/// Finds each `&nbsp;` at the start of a line or directly after a key. Indented lines are skipped,
+/// because an `&nbsp;` in them may be an intended part of a value.
 fn entities(draft: &Draft) -> Vec<Span> {
     let mut spans = Vec::new();
     if !draft.slice(draft.inner()).contains(ENTITY) {

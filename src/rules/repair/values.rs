@@ -85,7 +85,7 @@ impl Survey<'_> {
         }
     }
 
-    /// Whether `item` is a string in a list that YAML splits at a colon inside parentheses.
+    /// Whether `item` is a list item like `- Bash(git add: *)`, which YAML splits at the colon.
     fn is_text_item(&self, item: &Item, path: &[usize]) -> bool {
         let draft = self.draft;
         let (&[field, _], Some(first)) = (path, item.block().and_then(|map| map.items.first()))
@@ -228,7 +228,7 @@ fn recovery(draft: &Draft, span: Span) -> Result<Recovery, Diagnostic> {
     }
 }
 
-/// The recovery to use for this field, and whether the value could also mean something else.
+/// How to recover the text of this invalid value, and whether that is certain or a guess.
 fn reading(
     draft: &Draft,
     item: &Item,
@@ -239,7 +239,8 @@ fn reading(
     let field_type = field.map(|field| field.field_type);
     let is_words =
         matches!(field_type, Some(FieldType::Prose | FieldType::Text | FieldType::Phrase));
-    // The lines may be one sentence, the commands of a script or the items of a list.
+    // Outside a text field, several lines are ambiguous: they may be one sentence, the commands of
+    // a script or the items of a list.
     let has_ambiguous_lines =
         recovery == Recovery::AsTyped && !is_words && draft.slice(span).contains('\n');
     let may_be_a_list = !is_words && lists::quoted_row(draft, span).is_some();

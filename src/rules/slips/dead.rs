@@ -28,10 +28,10 @@ pub fn dead_fields(draft: &Draft) -> Vec<Diagnostic> {
     found
 }
 
-/// Reports a key that resembles a permission field, if no pass corrects it. Renaming it would be a
-/// guess.
+/// Reports a key that is almost the name of a permission field, such as `allowed-tools`, unless a
+/// pass corrects it. It gets no fix, because renaming it would be a guess.
 fn near_miss(draft: &Draft, index: usize) -> Option<Diagnostic> {
-    /// A key that matches this many characters of a permission field's name is not a coincidence.
+    /// A key this long that matches the start of a field name is that name, cut short.
     const LONG_PREFIX: usize = 10;
     let item = &draft.root.items[index];
     let key = draft.key(item);
@@ -45,8 +45,8 @@ fn near_miss(draft: &Draft, index: usize) -> Option<Diagnostic> {
             && draft.field(&field.name).is_none()
     };
     let field = draft.kind.fields.iter().find(is_meant)?;
-    // A short name is one letter away from other words (`context`, `content`), so the value must
-    // also fit the field.
+    // A one-word name can be one letter away from an unrelated word (`context`, `content`), so the
+    // value must also be typical of the field.
     let typed = draft.slice(draft.typed_text(item).0);
     let below = lines(&draft.text, item.span()).skip(1).find(|line| !line.is_trivia());
     let value = if item.block().is_some() { "" } else { typed };
@@ -84,7 +84,7 @@ fn dead(draft: &Draft, slip: &Slip) -> Option<Diagnostic> {
         return Some(Diagnostic::new(mention.key, message).help(help).of(RuleId::DeadField));
     }
     let place = if slip.is_in_comment(draft) {
-        // A comment that starts with the field was written to turn that field off.
+        // Do not report a comment that starts with the field: the author turned it off on purpose.
         let comment = draft.slice(Span::new(line.start(), mention.key.start)).split_once('#')?.1;
         if !(is_sure
             && mention.fit > Fit::None
@@ -95,7 +95,7 @@ fn dead(draft: &Draft, slip: &Slip) -> Option<Diagnostic> {
         }
         "inside a comment".to_owned()
     } else if slip.is_nested_key() || slip.is_in_brackets(draft) {
-        // A deeply nested key belongs to another tool. Nobody indents that far by accident.
+        // A deeply nested key is probably data for another tool, and not indented by accident.
         let is_shallow = parents.len() <= 2 || line.column <= parents[0].column + 2;
         let is_deep_in_brackets = || {
             draft
@@ -137,7 +137,7 @@ fn misplaced(key: Span, name: &str, place: &str) -> Diagnostic {
 
 /// Reports known fields in the `key: value` lines at the start of the body.
 fn below_fence(draft: &Draft) -> Vec<Diagnostic> {
-    /// More lines than any frontmatter that was split by a misplaced `---` would have.
+    /// How many lines of the body to search. This is more than any real frontmatter has.
     const LINES: usize = 100;
     if let Some(second) = fence::second_frontmatter(draft) {
         return vec![second];

@@ -78,7 +78,7 @@ fn of_line_below(field: &Field, line: &Line) -> Fit {
 }
 
 fn of_list(text: &str) -> Fit {
-    // A tool starts with a capital or `mcp__`, and a glob has a star or a slash.
+    // Tool names start with a capital or contain `_` (`mcp__x`), and globs contain `*` or `/`.
     let is_code =
         |item: &&str| item.starts_with(char::is_uppercase) || item.contains(['*', '/', '_', '(']);
     let items = split_list(text);

@@ -18,7 +18,7 @@ pub enum Spelling {
     Word,
     /// Spelled as in a sentence: `Model`, `when to use`.
     Loose,
-    /// A compound name with one or two wrong letters.
+    /// A name of several words, such as `allowed-tools`, with one or two wrong letters.
     NearMiss,
 }
 
@@ -29,7 +29,7 @@ pub struct Mention {
     pub has_no_effect: bool,
     pub spelling: Spelling,
     pub key: Span,
-    /// The text from the spaces, bullets and marks before the key to the start of its value.
+    /// The key with everything typed around it, up to its value, such as `- **model**: `.
     pub typed: Span,
     pub starts_line: bool,
     pub has_colon: bool,
@@ -37,7 +37,8 @@ pub struct Mention {
     pub fit: Fit,
 }
 
-/// Finds the mention whose name ends at offset `end` of the line's text. Its value ends at `limit`.
+/// Finds a field name that ends at offset `end` of the line's text. The field's value is read up to
+/// offset `limit`.
 pub fn ending_at(
     kind: &'static Kind,
     line: &Line,
@@ -83,7 +84,7 @@ pub fn ending_at(
 }
 
 /// Returns the end offsets of the words that could be a key, last first. These are the first few
-/// words of the line, any compound word, and any word before a colon.
+/// words of the line, any word joined with `-` or `_`, and any word before a colon.
 pub fn candidates(text: &str) -> Vec<usize> {
     /// The maximum number of words in a field's name.
     const MOST_WORDS: usize = 3;
@@ -158,7 +159,7 @@ fn name_ending(kind: &'static Kind, text: &str) -> Option<(&'static Field, usize
 /// Finds a permission field whose name is almost the same as the last word of `text`.
 fn near_miss(kind: &'static Kind, text: &str) -> Option<(&'static Field, usize)> {
     let is_joiner = |c: char| matches!(c, '-' | '_' | '‐' | '–');
-    // Every compound name has at least this length, even with two letters missing.
+    // Every field name of several words is at least this long, even with two letters missing.
     const SHORTEST: usize = 8;
     if text.as_bytes().last_chunk::<SHORTEST>()?.contains(&b' ') {
         return None;
@@ -210,8 +211,8 @@ fn spelling(field: &Field, typed: &str) -> Spelling {
     }
 }
 
-/// Parses the text after a key. Returns the value, how many of the `opened` marks are closed, and
-/// whether there is a colon.
+/// Parses the text after a key that has `opened` marks, such as `*` or `"`, before it. Returns the
+/// value, how many of those marks are closed, and whether there is a colon.
 fn after_key<'a>(field: &Field, text: &'a str, opened: usize) -> Option<(&'a str, usize, bool)> {
     let unmark = |text| {
         let closing = str::chars(text).take(opened).take_while(|&c| MARKS.contains(c));
@@ -228,7 +229,8 @@ fn after_key<'a>(field: &Field, text: &'a str, opened: usize) -> Option<(&'a str
         let (rest, marks) = if marks == 0 { unmark(after_colon) } else { (after_colon, marks) };
         return Some((rest.trim_start_matches(is_blank), marks, true));
     }
-    // After a permission field, treat punctuation that cannot start a value as a mistyped colon.
+    // After the name of a permission field such as `allowed-tools`, treat punctuation that cannot
+    // start a value as a mistyped colon.
     let is_stray =
         |c: char| !c.is_alphanumeric() && !"[{\"'#".contains(c) && field.affects_permissions();
     let separator = |c| matches!(c, '=' | ';') || is_stray(c);

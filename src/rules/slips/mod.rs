@@ -20,23 +20,25 @@ pub use fit::ends_sentence;
 pub use mention::{BULLETS, is_decoration, starts_comment};
 pub use restore::{obstacles, restore};
 
-/// A field's name that is not a top-level key, but is not clearly prose either.
+/// A possibly misplaced field: a field's name that is not a top-level key, but is not clearly prose
+/// either, like `model` in `description: Sows peas. model: opus`.
 pub struct Slip<'a> {
     mention: Mention,
     certainty: Certainty,
     line: Line<'a>,
     /// The next line that is neither blank nor a comment.
     below: Option<Line<'a>>,
-    /// The items that contain the slip, outermost first. Empty in a comment between two fields.
+    /// The items that contain this field name, outermost first. Empty in a comment between fields.
     parents: Vec<&'a Item>,
 }
 
-/// Returns the slips in the frontmatter, in order.
+/// Returns the possibly misplaced fields in the frontmatter, in source order.
 pub fn find<'a>(draft: &'a Draft) -> Vec<Slip<'a>> {
     find_in(draft, draft.inner())
 }
 
-/// Whether the value of `item` contains a slip, so that treating it as text could lose a field.
+/// Whether the value of `item` may contain a misplaced field, which would be lost if the whole
+/// value were treated as text.
 pub fn found_in(draft: &Draft, item: &Item) -> bool {
     let start = line_start(&draft.text[..item.indent.end]);
     let slips = find_in(draft, Span::new(start, item.span().end));
@@ -46,7 +48,7 @@ pub fn found_in(draft: &Draft, item: &Item) -> bool {
 fn find_in<'a>(draft: &'a Draft, within: Span) -> Vec<Slip<'a>> {
     let mut slips: Vec<Slip> = Vec::new();
     let mut rest = lines(&draft.text, within).filter(|line| !line.is_empty());
-    // The name of the last slip whose value is on the following lines, and their indentation.
+    // While inside the indented value of a misplaced field: that field's name, and the indentation.
     let mut open: Option<(&str, usize)> = None;
     while let Some(line) = rest.next() {
         // Limit the lookahead, because it is repeated for each line of a long comment.
@@ -67,13 +69,14 @@ fn find_in<'a>(draft: &'a Draft, within: Span) -> Vec<Slip<'a>> {
     slips
 }
 
-/// Finds the slips on one line. It scans from right to left, because each value ends where the next
-/// field starts.
+/// Finds the misplaced fields on one line. It scans from right to left, because each value ends
+/// where the next field starts.
 fn on_line<'a>(draft: &'a Draft, line: Line<'a>, below: Option<Line<'a>>) -> Vec<Slip<'a>> {
-    /// Mentions after this many are not examined, because that would take quadratic time.
+    /// The most field names to examine on one line, to avoid quadratic time. Any further ones count
+    /// as doubtful.
     const MOST: usize = 64;
     let (mut slips, mut limit, mut mentions) = (Vec::new(), line.text.len(), 0);
-    // In a valid file, most lines start with a real key. Skip it, since it cannot be a slip.
+    // In a valid file, most lines start with a real key. Skip that key, since it is not misplaced.
     let is_sound = draft.first_error.is_none() && line.column == 0;
     let own_key = field_name(line.text)
         .filter(|key| is_sound && draft.field(key).is_some() && draft.kind.is_known_key(key));
@@ -104,8 +107,8 @@ fn on_line<'a>(draft: &'a Draft, line: Line<'a>, below: Option<Line<'a>>) -> Vec
     slips
 }
 
-/// Whether YAML reads the mention as the key of `item`, even if it is misspelled or has marks
-/// around it.
+/// Whether YAML reads the mentioned field name as the key of `item`, even if it is misspelled or
+/// has marks such as `**` around it.
 fn is_key_of(item: &Item, mention: &Mention) -> bool {
     let Marker::Key { key, .. } = &item.marker else { return false };
     mention.starts_line
@@ -123,12 +126,12 @@ impl Slip<'_> {
         self.mention.value.is_empty() && self.mention.fit > Fit::None
     }
 
-    /// Whether YAML reads the slip as a nested key.
+    /// Whether YAML reads this field name as a key in a nested map.
     fn is_nested_key(&self) -> bool {
         self.parents.last().is_some_and(|item| is_key_of(item, &self.mention))
     }
 
-    /// Whether the slip is inside a flow collection (`[...]` or `{...}`).
+    /// Whether this field name is inside a flow collection (`[...]` or `{...}`).
     fn is_in_brackets(&self, draft: &Draft) -> bool {
         let Some(parent) = self.parents.last() else { return false };
         let before = draft.slice(Span::new(parent.value_start(), self.mention.key.start));
@@ -140,7 +143,8 @@ impl Slip<'_> {
             && (before.len() > LONGEST || is_open())
     }
 
-    /// Whether the slip follows another language's comment marker, or only symbols, on its line.
+    /// Whether this field name follows a non-YAML comment marker such as `//`, or has only symbols
+    /// before it on its line.
     fn is_commented_out(&self, draft: &Draft) -> bool {
         let before = draft.slice(Span::new(self.line.content.start, self.mention.key.start));
         let is_only_symbols = !self.mention.starts_line && !before.contains(char::is_alphanumeric);

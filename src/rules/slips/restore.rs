@@ -1,4 +1,5 @@
-//! The passes `split-key` and `restore-field`, which fix slips that make the frontmatter invalid.
+//! The passes `split-key` and `restore-field`. They fix misplaced or mistyped fields ("slips") that
+//! make the frontmatter invalid.
 
 use super::mention::Spelling;
 use super::weigh::Certainty;
@@ -9,8 +10,8 @@ use crate::rules::Diagnostic;
 use crate::rules::wording::excerpt;
 use crate::syntax::{Collection, Flaw, Item, Marker, Span, has_unclear_line_end};
 
-/// Restores the slips that are clearly fields. `at_line_start` selects those at the start of a
-/// line, or those in the middle of one.
+/// Turns misplaced text that is clearly a field into a top-level field. `at_line_start` selects the
+/// fields that start a line (`true`), or the fields in the middle of one (`false`).
 pub fn restore(draft: &Draft, at_line_start: bool, found: &mut Vec<Diagnostic>) {
     if has_unclear_line_end(draft.slice(draft.inner())) {
         return;
@@ -30,7 +31,7 @@ pub fn restore(draft: &Draft, at_line_start: bool, found: &mut Vec<Diagnostic>) 
     }
 }
 
-/// Reports the slips that need a manual fix. No other repair is safe while they remain.
+/// Reports the misplaced fields that need a manual fix. No other repair is safe while they remain.
 pub fn obstacles(draft: &Draft) -> Vec<Diagnostic> {
     let report = |slip: &Slip| {
         let name = slip.name();
@@ -55,7 +56,7 @@ pub fn obstacles(draft: &Draft) -> Vec<Diagnostic> {
     in_broken_text(draft).iter().map(report).collect()
 }
 
-/// Returns the slips that another repair would turn into text or into a nested key.
+/// Returns the misplaced fields that another repair would turn into text or into a nested key.
 fn in_broken_text<'a>(draft: &'a Draft) -> Vec<Slip<'a>> {
     let mut slips = find(draft);
     slips.retain(|slip| {
@@ -73,7 +74,8 @@ fn in_broken_text<'a>(draft: &'a Draft) -> Vec<Slip<'a>> {
             return false;
         }
         let field_type = draft.kind.find_any_spelling(draft.key(top)).map(|field| field.field_type);
-        // A repair treats the whole of such a value as text, even if part of it is valid YAML.
+        // A repair turns all of a text field, or of a list field's item, into one string, even if
+        // part of it is valid YAML.
         let text = match (field_type, slip.parents.get(1)) {
             (Some(field_type), _) if field_type.is_text() => Some(top),
             (Some(field_type), Some(item))
@@ -94,7 +96,8 @@ fn in_broken_text<'a>(draft: &'a Draft) -> Vec<Slip<'a>> {
     slips
 }
 
-/// Whether the slip is indented with a tab or a Unicode space, while its first sibling is not.
+/// Whether this nested key is indented with a tab or a Unicode space, while the first key of the
+/// same map has only normal spaces.
 fn is_indented_apart(draft: &Draft, slip: &Slip) -> bool {
     let [.., parent, item] = slip.parents[..] else { return false };
     let is_odd = |item: &Item| draft.slice(item.indent).contains(|c| c != ' ');
@@ -102,7 +105,7 @@ fn is_indented_apart(draft: &Draft, slip: &Slip) -> bool {
         && parent.block().and_then(|block| block.items.first()).is_some_and(|first| !is_odd(first))
 }
 
-/// Whether the slip can only be a top-level field, and it is clear where its value ends.
+/// Whether this misplaced field can only be a top-level field, and its value has a clear end.
 fn is_clearly_a_field(draft: &Draft, slip: &Slip, next: Option<&Slip>) -> bool {
     let Slip { mention, line, parents, .. } = slip;
     let is_unindented = mention.starts_line && line.column == 0;
@@ -120,8 +123,8 @@ fn is_clearly_a_field(draft: &Draft, slip: &Slip, next: Option<&Slip>) -> bool {
         && !is_followed_by_text(draft, slip, next)
 }
 
-/// Whether the next line would become part of the restored field, although it may belong to the
-/// value that the slip is in.
+/// Whether moving this misplaced field to the top level would take the next line with it, although
+/// that line may belong to the value in which the field was found.
 fn is_followed_by_text(draft: &Draft, slip: &Slip, next: Option<&Slip>) -> bool {
     let Some(below) = slip.below else { return false };
     let value = draft.slice(slip.mention.value);

@@ -14,7 +14,7 @@ pub enum Certainty {
     Doubtful,
 }
 
-/// The kind of text that comes directly before a mention.
+/// The kind of text that comes directly before a field's name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Lead {
     /// A complete sentence or a complete value.
@@ -31,7 +31,8 @@ enum Lead {
     Code,
 }
 
-/// Returns `None` for prose. `parents` are the items that contain the mention, outermost first.
+/// How certain it is that a field's name is meant as that field. Returns `None` if it is prose.
+/// `parents` are the items that contain the name, outermost first.
 pub fn weigh(
     draft: &Draft,
     line: &Line,
@@ -63,7 +64,7 @@ pub fn weigh(
     }
 }
 
-/// Whether the name is used as an ordinary word here, regardless of the text before it.
+/// Whether the field's name is used as an ordinary word here, regardless of the text before it.
 fn is_ordinary_word(draft: &Draft, line: &Line, mention: &Mention, top: Option<&Field>) -> bool {
     let in_prose = top.is_some_and(|top| top.field_type == FieldType::Prose);
     let is_spoken = draft.dialogue.contains(line.start());
@@ -139,7 +140,7 @@ fn lead(
 ) -> Lead {
     let Some(parent) = parents.last() else { return Lead::Unfinished };
     let on_line = Span::new(line.content.start.max(parent.label().start), mention.typed.start);
-    // A quote or bracket that is never closed is more likely a typo than the start of a quotation.
+    // Count an open quote or bracket only if a closing one follows. If not, assume a typo.
     let rest = draft.slice(Span::new(mention.key.end, parent.span().end));
     if let Some(enclosing) = enclosing(draft.slice(on_line))
         && rest.contains(['`', '"', '”', ')', ']'])

@@ -34,7 +34,7 @@ pub fn plan(draft: &Draft, flow_maps: FlowMaps, found: &mut Vec<Diagnostic>) {
     });
 }
 
-/// Whether this pass applies to the item's value.
+/// Whether the item's value is a `[...]` or `{...}` that should be rewritten in block style.
 pub fn is_convertible(draft: &Draft, path: &[usize], item: &Item, flow_maps: FlowMaps) -> bool {
     let Some(flow) = item.leaf().and_then(|leaf| leaf.node.flow()) else { return false };
     let is_text = (path.len() == 1 && draft.kind.is_text(draft.key(item)))

@@ -144,11 +144,12 @@ impl Layout<'_> {
         }
     }
 
-    /// Respaces one line of a plain, quoted or flow value. YAML ignores the whitespace at its ends.
+    /// Fixes the indentation and trailing spaces of one line of a plain, quoted or flow value. This
+    /// is safe because YAML ignores the whitespace at both ends of such a line.
     fn value_line(&mut self, line: Line, indent: Option<usize>) {
         if line.is_empty() && indent.is_some() {
-            // Remove the tabs too. Without the spaces before them, they would be read as
-            // indentation.
+            // On a blank line, remove tabs as well as spaces. A tab left at the start of the line
+            // would be read as indentation.
             let blanks = self
                 .draft
                 .slice(line.indent)

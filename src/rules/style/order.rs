@@ -62,12 +62,12 @@ fn sorted<K: Ord>(
     (!moving_is_risky(draft, block)).then_some((moved, order))
 }
 
-/// Whether a moved item could absorb the comments or blank lines that end up below it.
+/// Whether sorting could turn comments or blank lines into part of the value above them.
 fn moving_is_risky(draft: &Draft, block: &Block) -> bool {
     let between = || block.items.iter().flat_map(|item| &item.above).chain(&block.below);
     let column = block.items.first().map_or(0, |item| item.column);
-    // A nested map or a block scalar would absorb an indented comment. Such comments remain only if
-    // the pass `layout` is disabled.
+    // An indented comment would become part of a nested map or block scalar above it. Such comments
+    // exist here only if the pass `layout` is disabled.
     let has_deep_comment = between().any(|line| line.has_comment() && line.blanks.len() > column);
     // A `|+` block includes the blank lines below it in its value.
     let mut keeps_blanks = false;

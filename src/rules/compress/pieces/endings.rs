@@ -1,4 +1,4 @@
-//! The places at which a sentence can end sooner. That is often better than removing all of it.
+//! Finds cuts that remove only the end of a sentence. That is often better than removing all of it.
 
 use super::items::{ends_with_shared_words, is_restriction, must_stay_whole};
 use super::{Description, Kind, Piece, Role, Sentence, VOCABULARY, words};
@@ -6,9 +6,9 @@ use crate::rules::compress::list::{SEPARATORS, ends_with_quoted_comma};
 use crate::rules::compress::{sentence::QUOTED_STOPS, vocabulary::Phrases};
 
 const DASHES: [&str; 5] = [" — ", " – ", " - ", " -- ", "——"];
-/// Each ending contains the later ones, so many more would take quadratic time.
+/// The most cuts of one kind per sentence. They overlap, so many would take quadratic time.
 const MOST: usize = 12;
-/// The fewest words that a sentence keeps.
+/// The fewest words that must remain in a sentence after its end is cut.
 const FEWEST_WORDS: usize = 5;
 
 pub fn pieces(description: &Description, sentence: &Sentence) -> Vec<Piece> {
@@ -72,7 +72,7 @@ impl Endings<'_> {
             _ if words::count(rest) <= 6 && VOCABULARY.boasts.occur_in(rest) => {
                 (Kind::Boast, Role::Needless)
             }
-            // Without its clause, a situation is a wider one.
+            // Cutting a clause from "Use when ..." widens the skill's use, so it costs more.
             (Kind::Clause, Role::When) => (Kind::Examples, Role::When),
             same => same,
         };
@@ -81,12 +81,12 @@ impl Endings<'_> {
         (start < stop && !ends_with_quoted_comma(self.head(start))).then_some(piece)
     }
 
-    /// Whether the words before `at` are a whole sentence.
+    /// Whether the words before `at` still form a complete sentence if the rest is cut.
     fn can_end(&self, at: usize, fewest_words: usize) -> bool {
         let (head, last) = (self.head(at), words::last(self.head(at)));
         let has_verb = |text| VOCABULARY.auxiliaries.occur_in(text);
         let has_cue = self.sentence.cue.is_some_and(|cue| cue < at);
-        // A verb that comes later belongs to the head, unless another clause starts first.
+        // Do not cut the sentence's only verb. A verb in a later clause is not the main verb.
         let rest = self.rest(at);
         let next_clause = VOCABULARY.clause_openers.find_all(rest).map(|it| it.start).min();
         words::count(head) >= fewest_words
@@ -98,13 +98,13 @@ impl Endings<'_> {
             && has_complete_condition(head)
     }
 
-    /// A sentence on when not to use the skill may lose a negation. No other may.
+    /// Whether cutting at `at` removes a word like `not`. A "Not for ..." sentence may lose one.
     fn loses_a_negation(&self, at: usize) -> bool {
         let Sentence { limit, range, .. } = self.sentence;
         limit.is_none() && self.description.find(&VOCABULARY.negations, &(at..range.end)).is_some()
     }
 
-    /// Whether a list has begun before `at` and has not yet reached its conjunction.
+    /// Whether `at` is after a list's first item, in an item with no `and` or `or` before `at`.
     fn is_inside_a_list(&self, at: usize) -> bool {
         let items = &self.sentence.list.items;
         let begun = items.partition_point(|item| item.start < at);
@@ -112,7 +112,7 @@ impl Endings<'_> {
         begun > 1 && !VOCABULARY.conjunctions.occur_in(item)
     }
 
-    /// The first colon, the semicolons that separate no items, and a dash if it is the only one.
+    /// The punctuation at which the sentence could end: the first colon, semicolons, a lone dash.
     fn punctuation(&self) -> impl Iterator<Item = usize> {
         let start = self.sentence.range.start;
         let find = move |marks: &[&str]| -> Vec<usize> {
@@ -121,17 +121,17 @@ impl Endings<'_> {
         };
         let (mut dashes, mut colons) = (find(&DASHES), find(&[": "]));
         let (dash_count, label_end) = (dashes.len(), colons.first().copied().unwrap_or(usize::MAX));
-        // `3 - 9` is a range.
+        // A dash after a digit, as in `3 - 9`, is a range of numbers and does not start a clause.
         dashes.retain(|&at| {
             dash_count == 1 && !self.head(at).ends_with(|c: char| c.is_ascii_digit())
         });
-        // In a sentence on when to use the skill, the list after the colon is the point.
+        // Do not cut at a colon after words like `Use when`: what follows it is the main content.
         colons.retain(|&at| at == label_end && self.sentence.cue.is_none_or(|cue| cue > at));
         let others = dashes.into_iter().chain(find(&["; ", "；"]));
         others.filter(move |&at| at < label_end || !self.sentence.list.is_labelled).chain(colons)
     }
 
-    /// The comma in `Plans beds, saving water` or `Plans beds, the first step`.
+    /// The comma before a final remark, as in `Plans beds, saving water` or `Digs, the first step`.
     fn addition(&self) -> Option<usize> {
         let [.., before, last] = self.sentence.list.items.as_slice() else { return None };
         let word = words::first(self.description.slice(&last.phrase));
@@ -141,7 +141,7 @@ impl Endings<'_> {
         (is_addition && follows_list && is_prose).then_some(last.start)
     }
 
-    /// Ends a list of situations or limits after its first item, an inner list or a quoted item.
+    /// Cuts that remove the later items of a list that says when, or when not, to use the skill.
     fn later_items(&self) -> Vec<Piece> {
         let (description, list) = (self.description, &self.sentence.list);
         if !matches!(self.sentence.role, Role::When | Role::Limit)
@@ -154,7 +154,7 @@ impl Endings<'_> {
         let mut pieces = Vec::new();
         for (index, pair) in list.items.windows(2).enumerate().take(MOST) {
             let (at, next) = (pair[1].start, description.slice(&pair[1].phrase));
-            // In `asks to dig, sow, or rake a bed`, the short items share the object of the last.
+            // Do not cut after `dig` in `asks to dig, sow, or rake a bed`: it needs `a bed` too.
             let shares_words = words::count(next) < 2 && !list.is_labelled && !pair[1].is_quoted;
             let closes_list = (index == 0 && !shares_words) || pair[0].has_conjunction;
             let is_whole = closes_list && self.can_end(at, FEWEST_WORDS - 1);
@@ -165,7 +165,7 @@ impl Endings<'_> {
         pieces
     }
 
-    /// Ends a numbered list after any item. If only the first one stays, it loses its number.
+    /// Cuts that end a numbered list early. If only the first item stays, its number is cut too.
     fn numbered_items(&self) -> Vec<Piece> {
         let lists = &self.description.numbered_lists;
         let next = lists.partition_point(|marks| marks[0].start < self.sentence.range.start);
@@ -191,7 +191,7 @@ impl Endings<'_> {
     }
 }
 
-/// `Use when the soil` still lacks the verb of its condition, which `Use when digging soil` has.
+/// Whether a condition has its verb: true for `Use when digging`, false for `Use when the soil`.
 fn has_complete_condition(head: &str) -> bool {
     let Some(end) = VOCABULARY.conditions.find_all(head).map(|it| it.end).max() else {
         return true;

@@ -1,13 +1,13 @@
-//! The items that a list can do without.
+//! Finds the items that can be cut from a list in a description.
 
 use super::keywords::Repeats;
 use super::{Description, Kind, ListGroup, Piece, Role, Sentence, VOCABULARY, starting_in, words};
 use crate::rules::compress::list::{Item, List, Opening, ends_with_quoted_comma};
 
-/// With fewer parts, the commas are more likely to separate clauses.
+/// The fewest items of a real list. With fewer, the commas are more likely to separate clauses.
 const FEWEST_ITEMS: usize = 4;
 
-/// The items of the sentence's list, of the lists inside them, and of those in parentheses.
+/// The items that can be cut from the sentence's list, its inner lists and lists in parentheses.
 pub fn pieces(description: &Description, sentence: &Sentence, repeats: &Repeats) -> Vec<Piece> {
     let outer = sentence.list.items.iter().filter(|_| sentence.list.is_parallel);
     let mut inner: Vec<_> = outer.map(|it| List::flat(description, it.phrase.clone(), 0)).collect();
@@ -37,7 +37,7 @@ impl Items<'_> {
         let latin = items.iter().filter(|item| is_latin(item)).count();
         let mut pieces = Vec::new();
         for (index, item) in items.iter().enumerate().skip(1).filter(|(at, _)| self.can_go(*at)) {
-            // `a, b, and c` without `b` is `a and c`.
+            // Also cut the comma before a conjunction: `a, b, and c` without `b` is `a and c`.
             let is_before_conjunction = items.get(index + 1).is_some_and(|it| it.has_conjunction);
             let comma =
                 is_before_conjunction && self.description.text[item.phrase.end..].starts_with(", ");
@@ -48,7 +48,7 @@ impl Items<'_> {
             }
             let (kind, role) = match self.sentence.role {
                 _ if item.is_quoted => (Kind::TriggerPhrase, Role::Phrases),
-                // A list of facts with one missing can mislead, so it should rather go whole.
+                // A list of facts misleads if one is missing, so give its items a higher weight.
                 Role::Detail | Role::Pitch | Role::Pointer | Role::Caveat => {
                     (Kind::ListItem, Role::When)
                 }
@@ -61,7 +61,7 @@ impl Items<'_> {
         pieces
     }
 
-    /// Whether the item is one among equals, so that the sentence is sound without it.
+    /// Whether the sentence is still correct and readable without the item at `index`.
     fn can_go(&self, index: usize) -> bool {
         let (description, list) = (self.description, self.list);
         let (previous, item) = (&list.items[index - 1], &list.items[index]);
@@ -80,7 +80,7 @@ impl Items<'_> {
             return false;
         }
         let Some(next) = next else {
-            // The last item often carries the rest of the sentence, as in `a, b and c are read`.
+            // The last item often includes the end of the sentence, as in `a, b and c are read`.
             let text = description.lowered(&item.phrase);
             let is_plain = words::count(text) <= 6 && !VOCABULARY.conjunctions.occur_in(text);
             return list.is_labelled && is_plain && !ends_with_shared_words(description, list);
@@ -88,13 +88,13 @@ impl Items<'_> {
         if list.is_parallel || self.sentence.role == Role::Keywords {
             return true;
         }
-        // In `pulls weeds, roots and stones`, the next item needs the verb too.
+        // Keep `pulls weeds` in `pulls weeds, roots and stones`: the next item needs its verb.
         let has_verb = |it: &Item| it.opening(description) == Some(Opening::Verb);
         if (has_verb(item) && !has_verb(next)) || previous.has_conjunction {
             return false;
         }
         let length = |it: &Item| words::count(description.slice(&it.phrase));
-        // In `asks to sow, dig or rake beds, weed, ...`, a long item may start an inner list.
+        // A long item before a short one may start an inner list, as in `asks us to dig, sow, ...`.
         let may_start_list = length(item) > 3 && length(next) < 3 && !next.has_conjunction;
         let has_own_words = length(item) > 1 && length(next) > 1 && next.has_conjunction;
         !may_start_list && (has_own_words || list.items.len() >= FEWEST_ITEMS)
@@ -109,7 +109,7 @@ impl Items<'_> {
         (starts_with_link && !self.list.is_parallel) || has_dash || has(": ") || has("：")
     }
 
-    /// Whether the separator before the item is stronger than the list's usual one.
+    /// Whether the separator before the item is stronger than others in the list, as `;` is to `,`.
     fn starts_new_run(&self, item: &Item) -> bool {
         let strength = |item: &Item| match self.description.text[item.start..].chars().next() {
             Some('、') => 0,
@@ -120,7 +120,7 @@ impl Items<'_> {
     }
 }
 
-/// Whether the item narrows the others, as `not on clay` and `staging only` do.
+/// Whether the item restricts the other items, as `not on clay` and `staging only` do.
 pub fn is_restriction(description: &Description, item: &Item) -> bool {
     let text = description.lowered(&item.phrase);
     let mut edges = text.split(' ').take(2).chain([words::last(text)]);
@@ -136,7 +136,7 @@ pub fn ends_with_shared_words(description: &Description, list: &List) -> bool {
     !last.is_quoted && (is_wide_clause || description.is_quoted(last.phrase.start))
 }
 
-/// Whether the list has a count, as in `6 crops:`, or is of conditions that must all be true.
+/// Whether no item may be cut: the list has a count (`6 crops:`), or joins conditions with `and`.
 pub fn must_stay_whole(description: &Description, list: &List) -> bool {
     let (first, last) = (&list.items[0], &list.items[list.items.len() - 1]);
     let [head, end] = [first, last].map(|it| description.lowered(&(it.start..it.phrase.end)));

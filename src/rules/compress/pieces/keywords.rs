@@ -1,4 +1,4 @@
-//! Keywords that repeat an earlier one, or that may translate one.
+//! Finds keywords that repeat an earlier keyword, or that may be a translation of one.
 
 use std::collections::HashMap;
 
@@ -6,10 +6,10 @@ use super::{Description, Kind, Piece, Role, VOCABULARY};
 use crate::rules::compress::list::Item;
 use crate::rules::compress::words::{self, has_other_script, stem};
 
-/// The keywords that repeat an earlier one, by the start of their item.
+/// The keywords that repeat an earlier one: maps the offset of each to the kind of repetition.
 pub type Repeats = HashMap<usize, Kind>;
 
-/// Quoted phrases, and the short items of a labelled list.
+/// The quoted list items, and the short items of a list with a label such as `Keywords:`.
 fn keywords<'a>(description: &'a Description) -> impl Iterator<Item = &'a Item> {
     let is_short = |item: &Item| words::count(description.slice(&item.phrase)) <= 4;
     description.sentences.iter().flat_map(move |sentence| {
@@ -34,12 +34,12 @@ pub fn repeats(description: &Description) -> Repeats {
     repeats
 }
 
-/// `C++` and `C#` are not `C`, and an arrow is a direction.
+/// Some symbols count as letters: `C++` and `C#` differ from `C`, and `a → b` from `b → a`.
 fn is_in_word(c: char) -> bool {
     c.is_alphanumeric() || matches!(c, '+' | '#' | '→' | '>')
 }
 
-/// Phrases that differ only in word order, inflection, fillers and synonyms have the same meaning.
+/// Normalises a phrase, so that word endings, fillers, synonyms and usually word order are ignored.
 fn meaning<'a>(phrase: &'a str, synonyms: &HashMap<&str, &'a str>) -> Vec<&'a str> {
     let words = phrase.split(|c| !is_in_word(c));
     let stems = words.filter(|it| !it.is_empty() && !VOCABULARY.fillers.has(it)).map(stem);
@@ -50,7 +50,7 @@ fn meaning<'a>(phrase: &'a str, synonyms: &HashMap<&str, &'a str>) -> Vec<&'a st
     meaning
 }
 
-/// All keywords in another script, if most of the description's keywords are in Latin script.
+/// One cut for all non-Latin keywords, such as Korean ones, unless they are the majority.
 pub fn second_language(description: &Description) -> Option<Piece> {
     let (mut other, latin): (Vec<_>, Vec<_>) =
         keywords(description).partition(|item| has_other_script(description.slice(&item.phrase)));

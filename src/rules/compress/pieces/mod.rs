@@ -19,13 +19,13 @@ pub use pasted::examples;
 pub struct Piece {
     pub kind: Kind,
     pub role: Role,
-    /// In order.
+    /// The byte ranges to cut from the description, in ascending order.
     pub ranges: Ranges,
-    /// The list that it is an item of, if any.
+    /// The list that this piece is an item of, if any.
     pub list: Option<ListGroup>,
 }
 
-/// The items of one list that are in Latin script, or those that are not.
+/// A group of items from one list: either all its items in Latin script, or all its other items.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ListGroup {
     start: usize,
@@ -47,7 +47,7 @@ impl Piece {
     }
 }
 
-/// All pieces but the example blocks.
+/// Every piece that can be cut from the description, except for `<example>` blocks.
 pub fn of(description: &Description) -> Vec<Piece> {
     let repeats = keywords::repeats(description);
     let mut pieces = pasted::pieces(description);
@@ -63,7 +63,7 @@ pub fn of(description: &Description) -> Vec<Piece> {
     pieces
 }
 
-/// A statement never stays without its exception, and a limit counts as one wherever it stands.
+/// Rejects a cut of an exception ("unless ..."). Makes a cut in "not for ..." text cost more.
 fn respect_limits(description: &Description, sentence: &Sentence, piece: Piece) -> Option<Piece> {
     let span = piece.span();
     let reaches = |mark: Option<usize>| mark.is_some_and(|mark| mark < span.end);

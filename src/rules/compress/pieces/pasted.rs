@@ -1,4 +1,4 @@
-//! Text that belongs somewhere else: example blocks, file names and other fields.
+//! Finds text that does not belong in a description: examples, file names and other fields.
 
 use std::ops::Range;
 
@@ -7,7 +7,7 @@ use crate::catalog;
 use crate::rules::compress::enclosed;
 use crate::syntax::field_name;
 
-/// Each block with its label, unless the description has nothing else.
+/// The `<example>` blocks with labels like `Examples:`, except one that is the whole description.
 pub fn examples(description: &Description) -> Vec<Piece> {
     let with_label = |block: Range<usize>| {
         let before = description.lower[..block.start].trim_end();
@@ -38,8 +38,8 @@ fn file_references(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// Finds a known key with its value. In the middle of a sentence, `model: ...` is prose, but
-/// `allowed-tools: ...` is a field.
+/// Finds frontmatter fields that were pasted into the text. In the middle of a sentence, only a key
+/// with `-` or `_` counts: `allowed-tools: ...` is a field, but `model: ...` is prose.
 fn fields(text: &str) -> Ranges {
     let mut found: Ranges = Vec::new();
     for (colon, _) in text.match_indices(':') {

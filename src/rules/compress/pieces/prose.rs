@@ -1,17 +1,17 @@
-//! Whole sentences, parentheses, long blurbs and filler words.
+//! Finds cuts of whole sentences, parentheses, long explanations of list items, and filler words.
 
 use std::ops::Range;
 
 use super::{Description, Kind, Piece, Role, Sentence, VOCABULARY, starting_in, words};
 use crate::rules::compress::list::Item;
 
-/// Each sentence, with the later ones that depend on it. The first always stays: even if it starts
-/// with "Use when", it is usually the one that says what the skill is for.
+/// One cut for each sentence, together with the later ones that depend on it. The first sentence is
+/// never cut: even if it starts with "Use when", it usually says what the skill is for.
 pub fn whole_sentences(description: &Description) -> Vec<Piece> {
     let sentences = &description.sentences;
     let (mut pieces, mut is_counted) = (Vec::new(), false);
     for (index, sentence) in sentences.iter().enumerate() {
-        // After `Knows three chores:`, no bullet can go alone.
+        // After a count, as in `Knows three chores:`, cutting one bullet would make it wrong.
         if !sentence.is_bullet {
             let label = description.lowered(&sentence.range).split_once(':').unwrap_or_default().0;
             is_counted = super::items::numbers(label).any(|number| number > 1);
@@ -23,9 +23,9 @@ pub fn whole_sentences(description: &Description) -> Vec<Piece> {
     pieces
 }
 
-/// The first of `sentences`, with its bullets or with the sentences that refer back to it.
+/// A cut of `sentences[0]`, together with its bullets or the next sentences that refer back to it.
 fn with_dependents(description: &Description, sentences: &[Sentence]) -> Piece {
-    /// A longer chain is only the author's style.
+    /// The most later sentences to cut with it. More back references are just the author's style.
     const LONGEST_CHAIN: usize = 3;
     let refers_back = |it: &&Sentence| {
         VOCABULARY.back_references.start(description.lowered(&it.range))
@@ -36,7 +36,7 @@ fn with_dependents(description: &Description, sentences: &[Sentence]) -> Piece {
     let chain =
         &sentences[..=bullets.max(later.take(LONGEST_CHAIN).take_while(refers_back).count())];
     let (start, end) = (chain[0].range.start, chain[chain.len() - 1].range.end);
-    // No space follows `。`. Next to one, the cut takes the space after it instead of that before.
+    // If a space is missing on one side, as after `。`, cut the spaces after the text, not before.
     let (before, after) = description.text.split_at(end);
     let lacks_space = !before[..start].ends_with(char::is_whitespace)
         || after.starts_with(|c: char| !c.is_whitespace());
@@ -71,7 +71,7 @@ fn parenthesis(
     pair: &Range<usize>,
 ) -> Option<Piece> {
     let (before, text) = (&description.lower[..pair.start], description.lowered(pair));
-    // `alarm()` is a call, and `(1)` numbers an item.
+    // Keep parentheses that are part of a call, as in `alarm()`, or number an item, as in `(1)`.
     let is_attached =
         text.starts_with('(') && before.ends_with(|c: char| c != ' ' && !words::is_wide(c));
     let is_announced = sentence.cue.is_some() && VOCABULARY.placeholders.has(words::last(before));
@@ -82,7 +82,7 @@ fn parenthesis(
     description.find(&VOCABULARY.negations, pair).is_none().then_some(piece)
 }
 
-/// The step number of a topic's long blurb, and its parts past the length limit.
+/// Shortens a long explanation in an item like `dig - step 2: turn the soil, ...` at both ends.
 fn long_blurb(description: &Description, item: &Item) -> Option<Piece> {
     let blurb = item.blurb(description)?;
     let text = description.lowered(&blurb);
@@ -107,7 +107,7 @@ fn long_blurb(description: &Description, item: &Item) -> Option<Piece> {
     Some(Piece { kind: Kind::LongBlurb, role: Role::Detail, ranges: ranges.collect(), list: None })
 }
 
-/// Whether the word stands before a noun, and not after a word that needs it.
+/// Whether the adjective can be cut: it is before a noun, and not after a word that needs it.
 fn is_spare_adjective(description: &Description, word: &Range<usize>) -> bool {
     let (before, after) = (&description.lower[..word.start], &description.lower[word.end..]);
     before.strip_suffix(' ').is_some_and(|it| it.ends_with(char::is_alphanumeric))
