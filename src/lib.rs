@@ -46,9 +46,10 @@ pub use cli::main as cli_main;
 
 /// Formats the text of the file at `path`. The result is the same as on the command line.
 ///
-/// The file need not exist, and nothing is written. The path supplies the folder's name for a
-/// missing `name`, and is matched against `exclude`. It also decides the kind of file, such as a
-/// skill, an agent or a command. A file of no known kind gets only the safe passes for a skill.
+/// The file need not exist, and nothing is written. The path decides the kind of file, such as a
+/// skill, an agent or a command, and is matched against `exclude`. If `name` is missing, it is set
+/// to the name of the file's folder. A file of no known kind is formatted like a skill, but with
+/// safe changes only.
 ///
 /// Some changes, and the warnings about their effects, depend on other files. So this function may
 /// read links, the entries of the file's folder, plugin manifests, and the agents' skills and
@@ -83,9 +84,10 @@ pub fn format<'a>(
 
 /// Formats a text without reading any file, environment variable, home folder or working folder.
 ///
-/// The path may be relative. It gives only the kind of file and the folder's name, so `exclude` and
-/// the overrides in `config` do not apply. If the path has no folder, as in `SKILL.md`, the
-/// folder's name is not checked. A file of no known kind gets only the safe passes for a skill.
+/// The path may be relative. It is used only to find the kind of file and the folder's name, so
+/// `exclude` and the overrides in `config` do not apply. If the path has no folder, as in
+/// `SKILL.md`, `name` is not compared with a folder. A file of no known kind is formatted like a
+/// skill, but with safe changes only.
 ///
 /// ```
 /// use skillfmt::{Config, Passes, Target};

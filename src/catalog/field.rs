@@ -24,7 +24,7 @@ pub struct Field {
     /// Whether the value is usually a full sentence.
     #[serde(default)]
     pub is_sentence: bool,
-    /// Whether authors also write this field's name inside a description on purpose.
+    /// Whether authors also write this key inside a description on purpose, as with `triggers:`.
     #[serde(default)]
     pub in_prose: bool,
     /// Whether the Agent Skills specification defines this field.
@@ -88,7 +88,7 @@ impl FieldType {
         matches!(self, Self::List | Self::OnlyList | Self::StringOrList)
     }
 
-    /// The expected type in words, such as "a string", if `value` has the wrong type.
+    /// If `value` has the wrong type, returns the expected type in words, such as "a string".
     pub fn mismatch(self, value: &Value) -> Option<&'static str> {
         let is_string = value.scalar().is_some();
         let is_list = matches!(value.bare(), Value::List(items) if items.iter().all(|item| item.scalar().is_some()));
@@ -137,8 +137,8 @@ impl Field {
             text.bytes().filter(|it| it.is_ascii_alphanumeric()).map(|it| it.to_ascii_lowercase())
         }
         let tolerance = if self.is_compound() { 2 } else { 1 };
-        // One typing mistake adds at most one letter to the set of letters in a word, and removes
-        // at most one. Comparing the sets rules out most words before the slow edit distance.
+        // A quick test before the slow edit distance: compare which letters the two words use. One
+        // typing mistake changes that set by at most two letters (one added, one removed).
         let alphabet = |text| letters(text).fold(0_u128, |set, letter| set | 1 << letter);
         if (alphabet(typed) ^ alphabet(&self.name)).count_ones() > 2 * tolerance {
             return false;
@@ -154,7 +154,7 @@ impl Field {
         self.name.contains(|c: char| !c.is_ascii_lowercase())
     }
 
-    /// The allowed values, including those of a boolean. Empty if any value is allowed.
+    /// The allowed values (`true` and `false` for a boolean). Empty if any value is allowed.
     pub fn choices(&self) -> Vec<&str> {
         match self.field_type {
             FieldType::Boolean => vec!["true", "false"],

@@ -1,4 +1,5 @@
-//! Hosts: the programs that validate agent files against a schema. From `rules/agent-hosts.toml`.
+//! A host is a program that reads agent files and validates them against a schema, such as Gemini
+//! CLI or OpenCode. The hosts are defined in `rules/agent-hosts.toml`.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -19,45 +20,46 @@ pub struct Host {
     pub if_rejected: String,
     /// The host ignores a file whose name starts with this prefix.
     skipped_prefix: Option<String>,
-    /// Whether the host misses the frontmatter if there is a space after the opening `---`.
+    /// Whether this program fails to find the frontmatter if a space follows the opening `---`.
     #[serde(default)]
     pub needs_exact_fence: bool,
-    /// The rules whose faults do not stop this host from loading an agent. They are at most
-    /// warnings.
+    /// This program still loads an agent that breaks these rules, so they are never errors.
     #[serde(default)]
     pub tolerates: Vec<RuleId>,
-    /// Matches the values of `model` that the host accepts when it loads an agent, but cannot run.
+    /// Matches the values of `model` that pass this program's validation, but that it cannot run.
     pub foreign_model: Regex,
     pub model_help: String,
-    /// The fields that a conversion may comment out, because they do not restrict the agent.
+    /// The fields that may be commented out when an agent is converted for this program. They do
+    /// not restrict the agent, so it is safe to lose them.
     pub optional: Vec<String>,
-    /// The fields whose value a conversion turns into lower-case words joined by hyphens.
+    /// When an agent is converted, these fields are rewritten: `My Agent` becomes `my-agent`.
     #[serde(default)]
     slugs: Vec<String>,
-    /// Maps a key of the [`SourceFormat`] to this host's key.
+    /// Maps a key of the [`SourceFormat`] to the key that this program uses for it.
     renames: BTreeMap<String, String>,
-    /// For each field, maps a value of the [`SourceFormat`] to this host's value.
+    /// For each field, maps a value of the [`SourceFormat`] to the value that this program uses.
     #[serde(default)]
     values: BTreeMap<String, BTreeMap<String, String>>,
-    /// For each field, maps the start of a value to the prefix that a conversion puts before it.
+    /// For each field, the prefix to add to a value that starts with a given text. For example, the
+    /// `model` `claude-x` becomes `anthropic/claude-x`.
     #[serde(default)]
     prefixes: BTreeMap<String, BTreeMap<String, String>>,
     pub tools: Tools,
 }
 
-/// How a host restricts an agent's tools.
+/// How a program such as Gemini CLI lets an agent file restrict the agent's tools.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Tools {
     pub field: String,
-    /// The name of the shape that a valid tool name must fit.
+    /// The name of the schema in `rules/agent-hosts.toml` that a tool name must match.
     shape: String,
     /// The template for the name of an MCP tool. It contains `{server}` and `{tool}`.
     mcp: String,
-    /// If set, the field is a map from tools to these actions, and the last matching entry wins.
-    /// Otherwise the field is a list.
+    /// If set, `field` is a map from each tool to an action, such as `read: deny`, and the last
+    /// matching entry wins. Otherwise `field` is a list of tools.
     pub actions: Option<Actions>,
-    /// A warning for the user about the converted tools.
+    /// A warning to show to the user after an agent's tools are converted for this program.
     pub caution: Option<String>,
     pub names: BTreeMap<String, String>,
 }
@@ -69,7 +71,7 @@ pub struct Actions {
     pub denied: String,
 }
 
-/// The format that agents are converted from.
+/// Claude Code's format for agents, from which they are converted for other programs.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct SourceFormat {
@@ -80,7 +82,8 @@ pub struct SourceFormat {
     pub denied: String,
     mcp_prefix: String,
     pub own_tools: Vec<String>,
-    /// Matches the `key: value` lines that may restrict an agent, and that cannot be converted.
+    /// Matches `key: value` lines that may restrict an agent and have no equivalent in other
+    /// programs, such as `permissionMode: plan`.
     guards: Regex,
 }
 
@@ -133,20 +136,20 @@ impl Host {
         self.shape().of_key(key).is_some()
     }
 
-    /// Whether the host knows the field `key`, and rejects `value` for it.
+    /// Whether this program knows the field `key`, and rejects `value` for it.
     pub fn rejects(&self, key: &str, value: &Value) -> bool {
         self.shape().of_key(key).is_some_and(|shape| !shape.accepts(value))
     }
 
-    /// Whether this field may restrict the agent in another program, but this host does not know
-    /// it.
+    /// Whether this field may restrict the agent in another program, but would have no effect in
+    /// this one. An example is `permissionMode: plan`.
     pub fn ignores_restriction(&self, key: &str, value: &Value) -> bool {
         let line = format!("{key}: {}", value.scalar().unwrap_or_default());
         !self.knows(key) && !TABLE.origin.lists_tools(key) && TABLE.origin.guards.is_match(&line)
     }
 
-    /// Converts a field of the [`SourceFormat`], other than a list of tools, to this host's key
-    /// and value. `None` if the tables have no conversion for it.
+    /// Converts a field of the [`SourceFormat`] to the key and value that this program uses.
+    /// Returns `None` if no conversion is defined. Lists of tools are converted elsewhere.
     pub fn translated<'a>(&'a self, key: &'a str, value: &Value) -> Option<(&'a str, Value)> {
         let text = value.scalar().filter(|_| !value.is_null())?;
         let (key, value) = match self.renames.get(key) {
@@ -172,8 +175,8 @@ impl Host {
 }
 
 impl Tools {
-    /// The host's name for `tool`. `None` if it has no such tool, or if the tool has a pattern, as
-    /// in `Bash(git *)`.
+    /// Translates a Claude Code tool name, such as `Read`, to this program's name for the tool.
+    /// Returns `None` if there is no equivalent, or if `tool` has a pattern, as in `Bash(git *)`.
     pub fn counterpart(&self, tool: &str) -> Option<String> {
         let is_own = |name: &str| shape(&self.shape).accepts(&Value::Text(name.into()));
         let Some(rest) = tool.strip_prefix(&TABLE.origin.mcp_prefix) else {
@@ -184,7 +187,7 @@ impl Tools {
             !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
         };
         let name = self.mcp.replace("{server}", server).replace("{tool}", tool);
-        // A map accepts any name as a key, but a list accepts only the names that fit the schema.
+        // If the tools field is a map, any name can be a key. In a list, it must match the schema.
         let is_usable = self.actions.is_some() || is_own(&name);
         Some(name).filter(|_| is_word(server) && (tool == "*" || is_word(tool)) && is_usable)
     }

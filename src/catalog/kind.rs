@@ -11,7 +11,7 @@ use super::{Field, FieldType, Rule};
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Kind {
     pub id: String,
-    /// The word that messages use for such a file.
+    /// The word that messages use for a file of this kind, such as "skill".
     pub noun: String,
     /// A file with this name is of this kind. Case is ignored.
     pub file_name: Option<String>,
@@ -24,11 +24,11 @@ pub struct Kind {
     pub plugin_folder: Option<String>,
     pub frontmatter: Frontmatter,
     pub rewrites: Rewrites,
-    /// The ids and groups of the rules that apply.
+    /// The rules that apply to this kind of file. Each entry is a rule id or a group's name.
     rules: Vec<String>,
     /// What the loader does if it cannot parse the frontmatter.
     pub if_unreadable: Option<String>,
-    /// Keys that belong to other kinds of file, each with what happens if this kind uses it.
+    /// Maps a key that belongs to another kind of file to what happens if this kind of file has it.
     #[serde(default)]
     pub ignored: BTreeMap<String, String>,
     /// The fields that have no effect when the file is in a plugin.
@@ -37,14 +37,14 @@ pub struct Kind {
     /// The required fields that become optional when the file is in a plugin.
     #[serde(default)]
     pub optional_in_plugin: Vec<String>,
-    /// Another kind whose fields this kind inherits as optional fields, apart from those in
-    /// `except`.
+    /// The id of another kind. This kind inherits its fields and makes them optional, but leaves
+    /// out the fields in `except`.
     like: Option<String>,
     #[serde(default)]
     except: Vec<String>,
     #[serde(default, rename = "field")]
     pub fields: Vec<Field>,
-    /// Keys that no loader reads, but that authors use.
+    /// Keys that authors often write although no program reads them, such as `author`.
     #[serde(default)]
     customary: Vec<Field>,
     /// A cache of the field names, indexed by their last letter. The search for mistyped fields
@@ -159,8 +159,8 @@ impl Kind {
         self.fields.iter().chain(&self.customary)
     }
 
-    /// The names and known misspellings of the [familiar](Self::familiar) fields that end in
-    /// `letter`. Case is ignored.
+    /// Returns the field names and known misspellings whose last letter is `letter`, in either
+    /// case. It covers all [familiar](Self::familiar) fields.
     pub fn spellings_ending_in(
         &'static self,
         letter: u8,
@@ -187,8 +187,8 @@ impl Kind {
         TABLE.scripts.iter().any(|script| script == key)
     }
 
-    /// The [familiar](Self::familiar) field that `key` refers to, ignoring case and separators and
-    /// allowing known misspellings.
+    /// Finds the [familiar](Self::familiar) field that `key` means. Case and separators are
+    /// ignored, so `Allowed_Tools` finds `allowed-tools`. Known misspellings also match.
     pub fn find_any_spelling(&self, key: &str) -> Option<&Field> {
         fn letters(text: &str) -> impl Iterator<Item = u8> {
             text.bytes().filter(|b| !b"-_\\ ".contains(b)).map(|b| b.to_ascii_lowercase())

@@ -1,4 +1,5 @@
-//! Loaders: the programs that read skills, and how each one reacts to a fault.
+//! Loaders are the programs that read skills, such as Claude Code or Codex. This module describes
+//! where each one looks for skills, and how it treats a skill that breaks a rule.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -15,15 +16,15 @@ pub struct Loader {
     pub name: String,
     pub role: LoaderRole,
     pub basis: Basis,
-    /// The folders of a project in which it looks for skills. If both this and `personal` are
-    /// empty, the loader reads whichever folder it is given.
+    /// The folders of a project in which the loader looks for skills. If both `project` and
+    /// `personal` are empty, the loader reads whichever folder it is given.
     #[serde(default)]
     pub project: Vec<String>,
-    /// The folders in which it looks for skills, relative to the home folder.
+    /// The folders in which the loader looks for skills, relative to the home folder.
     #[serde(default)]
     pub personal: Vec<String>,
-    /// The loader's main folder for skills. A project's skills count as installed when they are in
-    /// such a folder. Other loaders may read it too, but only one has it as its main folder.
+    /// The loader's main folder for skills, such as `.claude/skills`. A project's skill counts as
+    /// installed if it is in any loader's main folder. No two loaders have the same main folder.
     main_folder: Option<String>,
     /// The folders in which the loader treats every Markdown file as a skill.
     #[serde(default)]
@@ -35,21 +36,22 @@ pub struct Loader {
     #[serde(default)]
     pub storage: Vec<String>,
     pub budget: Option<Budget>,
-    /// The folders in the home folder that the user can move with an environment variable. The most
-    /// deeply nested folder comes first.
+    /// The folders in the home folder that the user can move with an environment variable. A
+    /// subfolder is listed before its parent: `.claude/plugins`, then `.claude`.
     #[serde(default)]
     pub moves: Vec<Movable>,
     /// How many levels deep the loader looks for skills. `None` if there is no known limit.
     pub depth: Option<usize>,
-    /// The keys that this loader uses and Claude Code does not.
+    /// The frontmatter keys that this loader uses and Claude Code does not.
     #[serde(default)]
     pub reads: Vec<String>,
-    /// The requirements for fields that only this loader has.
+    /// Requirements on field values that this loader has and other loaders do not.
     #[serde(default)]
     pub requirements: Vec<Requirement>,
-    /// The size of the largest file that it loads, in bytes, if it has a limit.
+    /// The size in bytes of the largest file that the loader accepts, if it has a limit.
     pub largest_file: Option<usize>,
-    /// The fields whose one-line value the loader puts in quotes if the line is not valid YAML.
+    /// The fields that the loader repairs by itself: if the field's line is not valid YAML, the
+    /// loader puts the value in quotes.
     #[serde(default)]
     pub requotes: Vec<String>,
     /// Whether the loader obeys `disable-model-invocation`. `None` if that is not known.
@@ -57,8 +59,8 @@ pub struct Loader {
     /// The loader's own equivalent of `disable-model-invocation`: a setting in a YAML file in the
     /// skill's folder, which must be set to false.
     pub manual_switch: Option<Setting>,
-    /// Whether `skillfmt why` omits this loader's row for a skill that is not installed and that
-    /// works in this loader.
+    /// If true, `skillfmt why` gives this loader no row of its own when the skill works in it and
+    /// is not installed in any loader's folder.
     #[serde(default)]
     pub brief: bool,
     /// The loader rejects a skill that breaks one of these rules.
@@ -71,8 +73,8 @@ pub struct Loader {
     /// fields, so faults in the fields do not matter.
     #[serde(default)]
     blind: Vec<RuleId>,
-    /// The rules whose faults are known not to affect this loader. With [`Basis::Run`], rules that
-    /// are in none of these lists do not affect it either.
+    /// The loader is known to work normally with a skill that breaks these rules. If `basis` is
+    /// [`Basis::Run`], the same is assumed for rules that none of the four lists contains.
     #[serde(default)]
     works: Vec<RuleId>,
 }
@@ -97,10 +99,10 @@ pub struct Budget {
     /// rule `listing-truncated`.
     pub longest: Option<usize>,
     /// The template for one skill in the agent's list, with `{name}`, `{description}` and `{path}`.
-    /// Claude Code's format is written in code instead.
+    /// Claude Code has no template, because Rust code builds its lines.
     pub line: Option<String>,
-    /// The setting with which the user changes the budget, in tokens. It is in a TOML file in the
-    /// home folder.
+    /// The setting that lets the user change the budget. Its value is a number of tokens, and it is
+    /// in a TOML file in the home folder.
     pub setting: Option<Setting>,
     /// What happens when the budget is exceeded. Messages use it as the end of a sentence.
     pub consequence: String,
@@ -173,12 +175,13 @@ impl Loader {
         self.project.iter().chain(&self.personal).map(String::as_str)
     }
 
-    /// The parents of its skill folders, such as `.claude` or `.config/opencode`.
+    /// The parents of the loader's skill folders, such as `.claude` or `.config/opencode`.
     pub fn homes(&self) -> impl Iterator<Item = &str> {
         self.folders().filter_map(|folder| Some(folder.rsplit_once('/')?.0))
     }
 
-    /// The [`Self::homes`] that no other loader uses. If one exists, somebody uses this loader.
+    /// The [`Self::homes`] folders that no other loader uses. If one of them exists on disk, the
+    /// user probably uses this loader.
     pub fn own_homes(&self) -> impl Iterator<Item = &str> {
         let others = || loaders().iter().filter(|other| other.id != self.id);
         self.homes().filter(move |home| !others().flat_map(Self::homes).any(|it| it == *home))
@@ -205,7 +208,8 @@ impl Loader {
         [&self.fails, &self.degraded, &self.blind, &self.works].into_iter().flatten()
     }
 
-    /// How this loader treats a skill that breaks these rules, and which of the rules cause that.
+    /// Returns the worst effect that the `broken` rules have on a skill in this loader, and the
+    /// rules that cause that effect.
     pub fn judge<'r>(&self, broken: &[&'r Rule]) -> (Effect, Vec<&'r Rule>) {
         let blinds = |rule: &Rule| self.blind.contains(&rule.id);
         let is_blind = broken.iter().any(|rule| blinds(rule));
@@ -243,8 +247,8 @@ pub struct InstallLocation {
     pub readers: Readers,
 }
 
-/// Which loaders read a folder at this location. An environment variable can move a folder for one
-/// loader only.
+/// Which loaders read a skills folder. Usually all do, but a variable such as `CODEX_HOME` moves
+/// the folder for one loader only.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Readers {
     All,
@@ -259,8 +263,8 @@ static FOLDERS: LazyLock<BTreeSet<&String>> = LazyLock::new(|| {
     loaders().iter().flat_map(|loader| loader.project.iter().chain(&loader.personal)).collect()
 });
 
-/// Like `Path::ends_with`, which is slow enough to show in a profile. Most paths do not even contain
-/// the first part of `folder`.
+/// A faster `Path::ends_with`. It first searches the path's text for the first component of
+/// `folder`, which rules out most paths.
 pub fn ends_with_folder(path: &Path, folder: &str) -> bool {
     let first = folder.split_once('/').map_or(folder, |(first, _)| first);
     path.to_str().is_none_or(|text| text.contains(first)) && path.ends_with(folder)
@@ -272,8 +276,8 @@ impl InstallLocation {
         loaders().iter().flat_map(|loader| &loader.flat).any(|flat| flat == self.folder)
     }
 
-    /// Where `skill` is installed. `None` if it is in no loader's folder: it is then assumed to be
-    /// published, so any loader may read it.
+    /// Finds where `skill` is installed. Returns `None` if it is not in any loader's folder.
+    /// Callers then assume that the skill is meant for publishing, so that any loader may read it.
     pub fn of(skill: &Path, home: Option<&Path>) -> Option<Self> {
         let is_for_skills =
             |above: &Path| above.file_name().is_some_and(|it| it == "skills" || it == "skill");
@@ -289,7 +293,7 @@ impl InstallLocation {
     }
 }
 
-/// What a fault does to a skill in one loader, ordered from best to worst.
+/// What happens in one loader when a skill breaks a rule, ordered from best to worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Effect {
@@ -328,12 +332,12 @@ impl Effects {
         }
     }
 
-    /// Whether the fault is known to make a difference to some loader.
+    /// Whether some loader is known to reject a skill that breaks the rule, or to lose part of it.
     pub fn affect_any(&self) -> bool {
         self.0.values().any(|effect| matches!(effect, Effect::Degraded | Effect::Fails))
     }
 
-    /// Whether some loader with this role rejects a skill that has the fault.
+    /// Whether some loader with this role rejects a skill that breaks the rule.
     pub fn stops(&self, role: LoaderRole) -> bool {
         let mut loaders = loaders().iter().filter(|loader| loader.role == role);
         loaders.any(|loader| self.on(&loader.id) == Some(Effect::Fails))

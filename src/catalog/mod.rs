@@ -114,7 +114,7 @@ pub fn checks() -> &'static [Arc<Rule>] {
     &CHECKS
 }
 
-/// The ids under which reports show problems that are not in a file's text.
+/// The ids for problems that are not in a file's text, such as a path that cannot be read.
 pub fn report_ids() -> &'static [Arc<Rule>] {
     static IDS: LazyLock<Vec<Arc<Rule>>> = LazyLock::new(|| catalogue("report", table!("reports")));
     &IDS

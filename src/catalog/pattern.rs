@@ -36,13 +36,13 @@ pub enum Part {
     Sections,
     /// The language of each code block.
     Languages,
-    /// `description` and `when_to_use`.
+    /// The fields `description` and `when_to_use`, which the model sees in its list of skills.
     Listing,
     /// Like `Listing`, but without the text that says when not to use the skill.
     Offer,
     /// The name of the skill's folder.
     Folder,
-    /// The path of each file in that folder.
+    /// The path of each file in the skill's folder.
     Files,
     /// The text of a top-level field, or of each item if the field is a list.
     Field(String),
@@ -60,7 +60,7 @@ pub struct Regex {
 impl From<String> for Regex {
     fn from(source: String) -> Self {
         let regex = Self { source, compiled: OnceLock::new() };
-        // In tests, compile it at once, so that an invalid pattern in any table fails a test.
+        // In tests, compile the pattern immediately, so that an invalid one fails a test.
         if cfg!(test) {
             assert_eq!(regex.error(), None, "in {}", regex.source);
         }

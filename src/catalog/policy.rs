@@ -48,7 +48,7 @@ pub enum Target {
 }
 
 impl Target {
-    /// Whether this target enables the passes that need the target `wanted`.
+    /// Whether a formatter rule that requires the target `wanted` runs under this target.
     pub(crate) fn includes(self, wanted: Self) -> bool {
         wanted == Self::Any || wanted == self || (self, wanted) == (Self::Spec, Self::Portable)
     }
@@ -90,7 +90,7 @@ impl FailOn {
     }
 }
 
-/// The command that asks for the findings. docs/lint.md lists how the results differ.
+/// The command that asks for the findings. docs/lint.md lists how findings differ between commands.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Purpose {
     #[default]
@@ -99,7 +99,7 @@ pub enum Purpose {
     Editor,
     Hook,
     Format,
-    /// The formatter without the changes that need review.
+    /// The formatter with `--safe`, which skips the changes that need review.
     SafeFormat,
     /// The formatter, when it runs on the copy that `--pack` makes.
     Upload,
@@ -113,12 +113,12 @@ impl Purpose {
 
 #[derive(Debug, Default)]
 pub struct Policy {
-    /// The checks to run, and the passes whose diagnostics are reported.
+    /// The lint rules to run, and the formatter rules whose diagnostics are reported.
     pub rules: Vec<Arc<Rule>>,
     pub overlap: f64,
     pub context_tokens: Option<usize>,
     pub body_tokens: Option<usize>,
-    /// Whether to also report findings that the user has turned off. `why` and `audit` need them.
+    /// Whether to also report findings that the user turned off, for `skillfmt why` and `audit`.
     pub exhaustive: bool,
     pub purpose: Purpose,
     pub target: Target,
@@ -126,7 +126,7 @@ pub struct Policy {
     pub formatters_target: Target,
     pub fail_on: FailOn,
     pub severities: HashMap<RuleId, Severity>,
-    /// The rules whose notes are shown.
+    /// The rules whose findings are shown even if their severity is only `Note`.
     pub asked_for: HashSet<RuleId>,
 }
 
@@ -135,15 +135,14 @@ impl Policy {
         self.rules.iter().find(|rule| rule.id == *id)
     }
 
-    /// The severity of one finding. `at_most` is the highest severity that the check allows for it.
-    /// That limit does not apply if the user set a severity, or if the target's loaders reject the
-    /// skill.
+    /// Returns the severity of one finding, limited to `at_most`. The limit is ignored if the user
+    /// set the rule's severity, or if a program that `--target` covers would reject the skill.
     pub fn severity(&self, rule: &Rule, at_most: Severity) -> Severity {
         if let Some(severity) = self.severities.get(&rule.id) {
             return *severity;
         }
         let rejects = |loader| rule.loaders.on(loader) == Some(Effect::Fails);
-        // In the formatter, `spec` makes every change that `portable` makes, so it includes it.
+        // The formatter's `--target spec` includes `--target portable`, so it counts too.
         let is_portable = self.target == Target::Portable
             || (self.target == Target::Spec && self.purpose.is_formatter());
         if is_portable && rule.stops_an_agent() {
@@ -190,8 +189,8 @@ impl Rule {
             Target::Portable if self.stops_an_agent() => Severity::Error,
             Target::Any | Target::Portable => own,
             Target::ClaudeCode => on(Loader::CLAUDE_CODE),
-            // skills-ref is the specification's own validator, so it decides. A fault that only an
-            // upload rejects is a warning.
+            // skills-ref is the specification's own validator, so its result sets the severity. If
+            // skills-ref accepts the skill but an upload rejects it, the severity is a warning.
             Target::Spec => on(Loader::SKILLS_REF).max(on(Loader::UPLOAD).min(Severity::Warning)),
         }
     }

@@ -1,4 +1,4 @@
-//! A requirement that only one loader has for a field.
+//! Requirements on a field's value that only one loader (a program that reads skills) has.
 
 use serde::Deserialize;
 
@@ -28,7 +28,7 @@ pub enum Shape {
     Without(String),
     /// Paths that stay inside the project.
     InnerPaths,
-    /// Either an empty value, or one in which at least one item is one of the given words.
+    /// The value must be empty, or include at least one of the given words.
     Names(Vec<String>),
 }
 

@@ -12,22 +12,22 @@ pub struct Rule {
     pub id: RuleId,
     #[serde(default)]
     pub aliases: Vec<String>,
-    /// One line: what the pass does, or what the check finds.
+    /// One line that says what the rule changes (in the formatter) or finds (in `lint`).
     #[serde(default)]
     pub message: String,
-    /// What the change or the fault leads to.
+    /// What happens as a result of the rule's change, or of the problem that it finds.
     #[serde(default)]
     pub consequence: String,
     /// What to do about a finding.
     #[serde(default)]
     pub help: String,
-    /// For a check, its severity under `--target any`. For a pass, the severity that `lint` gives
-    /// to a problem that the pass cannot fix.
+    /// For a lint rule, its severity under `--target any`. For a formatter rule, the severity of a
+    /// problem that the rule finds but cannot fix.
     pub severity: Option<Severity>,
-    /// The group that the rule belongs to. It follows from the file that defines the rule.
+    /// The rule's group, such as `load`. It is set from the file that defines the rule.
     #[serde(skip)]
     pub group: &'static str,
-    /// The id under which `lint` reports this pass's changes. `None` means the pass's own id.
+    /// For a formatter rule, the id that `lint` shows for its changes. The default is `id`.
     pub reports: Option<RuleId>,
     /// Other rules that report the same fault. Their findings are hidden in a file in which this
     /// rule is reported.
@@ -36,14 +36,14 @@ pub struct Rule {
     /// Whether the hooks hide this rule's findings unless they are errors.
     #[serde(default)]
     pub quiet_in_hooks: bool,
-    /// The `--target` that a pass needs in order to run.
+    /// For a formatter rule, the `--target` that it needs in order to run.
     #[serde(default)]
     pub target: Target,
-    /// The kinds of file that a user's rule applies to. `None` for a built-in rule, because
-    /// `rules/kinds.toml` lists those for each kind.
+    /// The kinds of file that a user's rule applies to, such as `skill`. `None` for a built-in
+    /// rule, because `rules/kinds.toml` lists the built-in rules of each kind.
     #[serde(skip)]
     pub kinds: Option<Vec<String>>,
-    /// How the fault affects each loader, as far as that is known.
+    /// What each program that loads skills does when this rule is broken, as far as is known.
     #[serde(default)]
     pub loaders: Effects,
     #[serde(default)]
@@ -51,8 +51,8 @@ pub struct Rule {
     #[serde(default)]
     pub source: String,
     pub action: Action,
-    /// The thresholds and word lists of a `builtin` rule. The rule's source file defines their
-    /// type.
+    /// The thresholds and word lists of a `builtin` rule. The Rust code of each rule parses them
+    /// into its own struct.
     #[serde(default)]
     pub settings: serde_json::Value,
     #[serde(default, rename = "example")]
@@ -67,8 +67,8 @@ pub struct Rule {
     rename_all_fields = "kebab-case"
 )]
 pub enum Action {
-    /// Renames a field. If `items` is given, the field is renamed only if it lists nothing but
-    /// those items. An item that ends in `*` matches a prefix.
+    /// Renames a field. If `items` is not empty, the field is renamed only if every entry in its
+    /// value is in `items`. There, `abc*` matches any entry that starts with `abc`.
     Rename {
         from: String,
         to: String,
@@ -80,7 +80,7 @@ pub enum Action {
     Respell {
         also: BTreeMap<String, String>,
     },
-    /// Moves the phrases of the `from` fields to the end of the text of `into`.
+    /// Removes the `from` fields, and appends the phrases that they list to the text of `into`.
     Fold {
         from: Vec<String>,
         into: String,
@@ -120,8 +120,8 @@ pub enum Action {
         #[serde(default)]
         values: Vec<String>,
     },
-    /// A check with regular expressions. It is skipped unless all of `applies` match. Then one of
-    /// `expect` must match, and none of `forbid`.
+    /// Checks the file with regular expressions. The check runs only if all of `applies` match. The
+    /// file passes if one of `expect` matches, and none of `forbid` does.
     Pattern {
         #[serde(default)]
         applies: Vec<Match>,
@@ -143,14 +143,14 @@ pub enum Implementation {
     Builtin(RuleId),
     Rename,
     Fold,
-    /// The step of a `fold` that runs once for each key in `from`.
+    /// Merges one `from` field into the text of the `into` field. Runs once for each `from` key.
     FoldField,
     Move,
     AsText,
     Order,
     ListStyle,
     SortList,
-    /// A check that needs no code of its own, because its table describes it fully.
+    /// A check that has no code of its own, because its TOML table describes it fully.
     Declared,
 }
 
@@ -168,9 +168,9 @@ pub struct Example {
     pub file: Option<String>,
     /// The content of `skillfmt.toml`.
     pub config: String,
-    /// The expected result of a pass. `None` means that the pass must change nothing.
+    /// For a formatter rule, the expected result. `None` means that nothing may change.
     pub after: Option<String>,
-    /// Whether a check must report this example.
+    /// For a lint rule, whether it must report this example.
     pub fires: bool,
     /// The Markdown below `front`.
     pub body: String,

@@ -9,8 +9,8 @@ pub fn settings<T: DeserializeOwned>(id: &RuleId) -> T {
     built_in(super::check(id).expect("the tests read the settings of every rule"))
 }
 
-/// The settings of a built-in pass. A user's rule can also run such a pass, and gets the defaults
-/// if it has no valid settings.
+/// Reads the settings of a formatter rule that is implemented in Rust. A rule in `skillfmt.toml`
+/// can reuse that code, and gets the default settings if its own are missing or invalid.
 pub fn pass_settings<T: DeserializeOwned + Default>(rule: &Rule) -> T {
     match rule.group {
         OWN_GROUP => T::deserialize(&rule.settings).unwrap_or_default(),

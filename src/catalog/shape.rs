@@ -1,4 +1,4 @@
-//! The schema that a host validates frontmatter against, and how a value can fail it.
+//! The schemas that programs such as Gemini CLI use to validate an agent's frontmatter.
 
 use std::collections::BTreeMap;
 
@@ -8,24 +8,25 @@ use super::Regex;
 use super::host::shape;
 use crate::syntax::{Path, Value};
 
-/// The schema of one value. It refers to other shapes by their names in `rules/agent-hosts.toml`.
+/// The schema of one value. It refers to other schemas by their names in `rules/agent-hosts.toml`.
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case", default)]
 pub struct Shape {
     is: Type,
-    /// If this or `pattern` is set, a string must be one of these values or match `pattern`.
+    /// The allowed strings. A string that matches `pattern` is also allowed. If neither is set, any
+    /// string is allowed.
     values: Vec<String>,
     pattern: Option<Regex>,
     keys: BTreeMap<String, String>,
     required: Vec<String>,
-    /// The shape of a list's items, or of a map's values whose keys are not in `keys`. If it is not
-    /// set, a map allows no other keys.
+    /// The schema for each item of a list, or for each map entry whose key is not in `keys`. If it
+    /// is `None`, a map may have only the keys in `keys`.
     each: Option<String>,
-    /// Alternative shapes. The value must fit one of them.
+    /// The names of alternative schemas. The value must match one of them.
     either: Vec<String>,
-    /// If this shape is an alternative in `either`, it applies only to a map that has this key.
+    /// If another schema lists this one in `either`, this one is tried only on a map with this key.
     chosen_by: Option<String>,
-    /// Custom words to follow "must be" in a message, in place of the type or the values.
+    /// The words after "must be" in an error message. The default names the type or the values.
     expected: Option<String>,
 }
 
@@ -45,7 +46,7 @@ enum Type {
     Map,
 }
 
-/// One reason why a host rejects a value.
+/// One way in which a value does not match its schema.
 #[derive(Debug)]
 pub struct Mismatch {
     pub path: Path,
@@ -66,7 +67,7 @@ impl Shape {
         self.mismatches(value, &[]).is_empty()
     }
 
-    /// The shape of this key's value, from this shape or the first alternative that has the key.
+    /// Finds the schema for the value of `key`. It looks in `keys`, then in the `either` schemas.
     pub fn of_key(&self, key: &str) -> Option<&'static Shape> {
         let own = self.keys.get(key).map(|name| shape(name));
         own.or_else(|| self.alternatives().find_map(|one| one.of_key(key)))
@@ -76,7 +77,7 @@ impl Shape {
         self.is == Type::List || self.alternatives().any(Self::may_be_a_list)
     }
 
-    /// All the ways in which `value` does not fit this shape. `path` is the location of `value`.
+    /// Lists every way in which `value` does not match this schema. `path` is where `value` is.
     pub fn mismatches(&'static self, value: &Value, path: &[usize]) -> Vec<Mismatch> {
         let wrong =
             || vec![Mismatch { path: path.to_vec(), problem: Problem::Expected(self.expected()) }];
@@ -99,7 +100,7 @@ impl Shape {
         self.either.iter().map(|name| shape(name))
     }
 
-    /// The mismatches against the alternative that fits `value` best.
+    /// Tries `value` against the schemas in `either`, and returns the shortest list of mismatches.
     fn nearest(&self, value: &Value, path: &[usize]) -> Option<Vec<Mismatch>> {
         let applies = |one: &&Shape| {
             one.is.includes(value.bare())
@@ -155,8 +156,8 @@ impl Shape {
 }
 
 impl Type {
-    /// Whether `value` has this type when js-yaml reads it. There, `yes` is a string and a date is
-    /// not.
+    /// Whether `value` has this type in the js-yaml parser, which reads `yes` as a string and
+    /// `2026-03-01` as a date.
     fn includes(self, value: &Value) -> bool {
         let typed = if let Value::Typed(typed) = value { typed.as_str() } else { "" };
         let is_boolean = ["true", "True", "TRUE", "false", "False", "FALSE"].contains(&typed);

@@ -24,8 +24,8 @@ impl Run<'_> {
         }
     }
 
-    /// Whether the input has readable frontmatter of its own. Frontmatter that a pass added does
-    /// not count.
+    /// Whether the input had frontmatter, and it is readable now. Frontmatter that the formatter
+    /// added does not count.
     pub fn has_fields(&self) -> bool {
         self.status() == Status::Readable && self.revision.original().outline.frame().is_some()
     }
@@ -40,7 +40,7 @@ impl Run<'_> {
             return all;
         }
         let (fixed_for_target, renamed) = (self.faults_fixed_for_target(), self.renamed_keys());
-        // Drop the findings that a target's fix resolved, because the fix is reported instead.
+        // Drop a finding if a fix for `--target` resolved it, because that fix is reported instead.
         let is_unresolved = |found: &Diagnostic| {
             found.has_fix() || !fixed_for_target.contains(&(&found.rule, found.span))
         };
@@ -61,7 +61,8 @@ impl Run<'_> {
         all
     }
 
-    /// For a file that stays unreadable, returns the other problems that could have been repaired.
+    /// If the file is still unreadable, none of its repairs are applied. This returns the problems
+    /// that those repairs would have fixed, so that `lint` can still report them.
     pub fn unapplied_repairs(&self) -> impl Iterator<Item = Diagnostic> {
         let problems = match &self.ending {
             Ending::Unreadable(problems) => Some(problems),
@@ -69,7 +70,8 @@ impl Run<'_> {
         };
         let fields = &self.revision.original().root;
         let field_at = |at: Span| fields.items_at(at.start).first().map(|item| item.span());
-        // Skip a repair if its field still has a problem, because both have the same cause.
+        // Skip an `unquoted-colon` repair if the same field still has an error, because both have
+        // the same cause.
         let is_separate_problem = move |fix: &&Diagnostic| {
             let own = field_at(fix.span);
             let is_same = |problem: &Diagnostic| {
@@ -117,7 +119,7 @@ impl Run<'_> {
         self.fixes().filter(|fix| fix.created_field().is_some()).map(|fix| fix.span).collect()
     }
 
-    /// Returns the problems that no pass can fix.
+    /// Returns the problems that the formatter cannot fix.
     fn remaining_faults(&self, job: &Job) -> Vec<Diagnostic> {
         let mut faults = Vec::new();
         match &self.ending {

@@ -1,5 +1,5 @@
-//! Runs the phases on one text. Each step finds problems, edits the text, parses it again and
-//! verifies the result. An edit that fails verification is undone.
+//! Runs the formatter's steps on one text, phase by phase. Each step finds problems, edits the
+//! text, parses it again and verifies the result. An edit that fails verification is undone.
 //!
 //! The driver only logs what happens. `account.rs` then decides what the user is told.
 
@@ -27,11 +27,11 @@ pub struct Run<'a> {
 }
 
 pub enum Ending {
-    /// The file was skipped. Its kind is never rewritten, its host program does not read it, it
-    /// defines several agents, or it has no frontmatter and needs none.
+    /// The file was skipped, because its kind is never rewritten, the program that it is meant for
+    /// ignores it, it defines several agents, or it has no frontmatter and needs none.
     Exempt,
     Done,
-    /// Loaders can read the file, but skillfmt cannot change it safely. The diagnostic says why.
+    /// The file is readable, but skillfmt cannot change it safely. The diagnostic says why.
     Untouchable(Box<Diagnostic>),
     /// The file is still unreadable because of these problems, so its fixes are discarded.
     Unreadable(Vec<Diagnostic>),
@@ -151,9 +151,9 @@ impl<'j> Driver<'_, 'j> {
         }
     }
 
-    /// Runs all style steps and verifies them together, because verification is slow. If that
-    /// fails, or would break a loader, the steps run again one by one, so that only the faulty one
-    /// is dropped.
+    /// Runs all style steps and then verifies them once, because verification is slow. If that
+    /// fails, or if some program could no longer load the skill correctly, the steps run again one
+    /// by one. Then only the faulty step is dropped.
     fn style(&mut self) {
         let logged = self.log.len();
         if self.style_as_one_edit().is_err() {

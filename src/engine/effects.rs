@@ -1,4 +1,5 @@
-//! Works out how a run's changes affect the file's permissions, and which loaders accept the file.
+//! Works out how the formatter's changes affect the file's permissions, and which programs can load
+//! the file.
 
 use super::driver::Run;
 use super::{Job, PassGroup, PermissionChange, Permissions, Phase, loading};
@@ -6,13 +7,13 @@ use crate::catalog::{RuleId, Target};
 use crate::rewrite::{Operation, Safety};
 use crate::rules::Diagnostic;
 
-/// Each `usize` is the index of the diagnostic whose fix causes the effect.
+/// The side effects of the fixes. Each `usize` is the index of the diagnostic that has the fix.
 #[derive(Default)]
 pub struct Effects {
     pub permissions: Vec<(usize, PermissionChange)>,
-    /// Sentences that name the loaders in which a change breaks the skill.
+    /// Sentences that name the programs in which the skill works less well after a fix.
     pub regressions: Vec<(usize, String)>,
-    /// The remaining problems that break the skill in one of the target's loaders.
+    /// The unfixed problems that break the skill in a program that `--target` covers.
     pub target_faults: Vec<Diagnostic>,
 }
 
@@ -29,8 +30,8 @@ impl Effects {
     fn ask_loaders(&mut self, run: &Run, job: &Job, diagnostics: &[Diagnostic]) {
         let target = job.schedule.options.target;
         let has_target = target.includes(Target::Portable);
-        // A style change can break a loader in only one way: by moving a quoted value to the end of
-        // frontmatter that has CRLF line endings.
+        // Style changes matter here only in a CRLF file. If reordering puts a quoted value last
+        // there, Deep Agents for JavaScript rejects the skill.
         let is_crlf = run.revision.draft.eol_at(0) == "\r\n";
         let is_rewritten = run.log.iter().any(|(phase, made)| {
             made.has_fix() && *phase >= Phase::Migrate && (*phase != Phase::Style || is_crlf)
@@ -69,7 +70,7 @@ fn changes(diagnostics: &[Diagnostic]) -> impl Iterator<Item = (usize, &Diagnost
 }
 
 /// Returns the index of the change that most likely caused `fault`. It prefers a change at the same
-/// position, then a syntax repair, which lets loaders see the field.
+/// position. Next it prefers a syntax repair, because that can expose a field with a problem.
 fn cause_of_fault(fault: &Diagnostic, diagnostics: &[Diagnostic]) -> Option<usize> {
     let likeliest = changes(diagnostics).max_by_key(|(_, made)| {
         let is_style = !made.repairs_syntax() && made.safety() == Safety::Safe;
@@ -102,8 +103,8 @@ fn permission_changes(run: &Run, diagnostics: &[Diagnostic]) -> Vec<(usize, Perm
     };
     let after = Permissions::of(&run.revision.draft);
     let mut differences = before.changes_to(&after);
-    // Text that needs a repair can be valid YAML by accident. Its restrictions were then in effect,
-    // so report those that the repair removes.
+    // Input that needed a repair may still have been valid YAML, so its restrictions were already
+    // in effect. Report each restriction that the repair removes.
     if !was_readable && input.values().is_ok() {
         let lifted = Permissions::of(input).changes_to(&after).into_iter().filter(|it| it.widens);
         let unseen: Vec<_> = lifted.filter(|it| !differences.contains(it)).collect();

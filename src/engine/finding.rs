@@ -13,7 +13,7 @@ use crate::syntax::{Location, Locator, Span};
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Finding {
-    /// The id of the rule or pass, for `skillfmt explain`.
+    /// The id of the rule, which can be passed to `skillfmt explain`.
     pub rule: String,
     /// How serious the problem is.
     pub severity: Severity,
@@ -26,7 +26,7 @@ pub struct Finding {
     pub help: String,
     /// Whether `skillfmt --write` fixes it.
     pub fixable: bool,
-    /// The pass that fixes it.
+    /// The formatter rule that fixes the problem.
     #[serde(skip)]
     pub(crate) fixed_by: Option<Fix>,
     /// The same id as `rule`, as an enum.
@@ -34,10 +34,12 @@ pub struct Finding {
     pub(crate) id: RuleId,
     #[serde(skip)]
     pub(crate) also: Option<RuleId>,
-    /// The rules whose violation affects loaders.
+    /// The rules to look up when deciding which programs can still load the skill. Empty if this
+    /// finding does not affect loading.
     #[serde(skip)]
     pub(crate) broken_rules: Vec<RuleId>,
-    /// The effect on individual loaders, by loader id, if the rule's table does not give it.
+    /// What the problem does in specific programs, by their id in `rules/loaders.toml`. It is used
+    /// when the rule's own table does not say.
     #[serde(skip)]
     pub(crate) effects: Vec<(&'static str, Effect)>,
     #[serde(skip)]
@@ -86,7 +88,7 @@ impl Finding {
         }
     }
 
-    /// Builds a finding for `lint`, whose help gives the consequence and then the fix.
+    /// Builds a finding for `lint`. Its help says what goes wrong, and then how to fix it.
     pub(crate) fn explained(graded: Graded, locator: &mut Locator) -> Self {
         let Graded { rule, diagnostic, consequence, missing_target, .. } = &graded;
         let remedy = match missing_target {
@@ -95,7 +97,8 @@ impl Finding {
             None if diagnostic.help.is_empty() => rule.help.clone(),
             None => diagnostic.help.clone(),
         };
-        // A pass's `consequence` describes its change, so it does not apply if there is no fix.
+        // A formatter rule's `consequence` describes the effect of its fix, so leave it out if
+        // there is no fix.
         let is_relevant = (rule.is_check() || diagnostic.has_fix()) && diagnostic.affects_loaders;
         let consequence = consequence.unwrap_or(if is_relevant { &rule.consequence } else { "" });
         let help = format!("{consequence} {remedy}").trim().to_owned();

@@ -14,7 +14,7 @@ use crate::rules::compress::Cut;
 use crate::rules::{Diagnostic, Directives, description, grade, one_for_each_fault};
 use crate::syntax::{Location, Locator, Outline};
 
-/// Which passes to run.
+/// Which of the formatter's rules ("passes") to run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Passes {
     /// Both the safe passes and those that need review.
@@ -29,7 +29,7 @@ impl Passes {
     }
 }
 
-/// How far formatting got.
+/// Whether the file could be formatted, and if not, why.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -45,11 +45,11 @@ pub enum Status {
     OverLimit,
 }
 
-/// One change that a pass made.
+/// One change that the formatter made.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Change {
-    /// The id of the pass.
+    /// The id of the formatter rule that made the change.
     pub rule: String,
     /// Whether the change can be applied without review.
     pub safety: Safety,
@@ -58,15 +58,15 @@ pub struct Change {
     pub location: Location,
     /// Why the change was made.
     pub message: String,
-    /// What will be different for a loader, if anything.
+    /// What will be different for a program that loads the file, if anything.
     pub consequence: Option<String>,
     /// The rule id under which `lint` and the editor report the problem that this change fixes.
     pub finding: String,
-    /// How the change affects the file's permissions. `consequence` includes the same sentences.
+    /// How the change affects the file's permissions. Their messages are also in `consequence`.
     pub permissions: Vec<PermissionChange>,
     #[serde(skip)]
     pub(crate) group: PassGroup,
-    /// Whether loaders could not read any field before this change.
+    /// Whether this change repairs a syntax error that stopped programs from reading any field.
     #[serde(skip)]
     pub(crate) repairs_syntax: bool,
 }
@@ -77,16 +77,17 @@ pub struct Change {
 pub struct Formatted<'a> {
     /// The formatted text. It is the input if `changes` is empty.
     pub text: Cow<'a, str>,
-    /// How far formatting got.
+    /// Whether the file could be formatted, and if not, why.
     pub status: Status,
     /// What was changed, and why.
     pub changes: Vec<Change>,
     /// The problems that formatting could not fix. An error means that a manual fix is needed.
     pub findings: Vec<Finding>,
-    /// Ways to shorten the description of `text`, the recommended ones first. None of them was applied.
+    /// Parts of the description that could be removed to shorten it, the recommended ones first.
+    /// They are only suggestions, so `text` still contains them.
     pub cuts: Vec<Cut>,
-    /// The description with the recommended cuts removed. `None` if no cuts are needed, or if no
-    /// well-formed text fits the limit.
+    /// The description without the recommended `cuts`. `None` if it is short enough already, or if
+    /// no cuts give a well-formed text within the length limit.
     pub suggestion: Option<String>,
     /// The file's new name, if one of the changes renames it.
     pub file_name: Option<&'static str>,
@@ -184,8 +185,8 @@ fn formatted<'a>(text: &'a str, run: Run<'a>, job: &Job, directives: &Directives
 
 fn changes(text: &str, diagnostics: &[Diagnostic], effects: &Effects) -> Vec<Change> {
     let (mut changes, mut locator) = (Vec::new(), Locator::new(text));
-    // Loading the table of checks is slow, so look up `supersedes` only if the encoding was
-    // converted.
+    // A conversion to UTF-8 also covers the changes that the rule `not-utf8` supersedes, so they
+    // are not listed. The rule is looked up only after a conversion, because that is slow.
     let conversion = diagnostics.first().filter(|first| first.is(&RuleId::NotUtf8));
     let superseded =
         conversion.and_then(|_| catalog::check(&RuleId::NotUtf8)).map(|rule| &rule.supersedes);

@@ -1,4 +1,5 @@
-//! The three groups of passes. Users can select passes by group, and the summary counts by group.
+//! The three groups of formatter rules ("passes"). Users can select rules by group, and the summary
+//! counts changes by group.
 
 use super::registry::{Phase, phase_of};
 use crate::catalog::Rule;
@@ -6,7 +7,7 @@ use crate::catalog::Rule;
 /// Ordered from most to least serious.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum PassGroup {
-    /// Fixes a file that does not load as written, either in any loader or in one of the target's.
+    /// Fixes a file that fails to load, either everywhere or in a program that `--target` covers.
     Repair,
     /// Moves or renames fields.
     Migrate,
@@ -16,7 +17,7 @@ pub enum PassGroup {
 impl PassGroup {
     pub const ALL: [Self; 3] = [Self::Repair, Self::Migrate, Self::Style];
 
-    /// Returns `None` if the rule is not a pass.
+    /// The group of a formatter rule. Returns `None` for any other rule.
     pub fn of(rule: &Rule) -> Option<Self> {
         Some(match phase_of(rule)? {
             Phase::Fences | Phase::Repair | Phase::Restore | Phase::Mend => Self::Repair,

@@ -17,14 +17,14 @@ pub struct Job<'a> {
     pub disk: &'a dyn Disk,
     pub encoding: &'a Encoding,
     pub allowed: Safety,
-    /// For an editor's quick fix: of the changes that need review, only the one at this position is
-    /// made. Syntax repairs still run everywhere, because no edit can be verified without them.
+    /// For an editor's quick fix: a change that needs review is made only if it is at this
+    /// position. Syntax repairs still run everywhere, because only valid YAML can be verified.
     pub only_at: Option<Span>,
     /// For formatting on save: the editor's cursor offsets. Text that the user may still be typing
     /// is not changed.
     pub cursors: Option<&'a [usize]>,
     pub depth: Depth,
-    /// Whether passes that the user turned off still run, so that `lint` can report their problems.
+    /// Whether rules that the user turned off still run, so that `lint` can report what they find.
     pub runs_disabled_passes: bool,
     /// Whether to work out a shorter description, which is slow.
     pub suggests_cuts: bool,
@@ -32,7 +32,7 @@ pub struct Job<'a> {
     pub is_upload: bool,
 }
 
-/// How many of the phases to run. Callers skip those whose results they do not need.
+/// How much of the formatter to run. Callers skip the phases whose results they do not need.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Depth {
     Repairs,
@@ -52,7 +52,7 @@ pub enum Encoding {
 }
 
 impl<'a> Job<'a> {
-    /// Creates a job that runs every enabled pass on a UTF-8 text.
+    /// Creates a job that runs every enabled formatter rule on a UTF-8 text.
     pub fn new(
         path: Option<&'a Path>,
         kind: &'static Kind,

@@ -38,7 +38,8 @@ pub fn lint(
             None => profile.skipped_rules.push(Arc::clone(rule)),
         }
     }
-    // A command's references to other files are checked even if it has no frontmatter.
+    // A slash command file counts as checked even without frontmatter, because its references to
+    // other files are still checked.
     profile.is_checked = has_any_applied || profile.is_command();
     let tolerated = entry.kind.host().map_or(&[][..], |host| &host.tolerates);
     let is_text = !matches!(job.encoding, Encoding::Invalid(_));

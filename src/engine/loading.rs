@@ -1,4 +1,4 @@
-//! Compares how loaders treat a skill before and after its changes.
+//! Compares how loaders (the programs that read skills) treat a skill before and after formatting.
 
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
@@ -13,7 +13,8 @@ use crate::rules::wording::and_list;
 use crate::rules::{Diagnostic, LintFile, Role, SkillsFolder, Subject};
 use crate::syntax::Value;
 
-/// The single-file checks that affect at least one loader, according to the loader table.
+/// The single-file lint rules that find problems which affect at least one program that loads
+/// skills, according to `rules/loaders.toml`.
 static LOADER_CHECKS: LazyLock<Vec<(Arc<Rule>, Check)>> = LazyLock::new(|| {
     POLICY.rules.iter().filter_map(|rule| Some((Arc::clone(rule), check_for(rule)?))).collect()
 });
@@ -25,7 +26,7 @@ static POLICY: LazyLock<Arc<Policy>> = LazyLock::new(|| {
 
 /// Runs `LOADER_CHECKS` on a readable skill.
 pub fn faults(stage: Stage, job: &Job) -> Vec<Diagnostic> {
-    // Standard input has no path, so assume that its folder matches its `name`.
+    // Standard input has no path, so assume that the skill's folder is named after its `name`.
     let name = stage.draft.value_of("name").and_then(Value::scalar).unwrap_or_default();
     let path = job.path.map_or_else(|| PathBuf::from(name).join("SKILL.md"), PathBuf::from);
     let entry = LintFile {
@@ -79,18 +80,19 @@ pub fn regressions<'a>(
     regressions
 }
 
-/// Whether the style edits since the last verification would break the skill in a loader.
+/// Whether the style edits since the last verification break the skill in some program.
 pub fn style_breaks_a_loader(revision: &Revision, job: &Job) -> bool {
-    // Style edits change no value. They can only affect a loader by adding `---` to the text.
+    // Style edits change no value, so they can do harm only through a `---` inside the frontmatter,
+    // which some programs treat as its end. Without one, skip the slow comparison.
     let has_dashes = || revision.draft.slice(revision.draft.inner()).contains("---");
     let Some(verified) = revision.last_verified().filter(|_| job.kind.is_skill() && has_dashes())
     else {
         return false;
     };
     let [before, after] = [verified, revision.current()].map(|stage| faults(stage, job));
-    // Ignore `quoted-last-value`, because the layout must not depend on line endings. Ignore
-    // `flow-style`, because style edits never add it: what remains was nested in a value that
-    // `flow-to-block` already reported.
+    // Ignore `quoted-last-value`: it occurs only with CRLF, and LF and CRLF files must get the same
+    // layout. Ignore `flow-style` too: style edits never add `[...]` or `{...}`, so a new finding
+    // is about a nested one that was there before.
     let is_exempt =
         |fault: &Diagnostic| fault.is(&RuleId::QuotedLastValue) || fault.is(&RuleId::FlowStyle);
     let after = after.iter().filter(|fault| !is_exempt(fault));
@@ -115,13 +117,13 @@ impl Regression {
     }
 }
 
-/// Returns the diagnostic with its consequence and fix added to the help, or `None` if the problem
-/// does not break any of the target's loaders.
+/// Returns `fault` with help that says what goes wrong and how to fix it. Returns `None` if the
+/// problem does not break the skill in any program that `target` covers.
 pub fn for_target(fault: Diagnostic, target: Target) -> Option<Diagnostic> {
     let rule = catalog::check(fault.rule.as_ref()?)?;
     let stops_a_validator = target == Target::Spec && rule.loaders.stops(LoaderRole::Validator);
-    // Other programs use skills-ref as their parser, so its `flow-style` errors count too. Its
-    // errors about extra keys do not, because those programs ignore such keys.
+    // `flow-style` always counts, because the validator skills-ref rejects it and other programs
+    // parse skills with skills-ref. Those programs do not run its check for extra keys.
     if !(rule.stops_an_agent() || stops_a_validator || rule.id == RuleId::FlowStyle) {
         return None;
     }

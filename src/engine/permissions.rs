@@ -9,7 +9,8 @@ use crate::rewrite::{Draft, mend};
 use crate::rules::wording::{excerpt, listed};
 use crate::syntax::Value;
 
-/// Maps each field that affects permissions to its entries. Fields with no effect are left out.
+/// Maps each field that affects permissions to what it lists, such as the tools in `allowed-tools`.
+/// Fields with no effect are left out.
 #[derive(Debug, Clone, Default)]
 pub struct Permissions(BTreeMap<&'static str, (Permission, BTreeSet<String>)>);
 
@@ -26,8 +27,8 @@ pub struct PermissionChange {
 }
 
 impl Permissions {
-    /// Collects the permissions of a draft, ignoring values that the host program rejects. For
-    /// frontmatter that loaders cannot read, use `default()` instead.
+    /// Collects the permissions that a file sets. A value is ignored if the program that reads the
+    /// file would reject it. For unreadable frontmatter, use `default()` instead.
     pub fn of(draft: &Draft) -> Self {
         let mut permissions = BTreeMap::new();
         for field in &draft.kind.fields {
@@ -42,8 +43,8 @@ impl Permissions {
         Self(permissions)
     }
 
-    /// The tools in all fields with the `wanted` permission, such as the granted or the denied
-    /// ones.
+    /// The tools listed in all fields of the `wanted` type. For example, `Permission::Denies` gives
+    /// every denied tool.
     pub fn tools(&self, wanted: Permission) -> impl Iterator<Item = &String> {
         let fields = self.0.values().filter(move |(permission, _)| *permission == wanted);
         fields.flat_map(|(_, tools)| tools)
@@ -81,7 +82,8 @@ impl Permissions {
     }
 }
 
-/// Returns a field's entries, or `None` if the value has the same effect as omitting the field.
+/// Returns the tools, commands or setting in a field's value. Returns `None` if the value has the
+/// same effect as omitting the field.
 fn entries(
     draft: &Draft,
     field: &Field,
@@ -129,7 +131,8 @@ fn add_commands(draft: &Draft, value: &Value, is_command: bool, commands: &mut B
     commands.extend(value.scalar().filter(|_| is_command).map(str::to_owned));
 }
 
-/// Describes added entries. The boolean is true if the file is now allowed to do more.
+/// Describes what happens when a field gains `entries`. The returned boolean is true if the file is
+/// now allowed to do more.
 fn effect_of_gaining(permission: Permission, entries: &[String], is_new: bool) -> (bool, String) {
     let these = listed(entries);
     match permission {
@@ -141,7 +144,7 @@ fn effect_of_gaining(permission: Permission, entries: &[String], is_new: bool) -
         Permission::Runs => (true, format!("{these} will run")),
         Permission::BarsModel => (false, "the model cannot start it".into()),
         Permission::AdmitsUser => (false, "the user cannot start it".into()),
-        // We cannot tell which value of a setting allows more, so assume that any change does.
+        // We cannot tell which value of a setting allows more, so assume that the new value does.
         Permission::Setting => (true, format!("it is {}", excerpt(&entries.concat()))),
     }
 }

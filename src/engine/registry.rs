@@ -27,20 +27,22 @@ pub enum Phase {
     /// the result of this phase.
     Restore,
     Migrate,
-    /// These steps are verified together, so they must not read values from the unverified text.
+    /// Changes only the layout. These steps are verified together at the end, so a step must not
+    /// rely on values parsed from the text that earlier style steps produced.
     Style,
     /// Applies the fixes that `--target` asks for. They need a normalised layout, so the style
     /// steps run both before and after them.
     Mend,
 }
 
-/// How a pass behaves with `--safe`. A test checks that this matches the safety of its operations.
+/// How a formatter rule behaves with `--safe`. A test checks that this agrees with the `Safety` of
+/// the rule's operations.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Grade {
-    /// The pass runs, but skips any single change that needs review.
+    /// The rule runs, but skips each change that needs review.
     Safe,
     Review,
-    /// The pass changes nothing, but warns about what it would change.
+    /// The rule changes nothing, but warns about what it would change.
     Warning,
 }
 
@@ -48,7 +50,7 @@ type Find = fn(&Context, &Rule, &mut Vec<Diagnostic>);
 
 use {Grade::*, Implementation::*, Phase::*};
 
-/// Each step runs once. The text is parsed again after each step that changes it.
+/// The formatter's steps, in running order. The text is parsed again after each change.
 #[rustfmt::skip]
 const PASSES: &[(Implementation, Phase, Grade, Find)] = &[
     (Builtin(RuleId::StripPrefix), Fences, Safe, |file, _, found| fence::strip_prefix(file.draft, found)),
@@ -94,7 +96,8 @@ const PASSES: &[(Implementation, Phase, Grade, Find)] = &[
     (Builtin(RuleId::SpecMetadata), Mend, Review, |file, rule, found| mend::metadata::nest(file.draft, rule, found)),
 ];
 
-/// The checks of a single file. All others are reported by a pass or by one of [`BETWEEN_FILES`].
+/// The lint rules that look at one file, each with its function. The remaining rules are declared
+/// in TOML, or reported by a formatter step or by one of [`BETWEEN_FILES`].
 const CHECKS: &[(RuleId, Check)] = &[
     (RuleId::FlowStyle, load::flow_style),
     (RuleId::DashesInFrontmatter, load::dashes),
@@ -178,7 +181,8 @@ const CHECKS: &[(RuleId, Check)] = &[
     (RuleId::AmbiguousEvidencePath, evidence::wildcards),
 ];
 
-/// The checks that compare files. The first three mark skills that the later ones must skip.
+/// The checks that compare files. The three `mark_` functions must come first, because they record
+/// which skills do not load, and the later checks skip those skills.
 pub const BETWEEN_FILES: &[fn(&mut Project, &mut Collector)] = &[
     plugins::mark_skills,
     collision::mark_taken_names,
@@ -205,32 +209,32 @@ fn first_step(rule: &Rule) -> Option<(Phase, Grade)> {
     PASSES.iter().find(|(name, ..)| *name == wanted).map(|&(_, phase, grade, _)| (phase, grade))
 }
 
-/// Returns `None` if the rule is not a pass.
+/// How this formatter rule behaves with `--safe`. Returns `None` for any other rule.
 pub fn grade_of(rule: &Rule) -> Option<Grade> {
     let (_, grade) = first_step(rule)?;
     Some(if matches!(rule.action, Action::Respell { .. }) { Warning } else { grade })
 }
 
-/// The phase of a pass's first step.
+/// The phase in which the first step of this formatter rule runs.
 pub fn phase_of(rule: &Rule) -> Option<Phase> {
     Some(first_step(rule)?.0)
 }
 
-/// The pass ids that a user's rule can give as `builtin`.
+/// The ids of the built-in formatter rules that a rule in `skillfmt.toml` can name as its action.
 pub fn pass_names() -> impl Iterator<Item = &'static str> + Clone {
     let builtins =
         catalog::passes().iter().filter(|rule| matches!(rule.action, Action::Builtin { .. }));
     builtins.map(|rule| rule.id.as_str())
 }
 
-/// One step of one rule.
+/// One step of a formatter rule. A rule can have several steps, in different phases.
 #[derive(Debug, Clone)]
 pub struct Step {
     pub rule: Arc<Rule>,
     pub phase: Phase,
     pub grade: Grade,
     pub find: Find,
-    /// False if the user turned the pass off. `lint` still runs such a step to report its problem.
+    /// False if the user turned the rule off. `lint` still runs the step, to report what it finds.
     pub is_on: bool,
 }
 
@@ -250,7 +254,8 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    /// Puts the steps of `rules` in running order. Rules that share a step keep their order.
+    /// Puts the steps of `rules` in the order of `PASSES`. Rules that use the same entry of
+    /// `PASSES` stay in the given order.
     pub fn new(rules: &[Arc<Rule>], is_on: impl Fn(&Rule) -> bool, options: Options) -> Self {
         let mut steps = Vec::new();
         for &(ref name, phase, grade, find) in PASSES {

@@ -1,7 +1,7 @@
 //! Stops format-on-save from changing text that the user may still be typing.
 //!
-//! The field at each cursor is protected, down to the cursor's line. The test looks at the bytes
-//! that an edit would replace, so it works for every pass.
+//! Each cursor protects its field, from the key down to at least the cursor's line. An edit is held
+//! back if it would replace protected bytes, whichever rule it comes from.
 
 use crate::rewrite::{Draft, Operation, RepairOp, Revision, Splice, ValueOp};
 use crate::rules::{Diagnostic, slips};
@@ -14,7 +14,8 @@ pub struct Typing {
 
 struct ProtectedRange {
     span: Span,
-    /// Whether the cursor is on a blank line or a comment, which would not move with the field.
+    /// Whether the cursor is on a blank line or a comment between fields. The fields are then not
+    /// reordered, because that line would not move with the field above it.
     is_between_fields: bool,
     /// The field's value, if it is one line of prose that ends like a sentence.
     sentence: Option<String>,
@@ -72,8 +73,9 @@ impl ProtectedRange {
             None if is_inside => Span::at(frame.inner.start),
             None => line,
         };
-        // If new frontmatter has no closing fence yet, a `---` in the body is mistaken for one. So
-        // protect everything down to that fence, unless a known field follows the cursor.
+        // While the user types new frontmatter, its closing `---` may be missing, and a `---` in
+        // the body is mistaken for it. So protect everything down to the closing `---`, unless a
+        // known field below the cursor shows that the frontmatter really continues.
         let is_known_below =
             |item: &Item| item.span().start >= line.end && draft.kind.is_known_key(draft.key(item));
         let has_known_field_below = draft.root.items.iter().any(is_known_below);
@@ -89,8 +91,8 @@ impl ProtectedRange {
         self.span.overlaps(replaced) || replaced.start == self.span.start
     }
 
-    /// Whether the edit repairs a finished sentence and leaves it at the end of its line. Such an
-    /// edit is allowed, because the user can continue typing after it.
+    /// Whether the edit repairs a value that is a finished sentence, and nothing (not even a
+    /// closing quote) follows the sentence afterwards. The user can then keep typing at its end.
     fn keeps_sentence(&self, operation: &Operation, splice: &Splice) -> bool {
         let is_repair = matches!(
             operation,
@@ -113,8 +115,8 @@ fn changes_only_spacing(operation: &Operation) -> bool {
     matches!(operation, Operation::Value(ValueOp::Respace { .. } | ValueOp::DropBlankLine(_)))
 }
 
-/// Whether the operation joins an unindented line to the value above it. That line may be the start
-/// of a new field, unless it is inside brackets.
+/// Whether the operation joins an unindented line to the value above it. The user may be starting a
+/// new field on that line. Lines inside `[...]` or `{...}` do not count.
 fn joins_unindented_line(draft: &Draft, operation: &Operation) -> bool {
     let Operation::Repair(RepairOp::Indent(path, _) | RepairOp::Respell(path, ..)) = operation
     else {

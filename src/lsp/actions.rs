@@ -1,4 +1,5 @@
-//! Formatting, quick fixes and `source.fixAll`. Each one runs the formatter, which verifies it.
+//! Formatting, quick fixes and `source.fixAll`. All of them get their edits from the formatter, so
+//! every edit is verified.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -90,8 +91,8 @@ fn action(file: &OpenFile, kind: CodeActionKind, title: &str, text: &str) -> Cod
 }
 
 fn quick_fixes(file: &OpenFile, settings: &FoundFile, range: Range) -> Vec<CodeAction> {
-    /// The most fixes that need review to offer. Each needs its own formatter run, and a longer
-    /// menu would not be useful.
+    /// The limit on quick fixes that need review. Each one needs its own formatter run, and a
+    /// longer menu would not be useful.
     const MOST_TO_REVIEW: usize = 20;
     let description = Document::parse(&file.text).field("description").map(|(_, item)| item.span());
     let description = description
@@ -102,7 +103,8 @@ fn quick_fixes(file: &OpenFile, settings: &FoundFile, range: Range) -> Vec<CodeA
         own.start.line <= range.end.line && range.start.line <= own.end.line
     };
     let mut actions: Vec<CodeAction> = Vec::new();
-    // A pass makes all its safe changes at once, so its findings share one action.
+    // A formatter rule makes all its safe changes at once, so its findings share one action. This
+    // maps the rule to the index of that action.
     let mut of_safe_pass: HashMap<&RuleId, usize> = HashMap::new();
     for finding in file.findings.iter().filter(is_near) {
         let diagnostic = diagnostics::to_protocol(finding, file);
@@ -139,7 +141,8 @@ struct Offer {
     is_safe: bool,
 }
 
-/// Runs one pass. The repairs run first, because an edit can be verified only on valid YAML.
+/// Runs the formatter rule `pass`. Syntax repairs run first, because an edit can be verified only
+/// on valid YAML.
 fn run_pass<'a>(text: &'a str, settings: &FoundFile, pass: &RuleId, at: Span) -> Formatted<'a> {
     run(text, settings, &lint_settings(settings).repairs_and(pass), Some(at))
 }
@@ -158,8 +161,8 @@ fn lint_settings(file: &FoundFile) -> Arc<Config> {
     file.config.for_lint(None).unwrap_or(Arc::clone(&file.config))
 }
 
-/// The smallest formatter run that removes `finding`. A pass can depend on earlier passes, so this
-/// tries the pass alone, then with all safe changes, and then with all changes.
+/// Finds the smallest set of changes that fixes `finding`. The rule `pass` can depend on earlier
+/// rules, so this tries it alone, then with all safe changes, and then with all changes.
 fn run_that_removes<'a>(
     file: &'a OpenFile,
     settings: &FoundFile,
@@ -189,8 +192,8 @@ fn fix(file: &OpenFile, settings: &FoundFile, pass: &RuleId, finding: &Finding) 
     Some(Offer { title, text: result.text.into_owned(), is_safe })
 }
 
-/// Text to append to a title. It lists the other changes that need review, and each change in
-/// permissions.
+/// Builds the text to append to a title or a notice. It lists the changes that need review and that
+/// `is_other` selects, and each change in permissions.
 fn side_effects(result: &Formatted, is_other: impl Fn(&&Change) -> bool) -> String {
     let others =
         result.changes.iter().filter(is_other).filter(|made| made.safety == Safety::Review);
@@ -204,7 +207,7 @@ fn side_effects(result: &Formatted, is_other: impl Fn(&&Change) -> bool) -> Stri
     if sentences.is_empty() { String::new() } else { format!(". {}", sentences.join(" ")) }
 }
 
-/// One quick fix that makes all the recommended cuts to the description.
+/// Builds a quick fix that shortens the description by removing all the recommended parts.
 fn shortening(file: &OpenFile, settings: &FoundFile) -> Option<Offer> {
     let base = run_pass(&file.text, settings, &RuleId::RestoreText, Span::at(0));
     let length = limits::length(base.suggestion.as_deref()?);

@@ -109,7 +109,7 @@ pub fn asks_for_shortening(finding: &Finding) -> bool {
     matches!(finding.id, RuleId::DescriptionTooLong | RuleId::TagInDescription)
 }
 
-/// A diagnostic for each `skillfmt.toml` that has one of these errors, keyed by its URI.
+/// Turns configuration errors into diagnostics, keyed by the URI of their `skillfmt.toml`.
 pub fn of_settings<'a>(
     errors: impl Iterator<Item = &'a ConfigError>,
     encoding: &PositionEncodingKind,

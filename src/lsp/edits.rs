@@ -8,8 +8,8 @@ use crate::syntax::{Line, Span, line_start};
 /// A span of the old text, and what replaces it.
 pub type Edit = (Span, String);
 
-/// The edits that turn `old` into `new`. When two fields swap places, a diff could move either of
-/// them. This never moves the one at `cursor`.
+/// Returns the edits that turn `old` into `new`. When two fields swap places, a diff could move
+/// either field. These edits never move the field at `cursor`.
 pub fn between(old: &str, new: &str, cursor: Option<usize>) -> Vec<Edit> {
     let Some((in_old, in_new)) = cursor.and_then(|cursor| anchor(old, new, cursor)) else {
         return by_lines(old, new, 0);
@@ -19,7 +19,8 @@ pub fn between(old: &str, new: &str, cursor: Option<usize>) -> Vec<Edit> {
     edits
 }
 
-/// Finds the cursor's line in both texts. If the line has changed, it finds just the line's value.
+/// Returns the spans of the cursor's line in `old` and in `new`. If `new` does not have that line,
+/// it looks for just the text after `key: `.
 fn anchor(old: &str, new: &str, cursor: usize) -> Option<(Span, Span)> {
     let start = line_start(old.get(..cursor)?);
     let line = Line::at(old, start, old.len()).filter(|line| !line.is_empty())?.span();

@@ -10,7 +10,7 @@ use crate::catalog::{Field, Kind};
 use crate::rewrite::spell;
 use crate::syntax::{Document, FenceState, Frame, Line, Outline, Span, field_name, lines};
 
-/// Whether the editor can place the cursor inside a completion.
+/// Whether the editor supports snippets, which let a completion say where the cursor goes.
 #[derive(Clone, Copy, Default)]
 pub enum Snippets {
     Supported,
@@ -119,7 +119,7 @@ pub fn completions(file: &OpenFile, position: Position, client: Snippets) -> Vec
     kind.fields.iter().filter(is_offered).map(key_item).collect()
 }
 
-/// A VS Code command that opens the completion list again. Other editors support or ignore it.
+/// A VS Code command that opens the completion list again. Editors that lack it ignore it.
 fn suggest_again() -> Command {
     let (title, command) =
         ("Show the values".to_owned(), "editor.action.triggerSuggest".to_owned());

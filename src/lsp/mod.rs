@@ -58,7 +58,8 @@ pub fn serve() -> io::Result<bool> {
     loop {
         match server.next_message(&inbox)? {
             Some(Ok(Message::Request(request))) => {
-                // Quick fixes need current diagnostics. A save must be fast, so it skips this.
+                // Update the diagnostics first, because quick fixes are built from them. A save
+                // request skips the update, because it must be fast.
                 if let Some(uri) = request.params["textDocument"]["uri"].as_str()
                     && request.method != WILL_SAVE
                 {
@@ -79,7 +80,8 @@ pub fn serve() -> io::Result<bool> {
     }
 }
 
-/// Parses a single parameter, so that a missing or malformed one that we do not use is harmless.
+/// Parses one parameter of a message. Parsing them one by one means that a malformed parameter that
+/// we do not use cannot fail the request.
 fn param<'a, T: Deserialize<'a>>(value: &'a Value) -> Result<T, (ErrorCode, String)> {
     T::deserialize(value).map_err(|error| (ErrorCode::InvalidParams, error.to_string()))
 }
@@ -176,7 +178,7 @@ impl Server {
         lsp::InitializeResult::new(capabilities(self.encoding()), Some(server))
     }
 
-    /// Answers a request about one file. The result is `null` if the file is of no known kind.
+    /// Answers a request about one file. The result is `null` if skillfmt does not handle it.
     fn answer_file_request(&self, method: &str, params: &Value) -> Reply {
         let handler: fn(&Self, &OpenFile, &Value) -> Reply = match method {
             "textDocument/formatting" => |_, file, _| match actions::formatting(file) {
@@ -232,7 +234,7 @@ impl Server {
     }
 
     /// Applies a notification to the open files, and returns the URI of the file that changed. A
-    /// malformed notification gives `None`, since it cannot be answered with an error.
+    /// malformed notification gives `None`, because LSP has no error reply to a notification.
     fn synchronize(&mut self, method: &str, params: &Value) -> Option<String> {
         let item = &params["textDocument"];
         let uri: String = param(&item["uri"]).ok()?;
@@ -253,7 +255,7 @@ impl Server {
             }
             "textDocument/didSave" => self.files.get_mut(&uri)?.resync_from_disk(),
             "textDocument/didClose" => {
-                // A file of no known kind has no diagnostics to clear.
+                // A file that skillfmt does not handle has no diagnostics to clear.
                 let file = self.files.remove(&uri)?;
                 if file.findings.is_empty() && file.kind().is_none() {
                     self.marks.forget(&uri);

@@ -32,8 +32,8 @@ pub struct OpenFile {
     lines: LineIndex,
 }
 
-/// One edit from the editor. We do not use the protocol crate's type, because it would treat an
-/// edit with a malformed range as a replacement of the whole text.
+/// One edit from the editor. The LSP crate's own type is not used, because it would treat an edit
+/// with a malformed range as a replacement of the whole text.
 #[derive(Deserialize)]
 pub struct TextChange {
     range: Option<Range>,
@@ -57,8 +57,8 @@ impl OpenFile {
         })
     }
 
-    /// The kind of this file. It is not cached, because an override in `skillfmt.toml` can change
-    /// it.
+    /// The kind of this file, such as skill or agent. It is not cached, because an override in
+    /// `skillfmt.toml` can change it.
     pub fn kind(&self) -> Option<&'static Kind> {
         match find(&self.path) {
             Ok(found) => Some(found?.kind),
@@ -90,8 +90,8 @@ impl OpenFile {
         }
     }
 
-    /// This file with its settings. They are not cached, so an edit to `skillfmt.toml` takes effect
-    /// at once.
+    /// Looks up the settings for this file. They are not cached, so an edit to `skillfmt.toml`
+    /// takes effect at once.
     pub fn with_settings(&self) -> Result<FoundFile, ConfigError> {
         if self.is_out_of_sync {
             return Err(ConfigError::new(
@@ -113,8 +113,8 @@ impl OpenFile {
         self.lines.offset(&self.text, position)
     }
 
-    /// The edits that turn the text into `new`. They do not move the text at `cursor`. Without a
-    /// cursor, they do not move the text that was typed last.
+    /// Returns the edits that turn the text into `new`, chosen so that they do not move the line at
+    /// `cursor`. If `cursor` is `None`, the position of the last edit is used.
     pub fn edits_to(&self, new: &str, cursor: Option<usize>) -> Vec<TextEdit> {
         let edits = edits::between(&self.text, new, cursor.or(self.last_typed));
         edits.into_iter().map(|(span, text)| TextEdit::new(self.range(span), text)).collect()

@@ -7,8 +7,8 @@ use crate::syntax::Span;
 pub struct LineIndex {
     pub encoding: PositionEncodingKind,
     line_starts: Vec<usize>,
-    /// The end of each non-ASCII character, as an offset in bytes and in code units of the
-    /// encoding. This avoids counting a long line again for each position in it.
+    /// For each non-ASCII character, the offset of its end: first in bytes, then in code units of
+    /// `encoding`. With this table, a position is found without scanning its line.
     wide_ends: Vec<(usize, usize)>,
 }
 

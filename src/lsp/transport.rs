@@ -1,6 +1,6 @@
-//! Reads and writes messages on standard input and output. We do not use lsp-server's transport,
-//! because it stops at the first message that is not JSON, and allocates any size that a header
-//! asks for.
+//! Reads and writes messages on standard input and output. The `lsp-server` crate's transport is
+//! not used, because it stops at the first message that is not JSON, and allocates as much memory
+//! as a `Content-Length` header asks for.
 
 use std::io::{self, BufRead, Read, Write};
 use std::sync::mpsc;
@@ -46,8 +46,8 @@ fn read(input: &mut impl BufRead) -> Option<Result<Message, UnreadableMessage>> 
     }))
 }
 
-/// Reads the headers and returns the value of `Content-Length`. The first header line may start
-/// with the unread body of a message that was rejected.
+/// Reads the headers and returns the value of `Content-Length`. The header may be in the middle of
+/// a line, because the body of a rejected message is left unread and comes right before it.
 fn content_length(input: &mut impl BufRead) -> Option<String> {
     let mut length = None;
     loop {

@@ -28,8 +28,8 @@ impl Watching {
         Self { is_supported, supports_relative_patterns, folders: BTreeSet::new() }
     }
 
-    /// The request to watch the workspace. It covers the creation and deletion of every file,
-    /// because a skill can link to a file of any name.
+    /// Builds the request that asks the editor to watch the workspace. It includes the creation and
+    /// deletion of every file, because a skill can link to a file of any name.
     pub fn workspace(&self) -> Option<Request> {
         let watchers = vec![
             json!({ "globPattern": "**/{skillfmt.toml,SKILL.md}" }),

@@ -1,4 +1,4 @@
-//! One version of a file, before or after a pass has changed it.
+//! One version of a file's text, before or after an edit.
 
 use std::borrow::Cow;
 use std::ops::Deref;
@@ -16,7 +16,8 @@ pub struct Draft<'a> {
     pub indent_width: usize,
     /// How an edit writes a new string that cannot be a plain (unquoted) scalar.
     pub text_style: TextStyle,
-    /// Whether a fold skips a trigger phrase that the description already contains without quotes.
+    /// When trigger phrases are appended to the description, whether to skip a phrase that it
+    /// already contains without quotes. A phrase that it contains in quotes is always skipped.
     pub omits_known_phrases: bool,
 }
 
@@ -33,9 +34,9 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// How far a value's lines are indented relative to its key or dash. As in Prettier, the lines
-    /// after a dash align with the text after `- `. A block scalar always uses `indent_width`
-    /// instead.
+    /// How many columns to indent a value's lines, relative to its key or dash. After a dash it is
+    /// 2, as in Prettier, so that the lines align with the text after `- `. Block scalars do not
+    /// use this function.
     pub fn step(&self, after_dash: bool) -> usize {
         if after_dash { "- ".len() } else { self.indent_width }
     }

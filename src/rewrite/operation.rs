@@ -1,4 +1,4 @@
-//! The operations that a pass may request.
+//! The operations that a pass (a formatter rule) may request, such as renaming a field.
 //!
 //! No operation lets a pass set a value to arbitrary text. So `verify` can predict each result from
 //! the original file, and does not have to trust the pass.
@@ -16,7 +16,7 @@ use crate::syntax::{Path, Span};
 pub enum Safety {
     /// Keeps the author's text, and only changes how it is written in YAML.
     Safe,
-    /// Changes what a loader does, or is based on a guess.
+    /// Changes how programs read or run the file, or is based on a guess.
     Review,
 }
 
@@ -69,7 +69,8 @@ pub enum RepairOp {
     Indent(Path, Reading),
     /// Removes one `&nbsp;` or one backslash escape that a rich-text editor added.
     Unescape(Span),
-    /// Replaces the mistyped key at `typed` with `name: ` at the start of a top-level line.
+    /// Replaces the mistyped or misplaced key at the span `typed` with the correct key `name`, on
+    /// its own top-level line.
     RestoreField {
         typed: Span,
         name: String,
@@ -100,9 +101,10 @@ pub enum Recovery {
     Script,
     /// The text is between the outer quotes, and its backslashes are escapes.
     Escaped,
-    /// The text is between the outer quotes, and a backslash is literal unless a quote follows it.
+    /// The text is between the outer quotes, and a backslash is literal unless a quote follows it,
+    /// as in `"C:\docs"`.
     Unescaped,
-    /// The text has two quotes on each side.
+    /// The text has two quotes on each side, as in `""text""`.
     DoubleQuoted,
     /// The text has three quotes on each side, as in Python.
     TripleQuoted,
@@ -146,7 +148,7 @@ pub enum ValueOp {
         fields: Vec<(usize, String)>,
         into: String,
     },
-    /// Converts a value to one string: its scalars in order, with only punctuation between them.
+    /// Converts a value to one string. For example, `[a, b]` becomes `a, b`.
     AsText(Path),
     /// Converts a list or a string of tools to one string with spaces between the tools.
     JoinTools(usize),
@@ -154,13 +156,15 @@ pub enum ValueOp {
     SplitPhrases(usize),
     /// Writes a boolean as `true` or `false`.
     SpellBoolean(usize),
-    /// Comments out these fields of an agent, and adds their equivalents for the agent's host.
+    /// Converts an agent for another program, such as Gemini CLI. It comments out the fields at
+    /// these indices, and adds that program's equivalents.
     ConvertAgent(Vec<usize>),
     /// Removes a key whose value is null or contains only empty lists and maps.
     DropEmpty(Path),
-    /// Removes a field with its value. This is used only on a copy of the file.
+    /// Removes a field with its value. Used only on the copy of a skill that is made for upload.
     Remove(usize),
-    /// Appends phrases to a text field. They replace `{phrases}` in the template, as `"a", "b"`.
+    /// Appends a sentence to the text of the field `into`. The sentence is `template`, with
+    /// `{phrases}` replaced by the quoted phrases, such as `"a", "b"`.
     Fold {
         from: Phrases,
         into: usize,
@@ -182,7 +186,8 @@ pub enum ValueOp {
         path: Path,
         order: Vec<usize>,
     },
-    /// Sets a text field to what the user typed at the prompt. Passes must not use this.
+    /// Sets a text field to what the user typed at the interactive prompt. Rules must not use this,
+    /// because the verifier cannot check the new text.
     Reword {
         field: usize,
         text: String,
@@ -196,9 +201,10 @@ pub enum ValueOp {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Phrases {
-    /// The items of this field, which is removed.
+    /// The phrases are the items of the field at this index, which is then removed.
     Field(usize),
-    /// A list that is written inside the text itself, below a line with this key.
+    /// The phrases are a list inside the text itself, below a line with this key, such as
+    /// `triggers:`.
     Inline(String),
 }
 

@@ -10,14 +10,14 @@ pub struct Revision<'a> {
     /// The original input. `None` until the first edit has been verified.
     original: Option<Draft<'a>>,
     history: Vec<Vec<Shift>>,
-    /// The length of `history` when the repairs were done.
+    /// The length of `history` when `mark_as_repaired` was called.
     repair_count: Option<usize>,
-    /// The draft when the repairs were done. `None` if that is the same as `draft` or `original`.
+    /// The draft when `mark_as_repaired` was called. `None` if it equals `draft` or `original`.
     repaired: Option<Draft<'a>>,
     unverified: Option<Unverified<'a>>,
 }
 
-/// One draft of a revision, with the edit history that maps its positions back to the input.
+/// One version of the text, with the edit history that maps its positions back to the input.
 #[derive(Clone, Copy)]
 pub struct Stage<'a> {
     pub original: &'a Draft<'a>,
@@ -42,7 +42,7 @@ struct Unverified<'a> {
     operations: Vec<Operation>,
 }
 
-/// The span of one splice before and after it was applied.
+/// The span of one text edit: `old` in the text before the edit, and `new` in the text after it.
 struct Shift {
     old: Span,
     new: Span,
@@ -171,8 +171,8 @@ fn shifts(splices: &[Splice]) -> Vec<Shift> {
     splices.iter().map(shift).collect()
 }
 
-/// Maps an offset back to the text before these splices. An offset inside new text maps to the
-/// start or the end of the replaced text, as `edge` chooses.
+/// Maps an offset in the edited text back to the text before the edits. An offset inside inserted
+/// text maps to the start or the end of the text that it replaced, as `edge` chooses.
 fn unshift(shifts: &[Shift], offset: usize, edge: fn(Span) -> usize) -> usize {
     match shifts[..shifts.partition_point(|shift| shift.new.start <= offset)].last() {
         None => offset,

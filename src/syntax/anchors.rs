@@ -1,11 +1,11 @@
-//! Tells an alias such as `*name` from text that only starts with `*`.
+//! Distinguishes a YAML alias such as `*name` from ordinary text that starts with `*`.
 
 use std::collections::HashMap;
 
 use super::Span;
 
-/// The offset of the first `&name` for each name. This includes matches inside ordinary text;
-/// yaml-rust2 later rejects an alias to one of those.
+/// Maps each anchor name to the offset of its first `&name`. An `&name` inside a string is recorded
+/// too. That is harmless, because yaml-rust2 later rejects an alias that has no real anchor.
 pub(super) struct Anchors<'a>(HashMap<&'a str, usize>);
 
 pub(super) fn is_name_char(c: char) -> bool {

@@ -73,7 +73,8 @@ pub(super) struct Parser<'a> {
     pub end: usize,
     pub anchors: Anchors<'a>,
     dialogue: Dialogue,
-    /// Whether an earlier key had a mistyped colon. Similar lines are then also read as keys.
+    /// Whether an earlier key had a mistyped colon, as in `name:demo`. If so, later lines like that
+    /// are read as keys even in a nested map.
     has_mistyped_colon: bool,
 }
 
@@ -127,7 +128,7 @@ impl<'a> Parser<'a> {
 
     fn item_on(&mut self, line: Line<'a>, scope: Scope) -> Item {
         let above = self.trivia_before(line.start());
-        // A dialogue line is never a key, even with no text above it, since an edit may add some.
+        // A line of an example conversation, such as `user: ...`, is never a key.
         let is_dialogue = scope.depth == 0 && self.dialogue.contains(line.start());
         let marker = if line.column == scope.column && !is_divider(line) && !is_dialogue {
             self.marker(line, scope)
@@ -146,14 +147,15 @@ impl<'a> Parser<'a> {
         if let Some(key) = key::word(line.text) {
             return key.marker(start);
         }
-        // YAML allows a key to start with a dash and a no-break space, but we treat it as a list
-        // item.
+        // YAML would read `-`, a no-break space and `a: b` as a key and a value. The author meant a
+        // list item, so do not treat the line as a key.
         if line.is_dash() {
             return Marker::Missing;
         }
         let mistyped = key::mistyped(line.text);
         let valid = || key::valid(line.text).or_else(|| key::reserved(line.text));
-        // A nested map can have unusual keys on purpose, so prefer the way YAML reads the line.
+        // In a nested map, a key that looks mistyped may be intended. So if YAML accepts the key,
+        // and no earlier colon was mistyped, read the line as YAML does.
         let key = match mistyped {
             Some(_) if scope.depth > 0 && !self.has_mistyped_colon && valid().is_some() => valid(),
             Some(key) => {
@@ -210,8 +212,8 @@ impl<'a> Parser<'a> {
         ))
     }
 
-    /// Returns the span of a value's anchor and standard tag. No loader accepts other tags, so they
-    /// are parsed as invalid text.
+    /// Returns the span of a value's anchor (`&name`) and standard tag (such as `!!str`). Programs
+    /// that load skills reject other tags, so those are left to be parsed as an invalid value.
     fn properties(&self, start: usize, line: Line<'a>) -> Span {
         let mut end = start;
         while self.text[end..].starts_with(['&', '!']) {
@@ -285,7 +287,7 @@ impl<'a> Parser<'a> {
         Content::Leaf(Leaf { descent: Some(Descent { tails, indent: next.indent }), ..leaf })
     }
 
-    /// The kind of collection whose first item is on `line`.
+    /// Whether `line` starts a list or a map. Returns `None` if it starts neither.
     fn collection_on(&self, line: Line) -> Option<Collection> {
         if starts_list_item(line.text) {
             return Some(Collection::List);
@@ -357,7 +359,7 @@ fn is_standard_tag(word: &str) -> bool {
     word.strip_prefix("!!").is_some_and(|name| TAGS.split(' ').any(|tag| tag == name))
 }
 
-/// Whether `line` is part of a fence or a merge conflict marker. No value may include such a line.
+/// Whether `line` is a `---` or `...` line, or a merge conflict marker. These always end a value.
 fn is_divider(line: Line) -> bool {
     let dashes =
         line.column == 0 && (line.text.starts_with("---") || line.text.trim_end() == "...");

@@ -1,4 +1,5 @@
-//! Finds the dialogue in an `<example>` block. Lines such as `user:` look like keys, but are text.
+//! Finds example conversations in a value, as in an `<example>` block. Their lines, such as
+//! `user: ...`, look like keys but are text.
 
 use super::Span;
 use super::key::field_name;
@@ -7,8 +8,8 @@ use super::line::{Line, lines};
 const OPENING: [&str; 2] = ["<example", "<Example"];
 const CLOSING: [&str; 2] = ["</example", "</Example"];
 
-/// Whether `key` can be a label in a dialogue. This includes every capitalised key, because no
-/// field starts with a capital letter.
+/// Whether `key` can be a label in an example conversation, such as `user` or `Context`. Any
+/// capitalised key can, because no field starts with a capital letter.
 pub fn is_speaker(key: &str) -> bool {
     key.starts_with(char::is_uppercase) || ["user", "assistant", "commentary"].contains(&key)
 }
@@ -17,7 +18,8 @@ pub fn opens_example(text: &str) -> bool {
     OPENING.iter().any(|tag| text.trim_start_matches(['-', ' ']).starts_with(tag))
 }
 
-/// The dialogue lines of a frontmatter, in order. Each one continues the value above it.
+/// The frontmatter lines that belong to an example conversation, such as `user: ...`, in order.
+/// Each one is part of the value above it.
 #[derive(Debug, Clone, Default)]
 pub struct Dialogue(Vec<Span>);
 
@@ -60,7 +62,8 @@ impl Dialogue {
     }
 }
 
-/// Whether, with the fields in this order, one would be parsed as part of another's example.
+/// Whether writing `fields` in this order would make one of them look like a line of an example
+/// conversation in the field above it. Each string is the full source text of one field.
 pub fn swallows_a_field(fields: &[&str]) -> bool {
     let text = fields.concat();
     let dialogue = Dialogue::among(&lines(&text, Span::new(0, text.len())).collect::<Vec<_>>());
@@ -68,7 +71,8 @@ pub fn swallows_a_field(fields: &[&str]) -> bool {
     starts.any(|start| dialogue.contains(start))
 }
 
-/// Whether `text` contains an example dialogue, whose line breaks must be kept.
+/// Whether `text` contains an example conversation: an `<example>` tag, or a line such as
+/// `user: ...`. The line breaks in this text must be kept.
 pub fn has_dialogue(text: &str) -> bool {
     let is_spoken = |line: &str| field_name(line.trim()).is_some_and(is_user);
     last_tags(text).0.is_some() || text.lines().skip(1).any(is_spoken)
@@ -80,7 +84,7 @@ pub fn example_balance(text: &str) -> std::cmp::Ordering {
     count(OPENING).cmp(&count(CLOSING))
 }
 
-/// Whether `key` is a label that starts a dialogue even without an `<example>` tag.
+/// Whether `key` can start an example conversation that has no `<example>` tag.
 fn is_user(key: &str) -> bool {
     ["Context", "user", "User", "assistant", "Assistant"].contains(&key)
 }
@@ -97,7 +101,7 @@ fn ends_in_second_colon(line: &Line) -> bool {
         && line.text.trim_end().strip_suffix(':').is_some_and(|rest| rest.contains(": "))
 }
 
-/// Whether `line` is a label such as `Examples:` that is directly followed by an example.
+/// Whether `line` is a label such as `Examples:` that is directly followed by an `<example>` tag.
 fn heads_examples(line: &Line, below: &[Line]) -> bool {
     if !line.text.starts_with(char::is_uppercase) {
         return false;

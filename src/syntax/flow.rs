@@ -146,8 +146,8 @@ impl Cursor<'_> {
             "" => return Err(Flaw::Flow),
             _ if open_brackets > 0 => return Err(Flaw::Flow),
             _ if text.starts_with("? ") => return Err(Flaw::Unsupported),
-            // This is valid YAML, but yaml-rust2 rejects it, and we need that parser to verify
-            // edits.
+            // A value such as `a -` is valid YAML, but yaml-rust2 rejects it. Treat it as an error,
+            // because edits are verified with yaml-rust2.
             _ if text.ends_with(" -") => NodeKind::Error(Flaw::Indicator),
             _ if had_brackets => NodeKind::Error(Flaw::Bracket),
             _ if self.anchors.is_alias(text, start) => NodeKind::Alias,

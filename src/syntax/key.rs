@@ -90,8 +90,8 @@ pub(super) fn mistyped(text: &str) -> Option<Key> {
     })
 }
 
-/// Whether this text, if written without quotes, would look like a typing mistake with a Unicode
-/// space and be repaired on the next run. Edits must not write such text unquoted.
+/// Whether skillfmt would see a typing mistake in `text` if it had no quotes, such as a no-break
+/// space at its start. Edits must quote this text, or the next run would "repair" it.
 pub fn looks_mistyped(text: &str) -> bool {
     text.starts_with(is_blank)
         || text.ends_with(is_blank)
@@ -99,7 +99,8 @@ pub fn looks_mistyped(text: &str) -> bool {
         || (mistyped(text).is_some() && has_blank_after_colon(text))
 }
 
-/// Whether `key` would be parsed as a shorter key with a mistyped colon.
+/// Whether the parser would split `key` at a colon inside it, as in `note:use this`, because it
+/// sees a shorter key whose colon lacks a space.
 pub fn is_mistyped_key(key: &str) -> bool {
     mistyped(&format!("{key}: ")).is_some()
 }

@@ -41,7 +41,7 @@ impl<'a> Parser<'a> {
         Leaf { descent: None, node, tail, lines: Span::at(self.at) }
     }
 
-    /// The last line from `start` on that continues the current value.
+    /// Returns the last line that belongs to the current value, searching from the offset `start`.
     fn last_line(&self, start: usize, scope: Scope) -> Option<Line<'a>> {
         self.lines_from(start)
             .filter(|line| !line.is_trivia())

@@ -4,7 +4,7 @@ pub const FILE_BYTES: usize = 16 * 1024 * 1024;
 pub const FRONTMATTER_BYTES: usize = 256 * 1024;
 /// How much of a body is parsed as Markdown. Parsing can use 100 times the text's size in memory.
 pub const MARKDOWN_BYTES: usize = 1024 * 1024;
-/// Levels of nesting, the top-level map included.
+/// The maximum nesting depth. The top-level map counts as one level.
 pub const DEPTH: usize = 64;
 pub const DESCRIPTION: usize = 1024;
 pub const NAME: usize = 64;

@@ -66,7 +66,8 @@ impl<'a> Line<'a> {
             whole.strip_suffix('\n').map_or(whole, |bare| bare.strip_suffix('\r').unwrap_or(bare));
         let spaces = bare.bytes().take_while(|&byte| byte == b' ').count();
         let (mut rest, mut column) = (&bare[spaces..], spaces);
-        // Checking bytes first, here and in `skip_blanks`, saves 2% of a run's CPU instructions.
+        // Testing one byte before decoding characters, as `skip_blanks` also does, saves 2% of a
+        // run's CPU instructions.
         if rest.bytes().next().is_some_and(|first| !first.is_ascii_graphic()) {
             column += rest.chars().take_while(|&c| is_blank(c)).map(width).sum::<usize>();
             rest = rest.trim_start_matches(is_blank);

@@ -120,8 +120,8 @@ impl<'a> Document<'a> {
         self.outline.frame().map_or(Span::new(0, self.text.len()), |frame| frame.body)
     }
 
-    /// Returns the line ending that is used at `offset`, so that edits also fit a file with mixed
-    /// endings.
+    /// Returns the line ending of the line at `offset`. Edits use it so that new lines match their
+    /// neighbours, even in a file that mixes LF and CRLF.
     pub fn eol_at(&self, offset: usize) -> &'static str {
         let bytes = self.text.as_bytes();
         let (before, after) = bytes.split_at(offset.min(bytes.len()));
@@ -158,7 +158,7 @@ impl<'a> Document<'a> {
         index.get(name).map(|&at| (at, &self.root.items[at]))
     }
 
-    /// Returns the span of a `key: value` item in a flow list.
+    /// If `path` leads to a pair in a flow list, such as `a: b` in `[a: b]`, returns its span.
     pub fn pair_at(&self, path: &[usize]) -> Option<Span> {
         let (index, list) = path.split_last()?;
         let flow = self.root.item(list)?.leaf()?.node.flow()?;

@@ -45,7 +45,8 @@ pub(super) fn yaml_comment(line: &str) -> Option<usize> {
     hashes_after_blank(line).next()
 }
 
-/// The offset of a comment that the author intended: `# `, outside quotes and backticks.
+/// Finds a comment that the author intended: a `#` with spaces around it, outside double quotes and
+/// backticks. Unlike in YAML, the `#12` in `fixes #12` does not count.
 pub fn real_comment(line: &str) -> Option<usize> {
     let (mut counted, mut marks) = (0, 0);
     hashes_after_blank(line).find(|&at| {

@@ -2,8 +2,8 @@
 
 use super::Span;
 
-/// The indices that lead from the root to a value. In readable frontmatter, the same path also
-/// works in [`yaml::Value`].
+/// The item indices that lead from the root to a value: `[2, 0]` is the first item of the third
+/// field. If the frontmatter is valid, the same path also works in [`yaml::Value`].
 pub type Path = Vec<usize>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,11 +33,11 @@ pub struct Tail {
 #[derive(Debug, Clone)]
 pub struct Item {
     pub above: Vec<Tail>,
-    /// Empty for an item that shares its line with a parent's dash.
+    /// The indentation. It is empty if the item follows a dash, like `key` in `- key: value`.
     pub indent: Span,
     pub column: usize,
     pub marker: Marker,
-    /// The spaces between the marker and a value on the same line.
+    /// The spaces between the colon or dash and a value on the same line.
     pub gap: Span,
     /// The value's anchor and tag, if any.
     pub properties: Span,
@@ -78,7 +78,7 @@ pub struct Leaf {
     pub lines: Span,
 }
 
-/// The text between a key and a value that starts on a later line.
+/// The whitespace and comments between a key and a value that starts on a later line.
 #[derive(Debug, Clone)]
 pub struct Descent {
     /// The end of the key's line, then any blank and comment lines.
@@ -129,9 +129,9 @@ pub enum Flaw {
     Colon,
     /// A plain value starts with a character that YAML reserves.
     Indicator,
-    /// A bracket inside a plain item of a flow collection.
+    /// An unquoted item of a flow collection contains a bracket, as in `[a[0], b]`.
     Bracket,
-    /// A value continues on a line where YAML considers it already ended.
+    /// A value continues where YAML does not allow it, such as on an unindented line.
     Continuation,
     Tab,
     Unprintable,
@@ -143,7 +143,7 @@ pub enum Flaw {
     Shallow,
     /// Brackets, commas or colons of a flow collection do not match.
     Flow,
-    /// A line that fits no map or list.
+    /// A line that is not a valid item of the map or list around it.
     Stray,
     /// The text is over the depth limit or the size limit.
     TooBig,
@@ -248,7 +248,7 @@ impl Item {
         }
     }
 
-    /// The key without its colon, or the dash.
+    /// The span of the item's key without the colon, or of the dash for a list item.
     pub fn label(&self) -> Span {
         match &self.marker {
             Marker::Key { key, .. } => key.span,
@@ -278,7 +278,8 @@ impl Item {
         }
     }
 
-    /// The end of the value's last line. For a block scalar, the end of its header line.
+    /// The spaces, comment and line ending after the value. For a block scalar, those after its
+    /// header, such as `|-`.
     pub fn last_tail(&self) -> Option<&Tail> {
         match &self.value {
             Content::Empty(tail) | Content::Leaf(Leaf { tail, .. }) => Some(tail),

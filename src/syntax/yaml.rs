@@ -112,8 +112,8 @@ pub fn read(text: &str) -> Result<Value, Error> {
             message: "NUL character".into(),
         });
     }
-    // Unlike PyYAML, yaml-rust2 reads an empty `|` at the end of the input as a line break.
-    // Appending a comment avoids that.
+    // If the input ends with a `|` block that has no text, yaml-rust2 reads `"\n"` but PyYAML reads
+    // `""`. Appending a comment line makes yaml-rust2 read `""` too.
     let closed = [text, if text.ends_with('\n') { "#" } else { "" }].concat();
     let mut reader = Reader(Parser::new_from_str(&closed));
     let mut document = None;

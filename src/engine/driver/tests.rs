@@ -6,15 +6,15 @@ use crate::{Config, syntax::Span};
 
 const UNEVEN: &str = "---\ndescription:   Digs holes.\nname: dig # why\ntags: [b, a]\n---\nBody\n";
 
-/// A deliberately faulty pass. It deletes the text that is given in the rule's `help`.
+/// A deliberately faulty formatter rule. It deletes the text in the rule's `help` from the file.
 fn sabotage(file: &Context, rule: &Rule, found: &mut Vec<Diagnostic>) {
     let start = file.draft.text.find(&rule.help).unwrap();
     let span = Span::new(start, start + rule.help.len());
     found.push(Diagnostic::new(span, "").fix(ValueOp::Respace { span, width: 0 }));
 }
 
-/// Returns the formatted text, each change with the input text that it marks, and all other
-/// messages.
+/// Formats `UNEVEN`, with a faulty rule that deletes `victim` if one is given. Returns the new
+/// text, each change (its rule and the input text at its span), and all other messages.
 fn restyled(victim: Option<&str>) -> (String, Vec<String>, Vec<String>) {
     let mut schedule = Config::default().schedule().clone();
     if let Some(victim) = victim {

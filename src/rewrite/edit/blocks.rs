@@ -5,8 +5,9 @@ use super::{Splice, spaces};
 use crate::rewrite::Draft;
 use crate::syntax::{Collection, Document, Flow, FlowEntry, Item, Marker, Node, Span, lines};
 
-/// The span of an item, including the comments above it that move with it. A comment that starts a
-/// section stays in place, and so does a separate comment at the top of the frontmatter.
+/// The span to move when `item` moves: the item and the comments above it. The comments stay behind
+/// if a blank line comes before them, as with a section heading. Above the first field (`is_top`),
+/// they stay behind if there is any blank line.
 pub fn movable(item: &Item, is_top: bool) -> Span {
     let own = item.span();
     let stays =

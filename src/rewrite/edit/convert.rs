@@ -1,5 +1,5 @@
-//! Converts an agent that was written for another program to the format of the host that will read
-//! it.
+//! Converts an agent file that was written for Claude Code to the format of the program that will
+//! read it (the "host"), such as Gemini CLI or OpenCode.
 
 use super::spell::inline;
 use super::{Splice, spaces};
@@ -7,7 +7,7 @@ use crate::catalog::{Host, Problem, SourceFormat, Tools, list_items, list_pieces
 use crate::rewrite::Draft;
 use crate::syntax::{Value, lines};
 
-/// A field that is commented out.
+/// A field that the conversion turns into a comment.
 pub struct Replacement {
     pub field: usize,
     /// The new field to write below the comment, if any.
@@ -17,14 +17,14 @@ pub struct Replacement {
 #[derive(Default)]
 pub struct Conversion {
     pub replacements: Vec<Replacement>,
-    /// The agent's tools for which the host has no equivalent.
+    /// The agent's tools that have no equivalent in the program that it is converted for.
     pub lost_tools: Vec<String>,
     /// Whether "all tools except these" became an explicit list of the remaining known tools.
     pub lists_the_rest: bool,
 }
 
-/// Plans the conversion. The error is the index of a field that restricts the agent in a way that
-/// the host cannot express.
+/// Plans the conversion. It fails if a field restricts the agent in a way that the new format
+/// cannot express. The error is the index of that field.
 pub fn conversion(draft: &Draft) -> Result<Conversion, usize> {
     let (Some(host), Ok(root)) = (draft.kind.host(), draft.values()) else {
         return Ok(Conversion::default());
@@ -95,8 +95,8 @@ fn tool_names<'a>(draft: &'a Draft, field: usize) -> Result<Vec<&'a str>, usize>
     Ok(value.and_then(list_items).ok_or(field)?.into_iter().flat_map(list_pieces).collect())
 }
 
-/// The host's names for the denied tools. If only one pattern of a tool is denied, as in
-/// `Bash(rm *)`, the whole tool is denied.
+/// Translates the names of the denied tools to the new format. If a tool is denied only for some
+/// arguments, as in `Bash(rm *)`, the result denies the whole tool.
 fn denied_tools(draft: &Draft, tools: &Tools, field: usize) -> Result<Vec<String>, usize> {
     let mut denied = Vec::new();
     for entry in tool_names(draft, field)? {
@@ -110,8 +110,8 @@ fn denied_tools(draft: &Draft, tools: &Tools, field: usize) -> Result<Vec<String
     Ok(denied)
 }
 
-/// The value for the host's tools field, or `None` if nothing is restricted. `given` is `None` if
-/// all tools are allowed.
+/// Builds the new value of the tools field, or returns `None` if nothing is restricted. `given` has
+/// the allowed tools (`None` means all), and `taken` has the denied ones.
 fn restriction(tools: &Tools, given: Option<Vec<String>>, taken: Vec<String>) -> Option<Value> {
     let covers = |wide: &str, name: &str| {
         wide == name || wide.strip_suffix('*').is_some_and(|start| name.starts_with(start))

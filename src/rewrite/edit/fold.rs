@@ -1,4 +1,4 @@
-//! Builds the new description when trigger phrases are appended to it (a "fold").
+//! Appends trigger phrases, such as the items of a `triggers` field, to the description.
 
 use crate::rewrite::{Draft, Phrases};
 use crate::syntax::Value;
@@ -51,7 +51,7 @@ fn take_list<'a>(text: &'a str, key: &str) -> Option<(String, Vec<&'a str>)> {
     let items: Vec<&str> =
         lines[start + 1..].iter().map_while(|line| line.trim().strip_prefix("- ")).collect();
     let after = &lines[start + 1 + items.len()..];
-    // An indented line below the last item continues that item, so the list is not complete.
+    // If an indented line follows, the last item continues on it and was not read in full.
     let is_complete = after.first().is_none_or(|line| !line.starts_with(' '));
     is_complete.then(|| ([&lines[..start], after].concat().join("\n").trim_end().to_owned(), items))
 }

@@ -30,8 +30,8 @@ pub fn text(source: &str, recovery: Recovery) -> Option<String> {
     })
 }
 
-/// The text below a block scalar header. `|` keeps the line breaks, and also the final one unless
-/// it has a `-`.
+/// Returns the value of a block scalar with this `header` and `text`. `|` keeps all line breaks,
+/// `|-` keeps all but the final one, and `>` joins the lines.
 fn under_header(header: &str, text: &str) -> String {
     match header {
         "|-" => keep_lines(text),
@@ -75,7 +75,8 @@ fn unescape(source: &str) -> String {
     text + &source[at..]
 }
 
-/// Joins lines as YAML does, but keeps the line breaks of an example dialogue or a Markdown list.
+/// Joins lines with spaces as YAML does. It keeps the line breaks in a Markdown list, and in an
+/// example conversation with lines such as `user: ...`.
 fn join_lines(source: &str) -> String {
     if !source.contains('\n') {
         return source.to_owned();

@@ -22,7 +22,8 @@ pub fn as_text(value: &Value) -> Option<String> {
     })
 }
 
-/// The tools in a string or a list. `None` if joining them with spaces would change the tools.
+/// Splits a string or a list into tool names. Returns `None` if the names, once joined with spaces,
+/// could be read as different tools.
 pub fn tools(value: &Value) -> Option<Vec<&str>> {
     let items = match value {
         Value::List(items) => items,
@@ -33,10 +34,12 @@ pub fn tools(value: &Value) -> Option<Vec<&str>> {
     for item in items {
         let Value::Text(text) = item else { return None };
         let is_closed = |open, close| text.matches(open).count() == text.matches(close).count();
-        // Counting is not enough: in `a)b(c` the open parenthesis would absorb the next tool.
+        // `a)b(c` has one of each parenthesis, but its `(` stays open, so the next tool would
+        // become part of it. Test for that by appending a word.
         let stays_apart = split_list(&format!("{text} next")).last() == Some(&"next");
         let pieces = split_list(text);
-        // In `Web Search, Read` the author probably did not mean the space as a separator.
+        // `Web Search, Read` probably means two tools and not three. So give up unless a comma
+        // separates each pair of pieces.
         let ends = pieces.iter().map(|piece| offset_in(text, piece) + piece.len());
         let is_unclear = ends.rev().skip(1).any(|end| !text[end..].trim_start().starts_with(','));
         if is_unclear || !stays_apart || !is_closed('(', ')') || !is_closed('{', '}') {

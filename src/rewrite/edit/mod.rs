@@ -18,7 +18,7 @@ use crate::syntax::Span;
 pub struct Splice {
     pub span: Span,
     pub text: String,
-    /// The offset that the text came from, if it is only being moved.
+    /// If this edit moves existing text, the offset at which that text started.
     pub origin: Option<usize>,
 }
 
@@ -36,7 +36,7 @@ impl Splice {
     }
 }
 
-/// The text edits for `operation`, or `None` if it cannot be applied to this draft.
+/// Returns the text edits that carry out `operation`, or `None` if it cannot be applied to `draft`.
 pub fn splices(draft: &Draft, operation: &Operation) -> Option<Vec<Splice>> {
     let mut splices = match operation {
         Operation::Frame(op) => frame::splices(draft, op),

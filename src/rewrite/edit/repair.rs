@@ -96,10 +96,11 @@ fn indent(doc: &Draft, item: &Item) -> Option<Vec<Splice>> {
         lines(&doc.text, Span::new(leaf.node.span.start, leaf.tail.eol.end)).skip(1).collect()
     };
     let mut columns = later.iter().filter(|line| !line.is_empty()).map(|line| line.column);
-    // The base indentation is that of the first line in a block scalar. In other values it is the
-    // smallest one, so that the lines keep their relative indentation.
+    // `margin` is the old indentation, which is replaced. A block scalar takes it from its first
+    // line. Other values use the least indented line, so that deeper lines stay deeper.
     let margin = if is_block_scalar { columns.next() } else { columns.min() }?;
-    // A header such as `|2` sets the indentation, so extra spaces would become part of the text.
+    // A header such as `|2` states the indentation. Indenting the lines further than that would add
+    // spaces to the value.
     let has_indent_indicator =
         is_block_scalar && doc.slice(leaf.node.span).contains(|c: char| c.is_ascii_digit());
     let step = match (has_indent_indicator, is_block_scalar) {

@@ -50,8 +50,9 @@ fn is_plain(text: &str) -> bool {
         && !text.contains(|c| needs_escape(c) || matches!(c, '\t' | '\n'))
 }
 
-/// Whether `text` can be a block scalar. Leading spaces would need an indentation indicator, and
-/// editors strip trailing ones. Codex ends the frontmatter at a `---` line, even an indented one.
+/// Whether `text` can be written as a `|` or `>` block. It must not start with a space (that needs
+/// a header like `|2`), have a line that ends in a space (editors strip those), or have a `---`
+/// line (Codex ends the frontmatter there, even if the line is indented).
 fn fits_block(text: &str) -> bool {
     !text.is_empty()
         && !text.starts_with(|c| is_blank(c) || c == '\n')

@@ -117,8 +117,8 @@ pub fn retype(doc: &Draft, item: &Item, depth: usize, text: &str, comment: Span)
     replace_value(doc, item, &spelling, comments)
 }
 
-/// The text that follows a key's colon or a dash, up to the end of the value's last line. The lines
-/// after the first are indented to `column`.
+/// Builds the text that follows a key's colon or a list's dash: the value, its comment and the line
+/// ending. The lines after the first are indented to `column`.
 pub fn after_marker(spelling: &Spelling, comment: &str, column: usize, eol: &str) -> String {
     let indent = spaces(column);
     let gap = if comment.is_empty() { "" } else { " " };
@@ -145,7 +145,8 @@ fn replace_value(
     spelling: &Spelling,
     mut comments: Vec<Span>,
 ) -> Vec<Splice> {
-    // After unquoted text, `restore-text` would take a comment like `#12` for part of the text.
+    // A comment like `#12` must not follow unquoted text, because the rule `restore-text` would
+    // later treat it as part of the value.
     let is_plain = matches!(spelling, Spelling::Inline(text) if !text.starts_with(['"', '\'']));
     let can_trail = |comment: &mut Span| !is_plain || real_comment(doc.slice(*comment)) == Some(0);
     let comment = comments.pop_if(can_trail).map_or("", |comment| doc.slice(comment).trim_end());

@@ -1,4 +1,5 @@
-//! Verifies that a converted agent matches the host's conversion tables, and gains no permissions.
+//! Verifies an agent that was converted for another program, such as Gemini CLI. The result must
+//! follow the tables in `rules/agent-hosts.toml`, and must not gain permissions.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +8,7 @@ use crate::catalog::{Host, SourceFormat, Tools};
 use crate::rewrite::Draft;
 use crate::syntax::{Span, Value};
 
-/// `replaced` has the indices of the fields that are commented out.
+/// Verifies one conversion. `replaced` has the indices of the fields that were commented out.
 pub fn check(before: &Draft, replaced: &[usize], after: &Draft) -> Checked {
     let host = before.kind.host().ok_or(Violation::Operation)?;
     let old = before.values().map_err(|_| Violation::Operation)?;

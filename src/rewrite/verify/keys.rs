@@ -1,15 +1,15 @@
 //! Verifies that a repair does not lose a known field or change the nesting depth of a key.
 //!
-//! These checks look only at the lines of text. They are simpler than the passes, and share no code
-//! with them.
+//! These checks look only at the lines of text. They share no code with the repairs, so that a bug
+//! in a repair cannot also hide itself here.
 
 use super::{Checked, Violation, require};
 use crate::catalog::{Field, FieldType};
 use crate::rewrite::Draft;
 use crate::syntax::Span;
 
-/// Fails if `span`, which is about to become a string, contains what looks like a field that the
-/// file does not have elsewhere.
+/// Fails if the text at `span` contains a known field, such as `model: opus`, that the file does
+/// not set elsewhere. That text is about to become a string, so the field would be lost.
 pub fn no_field_inside(before: &Draft, span: Span) -> Checked {
     let doc = &before.doc;
     let missing = before
@@ -39,8 +39,8 @@ fn starts_with_field(line: &str, field: &Field) -> bool {
     })
 }
 
-/// Whether `line` contains a permission key such as `allowed-tools:` at any position. After a
-/// backtick, the key is only being mentioned.
+/// Whether `line` contains a permission key such as `allowed-tools:` at any position. A key that
+/// comes after a backtick does not count, because the text is only quoting it.
 fn contains_permission_key(line: &str, field: &Field) -> bool {
     field.affects_permissions()
         && field.is_compound()
@@ -56,7 +56,7 @@ fn contains_permission_key(line: &str, field: &Field) -> bool {
 pub fn same_depths(before: &str, after: &str) -> Checked {
     const NARROW: usize = 2;
     const WIDE: usize = 8;
-    // Any tab that remains is inside a string and has not changed, so one width is enough here.
+    // A tab that is still in `after` is inside a string, so its width does not affect any key.
     let after = depths(after, NARROW);
     require([NARROW, WIDE].iter().all(|&tab| depths(before, tab) == after), Violation::Depth)
 }

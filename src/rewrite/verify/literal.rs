@@ -10,8 +10,8 @@ pub fn same_words(one: &str, other: &str) -> bool {
     words(one).eq(words(other))
 }
 
-/// Whether `value` is the text in `source`. A single line must match exactly. In several lines, the
-/// whitespace between words may differ.
+/// Whether `value` is the text in `source`. If `source` is one line, the two must match exactly. If
+/// it has several lines, the whitespace between words may differ.
 pub fn is_typed_text(source: &str, recovery: Recovery, value: &str) -> bool {
     expected(source, recovery).is_some_and(|text| {
         if keeps_lines(source, recovery) {
@@ -24,7 +24,7 @@ pub fn is_typed_text(source: &str, recovery: Recovery, value: &str) -> bool {
     })
 }
 
-/// Whether the line breaks matter, as they do in a script, a `|` block or an example dialogue.
+/// Whether the line breaks matter, as they do in a script, a `|` block or an `<example>` block.
 fn keeps_lines(source: &str, recovery: Recovery) -> bool {
     match recovery {
         Recovery::Script => true,

@@ -1,7 +1,7 @@
 //! Verifies an edit by parsing its result again.
 //!
-//! This shares no code with `edit` or the passes. It predicts the new values from the operations
-//! alone, and compares them with what yaml-rust2 reads.
+//! This module shares no code with the rules or with `edit`, which make the changes. It predicts
+//! the new values from the operations alone, and compares them with what yaml-rust2 reads.
 
 mod convert;
 mod frame;

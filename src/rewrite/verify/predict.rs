@@ -8,8 +8,9 @@ use super::{Checked, Retyped, Violation, mend, require, typed};
 use crate::rewrite::{Draft, Phrases, Recovery, ValueOp};
 use crate::syntax::Value;
 
-/// The predicted values, and the values that were rewritten as strings. A new value is copied from
-/// `after` only if it is also checked against the old one.
+/// Returns the values that the frontmatter must have after `ops`, and the spans of the values that
+/// became strings. Some new values are copied from `after`, but each is first checked against the
+/// old value.
 pub fn values<'a>(
     before: &'a Draft,
     ops: &[&ValueOp],
@@ -152,7 +153,8 @@ fn add_name(entries: &mut Vec<(Value, Value)>, folder: &str) -> Checked {
     Ok(())
 }
 
-/// Copies the value at `path` from `after`, if `is_faithful` confirms that it matches the old one.
+/// Replaces the value at `path` in `root` with the one in `after`. Fails unless `is_faithful`
+/// confirms that the new value means the same as the old one.
 fn respelled(
     root: &mut Value,
     path: &[usize],
@@ -237,7 +239,8 @@ fn split_inline_list(text: &str, key: &str) -> (String, Vec<String>) {
     (kept, phrases)
 }
 
-/// Whether `new` is `kept` followed by the phrases that `kept` does not contain, and nothing more.
+/// Whether `new` is the text `kept` plus one sentence from `template` that lists `phrases`. A
+/// phrase that `kept` already contains may be left out.
 fn is_folded(kept: &str, phrases: &[String], template: &str, new: &str) -> bool {
     let Some(added) = new.strip_prefix(kept.trim_end()) else { return false };
     let Some((lead, end)) = template.split_once("{phrases}") else { return false };

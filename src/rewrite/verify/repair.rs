@@ -32,7 +32,7 @@ pub fn check(before: &Draft, ops: &[&RepairOp], after: &Draft) -> Checked<Vec<Re
     Ok(walk.retyped)
 }
 
-/// Compares the trees from before and after, side by side.
+/// Compares the syntax trees from before and after a repair, node by node.
 struct Walk<'a> {
     before: &'a Document<'a>,
     after: &'a Document<'a>,
@@ -47,7 +47,8 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn block(&mut self, old: &Block, new: &Block, path: &[usize]) -> Checked {
         require(old.kind == new.kind && old.items.len() == new.items.len(), Violation::Value)?;
-        // Our two trees could match each other but both be wrong, so compare with yaml-rust2 too.
+        // Both trees come from our parser, so they could share a mistake. Check the number of items
+        // against yaml-rust2 too.
         let read = match self.values.at(path).map(Value::bare) {
             Some(Value::List(items)) => items.len(),
             Some(Value::Map(entries)) => entries.len(),
@@ -137,8 +138,8 @@ impl Walk<'_> {
 
     fn literal(&mut self, source: Span, recovery: Recovery, path: &[usize]) -> Checked {
         let value = self.values.at(path).and_then(Value::text).ok_or(Violation::Value)?;
-        // yaml-rust2 accepts some strings that other parsers reject. The repair must keep the text
-        // that yaml-rust2 read.
+        // A value may need a repair only because other parsers reject it. If yaml-rust2 could read
+        // it, the new value must start with the text that yaml-rust2 read.
         if let Some(Value::Text(old)) = self.draft.value_at(path) {
             let letters = |text: &str| text.split_whitespace().collect::<String>();
             require(letters(value).starts_with(&letters(old)), Violation::Value)?;
@@ -149,7 +150,8 @@ impl Walk<'_> {
     }
 }
 
-/// The start of the line, if only a list number such as `2.` precedes `offset`. Otherwise `offset`.
+/// If only a list number such as `2. ` comes before `offset` on its line, returns the start of the
+/// line. Otherwise returns `offset`.
 fn before_item_number(text: &str, offset: usize) -> usize {
     let line_start = text[..offset].rfind('\n').map_or(0, |at| at + 1);
     let number = text[line_start..offset].trim_start().strip_suffix(". ");

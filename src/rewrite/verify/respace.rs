@@ -31,7 +31,8 @@ pub fn check(before: &Draft, ops: &[&RepairOp], after: &Draft) -> Checked {
     keeps_valid_values(before, ops, after)
 }
 
-/// The replacement that `op` is allowed to make, apart from changing the spaces within a line.
+/// Returns the span that `op` may replace and its new text, or an error if `op` is not allowed.
+/// Returns `None` if `op` changes only spacing or a colon, which the caller compares separately.
 fn replacement(before: &Draft, op: &RepairOp, after: &Draft) -> Checked<Option<(Span, String)>> {
     let doc = &before.doc;
     let node = |path| Some(doc.root.item(path)?.leaf()?.node.span);
@@ -102,8 +103,8 @@ fn same_keys_outside(before: &Draft, after: &Draft) -> Checked {
     require(keys(before) == keys(after), Violation::Depth)
 }
 
-/// If yaml-rust2 could read the old text, checks that the values are unchanged. This is skipped for
-/// repairs of mistyped characters, which are meant to change the values.
+/// If yaml-rust2 could read the old text, checks that the values are unchanged. This applies only
+/// to repairs of ASCII whitespace, because the other repairs are meant to change values.
 fn keeps_valid_values(before: &Draft, ops: &[&RepairOp], after: &Draft) -> Checked {
     let only_moves_spaces = ops.iter().all(|op| match op {
         RepairOp::Blanks { span, .. } => before.doc.slice(*span).is_ascii(),

@@ -361,7 +361,8 @@ fn only_the_named_key_is_removed_and_its_comment_stays() {
     judge("a: 1 # c\nb: 1", ValueOp::Remove(0), "# c\nb: 1", &wrong);
 }
 
-/// Verifies the conversion of an agent whose first `count` fields were replaced, giving `new`.
+/// Runs the verifier on an agent that was converted from `old` to `new` by replacing its first
+/// `count` fields.
 fn converted(kind: &str, old: &str, count: usize, new: &str) -> Result<(), Violation> {
     let draft =
         |front: &str| Draft::new(format!("---\n{front}\n---\n"), Kind::named(kind).unwrap());

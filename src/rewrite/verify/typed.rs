@@ -1,4 +1,4 @@
-//! Finds the text that the author typed as a value, independently of the passes and the edits.
+//! Finds the text that the author typed as a value. It shares no code with the repairs.
 
 use super::{Checked, Violation, keys, literal};
 use crate::rewrite::{Draft, Recovery};

@@ -1,23 +1,24 @@
-//! Finds the closing fence, or the position where a missing one belongs.
+//! Finds the `---` that closes the frontmatter, or the position where a missing one belongs.
 
 use super::{Fence, FenceState, fence_line, is_code_fence};
 use crate::syntax::key::{self, field_name};
 use crate::syntax::line::{Line, is_blank, lines};
 use crate::syntax::{Span, limits};
 
-/// The state of a scan from the opening fence down to the first line that cannot be YAML.
+/// The state of a scan from the opening `---` down to the first line that cannot be YAML.
 #[derive(Default)]
 struct Keys {
     /// The end of the last line that contains a key or a value.
     end: Option<usize>,
-    /// Dashes that are indented or at the end of a value. They count as the closing fence only if
-    /// no better one follows.
+    /// A `---` that is indented or at the end of a value. It closes the frontmatter only if no
+    /// better candidate follows.
     weak_fence: Option<Fence>,
     blank_below: bool,
     heading_below: bool,
     /// Whether the last key has no value on its line, so that an unindented list may follow.
     awaits_list: bool,
-    /// Whether a key came after a heading and a blank line, where it could also be body text.
+    /// Whether a key came after a `# heading` and a blank line. That key may be part of the
+    /// Markdown body.
     may_be_body: bool,
 }
 
@@ -68,7 +69,7 @@ impl Keys {
         self.end.filter(|end| !self.may_be_body || *end > limits::FRONTMATTER_BYTES).map(missing)
     }
 
-    /// Whether `line` looks like Markdown rather than YAML, and so ends the keys.
+    /// Whether `line` looks like Markdown rather than YAML, so that the frontmatter ends above it.
     fn ends_at(&self, text: &str, line: Line, after_blank: bool) -> bool {
         if line.column > 0 || is_field(line) {
             return false;
@@ -77,7 +78,8 @@ impl Keys {
             || line.text.starts_with(['}', ']'])
             || key::valid(line.text).is_some()
             || field_name(line.text).is_some();
-        // At the start of a section, `Note: this` or a list is prose, unless a fence follows soon.
+        // After a heading, a blank line or a possible `---`, a line such as `Note: this` or
+        // `- item` is Markdown, unless only YAML-like lines lie between it and a closing `---`.
         let opens_prose = self.heading_below || self.weak_fence.is_some() || after_blank;
         !could_be_yaml || (opens_prose && !reaches_fence(text, line))
     }
@@ -87,8 +89,8 @@ impl Keys {
         let mut fields_above = false;
         for line in lines(text, Span::new(prose.next(), text.len())) {
             if let Some(fence) = unindented_fence(text, line) {
-                // If fields come directly before this fence, it is the real one and not a Markdown
-                // rule.
+                // If fields come directly before this `---`, it closes the frontmatter. Otherwise
+                // it may be a horizontal rule in the Markdown body.
                 let is_rule = !fields_above || above.is_empty();
                 let earlier =
                     self.weak_fence.or(self.missing_fence().filter(|_| self.heading_below));
@@ -100,12 +102,13 @@ impl Keys {
         self.weak_fence.or_else(|| self.unfenced_end(text, prose))
     }
 
-    /// Finds the end of the keys in a text with no closing fence, if a blank line clearly marks it.
+    /// Guesses where the frontmatter ends without a closing `---`. A blank line must follow it.
     fn unfenced_end(&self, text: &str, prose: Line) -> Option<Fence> {
         if self.blank_below {
             return self.missing_fence();
         }
-        // Unindented JSON also looks like prose. In that case the keys end at its closing bracket.
+        // The line `prose` may really be unindented JSON that belongs to the last key. In that case
+        // the frontmatter ends after the JSON's closing bracket.
         let last = lines(text, Span::new(prose.start(), text.len()))
             .take_while(|line| !line.is_empty())
             .last()?;
@@ -124,9 +127,10 @@ fn is_field(line: Line) -> bool {
         && field_name(line.text).is_some_and(|name| name.starts_with(char::is_lowercase))
 }
 
-/// Whether a fence follows `from`, with only lines that look like YAML in between.
+/// Whether a `---` line follows `from`, with only lines that look like YAML in between.
 fn reaches_fence(text: &str, from: Line) -> bool {
-    // This runs for every line, so it needs a limit. This many YAML-like lines count as YAML.
+    // Limit the search, because it can run for every line. After this many lines that look like
+    // YAML, assume that a `---` follows.
     const LOOKAHEAD: usize = 50;
     let is_yaml = |line: &Line| {
         line.column > 0 || line.is_trivia() || line.is_dash() || key::valid(line.text).is_some()
@@ -137,7 +141,8 @@ fn reaches_fence(text: &str, from: Line) -> bool {
         .is_some_and(|(count, line)| count == LOOKAHEAD || fence_line(line).is_some())
 }
 
-/// Parses `line` as an unindented fence. A misspelled fence counts only if no field follows it.
+/// Parses `line` as an unindented closing `---`. A variant such as `----` or `...` counts only if
+/// the next non-blank line is not a field.
 fn unindented_fence(text: &str, line: Line) -> Option<Fence> {
     if line.column > 0 || line.text.starts_with(|c: char| c.is_ascii_alphanumeric()) {
         return None;
@@ -153,7 +158,7 @@ fn unindented_fence(text: &str, line: Line) -> Option<Fence> {
     (!goes_on).then_some(fence)
 }
 
-/// Parses an indented fence, or one that is on the same line as the end of a value.
+/// Parses a `---` that is indented, or that follows a value on its line, as in `name: demo---`.
 fn weak_fence(text: &str, line: Line) -> Option<Fence> {
     if line.text.ends_with(|c: char| c.is_ascii_graphic() && c != '-') {
         return None;

@@ -17,7 +17,7 @@ pub enum Outline {
 
 #[derive(Debug, Clone)]
 pub struct Frame {
-    /// Anything above the opening fence. Loaders expect the fence to come first.
+    /// Anything above the opening `---`, such as a title. Loaders expect `---` on the first line.
     pub preface: Vec<(Preface, Span)>,
     pub open: Fence,
     pub inner: Span,
@@ -48,7 +48,7 @@ pub enum FenceState {
     Padded,
     /// On its own line, but indented or not exactly `---`.
     Misspelled,
-    /// On the same line as the first key or the last value.
+    /// The dashes share a line with the first key or the last value, as in `---name: demo`.
     Glued,
     Missing,
 }
@@ -72,7 +72,8 @@ impl Frame {
         self.preface.iter().find(|(found, _)| *found == kind).map(|(_, span)| *span)
     }
 
-    /// Whether it is only a guess that this is frontmatter and not the start of a plain document.
+    /// Whether this may be ordinary Markdown and not frontmatter. That is so if the opening `---`
+    /// is missing, or if a title or a code fence is above it.
     pub fn is_guessed(&self) -> bool {
         self.open.state == FenceState::Missing
             || self.prefaced_by(Preface::Title).or(self.prefaced_by(Preface::CodeFence)).is_some()
@@ -105,7 +106,8 @@ pub(super) fn outline(text: &str) -> Outline {
     }
     let in_code_fence = preface.iter().any(|(kind, _)| *kind == Preface::CodeFence);
     match closing::find(text, open.span.end, in_code_fence) {
-        // Ignore a `name` or `description` that was found only below the closing fence.
+        // The `name` or `description` that suggested frontmatter is below the closing `---`, so it
+        // is part of the body.
         Some(close) if !is_frontmatter(close.span.start) => Outline::Absent,
         Some(close) => Outline::Framed(Frame {
             preface,
@@ -164,18 +166,18 @@ fn html_comment_end(text: &str, first: Line) -> Option<usize> {
     rest.is_empty().then(|| rest.next())
 }
 
-/// Returns the length of the dashes at the start of `text`, if they could be meant as a fence.
-/// Markdown editors escape dashes, and word processors turn two or three into one long dash.
+/// Returns the byte length of the dashes that start `text`, if the author may have meant `---`.
+/// Markdown editors write `\---`, and word processors turn `--` or `---` into one long dash.
 fn dashes(text: &str) -> Option<usize> {
     let rest = text.trim_start_matches(['-', '\\', '–', '—', '‐', '−']);
     let run = &text[..text.len() - rest.len()];
     (run.contains('—') || run.chars().filter(|&c| c != '\\').count() >= 2).then_some(run.len())
 }
 
-/// Parses `line` as a fence, if it contains only dashes.
+/// Parses `line` as a `---` line, possibly mistyped. It must contain only dashes.
 fn fence_line(line: Line) -> Option<Fence> {
     let marks = line.text.trim_end_matches(is_blank);
-    // Use the indentation's length and not the column, which ignores zero-width spaces.
+    // Test `indent.len()` and not `column`, because a zero-width space does not add to `column`.
     let state = match (line.indent.len(), marks) {
         _ if dashes(marks) != Some(marks.len()) => return None,
         (0, "---") if marks.len() == line.text.len() => FenceState::Sound,
