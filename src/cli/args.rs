@@ -115,7 +115,8 @@ Examples:
   skillfmt lint --update-baseline        Report only new findings from now on
   skillfmt lint --no-personal --fail-on warning --output-format github";
 
-// Which skills a command reads. clap would show a doc comment here as each command's title.
+// The arguments that choose which skills a command reads. This is not a doc comment, because clap
+// would show one as the title of each command that uses this struct.
 #[derive(Debug, Clone, Args)]
 pub struct Scope {
     /// Skills, or folders to search [default: . and your personal skills]
@@ -365,7 +366,7 @@ impl FormatArgs {
         }
     }
 
-    /// Whether the report includes the recommended description.
+    /// Whether the report shows the suggested shorter text for a description that is too long.
     pub fn shows_cuts(&self) -> bool {
         let is_full_text = !(self.quiet || self.files_with_diff || self.statistics);
         self.output_format == OutputFormat::Json
@@ -412,7 +413,8 @@ pub enum HookCommand {
     },
 }
 
-// Which settings file. clap would show a doc comment here as each command's title.
+// The arguments that choose Claude Code's settings file. This is not a doc comment, because clap
+// would show one as the title of each command that uses this struct.
 #[derive(Debug, Clone, Copy, Args)]
 #[group(multiple = false)]
 pub struct SettingsFile {

@@ -1,4 +1,4 @@
-//! What `lint` does with a baseline: hide, record and prune.
+//! Applies the baseline, the file of known findings, to a `lint` run, and updates or prunes it.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -18,7 +18,8 @@ pub fn apply(report: &mut LintReport, args: &LintArgs) -> Result<Tally, Fatal> {
     if args.no_baseline || args.isolated || is_nameless {
         return Ok(tally);
     }
-    // A file that could not be read may still have its recorded faults, so its entries must stay.
+    // A file that could not be read may still have its recorded problems. So an incomplete run must
+    // not update the baseline, or that file's entries would be lost.
     let is_complete = !report.is_incomplete();
     let mode =
         if args.update_baseline && is_complete { MatchMode::Update } else { MatchMode::Lint };

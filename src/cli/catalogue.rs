@@ -14,7 +14,7 @@ use crate::engine::PassGroup;
 use crate::rules::wording::did_you_mean;
 use crate::workspace::config::Config;
 
-/// The shipped rules, and then those of the working folder's `skillfmt.toml`.
+/// Returns the built-in rules, then the user's rules from the nearest `skillfmt.toml`.
 fn all() -> Result<Vec<Arc<Rule>>, Fatal> {
     let config = Config::discover(".")?;
     let own = config.enabled_rules().filter(|rule| rule.group == catalog::OWN_GROUP);

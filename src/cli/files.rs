@@ -1,4 +1,4 @@
-//! Finding, reading, formatting and writing files, for the commands that do so.
+//! Finds, reads, formats and writes files. Several commands share these helpers.
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -25,7 +25,8 @@ pub fn search(args: &FormatArgs, configs: &mut Configs) -> Found {
     if args.paths.is_empty() {
         search.add(Path::new("."), false);
     }
-    // The skills in a personal folder are often links into a repository of dotfiles.
+    // Follow links that lead out of a personal folder such as `~/.claude/skills`, because the
+    // skills there are often links into a dotfiles repository.
     let personal =
         Home::current().filter(|_| args.paths.iter().any(|path| path.ends_with("skills")));
     let personal = personal.map(Home::skills_folders).unwrap_or_default();
@@ -38,9 +39,10 @@ pub fn search(args: &FormatArgs, configs: &mut Configs) -> Found {
     found
 }
 
-/// A Markdown file of no known kind whose frontmatter is like an agent's.
+/// Finds a Markdown file that looks like an agent, because it has `name` and `description`, but
+/// whose path does not say what kind of file it is.
 pub fn first_like_agent(folder: &Path) -> Option<PathBuf> {
-    /// A hint is not worth a long search.
+    /// The result is only used for a hint, so the search stops after this many files.
     const MOST_FILES: usize = 2000;
     let is_like_agent = |file: &PathBuf| {
         let Ok(text) = RealDisk.read(file) else { return false };

@@ -1,4 +1,4 @@
-//! Standard input to standard output.
+//! Formats standard input and prints the result to standard output.
 
 use super::args::{FormatArgs, OutputFormat};
 use super::exit::{Exit, Fatal};

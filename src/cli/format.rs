@@ -67,7 +67,7 @@ pub fn run(args: &FormatArgs, configs: &mut Configs) -> Result<Exit, Fatal> {
     Ok(reporter.finish())
 }
 
-/// Whether this is a dangling link that `lint` has recorded in the baseline.
+/// Whether `trouble` is about a broken symlink that the baseline already lists as known.
 fn is_known_dangling_link(trouble: &Trouble, baselines: &mut Baselines) -> bool {
     let mut findings =
         vec![Finding::about_path(RuleId::DanglingLink, trouble.severity, &trouble.message)];
@@ -107,7 +107,7 @@ fn without_asking(
     reporter.print_held();
 }
 
-/// Removes the findings that the baseline records. Changes are never hidden.
+/// Removes the known findings, which the baseline lists, from `report`. Its changes all stay.
 fn hide_baselined(
     file: &FoundFile,
     report: &mut FileReport,

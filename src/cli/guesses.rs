@@ -1,5 +1,5 @@
-//! Arguments that clap would misread: commands that users know from other tools, and file names
-//! that look like flags. If a path of that name exists, the argument is that path.
+//! Handles arguments that clap would misread: commands that users know from other tools, and file
+//! names that look like flags. An argument that names an existing file is treated as a path.
 
 use std::ffi::OsString;
 use std::path::Path;

@@ -14,7 +14,7 @@ use crate::workspace::config::{Config, FILE_NAME, Flags, nearest_file};
 use crate::workspace::prettier::Agreement;
 use crate::workspace::{Configs, FoundFile, Search, parallel, paths};
 
-/// Folders whose skills are often not the project's own, or broken on purpose.
+/// Folder names that suggest that the skills inside are third-party copies or broken test data.
 const FOREIGN: [&str; 7] =
     ["vendor", "third_party", "third-party", "fixtures", "__fixtures__", "testdata", "templates"];
 
@@ -86,7 +86,8 @@ impl Survey {
         let paths =
             files.iter().filter(|file| has_no_settings(file)).map(|file| file.path.as_path());
         let agreement = Agreement::find(root, paths.collect());
-        // What is already in the project's style does not count as restyled.
+        // Format with the settings taken from Prettier and `.editorconfig`, so that a file that
+        // already follows them is not counted as needing style changes.
         let agreed = Config::from_toml(&agreement.to_toml())
             .map(|config| Arc::new(config.placed_at(root.join(FILE_NAME))))
             .unwrap_or_default();

@@ -46,7 +46,8 @@ pub fn run(args: &LintArgs) -> Result<Exit, Fatal> {
     Ok(exit(&report, report.failed))
 }
 
-/// For a search that found nothing, but passed Markdown that looks like an agent.
+/// If the run found no files to check, returns a hint about a skipped Markdown file that looks like
+/// an agent.
 fn override_hint(report: &LintReport, args: &LintArgs) -> Option<String> {
     let found_nothing = report.checked + report.skipped == 0
         && report.files.is_empty()

@@ -38,7 +38,8 @@ pub fn main() -> ExitCode {
     let words = guesses::with_help_as_flag(std::env::args_os().collect());
     let words = guesses::with_dashed_files_as_paths(words);
     let parsed = Cli::try_parse_from(&words);
-    // Claude Code shows a hook's exit code 2 to the model as its mistake, so bad flags exit with 0.
+    // If a hook exits with 2, Claude Code tells the model that it made a mistake. Bad flags are not
+    // the model's mistake, so `hook run` exits with 0 instead of clap's usual 2.
     let is_hook = words.iter().skip(1).take(2).eq(["hook", "run"]);
     if is_hook && parsed.as_ref().is_err_and(clap::Error::use_stderr) {
         return ExitCode::SUCCESS;
@@ -67,7 +68,8 @@ pub fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> Result<Exit, Fatal> {
-    // Cached disk lookups would go stale in the server, and in a hook, which changes folder.
+    // Cache disk lookups, except in the server, which runs for a long time, and in a hook, which
+    // changes the working folder. In both, the cached answers would become wrong.
     if !matches!(cli.command, Some(Command::Server { .. } | Command::Hook(_))) {
         crate::workspace::memory::start_remembering();
     }
@@ -94,7 +96,7 @@ fn run(cli: Cli) -> Result<Exit, Fatal> {
     }
 }
 
-/// The protocol asks for status 1 if the client left without `shutdown`.
+/// Runs the language server. LSP requires exit code 1 if the client did not send `shutdown`.
 fn serve() -> Result<Exit, Fatal> {
     let was_shut_down = crate::lsp::serve()
         .map_err(|error| Fatal::Other(format!("the connection to the editor was lost: {error}")))?;

@@ -1,4 +1,4 @@
-//! `--pack`: the run and its report. The JSON keys are stable, as in every report.
+//! Runs `--pack`, which zips skills, and prints its report. Never rename the report's JSON keys.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -40,7 +40,7 @@ pub fn run(folder: &Path, args: &FormatArgs, configs: &mut Configs) -> Result<Ex
             unpacked.extend(names);
         }
     }
-    // Checked last, because a later skill of the same name may have replaced the old zip.
+    // Warn about old zips only now, because a later skill with the same name may have replaced one.
     for zip in unpacked.iter().filter_map(|name| packer.older_zip(name)) {
         let message = "this zip is from an earlier run and may be out of date, because its skill was not packed this time";
         report.about_files(&Trouble::warning(&zip, message));
@@ -72,7 +72,7 @@ fn skills<'a>(found: &'a Found, args: &FormatArgs, report: &mut Report) -> Vec<&
     skills
 }
 
-/// The error contains the names that an older zip of the skill may have.
+/// Packs one skill. On failure, returns the names that its zip from an earlier run may have.
 fn pack_one(file: &FoundFile, packer: &mut Packer, report: &mut Report) -> Result<(), Vec<String>> {
     let bytes = files::read(file).map_err(|trouble| {
         report.not_packed(file, None, PackError::Failed(trouble));
@@ -96,7 +96,7 @@ struct Summary {
     packed: usize,
     refused: usize,
     failed: usize,
-    /// Files that `exclude` names.
+    /// The number of files that match the `exclude` setting.
     skipped: usize,
 }
 

@@ -8,7 +8,7 @@ use super::terminal;
 const PATIENCE: Duration = Duration::from_millis(300);
 
 pub struct Progress {
-    /// `None` where no progress is wanted.
+    /// When the run started. `None` if progress is not to be shown.
     started: Option<Instant>,
     total: usize,
     done: usize,

@@ -33,7 +33,7 @@ enum Answer {
     Quit,
 }
 
-/// The answer to the one question about all the files that change in style only.
+/// The user's answer when asked once about all the files that have only style changes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum StyleAnswer {
     ApplyAll,
@@ -41,7 +41,7 @@ enum StyleAnswer {
     SkipAll,
 }
 
-/// A file, with what a first pass over it found.
+/// A file to ask about, with the results of a trial run of the formatter on it.
 struct Planned<'f> {
     file: &'f FoundFile,
     priority: Priority,
@@ -100,7 +100,8 @@ fn after_prompt(outcome: io::Result<()>) -> Result<(), Fatal> {
     if signals::interrupted() { Ok(()) } else { Err(Fatal::Other(format!("cannot ask: {error}"))) }
 }
 
-/// A sentence on how much of the budget these skills, and those installed with them, use.
+/// Returns a sentence that compares the total length of the descriptions with Claude Code's limit.
+/// It counts the skills at `paths` and the installed skills.
 fn budget_used(paths: &[PathBuf]) -> Option<String> {
     let here = [PathBuf::from(".")];
     let options = LintOptions { home: paths::home(), ..LintOptions::default() };
@@ -134,7 +135,7 @@ impl<'f> Session<'_, '_, 'f> {
         Ok(())
     }
 
-    /// Asks once about many files that change in style only.
+    /// If many files have only style changes, asks one question for all of them.
     fn ask_about_style(&mut self, files: &[Planned]) -> io::Result<()> {
         if files.len() <= MOST_STYLE_DIFFS || self.last == Answer::Quit {
             return Ok(());
@@ -160,7 +161,8 @@ impl<'f> Session<'_, '_, 'f> {
         Ok(())
     }
 
-    /// The longest comes first, so that a user who quits early has gained the most.
+    /// Offers to shorten each long description. The longest comes first, so that a user who quits
+    /// early has still saved the most space.
     fn descriptions(mut self) -> Result<(), Fatal> {
         let mut waiting = std::mem::take(&mut self.to_shorten);
         waiting.sort_by_cached_key(|(_, report)| {

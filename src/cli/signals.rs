@@ -8,7 +8,8 @@ use signal_hook::{consts, flag};
 
 use super::exit::Exit;
 
-/// SIGINT comes last, since a prompt raises it for any signal that interrupts its read.
+/// The signals that end a run. SIGINT comes last so that the real cause is found first: the prompt
+/// library raises SIGINT itself when any signal interrupts it.
 #[cfg(unix)]
 const ENDING: [c_int; 3] = [consts::SIGTERM, consts::SIGHUP, consts::SIGINT];
 #[cfg(not(unix))]
@@ -33,7 +34,8 @@ pub fn defer_interrupt() {
     always_defer_interrupt();
 }
 
-/// Also defers a second signal, because an interrupted prompt raises SIGINT again.
+/// Like `defer_interrupt`, but a second signal does not end the process either. Prompts need this,
+/// because the prompt library raises SIGINT again after Ctrl-C.
 pub fn always_defer_interrupt() {
     for (signal, has_come) in ENDING.into_iter().zip(&*RECEIVED) {
         let _ = flag::register(signal, Arc::clone(has_come));

@@ -7,7 +7,8 @@ use super::terminal;
 use crate::syntax::limits;
 use crate::workspace::paths;
 
-/// With `echoes`, input over the limit is passed through unchanged.
+/// Reads standard input, and fails if it is too large. With `echoes`, input that is too large is
+/// also copied to standard output unchanged.
 pub fn read(echoes: bool) -> Result<Vec<u8>, Fatal> {
     let unreadable = |error: io::Error| {
         Fatal::Other(format!("cannot read standard input: {}", paths::describe(&error)))

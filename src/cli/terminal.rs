@@ -44,11 +44,12 @@ pub fn lost_output() -> Option<&'static String> {
 }
 
 pub fn err(text: &str) {
-    // There is nowhere left to report a failure of this.
+    // Ignore a failure, because standard error is where it would be reported.
     let _ = io::stderr().write_all(&without_commands(text.as_bytes()));
 }
 
-/// What separates two sentences of a summary. A terminal would wrap a long line inside a command.
+/// The separator between two sentences of a summary. On a terminal it is a line break, so that a
+/// suggested command is not wrapped in the middle.
 pub fn sentence_gap() -> &'static str {
     if io::stderr().is_terminal() { "\n" } else { " " }
 }
@@ -78,7 +79,7 @@ pub fn wrapped(text: &str, indent: &str, columns: usize) -> String {
     out
 }
 
-/// Whether GitHub's runner would take this line of a job's output for a command.
+/// Whether GitHub Actions would run this line of output as a workflow command.
 pub fn is_command(line: &str) -> bool {
     line.trim_start().starts_with("::")
 }
@@ -140,7 +141,8 @@ pub fn path(path: &Path) -> String {
     clean(&paths::with_slashes(&shown_path(path))).into_owned()
 }
 
-/// Relative to the working folder. A name like `::x` gets `./`, so that CI does not run it.
+/// Makes `path` relative to the working folder. A name such as `::x` becomes `./::x`, so that
+/// GitHub Actions does not run it as a command.
 pub fn shown_path(path: &Path) -> Cow<'_, Path> {
     let path = paths::shown(path);
     if is_command(&path.to_string_lossy()) { Path::new(".").join(path).into() } else { path.into() }

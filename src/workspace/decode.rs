@@ -19,8 +19,8 @@ pub struct Decoded<'a> {
 pub fn decode(bytes: &[u8]) -> Decoded<'_> {
     let encoding = encoding_rs::Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding);
     let (text, has_errors) = encoding.decode_without_bom_handling(bytes);
-    // An early NUL reveals UTF-32, whose byte order mark starts like that of UTF-16, and UTF-16
-    // without a byte order mark, which can be valid UTF-8.
+    // A NUL in the first two characters means UTF-32, or UTF-16 without a byte order mark. Neither
+    // is supported, but both can decode without errors.
     let is_text = !has_errors && !text.chars().take(2).any(|c| c == '\0');
     let encoding = match is_text {
         true if encoding == UTF_8 => Encoding::Utf8,
@@ -36,7 +36,8 @@ fn fault(bytes: &[u8]) -> Diagnostic {
         Some(byte) if !bytes.iter().take(8000).any(|&byte| byte == 0) => {
             let message =
                 format!("the file is not UTF-8: byte 0x{byte:02X} is not a valid character");
-            // Reading such a file in another encoding would garble its other characters.
+            // If the file has valid non-ASCII UTF-8, do not advise opening it in another encoding,
+            // which would garble those characters.
             let is_mostly_utf8 = bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii());
             let help = if is_mostly_utf8 {
                 "The rest of the file is UTF-8. Delete this character and type it again."

@@ -34,8 +34,8 @@ impl HardLinks {
         }
     }
 
-    /// Gives a skill that is also linked as another kind, such as an agent, that other kind. The
-    /// skill passes could otherwise break it.
+    /// If a skill's file is also linked as another kind, such as an agent, treats it as that kind.
+    /// Formatting it as a skill could break the agent.
     pub fn settle_kinds(&self, files: &mut [FoundFile]) {
         for (inode, real, kind) in &self.others {
             if let Some(index) = self.index_of(*inode, real, files)

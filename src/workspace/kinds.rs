@@ -31,7 +31,8 @@ pub fn by_path_alone(path: &Path) -> Option<&'static Kind> {
         .or_else(|| folders.find_map(called).filter(|_| is_content(path)))
 }
 
-/// `kept_in` returns the kind of file that a given folder is meant for.
+/// Finds the kind from the file's name, or else from a folder above it. `kept_in` returns the kind
+/// of file that a given folder is meant for.
 fn by_name_or_place(
     path: &Path,
     kept_in: impl Fn(&Path) -> Option<&'static Kind>,
@@ -61,8 +62,8 @@ pub fn of_link(path: &Path, real: &Path, declared: Option<&'static Kind>) -> Opt
     if path.file_name() == real.file_name() {
         return declared.or(own).or(seen);
     }
-    // The names differ, so do not treat the target as a skill. The skill passes could break its
-    // other use.
+    // A link called SKILL.md may point to a file with another name and another use. Do not treat
+    // that file as a skill, because formatting it as one could break it.
     own.or(declared).or(seen.filter(|kind| !kind.is_skill()))
 }
 
@@ -118,7 +119,8 @@ fn kept_in(folder: &Path) -> Option<&'static Kind> {
     in_project.or_else(|| called(folder).filter(|_| folder.parent().is_some_and(is_plugin)))
 }
 
-/// The kind that a plugin keeps in a folder of this name.
+/// Returns the kind of file that plugins keep in a folder with this name, such as agents in
+/// `agents`.
 pub fn called(folder: &Path) -> Option<&'static Kind> {
     let name = folder.file_name()?.to_str()?;
     catalog::kinds().find(|kind| kind.plugin_folder.as_deref() == Some(name))

@@ -145,8 +145,8 @@ pub fn folder_and_name(path: &Path) -> PathBuf {
     path.parent().and_then(Path::file_name).into_iter().chain(path.file_name()).collect()
 }
 
-/// Makes `path` relative to its repository, as sites such as GitHub expect. That is the repository
-/// of the working directory, or else one below the working directory.
+/// Makes `path` relative to a repository's root, as sites such as GitHub expect. It uses the
+/// working directory's repository, or else the repository below it that contains `path`.
 pub fn from_repository(path: &Path) -> &Path {
     let below = || repository(path).filter(|top| shown(top).is_relative());
     TOP.or_else(below).and_then(|top| inside(top, path)).unwrap_or_else(|| shown(path))

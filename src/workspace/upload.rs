@@ -127,7 +127,7 @@ fn may_keep_grants(job: &Job, source: &str, copy: &Permissions) -> bool {
     })
 }
 
-/// Returns the removed keys as they are spelled in the source, plus `triggers` if it was moved.
+/// Returns the `lost` keys as the source spells them. Adds `triggers` if that field was moved.
 fn lost_from_source(mut lost: Vec<String>, source: &str, own: &Formatted) -> Vec<String> {
     let doc = Document::parse(source);
     for key in lost.iter_mut().filter(|key| doc.field(key).is_none()) {

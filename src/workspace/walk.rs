@@ -77,7 +77,7 @@ struct Level {
     config: Loaded,
 }
 
-/// The options that a path inherits from the command-line path that led to it.
+/// Search options that apply to everything found below one command-line path.
 #[derive(Clone, Copy)]
 struct Route {
     /// Whether to follow symlinks that point outside the named folders.

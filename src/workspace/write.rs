@@ -82,9 +82,9 @@ pub fn create(path: &Path, content: &[u8]) -> io::Result<()> {
     written.inspect_err(|_| drop(fs::remove_file(path)))
 }
 
-/// Locks the file, so that two runs do not write it at once. Some file systems have no locks, and
-/// on Windows a lock would stop this process from reading the file. There, only the comparison with
-/// the old content protects it.
+/// Locks the file, so that two runs do not write it at once. There is no lock on Windows, where it
+/// would block our own reads, or on file systems without locks. The caller's check that the content
+/// is unchanged is then the only protection.
 fn lock(file: &File, mut keep_waiting: impl FnMut(Duration) -> bool) -> Result<(), WriteError> {
     let start = Instant::now();
     while cfg!(unix) && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {

@@ -50,7 +50,7 @@ fn respond(fail_on: Option<FailOn>) -> Option<Exit> {
                 fail_on.unwrap_or(FailOn::Warning),
                 &format!("the {noun} that was just written has problems"),
             )?);
-            // This status is what makes Claude Code show the message to the model.
+            // Claude Code shows a hook's message to the model only if the exit code is 2.
             Some(Exit::Failed)
         }
         "SessionStart" => {
@@ -65,7 +65,8 @@ fn respond(fail_on: Option<FailOn>) -> Option<Exit> {
     }
 }
 
-/// Only what Claude Code loads: a session may start in a folder far too large to search.
+/// Lists the skills and agents in the `.claude` folders that Claude Code loads. The working folder
+/// is not searched as a whole, because it may be far too large.
 fn installed_skills() -> Vec<PathBuf> {
     let here = paths::absolute(Path::new("."));
     let in_folder = |claude: PathBuf| {
@@ -92,7 +93,8 @@ fn problems(skills: &[PathBuf], fail_on: FailOn, headline: &str) -> Option<Strin
     let mut baselines = Baselines::default();
     for FileFindings { path, text, findings } in &mut report.files {
         let real = RealDisk.real_path(path).unwrap_or_else(|| recorded_path(path));
-        // A damaged baseline hides nothing, and `lint` reports it.
+        // Ignore an error: a damaged baseline then hides no findings, and `skillfmt lint` reports
+        // it.
         let _ = baselines.remove_known((path, &real), text, findings, MatchMode::Lint);
     }
     report.files.retain(|file| !file.findings.is_empty());

@@ -12,8 +12,8 @@ pub fn parse_strictly(text: &str) -> serde_json::Result<Map<String, Value>> {
     serde_json::from_str(without_bom(text))
 }
 
-/// Parses with a line break after the opening brace, which [`with_members_of`] takes out again.
-/// Without one, a new member would make the tree spread all the others over lines.
+/// Parses `source` with a line break added after the opening brace. Without it, jsonc-parser would
+/// put every member on its own line when one is added. [`with_members_of`] removes the break again.
 pub fn parse_tree(source: &str) -> Result<CstRootNode, ParseError> {
     let mut text = without_bom(source).to_owned();
     if let Some((before_members, _)) = text.split_once('"')
@@ -31,7 +31,8 @@ fn members_named(object: &CstObject, key: &str) -> Vec<CstObjectProp> {
     members
 }
 
-/// The last value of a repeated key, as JSON readers use. The tree's own lookup takes the first.
+/// Returns the value of `key`. If the key is repeated, the last value wins, as in most JSON
+/// readers. jsonc-parser's own lookup would return the first.
 pub fn get(object: &CstObject, key: &str) -> Option<CstNode> {
     members_named(object, key).pop()?.value()
 }
@@ -44,14 +45,15 @@ pub fn get_or_append(object: &CstObject, key: &str, value: CstInputValue) -> Opt
     get(object, key).or_else(|| object.append(key, value).value())
 }
 
-/// A repeated key stays, since removing it would make an earlier value take effect.
+/// Removes `key`, unless it occurs more than once: an earlier value would then take effect.
 pub fn remove_unless_repeated(object: &CstObject, key: &str) {
     if let [only] = members_named(object, key).as_slice() {
         only.clone().remove();
     }
 }
 
-/// `source` with the members of `edited`. The tree would change the whitespace inside the outer braces.
+/// Returns `source` with its members replaced by the members of `edited`. This keeps the original
+/// whitespace after the first `{` and before the last `}`, which jsonc-parser would change.
 pub fn with_members_of(source: &str, edited: &str) -> String {
     let (old, new) = (members_text(source), members_text(edited));
     if old.is_empty() || new.is_empty() {

@@ -41,7 +41,8 @@ pub(super) fn run(command: &HookCommand) -> Result<Exit, Fatal> {
     Ok(Exit::Done)
 }
 
-/// A hook runs in whichever project is open, so a relative entry of PATH does not count.
+/// Whether skillfmt is in a folder on `PATH`. Relative folders do not count, because a hook runs in
+/// whichever project is open.
 fn is_on_path() -> bool {
     let folders = std::env::var_os("PATH").unwrap_or_default();
     let program = format!("skillfmt{}", std::env::consts::EXE_SUFFIX);

@@ -1,4 +1,4 @@
-//! Claude Code's settings file, edited so that everything else in it keeps its place.
+//! Edits the hooks in Claude Code's settings file, and leaves the rest of the file unchanged.
 
 use std::error::Error;
 use std::fs;
@@ -14,7 +14,7 @@ use crate::cli::{files, terminal};
 use crate::workspace;
 use crate::workspace::paths;
 
-/// Each event, its matcher, and its command.
+/// The hooks to install: the event, the pattern for tool names, and the command to run.
 const HOOKS: [(&str, Option<&str>, &str); 2] = [
     ("PostToolUse", Some("Write|Edit|MultiEdit"), "skillfmt hook run --fail-on warning"),
     ("SessionStart", None, "skillfmt hook run --fail-on error"),
@@ -35,7 +35,8 @@ fn text_of(node: &CstNode) -> Option<String> {
     node.as_string_lit()?.decoded_value().ok()
 }
 
-/// The program and its arguments. With `args`, no shell reads the command.
+/// Splits a hook's command into the program and its arguments. If the hook has an `args` list, no
+/// shell is involved, so `command` is the program's name as it stands.
 fn words_of(hook: &CstNode) -> Option<Vec<String>> {
     let hook = hook.as_object()?;
     let command = text_of(&json::get(&hook, "command")?)?;
@@ -54,7 +55,8 @@ fn hooks_of(group: &CstNode) -> Option<CstArray> {
     json::get_array(&group.as_object()?, "hooks")
 }
 
-/// Whether the hook runs skillfmt, with any path or flags. One that chains commands is the user's.
+/// Whether the hook runs `skillfmt hook run`, with any path or flags. A hook that chains commands,
+/// as with `&&`, was written by the user and does not count.
 fn is_ours(hook: &CstNode) -> bool {
     let words = words_of(hook).unwrap_or_default();
     let [program, first, second, ..] = words.as_slice() else { return false };
@@ -78,7 +80,8 @@ impl Settings {
             _ => EMPTY.to_owned(),
         };
         let invalid = |error: &dyn Error| refuse(format!("not a valid JSON object: {error}"));
-        // The tree alone would take comments and trailing commas.
+        // Check with a strict parser first, because jsonc-parser accepts comments and trailing
+        // commas.
         json::parse_strictly(&original).map_err(|error| invalid(&error))?;
         let tree = json::parse_tree(&original).map_err(|error| invalid(&error))?;
         Ok(Self { path, source, original, tree })
@@ -123,7 +126,7 @@ impl Settings {
         Ok(())
     }
 
-    /// Also removes each list or object that this leaves empty.
+    /// Removes skillfmt's hooks, and each list or object that becomes empty as a result.
     pub fn remove_hooks(&mut self) {
         let Some(events) = self.events() else { return };
         let is_emptied =
@@ -155,7 +158,7 @@ impl Settings {
         Ok(before == after)
     }
 
-    /// Gives the path of the backup, if there was a file to back up.
+    /// Writes the settings. Returns the path of the backup, or `None` if the file is new.
     pub fn save(&self) -> Result<Option<PathBuf>, Fatal> {
         let write = || -> Result<Option<PathBuf>, Box<dyn Error>> {
             let Some(old) = &self.source else { return Ok(self.create().map(|()| None)?) };

@@ -4,7 +4,8 @@ use crate::catalog::{Effect, Example, Rule, Severity, Target};
 use crate::engine::{Grade, PassGroup};
 use crate::{catalog, engine};
 
-/// A check's severity, or whether a pass can be applied without review.
+/// The label for a rule in the docs: the severity for a lint check, and `safe`, `review` or
+/// `suggestion` for a formatter pass.
 pub fn level(rule: &Rule) -> &'static str {
     match engine::grade_of(rule) {
         _ if rule.is_check() => rule.severity.unwrap_or(Severity::Warning).as_str(),
@@ -14,7 +15,7 @@ pub fn level(rule: &Rule) -> &'static str {
     }
 }
 
-/// One rule, below its heading.
+/// Renders the documentation of one rule as Markdown, without its heading.
 pub fn entry(rule: &Rule) -> String {
     let join = |parts: &[&String]| {
         parts

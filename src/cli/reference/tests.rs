@@ -108,10 +108,12 @@ fn each_check_fires_and_stays_silent_as_its_examples_show() {
     assert_eq!(wrong, [""; 0]);
 }
 
-/// In a unit test, reading a table compiles its patterns and checks that each setting is used.
+/// Runs each rule so that it reads its `settings` table. In test builds, that read compiles the
+/// table's patterns and fails on an unused setting.
 #[test]
 fn the_examples_of_each_rule_read_its_settings() {
-    // For the advice on a long description, which has no example because it changes no text.
+    // An extra input for the rule that suggests a shorter description. That rule changes no text,
+    // so it has no example of its own.
     let front = Some("description: «Sorts seeds. ×90»\n".to_owned());
     let too_long = Example { front, ..Example::default() };
     let rules = catalog::passes().iter().chain(catalog::checks());
@@ -138,7 +140,7 @@ fn each_rule_has_a_summary_a_source_and_an_id_of_its_own() {
             "{}",
             rule.id
         );
-        // A pass may only make a note of what it leaves undone.
+        // Only a check may have a severity above `note`. A formatter pass may have `note` at most.
         let is_graded = rule.severity.is_some_and(|it| rule.is_check() || it > Severity::Note);
         assert_eq!(rule.is_check(), is_graded, "{}", rule.id);
     }
@@ -150,7 +152,7 @@ fn each_pass_does_what_its_examples_show() {
         let grade = engine::grade_of(rule);
         let shows =
             |changed| rule.examples.iter().any(|example| example.after.is_some() == changed);
-        // No text shows a rename. A whole-project case has it.
+        // An example cannot show that a file is renamed, so a test in `testdata/projects` does.
         let is_textless = grade.is_none() || rule.id == catalog::RuleId::PortableFileName;
         assert!(is_textless || (shows(true) && shows(false)), "{} lacks an example", rule.id);
         for example in &rule.examples {

@@ -1,4 +1,4 @@
-//! The sentences on what a baseline hid, and on its stale entries.
+//! Tells the user how many findings the baseline hid, and how many of its entries are out of date.
 
 use crate::rules::wording::count;
 
@@ -13,7 +13,7 @@ pub fn entries(number: usize, sort: &str) -> String {
 }
 
 impl Tally {
-    /// A line for after the summary, or nothing.
+    /// Returns a line to print after the summary, or an empty string if both counts are 0.
     pub fn sentence(self) -> String {
         let mut parts = Vec::new();
         if self.hidden > 0 {

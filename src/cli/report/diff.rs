@@ -13,16 +13,18 @@ use crate::workspace::paths;
 
 const CONTEXT: usize = 3;
 
-/// With git's header for a file that moves from `path` to `new_path`.
+/// Returns a diff that also renames the file from `path` to `new_path`.
 pub fn renaming(path: &Path, new_path: &Path, old: &str, new: &str) -> String {
     let (from, to) = (header_name("", path), header_name("", new_path));
     let header = format!("{}rename from {from}\nrename to {to}\n", git_header(path, new_path));
-    // Without hunks, an empty line keeps git from reading the next file's names as this one's.
+    // If the text is unchanged, end with an empty line. Otherwise git would read the next file's
+    // `---` and `+++` lines as part of this rename.
     header + &if old == new { "\n".to_owned() } else { hunks(path, new_path, old, new) }
 }
 
-/// In a subfolder, `git apply` reads paths from the repository's root only below git's header. It
-/// also skips such a file in silence if it is outside that folder, so that one gets no header.
+/// Returns a unified diff. When run in a subfolder, `git apply` needs a `diff --git` header to read
+/// paths as relative to the repository's root. But with that header it silently skips a file
+/// outside the subfolder, so only files inside it get the header.
 pub fn unified(path: &Path, old: &str, new: &str) -> String {
     let from_here = paths::shown(path);
     let needs_header = from_here.is_relative() && from_here != paths::for_patch(path);
@@ -43,7 +45,8 @@ fn hunks(path: &Path, new_path: &Path, old: &str, new: &str) -> String {
     let changed = &old[..old.len() - unchanged];
     let has_command = changed.contains("::") && changed.lines().any(terminal::is_command);
     if has_command {
-        // A hunk may have to grow past any number of such lines, so compare the whole text.
+        // A line that starts with `::` is a CI command and must not be a context line. The hunk
+        // grows to include it, possibly to the end of the file, so compare the whole text.
         unchanged = 0;
     }
     let (old, new) = (lines(&old[..old.len() - unchanged]), lines(&new[..new.len() - unchanged]));
@@ -59,8 +62,8 @@ fn hunks(path: &Path, new_path: &Path, old: &str, new: &str) -> String {
     diff
 }
 
-/// A CI runner trims the space before a context line, and would then run one that starts with `::`.
-/// Such a line is shown as removed and added again, which changes nothing when the diff is applied.
+/// Turns each context line that starts with `::` into a removed and re-added line, which has the
+/// same effect when applied. GitHub Actions would run the context line as a command.
 fn without_commands_in_context(operations: &[DiffOp], old: &[&str]) -> Vec<DiffOp> {
     let mut result = Vec::new();
     for (at, &operation) in operations.iter().enumerate() {
@@ -99,7 +102,8 @@ fn reach<'a>(lines: impl Iterator<Item = &'a &'a str>) -> usize {
     joined
 }
 
-/// The length of the common end that no hunk needs. It is most of the body.
+/// Returns how many bytes at the end of both texts are equal and can be left out of the comparison.
+/// This is usually most of the Markdown body.
 fn unchanged_end(old: &str, new: &str) -> usize {
     let (old, new) = (old.as_bytes(), new.as_bytes());
     let extend = |length: usize, stride: usize| {
@@ -109,7 +113,7 @@ fn unchanged_end(old: &str, new: &str) -> usize {
         length + stride * strides.take_while(|(a, b)| a == b).count()
     };
     let common = &old[old.len() - [1024, 32].into_iter().fold(0, extend)..];
-    // Twice the context, since a hunk can slide along repeated lines.
+    // Keep twice the usual context lines, because repeated lines can shift a hunk downwards.
     memchr::memchr_iter(b'\n', common).nth(2 * CONTEXT).map_or(0, |at| common.len() - at - 1)
 }
 
@@ -143,7 +147,8 @@ fn write_hunk(diff: &mut String, hunk: &[DiffOp], old: &[&str], new: &[&str]) {
     }
 }
 
-/// The path as git writes it: in quotes if it has odd bytes, and before a tab if it has spaces.
+/// Formats the path for a diff header as git does: quoted if it has special characters, or else
+/// followed by a tab if it has spaces.
 fn file_name(prefix: &str, path: &Path) -> String {
     let path = paths::for_patch(path);
     let bytes = paths::slashed_bytes(path.strip_prefix("/").unwrap_or(path));
@@ -161,7 +166,7 @@ fn file_name(prefix: &str, path: &Path) -> String {
     }
 }
 
-/// The diff in colour, if that is on, and with no control character left to act on a terminal.
+/// Prepares a diff for a terminal: escapes control characters, and adds colour if that is enabled.
 pub fn for_people(diff: &str) -> String {
     let header = diff.lines().take_while(|line| !line.starts_with('@')).count();
     let paint = |(index, line): (usize, &str)| {

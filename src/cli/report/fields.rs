@@ -1,4 +1,4 @@
-//! A text's fields as JSON, each by the type that its kind gives it.
+//! Converts frontmatter to JSON. Known boolean and number fields get those JSON types.
 
 use std::collections::HashMap;
 
@@ -31,7 +31,7 @@ pub fn of(text: &str, kind: &'static Kind) -> Option<Json> {
     Some(fields)
 }
 
-/// `None` if the text stays a string.
+/// Converts `text` to a JSON boolean or number, as `field_type` asks. `None` if it stays a string.
 fn as_type(text: &str, field_type: FieldType) -> Option<Json> {
     match field_type {
         FieldType::Boolean => boolean(text).map(Json::Bool),
@@ -82,7 +82,8 @@ impl<'a> Converter<'a> {
     }
 }
 
-/// YAML's `<<` adds the keys of a map, or of several, that are not there yet.
+/// Applies YAML's merge key `<<`. `merged` is a map or a list of maps, and each of its keys is
+/// added to `map` unless `map` already has it.
 fn merge(map: &mut Map<String, Json>, merged: Json) -> Option<()> {
     let sources = match merged {
         Json::Array(several) => several,

@@ -40,7 +40,7 @@ fn annotation(
     lines: &[&str],
 ) -> String {
     let command = if severity == Severity::Note { "notice" } else { severity.as_str() };
-    // `clean` leaves no line break, so a skill's text cannot start a command of its own.
+    // `clean` escapes line breaks, so text from a skill cannot start a new `::` workflow command.
     let data = |text: &str| terminal::clean(text).replace('%', "%25");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     let place =

@@ -76,7 +76,8 @@ impl File {
     }
 }
 
-/// The result for standard input, which has no file to be read from.
+/// The formatted text and its fields. They are reported only for standard input, where the caller
+/// has no file to read them from.
 #[derive(Default, Serialize)]
 pub struct Output {
     /// `None` if the input is not text.

@@ -1,4 +1,4 @@
-//! What the commands that run `lint`'s rules read from its report.
+//! Helpers for reading a `LintReport`, shared by the commands that run the lint rules.
 
 use std::path::Path;
 

@@ -1,4 +1,4 @@
-//! Reporting on formatted files. One small emitter for each output form.
+//! Reports the formatter's results. Each output format has its own small module.
 
 pub mod baselined;
 pub mod concise;
@@ -39,7 +39,7 @@ pub struct FileReport<'a> {
     pub source: Cow<'a, str>,
     pub formatted: Formatted<'a>,
     pub is_utf16: bool,
-    /// How many findings a baseline has taken out.
+    /// How many findings were hidden because the baseline lists them as known.
     pub baselined: usize,
     /// `None` if no write was tried.
     pub written: Option<Result<(), Trouble>>,
@@ -69,23 +69,24 @@ impl FileReport<'_> {
     }
 }
 
-/// A file's report, ready to print. It is kept instead of the file, which is much larger.
+/// A file's report as text, ready to print. It needs much less memory than a `FileReport`.
 #[derive(Default)]
 pub struct Rendered {
     stdout: Vec<u8>,
     stderr: String,
-    /// Each finding with its full text, which is printed unless its rule has fired too often.
+    /// Each finding with its full message. The message is not printed if the same rule has already
+    /// been reported many times.
     findings: Vec<(PathBuf, Finding, String)>,
-    /// What follows the findings.
+    /// The suggested shorter description, which is printed after the findings.
     advice: String,
     counted: Vec<statistics::Key>,
     json: Option<json::File>,
     summary: Summary,
     trouble: Option<Trouble>,
-    /// Its path, if it does not load as it is on the disk.
+    /// The file's path, if its frontmatter is unreadable before any repair.
     broken: Option<PathBuf>,
     priority: Priority,
-    /// The passes that change it.
+    /// The ids of the formatter passes that change the file.
     passes: BTreeSet<String>,
 }
 
@@ -99,7 +100,8 @@ impl Rendered {
     }
 }
 
-/// How to render. It is separate from [`Reporter`] so that threads can share it.
+/// The options for rendering a report. They are separate from [`Reporter`] so that threads can
+/// share them.
 #[derive(Clone, Copy)]
 pub struct Emitter {
     form: Form,
@@ -166,7 +168,8 @@ impl Emitter {
         rendered
     }
 
-    /// Diffs and annotations are printed unescaped: a diff must apply, and CI must run an annotation.
+    /// Prints a report. Diffs and GitHub annotations are printed unchanged, because escaping a
+    /// leading `::` would break them.
     fn print(self, stdout: &[u8]) {
         match self.form {
             Form::Text | Form::Github => terminal::verbatim(stdout),
@@ -197,7 +200,7 @@ pub struct Reporter<'a> {
     repeats: Repeats,
     statistics: Statistics,
     broken: Vec<PathBuf>,
-    /// The files that wait to be printed by priority. `None` if each is printed at once.
+    /// The reports that are held back, to be sorted by priority. `None` if each is printed at once.
     held: Option<Vec<Rendered>>,
 }
 
@@ -255,14 +258,15 @@ impl<'a> Reporter<'a> {
         self.tally(rendered);
     }
 
-    /// Prints the held files, repairs first. Many style changes are only counted.
+    /// Prints the reports that were held back, repairs first. If many files have only style
+    /// changes, it prints their number instead of their diffs.
     pub fn print_held(&mut self) {
         let mut files = self.held.take().unwrap_or_default();
         files.sort_by_key(|file| file.priority);
         let first_styled = files.partition_point(|file| file.priority < Priority::StyleOnly);
         let styled = &mut files[first_styled..];
         let mut left_out = String::new();
-        // Whoever selects passes wants to see what they do.
+        // With `--select`, show every diff, because the user asked for exactly these changes.
         if styled.len() > MOST_STYLE_DIFFS && self.args.select.is_empty() {
             left_out = format!(
                 "\nNot shown: {} with style changes only. By pass:\n{}Add `--check` to see every diff.\n\n",
@@ -277,7 +281,7 @@ impl<'a> Reporter<'a> {
         terminal::err(&left_out);
     }
 
-    /// Shows a file to the person who is about to be asked, whatever the output form.
+    /// Shows a file's diff and the reasons for it before the prompt, whatever `--output-format` is.
     pub fn show(&self, report: &FileReport) {
         let diff = diff::for_people(&report.decoded_diff());
         if self.emitter.form == Form::Text && self.emitter.on_terminal {
@@ -285,11 +289,12 @@ impl<'a> Reporter<'a> {
         } else {
             terminal::err(&diff)
         }
-        // Without `--safe`, the prompt shows the recommended description.
+        // Leave out the suggested shorter description, because a later prompt shows it. With
+        // `--safe` there is no such prompt.
         terminal::err(&if self.args.safe { text::file(report) } else { text::reasons(report) });
     }
 
-    /// Adds a file that [`Self::show`] has shown.
+    /// Counts a file in the summary, after [`Self::show`] has shown it to the user.
     pub fn count(&mut self, rendered: Rendered) {
         if self.emitter.form != Form::Text || !self.emitter.on_terminal {
             self.emitter.print(&rendered.stdout);
@@ -345,7 +350,8 @@ impl<'a> Reporter<'a> {
         self.summary.exit()
     }
 
-    /// After a long report, the few files that matter most have scrolled away.
+    /// Lists the files with unreadable frontmatter again, because in a long report they have
+    /// scrolled out of view.
     fn broken_files(&self) -> String {
         /// Up to this many files, the whole report is still in view.
         const FEW: usize = 3;

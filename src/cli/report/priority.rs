@@ -1,4 +1,4 @@
-//! The order in which a person is shown the files, and the style changes that are only counted.
+//! Decides the order in which changed files are shown, and summarises style-only changes.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -6,14 +6,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::engine::{Change, Formatted, PassGroup, Status};
 use crate::rewrite::Safety;
 
-/// With more restyled files than this, their diffs would push the repairs off the screen.
+/// If more files than this have only style changes, their diffs are summarised, so that they do not
+/// push the repairs off the screen.
 pub const MOST_STYLE_DIFFS: usize = 5;
 
-/// The most important comes first.
+/// How important a file's changes are, from most to least important.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Priority {
     Repair,
-    /// Fields move, or a change needs review or has a consequence.
+    /// There is no repair, but some change is more than a safe change of style, such as moving a
+    /// field.
     Review,
     #[default]
     Unchanged,

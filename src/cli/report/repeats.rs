@@ -22,7 +22,8 @@ struct Seen {
 }
 
 impl Repeats {
-    /// The text to print for a finding. Past the limit, an error gets one line and others get none.
+    /// Returns the text to print for a finding. After `IN_FULL` findings of the same rule, an error
+    /// gets only one line, and a warning or a note gets nothing.
     pub fn show(
         &mut self,
         path: &Path,
@@ -41,7 +42,7 @@ impl Repeats {
         String::new()
     }
 
-    /// A line for each rule on the findings that `show` left out.
+    /// Returns one line per rule that says how many findings `show` left out, and where they are.
     pub fn folded(&self) -> String {
         let mut lines = String::new();
         for ((rule, severity), Seen { folded_places, .. }) in &self.0 {
@@ -57,7 +58,7 @@ impl Repeats {
         lines
     }
 
-    /// A warning that comes up in many files may be the project's own convention.
+    /// Suggests disabling the most repeated rule, since the project may break it on purpose.
     pub fn how_to_disable(&self) -> String {
         let most = self.0.iter().max_by_key(|(_, seen)| seen.folded_places.len());
         match most.filter(|(_, seen)| seen.folded_places.len() >= IN_FULL) {

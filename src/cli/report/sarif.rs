@@ -98,6 +98,6 @@ fn uri(path: &Path) -> Option<String> {
     }
     let segments: Vec<&str> = file.path_segments()?.collect();
     let kept = relative.components().filter(|part| *part != Component::CurDir).count();
-    // What comes before a colon would read as a scheme.
+    // Escape colons, because in a relative URI such as `a:b/c`, `a` would be read as the scheme.
     Some(segments[segments.len().saturating_sub(kept)..].join("/").replace(':', "%3A"))
 }

@@ -6,14 +6,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::text;
 use crate::engine::Finding;
 
-/// A rule's id, and the group of a pass or the severity of a finding.
+/// A rule's id and its type: a group such as `style` for a change, or the severity for a finding.
 pub type Key = (String, &'static str);
 
 pub fn key(finding: &Finding) -> Key {
     (finding.rule.clone(), finding.severity.as_str())
 }
 
-/// For each key, its number of places and of files.
+/// For each key, how often it occurred and in how many files.
 #[derive(Default)]
 pub struct Statistics(BTreeMap<Key, (usize, usize)>);
 
@@ -28,7 +28,7 @@ impl Statistics {
         }
     }
 
-    /// The commonest first.
+    /// Renders the counts as a table, with the most frequent rule first.
     pub fn table(&self) -> String {
         if self.0.is_empty() {
             return String::new();

@@ -19,11 +19,12 @@ pub struct Summary {
     pub need_person: usize,
     pub skipped: usize,
     pub failed: usize,
-    /// The pending files, each counted once, under the most important group of its changes.
+    /// This and the next two fields count the files that would change. Each file counts only in the
+    /// first of the three that applies.
     pub to_repair: usize,
     pub to_migrate: usize,
     pub to_style: usize,
-    /// Those of `to_repair` whose frontmatter some loader cannot read at all.
+    /// How many of the `to_repair` files have frontmatter that some loader cannot read at all.
     #[serde(skip)]
     pub unreadable: usize,
     /// The findings that a baseline hides.
@@ -102,7 +103,8 @@ impl Summary {
         counted(&counts).join(", ")
     }
 
-    /// What to do about a first run that changes a great deal.
+    /// If many files would change for reasons other than repairs, advises starting with the
+    /// repairs.
     fn first_steps(&self, args: &FormatArgs) -> String {
         if self.to_migrate + self.to_style <= MANY_RESTYLED || !args.select.is_empty() {
             return String::new();
@@ -126,7 +128,7 @@ fn counted(counts: &[(usize, &str)]) -> Vec<String> {
     present.map(|(number, what)| format!("{number} {what}")).collect()
 }
 
-/// This run's command, with another mode.
+/// Rebuilds this run's command line for a hint, with `mode`, such as `--write`, as its action.
 fn command(args: &FormatArgs, mode: &str) -> String {
     /// pre-commit passes every file, which would make the command too long to read.
     const MOST_PATHS: usize = 3;

@@ -58,7 +58,8 @@ fn wrapped_line(text: &str) -> String {
     terminal::wrapped(text, "  ", *terminal::ERROR_COLUMNS) + "\n"
 }
 
-/// For the reports that leave out the reasons. A change of permissions is never left out.
+/// Returns a warning for each change of permissions. The short report formats need this, because
+/// they do not explain changes, and a change of permissions must always be shown.
 pub fn permission_changes(path: &Path, formatted: &Formatted) -> String {
     let changes = formatted.permission_changes();
     changes.map(|change| trouble(&Trouble::warning(path, &change.message))).collect()

@@ -181,7 +181,7 @@ impl Proposal<'_> {
             Answer::Pick => !self.cuts.is_empty(),
             _ => true,
         });
-        // The default answer never writes a text that is too long, or one from an editor that
+        // Choose the default answer. It is never "write" if the text is too long or the editor
         // failed.
         let preferred = match (is_edited, fits) {
             _ if is_unchanged => Answer::EditWhole,

@@ -1,5 +1,5 @@
-//! The checklist in which the user selects cuts. It shows the current cut in full, and the new
-//! length.
+//! A checklist in which the user selects the cuts, which are the parts to remove from a
+//! description. It shows the cut under the cursor in full, and the resulting length.
 
 use std::io;
 

@@ -14,7 +14,7 @@ use crate::syntax::limits;
 use crate::workspace::lint::verdict::Verdict;
 use crate::workspace::lint::{LintOptions, LintReport, Wanted, verdict};
 
-/// Runs every rule that a verdict depends on, even those that the user has turned off.
+/// Lints with every rule that decides whether a skill loads, even if the user has turned it off.
 fn survey(scope: &Scope) -> Result<LintReport, Fatal> {
     let select =
         ["load", "listing", "invocation", "collision", "fields", "portability", "body", "plugins"]
@@ -27,7 +27,8 @@ fn survey(scope: &Scope) -> Result<LintReport, Fatal> {
     Ok(report)
 }
 
-/// The skills that were checked, and the commands beside them.
+/// Returns the checked skills and the slash command files that were found with them, sorted by
+/// name.
 fn listed(report: &LintReport) -> Vec<&Profile> {
     let mut skills: Vec<&Profile> =
         report.profiles.iter().filter(|one| one.is_checked || one.is_command()).collect();

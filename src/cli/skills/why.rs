@@ -23,7 +23,7 @@ use crate::workspace::{RealDisk, paths};
 
 pub fn run(name: &str, scope: &Scope, form: TextOrJson) -> Result<Exit, Fatal> {
     let is_skill = |path: &Path| path.is_file() || RealDisk.skill_file_in(path).is_some();
-    // A bare word is a name, even if a folder here has that name too.
+    // An argument without `/`, `\` or `.` is a skill's name, even if a folder here has that name.
     let path =
         Some(Path::new(name)).filter(|path| name.contains(['/', '\\', '.']) && is_skill(path));
     let path = path.map(paths::absolute);
@@ -76,7 +76,8 @@ pub fn run(name: &str, scope: &Scope, form: TextOrJson) -> Result<Exit, Fatal> {
     })
 }
 
-/// For a name that is not a skill's. `skills` are offered if it is not an agent's either.
+/// Explains the agents called `name`, after no skill matched. If no agent matches either, the error
+/// suggests names from `skills`.
 fn explain_agents(
     (name, path): (&str, Option<&Path>),
     scope: &Scope,
@@ -109,7 +110,8 @@ fn explain_agents(
     })
 }
 
-/// The files that were meant to be this skill, but that no loader reads as one.
+/// Finds files that look like the skill `name` but are not loaded, such as `skills/NAME.md` or a
+/// broken symlink.
 fn strays_called<'a>(report: &'a LintReport, name: &str) -> Vec<(&'a FileFindings, &'a Finding)> {
     let is_called = |file: &FileFindings| {
         let own = if is_skill_file(&file.path) { file.path.parent() } else { Some(&*file.path) };
@@ -181,8 +183,9 @@ fn as_text(report: &LintReport, skill: &Profile) -> String {
             .collect::<String>()
 }
 
-/// A row for each agent that reads the skill's folder, and for each validator. The other loaders
-/// share a line, unless the skill has a problem in them.
+/// Renders the skill's status in each loader. Agents and validators usually get a row each. Less
+/// important loaders, such as frameworks, share one "Also loads in" line if the skill works in
+/// them.
 fn loader_rows(report: &LintReport, skill: &Profile) -> String {
     let verdicts = verdict::of_loaders(report, skill);
     let is_published = verdict::places(report, skill).is_empty();
@@ -218,7 +221,8 @@ fn loader_rows(report: &LintReport, skill: &Profile) -> String {
     out
 }
 
-/// Who can start the skill in this loader. Empty unless the answer differs between loaders.
+/// Says whether the model or only the user can start the skill in this loader. Empty for the usual
+/// case, a skill that lets the model start it.
 fn who_starts_it(loader: &Loader, found: &Verdict, skill: &Profile) -> String {
     let switch = loader.manual_switch.as_ref().filter(|_| skill.is_switched_to_manual(&loader.id));
     match (found.model_can_invoke, switch) {

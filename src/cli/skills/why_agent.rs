@@ -13,7 +13,7 @@ use crate::cli::terminal;
 use crate::rules::project::Profile;
 use crate::workspace::lint::{LintOptions, LintReport};
 
-/// Lints every kind of file, whatever the user has turned off.
+/// Lints every kind of file, including with the rules that the user has turned off.
 pub fn survey(scope: &Scope) -> Result<LintReport, Fatal> {
     let kinds = vec!["all".to_owned()];
     Ok(crate::lint(&scope.paths, &LintOptions { kinds, exhaustive: true, ..scope.options() })?)

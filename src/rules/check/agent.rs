@@ -1,4 +1,4 @@
-//! Checks the fields of agents, commands and rules against the table of their kind.
+//! Checks the fields of agents, commands and rule files against their lists in `rules/kinds.toml`.
 
 use super::{declared, schema};
 use crate::catalog::{Field, Kind, Rule, Severity};
@@ -40,7 +40,8 @@ pub fn ignored(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let mut hits = Vec::new();
     for FieldValue { key, span, .. } in file.fields().filter(|field| !kind.is_known_key(field.key))
     {
-        // `allowedTools` and `allowed_tools` are ignored just as `allowed-tools` is.
+        // Look up the standard spelling, so that `allowedTools` gets the same message as
+        // `allowed-tools`.
         let skills_field = Kind::skill().find_any_spelling(key).map_or(key, |field| &field.name);
         let problem = match (kind.ignored.get(skills_field), kind.find_any_spelling(key)) {
             (Some(effect), _) => format!("is ignored here: {effect}"),

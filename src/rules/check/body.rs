@@ -1,4 +1,4 @@
-//! Text in the body that reaches the agent differently from how it was written.
+//! Checks the Markdown body, mainly for text that is changed before the model reads it.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -11,7 +11,8 @@ use crate::rules::wording::excerpt;
 use crate::rules::{Diagnostic, Extent, Subject};
 use crate::syntax::Span;
 
-/// ` (and 3 more)`, for a fault that is reported at its first place only.
+/// Returns a suffix such as ` (and 3 more)`, for a problem that is reported only where it first
+/// occurs.
 fn and_more(total: usize) -> String {
     if total > 1 { format!(" (and {} more)", total - 1) } else { String::new() }
 }
@@ -39,7 +40,8 @@ pub fn argument_placeholder(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>
         at.len() == 2
             && match surroundings(skill, span(at)) {
                 Surroundings::Command => folder.may_be_read_by_claude(),
-                // `$5` may be a price, so only a skill in Claude Code's own folder gets a warning.
+                // In prose, `$5` may be a price. So warn only if the skill is in a folder of Claude
+                // Code, which replaces `$5` with an argument.
                 Surroundings::Prose => folder.is_claude,
                 Surroundings::OtherCode => false,
             }
@@ -59,9 +61,9 @@ pub fn argument_placeholder(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>
 
 /// The kind of text that a `$1` is in.
 enum Surroundings {
-    /// A shell command, which the agent runs as it finds it.
+    /// A shell command, which the agent runs exactly as written.
     Command,
-    /// A sample such as an SQL query, which the agent only learns from.
+    /// Other code, such as an SQL query, which the agent reads only as an example.
     OtherCode,
     Prose,
 }
@@ -69,7 +71,7 @@ enum Surroundings {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Placeholders {
-    /// Code with no language tag that is recognisably for a shell.
+    /// Matches code that looks like a shell command. It is used for code with no language tag.
     shell: Regex,
     sql: Regex,
 }
@@ -140,7 +142,7 @@ pub fn no_instructions(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         }
         rest = after.trim_start();
     }
-    // A skill may be there for its hooks alone.
+    // A skill that defines `hooks` can be useful without any instructions.
     found_if(skill.field("hooks").is_none() && !description.is_empty(), || {
         let close = skill.original.outline.frame().map_or(Span::at(0), |frame| frame.close.span);
         Diagnostic::new(
@@ -152,7 +154,8 @@ pub fn no_instructions(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
 
 pub fn invisible_character(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let text = skill.text;
-    // Every invisible character starts with one of these bytes. `name` has a rule of its own.
+    // In UTF-8, every invisible character starts with one of these bytes. The `name` field is
+    // skipped below, because another rule checks it.
     let starts = memchr::memchr3_iter(0xe2, 0xef, 0xf3, text.as_bytes())
         .chain(memchr::memchr2_iter(0xc2, 0xe3, text.as_bytes()));
     let own_name = skill.original.field("name").map_or(Span::at(0), |(_, item)| item.span());
@@ -204,7 +207,7 @@ fn is_hidden_at(text: &str, at: usize) -> bool {
             ![before, after].into_iter().flatten().any(|c| c == '`' || is_written_without_spaces(c))
         }
         '\u{ad}' | '\u{2060}'..='\u{2064}' | '\u{3164}' | '\u{feff}' => true,
-        // A variation selector belongs after an ideograph.
+        // These variation selectors are normal after a Chinese character, and suspect elsewhere.
         '\u{e0100}'..='\u{e01ef}' => before.is_none_or(|c| c.is_ascii() || !c.is_alphabetic()),
         '\u{e0000}'..='\u{e007f}' => !near().contains('\u{1f3f4}'),
         _ => false,

@@ -1,4 +1,4 @@
-//! Calls of agents and inline commands that Claude Code refuses.
+//! Finds calls of subagents, and inline shell commands, that Claude Code would refuse to run.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -51,7 +51,7 @@ pub fn unprefixed_agent(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     Some(AGENTS.call.find_iter(body).filter_map(hit).collect())
 }
 
-/// Whether the sentence that `before` ends in says not to do what follows.
+/// Whether the last sentence of `before` has a negation near its end, as in "Do not call".
 pub fn is_negated(before: &str) -> bool {
     const NEGATIONS: [&str; 5] = ["not", "never", "cannot", "don't", "can't"];
     let sentence = before.rsplit(['\n', '.']).next().unwrap_or_default();
@@ -97,7 +97,7 @@ pub fn unapproved_command(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> 
     if !memchr::memchr_iter(b'!', body.as_bytes()).any(has_mark) {
         return found(None);
     }
-    // Unreadable frontmatter may have any `allowed-tools`.
+    // If the frontmatter is unreadable, `allowed-tools` is unknown, so skip the check.
     if skill.draft().is_none() && skill.original.outline.frame().is_some() {
         return None;
     }
@@ -123,7 +123,8 @@ pub fn unapproved_command(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> 
     Some(inline_commands(skill).into_iter().filter_map(hit).collect())
 }
 
-/// Each `` !`command` `` in prose, and each block that is tagged `!`.
+/// Finds the commands that Claude Code runs when it loads the skill: each `` !`command` `` in
+/// prose, and each code block whose language is `!`.
 fn inline_commands<'a>(skill: &'a Subject) -> Vec<(Span, &'a str)> {
     /// A limit, because each command is compared with every allowed tool.
     const MOST: usize = 100;
@@ -148,7 +149,8 @@ fn simple_commands(script: &str) -> impl Iterator<Item = String> {
     })
 }
 
-/// `permissions.allow` of the place where the skill is installed.
+/// Reads `permissions.allow` from the settings in the `.claude` folder where the skill is
+/// installed.
 fn grants_in_settings(skill: &Subject) -> Vec<String> {
     let folder = &skill.entry.skills_folder;
     let Some(root) = folder.root.as_ref().filter(|_| folder.is_installed()) else {
@@ -166,7 +168,7 @@ fn pattern_of(grant: &str) -> Option<&str> {
     if grant == "Bash" { Some("*") } else { grant.strip_prefix("Bash(")?.strip_suffix(')') }
 }
 
-/// A grant may spell out a whole pipeline.
+/// Whether `grant` names the whole script exactly, as `Bash(ls | wc -l)` does for `ls | wc -l`.
 fn covers_whole(grant: &str, script: &str) -> bool {
     pattern_of(grant) == Some(script.trim())
 }

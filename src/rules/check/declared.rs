@@ -1,4 +1,4 @@
-//! The checks that a table defines without code.
+//! Runs the checks that are defined only by a TOML table, with no Rust function of their own.
 
 use std::borrow::Cow;
 
@@ -98,7 +98,7 @@ struct Piece<'a> {
     is_source: bool,
 }
 
-/// The places and texts that match, if there are enough of them.
+/// Returns the span and text of each match, or nothing if there are fewer than `wanted.times`.
 fn matches(skill: &Subject, wanted: &Match) -> Vec<(Span, String)> {
     /// More matches would add nothing, and the limit bounds the work.
     const MOST: usize = 100;

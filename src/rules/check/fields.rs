@@ -1,4 +1,4 @@
-//! Whether the fields do what their author thinks.
+//! Checks for frontmatter fields that do not have the effect that their author expects.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -55,10 +55,10 @@ pub fn name_mismatch(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         || format!("the name is {}, but the folder is {}", excerpt(name), excerpt(&folder));
     let is_topic =
         || skill.folder().parent().is_some_and(|above| skill.disk.is_file(&above.join("SKILL.md")));
-    // A template is copied to a folder of another name.
+    // A template is meant to be copied to a new folder, so its `name` need not match this one.
     let is_template = folder.trim_start_matches(['_', '.']) == "template"
         && skill.entry.skills_folder.place.is_none();
-    // A plugin's own folder gets another name when it is installed.
+    // A plugin's root folder is renamed on installation, so `name` need not match it either.
     let is_plugins_root = || skill.disk.manifests(skill.folder()).is_some();
     // If only the name is invalid, `invalid-name` already says to use the folder's name.
     let is_reported = is_kebab_case(&folder)
@@ -156,8 +156,8 @@ pub fn metadata_type(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     })
 }
 
-/// Only notes, because the author may use the key for something else. The formatter warns about
-/// the keys that matter.
+/// Reports top-level fields that are placed under `metadata`, where they have no effect. These are
+/// only notes, because the author may use the key for something else.
 pub fn field_in_metadata(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let (index, _) = skill.draft()?.field("metadata")?;
     let mut hits = Vec::new();
@@ -183,7 +183,8 @@ pub fn lossy_number(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
             && let Ok(number) = typed.parse::<f64>()
             && fraction.ends_with('0')
         {
-            // `1.0` becomes `1` in JavaScript, which is still the same version. `1.10` is not `1.1`.
+            // Only a note for a whole number: `1.0` is read as `1`, which is the same version. But
+            // `1.10` is read as `1.1`, which is a different one.
             let message = format!("`{typed}` is read as the number {number}");
             hits.push(Diagnostic::new(skill.span_at(path), message).note_if(number.fract() == 0.0));
         }

@@ -1,4 +1,5 @@
-//! The shape of `hooks`: events, each with a list of groups, each with a matcher and its handlers.
+//! Checks the structure of the `hooks` field. It maps each event to a list of groups, and each
+//! group has a matcher and its handlers.
 
 use std::sync::LazyLock;
 
@@ -14,7 +15,7 @@ use crate::syntax::{Span, Value};
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Events {
-    /// The events whose matcher names tools.
+    /// The hook events, such as `PreToolUse`, whose `matcher` is compared with a tool's name.
     tool_events: Vec<String>,
     other_events: Vec<String>,
 }
@@ -31,7 +32,8 @@ pub fn shape(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
             let near = meant(event, &known);
             let hint = near.map(|own| format!("; did you mean `{own}`?")).unwrap_or_default();
             let message = format!("{} is not a hook event of Claude Code{hint}", excerpt(event));
-            // Events are capitalised, so one that is not cannot be a new one.
+            // An unknown event may come from a newer Claude Code, but only if it is capitalised
+            // like all the known events.
             let may_be_new = near.is_none() && event.starts_with(char::is_uppercase);
             let is_foreign = near.is_none() && !file.entry.skills_folder.is_claude;
             hits.push(Diagnostic::new(span, message).note_if(may_be_new || is_foreign));
@@ -92,7 +94,8 @@ fn matcher_fault(span: Span, event: &str, matcher: &Value) -> Option<Diagnostic>
     text.split(['|', ',']).map(str::trim).find_map(|part| {
         let shown = excerpt(part);
         let message = match part.split_once('(') {
-            // `Task(Get|List)` is a regular expression, and was split at its bar.
+            // Match a permission rule such as `Bash(git *)`, but not `Task(Get`, which is the first
+            // part of the valid regular expression `Task(Get|List)`.
             Some((tool, rest))
                 if is_tool(tool) && (rest.contains([' ', ':', '*']) || rest.ends_with(')')) =>
             {

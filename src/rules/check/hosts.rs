@@ -1,4 +1,4 @@
-//! Faults that affect only some agents, according to their tables in rules/loaders.toml.
+//! Checks for problems that affect only some agents, using their entries in `rules/loaders.toml`.
 
 use super::found;
 use crate::catalog;
@@ -19,8 +19,8 @@ fn agents<'a>(skill: &'a Subject) -> impl Iterator<Item = &'static Loader> + use
     })
 }
 
-/// Whether the skill is in the loader's own folder, or the project is set up for that loader. Many
-/// loaders also read other agents' folders, which alone does not justify a warning.
+/// Whether the skill is intended for this loader: it is in the loader's own folder, or the project
+/// is set up for the loader. It is not enough that the loader also reads another agent's folder.
 fn is_meant_for(loader: &Loader, skill: &Subject) -> bool {
     let skills_folder = &skill.entry.skills_folder;
     let Some(place) = skills_folder.place else { return false };
@@ -36,7 +36,8 @@ pub fn rejections(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let mut rejections = Vec::new();
     for loader in agents(skill) {
         let unmet = loader.requirements.iter().filter(|requirement| {
-            // Prefer the original, which the loader sees: a repair may have put a number in quotes.
+            // Check the value as written, because that is what the loader reads. The repaired
+            // `draft` may differ, for example by having quotes around a number.
             let value =
                 skill.original.value_of(&requirement.field).or(draft.value_of(&requirement.field));
             value.is_some_and(|value| !requirement.shape.fits(value.bare()))
@@ -58,8 +59,8 @@ pub fn rejections(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     Some(rejections)
 }
 
-/// Whether the loader's own file beside the skill keeps the model from starting it. The loader
-/// ignores a file that it cannot read.
+/// Whether a loader-specific settings file in the skill's folder says that only the user may start
+/// the skill. An unreadable file counts as no, because the loader ignores it too.
 pub fn is_switched_to_manual(loader: &Loader, skill: &Subject) -> bool {
     let Some(switch) = &loader.manual_switch else { return false };
     let path = skill.folder().join(&switch.file);

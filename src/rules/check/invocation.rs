@@ -21,7 +21,8 @@ fn manual(skill: &Subject, by_user: bool, message: &str) -> Option<Vec<Diagnosti
     found_if(applies, || Diagnostic::new(skill.span_of(KEY), message))
 }
 
-/// Only a project's own skill has a known set of files to match.
+/// Reports globs in `paths` that match no file. Only skills installed in a project are checked,
+/// because for other skills it is not known which files they will be used with.
 pub fn dead_paths(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let (field, skills_folder) = (skill.field("paths")?, &skill.entry.skills_folder);
     let root = skills_folder.root.as_deref().filter(|_| skills_folder.source == Source::Project)?;

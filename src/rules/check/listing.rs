@@ -1,4 +1,4 @@
-//! Whether the model gets a text to choose the skill by.
+//! Checks the description that the model reads when it chooses a skill.
 
 use std::collections::{BTreeSet, HashSet};
 use std::sync::LazyLock;
@@ -68,7 +68,8 @@ pub fn offer(listing: &str) -> String {
     offer + &listing[at..]
 }
 
-/// Whether the text says when to use the skill. It uses the pattern of `no-trigger`, to agree with it.
+/// Whether the text says when to use the skill. It reuses the pattern of the rule `no-trigger`, so
+/// that the two checks never disagree.
 fn states_trigger(text: &str) -> bool {
     let action = catalog::check(&RuleId::NoTrigger).map(|rule| &rule.action);
     matches!(action, Some(Action::Pattern { expect, .. }) if expect.iter().any(|one| one.regex.is_match(&offer(text))))
@@ -83,7 +84,8 @@ struct Vague {
 
 static VAGUE: LazyLock<Vague> = LazyLock::new(|| catalog::settings(&RuleId::VagueDescription));
 
-/// The words that can tell one listing from another. Chinese and Japanese count in pairs of characters.
+/// Returns the words of a description in lower case, without common words or a final `s`. Chinese
+/// and Japanese have no spaces, so each pair of adjacent characters counts as a word.
 pub fn distinctive_words(listing: &str) -> BTreeSet<String> {
     let mut words = BTreeSet::new();
     for word in listing.to_lowercase().split(|c: char| !c.is_alphanumeric()) {
@@ -102,7 +104,7 @@ pub fn distinctive_words(listing: &str) -> BTreeSet<String> {
     words
 }
 
-/// One of the [`distinctive_words`] of `listing`, with the final `s` that it may have lost.
+/// Turns a `stem` from [`distinctive_words`] back into the word in `listing`: `seed` into `seeds`.
 pub fn whole_word(listing: &str, stem: &str) -> String {
     let (listing, with_s) = (listing.to_lowercase(), format!("{stem}s"));
     let mut words = listing.split(|c: char| !c.is_alphanumeric());
@@ -127,7 +129,8 @@ struct Tags {
 
 static TAGS: LazyLock<Tags> = LazyLock::new(|| catalog::settings(&RuleId::TagInDescription));
 
-/// The formatter reports an `<example>` block, since it can cut one.
+/// Reports an XML tag in the description. A description with an `<example>` block is skipped,
+/// because the formatter reports that block and offers to remove it.
 pub fn tag(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let text = skill.text_of("description")?;
     let Some(tag) = first_tag(text) else { return found(None) };
@@ -139,7 +142,7 @@ pub fn tag(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
 }
 
 fn first_tag(text: &str) -> Option<&str> {
-    // Most have none, and then the pattern need not be compiled.
+    // Most descriptions have no `<`. Returning early avoids compiling the regular expression.
     text.find('<')?;
     Some(&text[TAGS.tag.find_iter(text).next()?])
 }

@@ -1,4 +1,4 @@
-//! What keeps a loader from reading the file, beyond what the repairs find.
+//! Checks for problems that stop a skill from loading and that the repair passes do not report.
 
 use super::{found, found_if, names};
 use crate::catalog::{Loader, Rule, Severity, ends_with_folder};
@@ -39,7 +39,7 @@ pub fn file_name(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
 }
 
 pub fn misplaced(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
-    /// Claude Code keeps these folders for itself.
+    /// Folder names that Claude Code reserves for its own use.
     const RESERVED: [&str; 2] = ["synced", "anthropic-skills"];
     let (folder, name) = (skill.disk.as_usual(skill.folder()), skill.folder_name());
     if is_install_folder(&folder) {
@@ -58,7 +58,8 @@ pub fn misplaced(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
             .help("Rename the folder.")
         });
     }
-    // Nesting is intended inside another skill, which links to this one, and inside a plugin.
+    // This skill is nested too deeply to load. That is intended if it is inside another skill, a
+    // plugin or a reserved folder.
     let mut between = skill.folder().ancestors().take(depth).skip(1);
     let is_meant = between.any(|above| {
         RESERVED.iter().any(|name| above.ends_with(name))
@@ -81,7 +82,7 @@ fn beside_the_skills(skill: &Subject) -> Option<Diagnostic> {
     let holder = skill.folder().parent()?;
     let top = if holder.ends_with("skill") { holder.parent()? } else { holder };
     let skills = top.join("skills");
-    // It is fine if a link in a skills folder points to it.
+    // Do not report a skill that is installed through a symlink in a real skills folder.
     if !is_install_folder(&skill.disk.as_usual(&skills)) || skill.entry.skills_folder.is_installed()
     {
         return None;

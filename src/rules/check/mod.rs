@@ -1,4 +1,4 @@
-//! The checks of one file alone, one module for each family.
+//! The lint checks that look at one file at a time, grouped by topic.
 
 pub mod agent;
 pub mod body;
@@ -25,7 +25,8 @@ use crate::catalog::Rule;
 /// `None` means that the check does not apply, which `audit` counts as skipped and not as passed.
 pub type Check = fn(&Subject, &Rule) -> Option<Vec<Diagnostic>>;
 
-/// The result of a check that finds one thing if `is_wrong`.
+/// Returns one diagnostic if `is_wrong`, and otherwise an empty list, which means that the check
+/// passed.
 fn found_if(is_wrong: bool, diagnostic: impl FnOnce() -> Diagnostic) -> Option<Vec<Diagnostic>> {
     Some(if is_wrong { vec![diagnostic()] } else { Vec::new() })
 }

@@ -20,7 +20,8 @@ fn is_dash(c: char) -> bool {
     matches!(c, '\u{2010}'..='\u{2015}' | '\u{2212}')
 }
 
-/// A name without the differences that Claude Code ignores in synced skills.
+/// Normalises a name as Claude Code does when it compares synced skills. Case, spaces, invisible
+/// characters and the type of dash make no difference.
 pub fn folded(name: &str) -> String {
     let visible = name.nfkc().filter(|&c| !c.is_whitespace() && !is_invisible(c));
     visible.map(|c| if is_dash(c) { '-' } else { c }).flat_map(char::to_lowercase).collect()
@@ -51,7 +52,7 @@ pub fn lookalike(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Bundled {
     bundled: HashSet<String>,
-    /// Each is `ALIAS=NAME`.
+    /// Other names for the bundled skills, each written as `ALIAS=NAME`.
     aliases: Vec<String>,
 }
 

@@ -11,13 +11,15 @@ use crate::catalog::{Action, Rule, RuleId, list_items};
 use crate::rules::wording::{excerpt, listed};
 use crate::rules::{Diagnostic, Subject};
 
-/// The one of `known` that `typed` misspells, if it is none of them.
+/// Returns the name in `known` that `typed` is probably a misspelling of. `None` if `typed` is
+/// correct, or is not close to any.
 pub fn meant<'a>(typed: &str, known: &'a [String]) -> Option<&'a str> {
     if known.iter().any(|name| name == typed) {
         return None;
     }
     let letters = typed.replace(['_', '-'], "").to_lowercase();
-    // In a short name, one different letter makes another word. Only swaps and doubling count there.
+    // In a name of under 5 letters, one different letter often makes another real word. There, only
+    // swapped or doubled letters count as a typo, as in `Raed` or `Reead`.
     let typo_count = |name: &str| {
         let most = name.len().min(10) / 5;
         if letters.chars().count().abs_diff(name.len()) > most.max(1) {
@@ -45,7 +47,7 @@ struct Tools {
     newer: Vec<String>,
 }
 
-/// The tools that the pass `tools-to-allowed-tools` knows, and the newer ones.
+/// All known tool names: the list in the rule `tools-to-allowed-tools`, plus newer tools.
 pub fn known_tools() -> &'static [String] {
     static TOOLS: LazyLock<Vec<String>> = LazyLock::new(|| {
         let Tools { newer } = catalog::settings(&RuleId::MisspelledTool);

@@ -8,7 +8,7 @@ use crate::rules::{Diagnostic, Subject};
 use crate::syntax::{FlowEntry, Node, NodeKind, Path, Value, yaml};
 
 const TOOLS: &str = "allowed-tools";
-/// The booleans that Pydantic AI reads.
+/// The boolean fields that Pydantic AI reads.
 pub const STRICT_BOOLEANS: [&str; 2] = ["disable-model-invocation", "user-invocable"];
 
 /// A finding at the top-level field `key`, if it is there and its value is wrong.
@@ -98,7 +98,8 @@ fn is_impossible_date(typed: &str) -> bool {
     }
 }
 
-/// The unquoted values that PyYAML takes for a special type and then fails to convert.
+/// Finds unquoted values that make PyYAML fail: `=`, `<<`, and impossible dates such as
+/// `2025-02-30`.
 pub fn unbuildable<'a>(draft: &'a Draft) -> Vec<(Path, &'a str)> {
     let mut values = Vec::new();
     draft.root.walk(&mut |path, _| {
@@ -168,7 +169,7 @@ pub fn non_ascii_name(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
 }
 
 pub fn reserved_word(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
-    // `reserved-name` reports the same fault if it is on.
+    // If the rule `reserved-name` is enabled, it already reports this problem.
     if skill.entry.policy.rule(&RuleId::ReservedName).is_some() {
         return None;
     }

@@ -1,4 +1,4 @@
-//! Checks an agent against the schema of its host, the program whose folder it is in.
+//! Checks an agent file against the schema of its host, which is the program that loads the file.
 
 use super::found_if;
 use crate::catalog::{Host, Mismatch, Problem, Rule, SourceFormat};
@@ -8,7 +8,8 @@ use crate::rules::wording::{excerpt, listed};
 use crate::rules::{Diagnostic, Subject};
 use crate::syntax::{Span, Value};
 
-/// The frontmatter as the host reads it: as written if that is valid YAML, or else as repaired.
+/// An agent's frontmatter, with the program (`host`) that loads it. The values are the original
+/// ones if the YAML is valid, and otherwise the repaired ones.
 struct Reading<'a, 's> {
     file: &'a Subject<'s>,
     host: &'static Host,
@@ -60,7 +61,8 @@ impl<'a, 's> Reading<'a, 's> {
         }
     }
 
-    /// Advice on how to write, for this host, the top-level field that contains `path`.
+    /// Returns advice on how to fix the top-level field that contains `path`, so that the program
+    /// that loads this agent accepts it.
     fn remedy(&self, path: &[usize], converted: &[(usize, Option<(String, Value)>)]) -> String {
         let field = converted.iter().find(|(field, _)| path.first() == Some(field));
         let advice = match field.map(|(_, new)| new) {
@@ -90,7 +92,7 @@ fn is_missing_field(mismatch: &Mismatch) -> bool {
     mismatch.path.is_empty() && matches!(mismatch.problem, Problem::Missing(_))
 }
 
-/// The top-level fields that the host needs and the agent lacks.
+/// Returns the required top-level fields that the agent file does not have.
 pub fn missing_fields(file: &Subject) -> Option<Vec<&'static str>> {
     let name = |mismatch: Mismatch| match mismatch.problem {
         Problem::Missing(key) if mismatch.path.is_empty() => Some(key),
@@ -105,7 +107,7 @@ pub fn rejected(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let converted: Vec<_> = replacements.into_iter().map(|one| (one.field, one.new)).collect();
     let mut mismatches = reading.mismatches();
     mismatches.retain(|mismatch| !is_missing_field(mismatch));
-    // The wrong items of one list are one fault.
+    // Report adjacent wrong items of the same list as one finding.
     let is_same_list = |one: &Mismatch, next: &Mismatch| {
         let list = |it: &Mismatch| {
             let is_scalar = reading.root.at(&it.path).is_some_and(|item| !item.is_collection());

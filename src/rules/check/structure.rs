@@ -14,7 +14,7 @@ use crate::rules::wording::{count, excerpt, thousands};
 use crate::rules::{Diagnostic, SourceFile, Subject, tokens};
 use crate::syntax::{Span, Value, lines};
 
-/// `None` if there are none, so that the check is skipped.
+/// Returns `None` if `items` is empty, so that the calling check counts as skipped, not as passed.
 fn some<T>(items: impl Iterator<Item = T>) -> Option<impl Iterator<Item = T>> {
     let mut items = items.peekable();
     items.peek().is_some().then_some(items)
@@ -95,7 +95,8 @@ pub fn tags(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     }
     skill.draft()?;
     let hit = |field: FieldValue| {
-        // `<file>` is the usual way to write a hint, so there only real markup counts.
+        // `argument-hint` normally has placeholders such as `<file>`, so report only real markup
+        // there.
         let pattern = if field.key == "argument-hint" { &TAGS.markup } else { &TAGS.tag };
         let tag = texts(field.value)
             .into_iter()

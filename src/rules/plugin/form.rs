@@ -1,4 +1,5 @@
-//! Checks the manifests against their documented form, and against each other.
+//! Checks that `plugin.json` and `marketplace.json` follow their documented format and agree with
+//! each other.
 
 use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
@@ -19,7 +20,8 @@ const RULE: RuleId = RuleId::InvalidManifest;
 struct Table {
     plugin: Vec<Field>,
     marketplace: Vec<Field>,
-    /// The fields that a marketplace's entry has in addition to a plugin's.
+    /// The extra fields that a plugin's entry in `marketplace.json` may have, beyond those of
+    /// `plugin.json`.
     entry: Vec<Field>,
 }
 
@@ -131,7 +133,8 @@ pub fn between_manifests(layout: &Layout) -> Vec<Diagnostic> {
             ),
         );
     }
-    // Several entries may each take a part of one folder, and cannot all have its name.
+    // If several marketplace entries share one source folder, they cannot all match its
+    // `plugin.json`, so do not compare their names and versions.
     let sharing = Definition::entries(&entry.manifest).filter(|it| it.source() == entry.source());
     let keys: &[&str] = if sharing.count() > 1 { &[] } else { &["name", "version"] };
     for key in keys {

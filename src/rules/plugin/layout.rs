@@ -1,4 +1,4 @@
-//! What the manifests make Claude Code load, and under which name.
+//! Works out from a plugin's manifests which files Claude Code loads, and under which plugin name.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -43,7 +43,8 @@ pub enum Component {
 impl Component {
     pub const ALL: [Self; 3] = [Self::Skills, Self::Agents, Self::Commands];
 
-    /// Its field in a manifest, and its default folder.
+    /// The name of this component's field in a manifest, which is also the name of its default
+    /// folder.
     pub fn key(self) -> &'static str {
         match self {
             Self::Skills => "skills",
@@ -53,14 +54,15 @@ impl Component {
     }
 }
 
-/// One plugin.
+/// One plugin: its folder, its manifests, and the places that its files are loaded from.
 #[derive(Debug, Clone)]
 pub struct Layout {
     pub root: PathBuf,
     pub own: Option<Definition>,
     /// Its entry in a marketplace.
     pub entry: Option<Definition>,
-    /// For each component, the files and folders that it is loaded from.
+    /// The files and folders that skills, agents and commands are loaded from, with one list for
+    /// each.
     places: Arc<[Vec<PathBuf>; 3]>,
 }
 
@@ -109,14 +111,15 @@ impl Layout {
 
     pub fn loads(&self, component: Component, file: &Path) -> bool {
         let is_in = |place: &PathBuf| match component {
-            // A path to SKILL.md itself counts too, since the manifest already gets a warning for it.
+            // `place` may be the skills folder, the skill's folder, or its SKILL.md. The last is a
+            // mistake, but another check already warns about it in the manifest.
             Component::Skills => file.ancestors().take(3).any(|above| above == place),
             _ => file.starts_with(place) && (*place != self.root || file.parent() == Some(place)),
         };
         self.places(component).iter().any(is_in)
     }
 
-    /// The prefix of its skills and agents.
+    /// The plugin's name, which is the prefix in `PLUGIN:SKILL`.
     pub fn name(&self) -> Option<&str> {
         let definitions = self.own.iter().chain(&self.entry);
         definitions.into_iter().find_map(|definition| definition.json()["name"].as_str())
@@ -128,7 +131,8 @@ impl Layout {
         definitions.find_map(|it| it.json()["defaultEnabled"].as_bool()).unwrap_or(true)
     }
 
-    /// The definition that the author would add a component to.
+    /// The `plugin.json` or marketplace entry in which the author should list a new skill, agent or
+    /// command. One that already has the component's field is preferred.
     pub fn definition_of(&self, component: Component) -> Option<&Definition> {
         let all = || self.entry.iter().chain(&self.own);
         all().find(|definition| !definition.json()[component.key()].is_null()).or(all().last())

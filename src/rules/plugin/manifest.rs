@@ -98,26 +98,28 @@ impl Definition {
         self.index.map_or(&self.manifest.json, |index| &self.manifest.json["plugins"][index])
     }
 
-    /// The base of a `source` that is a bare name.
+    /// The marketplace's `metadata.pluginRoot`: the folder in which a `source` without a `/` is
+    /// looked up.
     pub fn plugin_root(&self) -> Option<&str> {
         self.manifest.json["metadata"]["pluginRoot"].as_str()
     }
 
-    /// The folder of an entry's plugin, unless it is fetched from elsewhere.
+    /// The local folder of this marketplace entry's plugin. `None` if the plugin is downloaded.
     pub fn source(&self) -> Option<PathBuf> {
         let source = self.json()["source"].as_str()?;
         let base = self.plugin_root().filter(|_| !source.contains('/') && source != ".");
         below(&below(&self.manifest.top, base.unwrap_or("."))?, source)
     }
 
-    /// The texts of a field that is a path or a list of paths. Each has its index in the list.
+    /// Returns the paths in the field `key`, each with its index. The field may be one path or a
+    /// list.
     pub fn paths(&self, key: &str) -> Vec<(usize, &str)> {
         let value = &self.json()[key];
         let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
         items.iter().enumerate().filter_map(|(at, item)| Some((at, item.as_str()?))).collect()
     }
 
-    /// A fault at the value that `steps` lead to.
+    /// Creates a diagnostic at the JSON value that the keys and indices in `steps` lead to.
     pub fn fault(
         &self,
         id: RuleId,
@@ -129,14 +131,16 @@ impl Definition {
         let to_entry = index.iter().flat_map(|index| ["plugins", index]);
         let span =
             self.manifest.span_at(&to_entry.chain(steps.iter().copied()).collect::<Vec<_>>());
-        // A manifest may be one line, so the line alone does not tell its faults apart.
+        // Add the plugin's name and the key, so that a baseline can tell findings apart even if the
+        // whole manifest is on one line.
         let about = self.json()["name"].as_str().into_iter().chain(steps.first().copied());
         let found = Diagnostic::new(span, message).of(id).at_most(at_most).about(about);
         Diagnostic { file: Some(self.manifest.file.clone()), ..found }
     }
 }
 
-/// Where a manifest's path leads, unless that is outside `base`.
+/// Joins the path `typed` from a manifest to `base`. Returns `None` if it could lead outside
+/// `base`.
 pub fn below(base: &Path, typed: &str) -> Option<PathBuf> {
     let mut path = base.to_owned();
     for part in typed.split('/').filter(|part| !part.is_empty() && *part != ".") {

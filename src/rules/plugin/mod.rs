@@ -28,7 +28,8 @@ pub fn around(folder: &Path, disk: &dyn Disk) -> Vec<Layout> {
     let mut layouts: Vec<Layout> = Vec::new();
     for manifests in folder.ancestors().take(DEEPEST).filter_map(|above| disk.manifests(above)) {
         for layout in manifests.plugins.iter().filter(|it| it.is_near(folder)) {
-            // A marketplace's entry adds to what the plugin's own manifest says.
+            // If a plugin was found both with and without its marketplace entry, keep the version
+            // with the entry, which includes the plugin's own manifest too.
             layouts.retain(|known| known.root != layout.root || known.entry.is_some());
             layouts.push(layout.clone());
         }
@@ -62,7 +63,7 @@ pub fn faults(manifests: &Manifests, disk: &dyn Disk) -> Vec<Diagnostic> {
     found
 }
 
-/// The first fault for which Claude Code does not load the plugin at all.
+/// Returns the first problem that stops Claude Code from loading the plugin at all.
 pub fn fatal_fault(layout: &Layout, disk: &dyn Disk) -> Option<Diagnostic> {
     let marketplace = layout.entry.iter().flat_map(|entry| form::of_marketplace(&entry.manifest));
     let definitions = layout.own.iter().chain(&layout.entry);

@@ -20,7 +20,8 @@ fn problem(severity: Severity, what: &str, help: impl Into<String>) -> Option<Pr
     Some(Problem { severity, what: what.to_owned(), help: help.into() })
 }
 
-/// `root` is `None` for a plugin that is fetched from elsewhere.
+/// Checks the paths in one plugin's definition. `root` is the plugin's folder, or `None` if the
+/// plugin is downloaded from elsewhere.
 pub fn of_plugin(definition: &Definition, root: Option<&Path>, disk: &dyn Disk) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     let mut report = |key: &str, (index, typed): (usize, &str), problem: Option<Problem>| {
@@ -151,9 +152,10 @@ fn suggestion(dead: &Path, base: &Path, top: &Path, disk: &dyn Disk) -> String {
     }
 }
 
-/// Something of the same name elsewhere below `base`, or else of a similar name in the same folder.
+/// Guesses what the missing path `dead` should be: a file or folder with the same name elsewhere
+/// below `base`, or else one with a similar name in the same folder.
 fn likely_meant(dead: &Path, base: &Path, disk: &dyn Disk) -> Option<PathBuf> {
-    /// A suggestion is not worth a long search.
+    /// The result is only used for a hint, so the search stops after this many files.
     const MOST_FILES: usize = 5000;
     let name = dead.file_name()?;
     let moved = disk.files_below(base).take(MOST_FILES).find_map(|file| {
@@ -170,7 +172,8 @@ fn likely_meant(dead: &Path, base: &Path, disk: &dyn Disk) -> Option<PathBuf> {
     })
 }
 
-/// Components in places that the manifests do not cover. Skills are reported in their own files.
+/// Reports files that are in the plugin but that its manifests do not load. A single skill that is
+/// not loaded is reported elsewhere, in its own SKILL.md.
 pub fn left_out(layout: &Layout, disk: &dyn Disk) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for component in Component::ALL {
@@ -186,7 +189,8 @@ pub fn left_out(layout: &Layout, disk: &dyn Disk) -> Vec<Diagnostic> {
                 format!("`{key}/` is inside `.claude-plugin`, so Claude Code does not load it");
             found.push(report(message).help("Move it up, beside `.claude-plugin`."));
         }
-        // Where several entries share the folder, the others may list the rest.
+        // A plugin at the marketplace's root may share its folder with other entries. A file that
+        // this entry does not list may then belong to one of them.
         let is_shared = layout
             .entry
             .as_ref()

@@ -20,14 +20,15 @@ const RULE: RuleId = RuleId::ListingBudget;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Defaults {
-    /// The size of the context, for an agent whose budget has no `fallback`.
+    /// The default size of the model's context, in tokens. If an agent's budget has a fixed
+    /// `fallback`, that is used instead.
     context_tokens: usize,
     characters_a_token: usize,
 }
 
 static DEFAULTS: LazyLock<Defaults> = LazyLock::new(|| catalog::settings(&RULE));
 
-/// What the user has set.
+/// The user's settings that change how much space an agent gives to skill descriptions.
 #[derive(Debug, Clone, Default)]
 pub struct Budgets {
     pub context_tokens: Option<usize>,
@@ -41,15 +42,15 @@ pub struct Budgets {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Agent {
     ClaudeCode,
-    /// Any other with a budget in its table, by its id.
+    /// Another agent that has a budget in `rules/loaders.toml`, identified by its id.
     Other(&'static str),
 }
 
-/// What one set of skills takes of one agent's budget.
+/// How much of one agent's limit on the total length of descriptions a set of skills uses.
 pub struct Usage<'a> {
     pub agent: Agent,
     pub limit: usize,
-    /// Costliest first.
+    /// Each skill with the number of characters that it uses, largest first.
     pub costs: Vec<(usize, &'a Profile)>,
 }
 
@@ -130,7 +131,7 @@ impl Budgets {
         self.cost_if_cut(agent, file, usize::MAX)
     }
 
-    /// The same if its description had at most `most` characters.
+    /// Like `cost`, but as if the description were shortened to at most `most` characters.
     pub fn cost_if_cut(&self, agent: Agent, file: &Profile, most: usize) -> usize {
         let longest = agent.budget().longest.unwrap_or_else(listing::longest);
         if let Some(line) = &agent.budget().line {
@@ -172,7 +173,8 @@ impl Budgets {
         Usage { agent, limit: self.limit(agent), costs }
     }
 
-    /// The usage of the installed skills, as if the skills in `listed` were installed too.
+    /// Adds up the budget that the installed skills use, as if the skills in `listed` were
+    /// installed too.
     pub fn with_published<'a>(
         &self,
         agent: Agent,
@@ -183,7 +185,8 @@ impl Budgets {
         self.usage(agent, installed.chain(listed.filter(|skill| skill.is_published())))
     }
 
-    /// The usage in the project where it is highest, with the personal skills and the plugins'.
+    /// Adds up the budget that each project uses, including personal and plugin skills, and returns
+    /// the highest result.
     pub fn installed<'a>(&self, agent: Agent, all: &'a [Profile]) -> Usage<'a> {
         let found: Vec<_> = all
             .iter()
@@ -216,7 +219,8 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
     const NAMED: usize = 5;
     let Some(budgets) = &project.budgets else { return };
     let usages = Agent::all().map(|agent| budgets.installed(agent, &project.profiles));
-    // One warning is enough, and shortening for the fuller budget helps the other.
+    // Warn only about the agent that is furthest over its budget. Shortening descriptions for it
+    // helps the other agents too.
     let Some(usage) = usages.filter(|it| it.excess() > 0).max_by_key(|it| it.excess()) else {
         return;
     };
@@ -236,7 +240,8 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
         usage.agent.consequence(),
         named.join(", "),
     );
-    // A baseline stores the number of skills, since Codex's total depends on the project's path.
+    // Give the baseline the number of skills and not the total length. Codex counts file paths in
+    // that length, so it would differ between checkouts.
     let extent = Extent::Amount(usage.costs.len());
     let found = Diagnostic::new(longest.description_span, message).of(RULE).extent(extent);
     if longest.entry.role == Role::Named {

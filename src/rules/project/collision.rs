@@ -13,7 +13,8 @@ use crate::rules::{Diagnostic, Disk, Role, SkillsFolder, Source};
 
 pub const SHARED_PREFIX: RuleId = RuleId::SharedPrefix;
 
-/// The skills of each folder, with the personal ones that Claude Code sees beside a project's.
+/// Groups the skills by the folder that contains them. The group for a project's Claude Code folder
+/// also gets the personal skills, because Claude Code loads them together.
 pub fn skills_folders(all: &[Profile]) -> Vec<Vec<&Profile>> {
     let skills =
         || all.iter().filter(|skill| skill.kind().is_skill() && skill.shadowed_by.is_none());
@@ -41,7 +42,7 @@ pub fn mark_taken_names(project: &mut Project, _: &mut Collector) {
     let (all, here) = (&mut project.profiles, project.disk.absolute(Path::new(".")));
     let is_in_project =
         [".git", ".claude"].iter().any(|sign| project.disk.exists(&here.join(sign)));
-    // As `apps/web` for `apps/web/.claude/skills`.
+    // Returns the subproject that a skill is in, such as `apps/web` for `apps/web/.claude/skills`.
     let below = |skill: &Profile| {
         let root =
             skill.skills_folder().root.as_deref().filter(|_| is_claude(skill, Source::Project))?;
@@ -69,7 +70,8 @@ pub fn mark_taken_names(project: &mut Project, _: &mut Collector) {
     }
 }
 
-/// Finds the folders and names that are taken twice, and notes which file loses.
+/// Finds each skill or command that Claude Code ignores because another has the same name, and
+/// records which file is used instead.
 pub fn mark_shadowed(project: &mut Project, collector: &mut Collector) {
     let (all, disk) = (&mut project.profiles, project.disk);
     let skills = || all.iter().filter(|file| file.kind().is_skill());
@@ -77,7 +79,8 @@ pub fn mark_shadowed(project: &mut Project, collector: &mut Collector) {
     skills().for_each(|skill| by_folder_name.entry(&skill.folder).or_default().push(skill));
     let mut losers = Vec::new();
     for (index, file) in all.iter().enumerate() {
-        // A command that was named is also there as its skills' neighbour.
+        // Skip a command that the user asked to check. It is in the list a second time, as a file
+        // found next to the skills, and that copy is handled.
         let key = match file.is_command() {
             true if file.entry.role != Role::Named => &file.name,
             false if file.kind().is_skill() && file.namespace.is_none() => &file.folder,
@@ -109,8 +112,8 @@ pub fn mark_shadowed(project: &mut Project, collector: &mut Collector) {
     }
 }
 
-/// In Claude Code a personal skill beats a project's, and a skill beats a command. The clash is
-/// between folder names, whatever `name` says.
+/// Returns the skill that Claude Code uses instead of `file`, if any. A personal skill wins over a
+/// project's, and a skill wins over a command. Folder names decide, not the `name` field.
 fn winner_over<'a>(file: &Profile, rivals: &[&'a Profile]) -> Option<&'a Profile> {
     let mut others = rivals.iter().copied().filter(|rival| rival.entry.real != file.entry.real);
     let from = |source| others.clone().find(|rival| is_claude(rival, source));
@@ -123,8 +126,8 @@ fn winner_over<'a>(file: &Profile, rivals: &[&'a Profile]) -> Option<&'a Profile
     personal.or(beside).or(project)
 }
 
-/// The folder in which names must be unique. For a loader that searches subfolders, that is its
-/// top folder of skills.
+/// Returns the folder within which this skill's name must be unique. If the loader also searches
+/// subfolders, that is the top-level skills folder and not the skill's parent.
 fn loaded_together(skill: &Profile) -> &Path {
     let SkillsFolder { folder, place, .. } = skill.skills_folder();
     let is_seen_by = |place: &InstallLocation| {
@@ -135,7 +138,7 @@ fn loaded_together(skill: &Profile) -> &Path {
     folder.ancestors().nth(above).unwrap_or(folder)
 }
 
-/// Two skills of one folder of skills with the same `name`.
+/// Reports skills that have the same `name` and are in the same skills folder.
 fn duplicate_names<'a>(
     skills: impl Iterator<Item = &'a Profile>,
     disk: &dyn Disk,
@@ -143,13 +146,15 @@ fn duplicate_names<'a>(
 ) {
     let mut namesakes: HashMap<_, Vec<&Profile>> = HashMap::new();
     for skill in skills {
-        // The entries of a marketplace can divide one folder among several plugins.
+        // A marketplace can split one skills folder among several plugins. Names clash only within
+        // one plugin, so the plugin is part of the key.
         let plugin = skill.namespace.as_deref().filter(|_| skill.is_published());
         let key = (loaded_together(skill), plugin, names::folded(&skill.name));
         namesakes.entry(key).or_default().push(skill);
     }
     for ((folder, plugin, _), group) in &namesakes {
-        // Such as `claude/` and `codex/`, of which a user installs one.
+        // The skills may be variants for different agents, such as `claude/` and `codex/`. A user
+        // installs only one, so the shared name gets only a note.
         let are_variants = plugin.is_none()
             && group.iter().all(|skill| skill.is_published())
             && !(folder.ends_with("skills") && group.iter().any(|it| it.folder == it.name));

@@ -13,7 +13,7 @@ use crate::syntax::Span;
 /// Past this many names, searching for a similar one would be too slow.
 pub const MOST_TO_SUGGEST: usize = 500;
 
-/// Every skill and command by its name and by its folder's.
+/// An index of all skills and commands, by `name` and by folder name.
 struct Names<'a> {
     skills: &'a [Profile],
     called: HashMap<&'a str, Vec<usize>>,
@@ -23,7 +23,8 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
     let skills = &project.profiles;
     let names = Names::of(skills);
     for (index, skill) in skills.iter().enumerate().filter(|(_, skill)| skill.is_checked) {
-        // For a skill that is only published, its users may have the missing dependency.
+        // If the skill is not installed here, the people who install it may have the dependency. A
+        // missing one is then only a note, unless it looks like a typo.
         let is_published = !skill.skills_folder().is_installed();
         for (name, span) in
             skill.depends_on.iter().filter(|(name, _)| !names.exists(name, Some(skill)))
@@ -65,7 +66,8 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
     }
 }
 
-/// `apps/web:deploy` is a name, so only the part after a colon counts.
+/// Reports an item of an agent's `skills` field that is a path instead of a name. Only the part
+/// after a colon is tested, because `apps/web:deploy` is a valid name.
 fn path_as_preload(typed: &str, span: Span) -> Option<Diagnostic> {
     let path = typed.rsplit(':').next().filter(|it| it.contains('/') || it.ends_with(".md"))?;
     let folder = path.trim_end_matches("SKILL.md").trim_end_matches(".md").trim_end_matches('/');
@@ -96,7 +98,8 @@ impl<'a> Names<'a> {
         Self { skills, called }
     }
 
-    /// The skill that `name` means to `from`: one in the same folder, or else any that it can see.
+    /// Finds the skill that the skill `from` means by `name`. It prefers one in the same skills
+    /// folder, and otherwise takes any that is available to `from`.
     fn find(&self, name: &str, from: Option<&Profile>) -> Option<usize> {
         let found = self.called.get(name.rsplit(':').next()?)?.iter().copied();
         let is_visible = |&index: &usize| {
@@ -141,7 +144,8 @@ impl<'a> Names<'a> {
         format!("{}, but no skill with that name was found{}", excerpt(name), self.nearest(name))
     }
 
-    /// Whether `name` means a skill that is installed with `from`, and every such skill is manual.
+    /// Whether `name` refers only to skills that the model may not start. Only skills that are
+    /// available together with `from` count, and there must be at least one.
     fn is_manual(&self, name: &str, from: &Profile) -> bool {
         let (prefix, own) = name.split_once(':').map_or((None, name), |(it, own)| (Some(it), own));
         let called = self.called.get(own).into_iter().flatten().map(|&index| &self.skills[index]);
@@ -156,7 +160,7 @@ impl<'a> Names<'a> {
         meant.peek().is_some() && meant.all(|it| !it.model_may_invoke && it.path() != from.path())
     }
 
-    /// The first call of each manual skill in each file.
+    /// Reports calls of skills that only the user may start, once per skill and file.
     fn manual_calls(&self, from: &Profile) -> Vec<Diagnostic> {
         let mut seen = HashSet::new();
         let calls = from.references.iter().filter(|one| {
@@ -176,11 +180,11 @@ impl<'a> Names<'a> {
         calls.map(hit).collect()
     }
 
-    /// The first mention of each missing name in each file.
+    /// Reports references to skills that do not exist, once per name and file.
     fn unresolved(&self, references: &[Reference], from: Option<&Profile>) -> Vec<Diagnostic> {
         let mut seen = HashSet::new();
         let missing = references.iter().filter(|one| {
-            // A name with a prefix may be that of a plugin which is not here.
+            // Skip a name such as `plugin:skill`, because that plugin may be installed elsewhere.
             !one.name.contains(':')
                 && !self.exists(&one.name, from)
                 && seen.insert((&one.name, one.file.as_ref().map(|file| &file.0)))

@@ -23,15 +23,17 @@ pub use profile::{Access, Profile, Switch};
 
 pub struct Project<'a> {
     pub profiles: Vec<Profile>,
-    /// Each `team.json` and `.claude` folder that was named or found.
+    /// Each `team.json` file and `.claude` folder that the user named or the search found.
     pub team_roots: &'a [(PathBuf, Arc<Policy>)],
     /// Each folder whose `.claude-plugin` is to be checked.
     pub manifests: &'a [(PathBuf, Arc<Policy>)],
-    /// Each folder called `skills` that was searched, and each loose file in one that was named.
+    /// Where to look for misnamed skill files: each `skills` folder that was searched, and each
+    /// file in one that the user named and that belongs to no skill.
     pub searched: &'a [(PathBuf, Arc<Policy>)],
-    /// `None` if only single files were named, so that the total is not known.
+    /// The limits on the total length of descriptions. `None` if the user named only single files,
+    /// because the total is then unknown.
     pub budgets: Option<budget::Budgets>,
-    /// The rule and prompt files that `references` under `[lint]` names.
+    /// The rule and prompt files that match the setting `lint.references`.
     pub referring_files: Vec<(SourceFile, Arc<Policy>)>,
     pub disk: &'a dyn Disk,
 }
@@ -45,7 +47,8 @@ pub struct Collector {
 }
 
 impl Collector {
-    /// Reports on a file, if its policy has the rule on and the file does not silence it.
+    /// Records a diagnostic for a file, unless its settings or a `# skillfmt:` comment turn the
+    /// rule off.
     pub fn report(&mut self, profile: &Profile, diagnostic: Diagnostic) {
         let LintFile { path, policy, role, kind, .. } = &profile.entry;
         let Some(mut graded) = grade(policy, &profile.directives, diagnostic) else { return };
@@ -60,14 +63,15 @@ impl Collector {
         self.add((path.clone(), Arc::clone(&profile.text)), graded);
     }
 
-    /// The same for a file that has no profile.
+    /// Like `report`, for a file that has no `Profile`, such as a plugin's manifest.
     pub fn report_in(&mut self, file: &SourceFile, policy: &Policy, diagnostic: Diagnostic) {
         if let Some(graded) = grade(policy, &Directives::default(), diagnostic) {
             self.add(file.clone(), graded);
         }
     }
 
-    /// A dangling link becomes a finding, since it is the project's fault. Other troubles stay as they are.
+    /// Records a problem with reading a path. A broken symlink becomes a lint finding, because it
+    /// is a mistake in the project. Any other problem is stored unchanged.
     pub fn report_trouble(&mut self, trouble: Trouble, policy: &Policy) {
         if !trouble.is_dangling {
             return self.troubles.push(trouble);

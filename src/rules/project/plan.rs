@@ -1,4 +1,5 @@
-//! The ways to bring a set of skills under an agent's budget, each enough by itself.
+//! Suggests ways to fit all skill descriptions into an agent's length limit. Each way is enough by
+//! itself.
 
 use super::Profile;
 use super::budget::{Agent, Budgets, Usage};
@@ -10,12 +11,12 @@ const SHORTEST_USEFUL: usize = 80;
 pub struct Plan<'a> {
     /// The setting that gives the descriptions enough room, and its value.
     pub setting: (&'static str, String),
-    /// How many tokens of the context they then use.
+    /// How many tokens of the model's context the descriptions use with that setting.
     pub tokens: usize,
     /// The skills with the longest descriptions, and the `skillOverrides` value to give them so
     /// that the rest fit.
     pub overrides: Option<(Vec<&'a Profile>, &'static str)>,
-    /// The highest `max-description` that fits.
+    /// The highest `max-description` setting with which all the descriptions fit the budget.
     pub max_description: Option<usize>,
 }
 
@@ -47,7 +48,8 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// `remaining` is what a skill still costs with the override. They do not apply to plugins.
+/// Chooses the skills to set to `value` in `skillOverrides`, longest first, until the rest fit.
+/// `remaining` gives a skill's cost after that. Plugin skills cannot be overridden.
 fn overridden<'a>(
     usage: &Usage<'a>,
     value: &'static str,
@@ -63,7 +65,8 @@ fn overridden<'a>(
     if excess == 0 { Some((skills, value)) } else { None }
 }
 
-/// Only the user's own skills can be shortened.
+/// Finds the highest length limit per description with which the total fits the budget. Commands
+/// and downloaded skills are counted at their full length.
 fn max_description(budgets: &Budgets, usage: &Usage) -> Option<usize> {
     let cost_under = |limit: usize, &(cost, skill): &(usize, &Profile)| {
         let is_downloaded = skill.skills_folder().plugin.as_ref().is_some_and(|it| it.id.is_some());

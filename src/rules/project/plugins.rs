@@ -1,4 +1,4 @@
-//! The manifests of a run, and what they mean for each skill.
+//! Checks the plugin manifests, and finds out which plugin loads each skill.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -30,7 +30,8 @@ pub fn check_manifests(project: &mut Project, collector: &mut Collector) {
 /// Gives each skill the name of the plugin that loads it, or the reason why none does.
 pub fn mark_skills(project: &mut Project, collector: &mut Collector) {
     let disk = project.disk;
-    // By the plugin's folder and name.
+    // A cache of why each plugin fails to load, if it does. The key is the plugin's folder and
+    // name.
     let mut failures: HashMap<(PathBuf, Option<String>), Option<String>> = HashMap::new();
     let is_published =
         |skill: &&mut Profile| skill.kind().is_skill() && skill.skills_folder().place.is_none();
@@ -62,8 +63,8 @@ pub fn mark_skills(project: &mut Project, collector: &mut Collector) {
     }
 }
 
-/// Why the plugin around an agent does not load it. Only `why` asks, since `lint` reports the
-/// same faults in the manifest.
+/// Returns the reason why an agent file inside a plugin is not loaded. Only `skillfmt why` needs
+/// this, because `lint` reports the same problems in the manifest.
 fn agent_not_loaded(file: &Path, disk: &dyn Disk) -> Option<(RuleId, String)> {
     let layouts = plugin::around(file.parent()?, disk);
     if let Some(layout) = layouts.iter().find(|it| it.loads(Component::Agents, file)) {
@@ -97,7 +98,8 @@ fn load_failure(layout: &Layout, disk: &dyn Disk) -> Option<String> {
     Some(format!("its plugin does not load. In {}, line {line}: {message}", disk.shown(&path)))
 }
 
-/// Only a skill beside a listed one, or below `skills/` or `.claude-plugin`, is meant for the plugin.
+/// Reports a skill that seems to belong to a plugin but is not loaded by it. The skill must be next
+/// to a loaded skill, or below the plugin's `skills/` or `.claude-plugin/`.
 fn left_out(skill: &Profile, layouts: &[Layout], disk: &dyn Disk) -> Option<(String, Diagnostic)> {
     let own = skill.path().parent()?;
     let folder = own.parent()?;
@@ -116,7 +118,8 @@ fn left_out(skill: &Profile, layouts: &[Layout], disk: &dyn Disk) -> Option<(Str
     let layout = layouts.iter().find(is_meant).filter(|_| !is_set_apart)?;
     let manifest = disk.shown(&layout.definition_of(Component::Skills)?.manifest.file.0);
     let reason = format!("the plugin defined in {manifest} does not load this skill's folder");
-    // Deeper down it may be a sample, or part of another skill.
+    // A skill that is not next to loaded skills may be a sample or part of another skill, so it
+    // gets only a note.
     let is_doubtful = !has_loaded_neighbours(layout);
     let typed = plugin::as_typed(own, &layout.root)?;
     let found = Diagnostic::new(skill.name_span, reason.clone())

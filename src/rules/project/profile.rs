@@ -19,23 +19,26 @@ pub struct Profile {
     pub name: String,
     /// The prefix of its slash command: its plugin, or its subproject if its name clashes.
     pub namespace: Option<String>,
-    /// Whether another skill's folder has its `name`, so that it is invoked by its folder's name.
+    /// Whether this skill's name is already taken by another skill's folder. If so, this skill's
+    /// slash command uses its own folder's name.
     pub is_name_taken: bool,
-    /// The agent's setting that restricts it or turns it off.
+    /// The agent's setting, such as `skillOverrides`, that restricts this skill or turns it off.
     pub switch: Option<Switch>,
-    /// Why Claude Code does not load it with its plugin: the rule, and the cause as a sentence.
+    /// If the skill's plugin does not load it: the rule that reports this, and the reason as a
+    /// sentence.
     pub not_loaded: Option<(RuleId, String)>,
     pub folder: String,
     pub description: String,
     pub listing: String,
     pub model_may_invoke: bool,
-    /// The loaders whose own file beside the skill keeps the model from starting it.
+    /// The loaders in which only the user can start the skill, because of a settings file in its
+    /// folder.
     pub switched_to_manual: Vec<&'static Loader>,
     pub user_may_invoke: bool,
     pub has_paths: bool,
-    /// The file that is used in its place.
+    /// The skill with the same name that Claude Code uses instead of this file.
     pub shadowed_by: Option<std::path::PathBuf>,
-    /// Whether its own checks ran.
+    /// Whether this file was linted, and not only read for comparison with other files.
     pub is_checked: bool,
     /// Whether its fields could be read.
     pub has_fields: bool,
@@ -64,7 +67,7 @@ pub enum Access {
 #[derive(Debug, Clone)]
 pub struct Switch {
     pub access: Access,
-    /// The setting and its file.
+    /// A sentence that names the setting and the file that it is in.
     pub reason: String,
 }
 
@@ -172,7 +175,8 @@ impl Profile {
         self.switch.as_ref().is_some_and(|switch| switch.access == Access::Off)
     }
 
-    /// The names under which the checks between files look for its neighbours.
+    /// The names of the other skills that must be read to check this one: its own names, which may
+    /// clash, and the names that it refers to.
     pub fn names_of_interest(&self) -> impl Iterator<Item = &str> {
         let own =
             [&self.name, &self.folder].into_iter().chain(self.preloads.iter().map(|it| &it.0));
@@ -180,10 +184,11 @@ impl Profile {
         own.chain(self.depends_on.iter().map(|(name, _)| name)).map(String::as_str)
     }
 
-    /// Whether the rule was on, and applied to it.
+    /// Whether `rule` was enabled and really checked this file.
     pub fn was_judged_by(&self, rule: &Rule) -> bool {
         let is_skipped = self.skipped_rules.iter().any(|skipped| skipped.id == rule.id);
-        // The passes report these groups, and they stop early if the fields cannot be read.
+        // The formatter's passes report the `fields` and `listing` groups, and they do not get that
+        // far if the frontmatter is unreadable.
         let is_unreached = !self.has_fields && matches!(rule.group, "fields" | "listing");
         self.entry.policy.rule(&rule.id).is_some()
             && !is_skipped
@@ -192,7 +197,8 @@ impl Profile {
     }
 }
 
-/// The loaders in which the skill is manual. This reads the disk, so it runs only if needed.
+/// Returns the loaders in which a settings file lets only the user start the skill. This reads the
+/// disk, so it is skipped for a skill that is not installed, except in `why` and `list`.
 fn switched_to_manual(skill: &Subject) -> Vec<&'static Loader> {
     let LintFile { kind, skills_folder, policy, .. } = skill.entry;
     let is_asked = kind.is_skill() && (skills_folder.place.is_some() || policy.exhaustive);
@@ -200,7 +206,7 @@ fn switched_to_manual(skill: &Subject) -> Vec<&'static Loader> {
     loaders.iter().filter(|loader| hosts::is_switched_to_manual(loader, skill)).collect()
 }
 
-/// `commands/a/b.md` is `/a:b`.
+/// Derives a command's name from its path: `commands/a/b.md` gives `a:b`.
 fn command_name(path: &Path) -> String {
     let folder = path.ancestors().find(|above| above.ends_with("commands")).or(path.parent());
     let below = folder.and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path);

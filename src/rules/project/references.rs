@@ -22,7 +22,7 @@ pub struct Reference {
     pub name: String,
     pub span: Span,
     pub at_most: Severity,
-    /// The file that it is in, unless that is the skill's own.
+    /// The file that contains the reference. `None` if it is in the skill's SKILL.md.
     pub file: Option<SourceFile>,
 }
 
@@ -55,7 +55,8 @@ struct Wanted {
 }
 
 impl Wanted {
-    /// The users of a skill that is not installed here may have what it calls, so that is a note.
+    /// If the skill is not installed here, a call of a missing skill is only a note, because the
+    /// people who install it may have that skill.
     fn new(policy: &Policy, is_installed: bool) -> Self {
         let at_most = if is_installed { Severity::Warning } else { Severity::Note };
         let shown = |id| policy.wanted(id, at_most).is_some();
@@ -101,7 +102,8 @@ impl Wanted {
         memchr::memmem::find_iter(within.of(text).as_bytes(), "Skill(").filter_map(call).collect()
     }
 
-    /// `/x` is a command only in prose, standing alone, and with a hyphen or a word that says so.
+    /// Finds slash commands such as `/fix-bug` in the prose. To tell them from paths, the name must
+    /// stand alone, and either contain a hyphen or be next to a word that suggests a command.
     fn slashes(&self, markdown: &Markdown) -> Vec<Reference> {
         let mut found = Vec::new();
         for span in markdown.prose() {
@@ -125,7 +127,8 @@ fn reference(rule: RuleId, name: &str, start: usize, at_most: Severity) -> Refer
     Reference { rule, name: name.to_owned(), span, at_most, file: None }
 }
 
-/// Whether it could be a skill of the user's: no placeholder, and nothing built in.
+/// Whether `name` could be one of the user's skills, and is not a placeholder or a built-in
+/// command.
 fn is_name(name: &str) -> bool {
     name.len() > 1
         && name.starts_with(char::is_alphabetic)
@@ -134,8 +137,8 @@ fn is_name(name: &str) -> bool {
         && !SLASHES.built_in.contains(name)
 }
 
-/// Whether the text has `/name` or `Skill("name")`, with or without a plugin's namespace. The name
-/// is known to be a skill's, so it needs none of the signs that tell a command from a path.
+/// Whether the text has `/name` or `Skill("name")`, with or without a plugin's prefix. `name` is a
+/// known skill, so no extra test is needed to tell `/name` from a path such as `/tmp`.
 pub fn calls_by_name(text: &str, name: &str) -> bool {
     text.match_indices(name).any(|(at, _)| {
         let (before, after) = (&text[..at], &text[at + name.len()..]);
@@ -181,7 +184,8 @@ fn is_command(before: &str, name: &str, after: &str) -> bool {
 
 pub fn in_skill(skill: &Subject) -> Vec<Reference> {
     let wanted = Wanted::new(&skill.entry.policy, skill.entry.skills_folder.is_installed());
-    // A call in the skill's own file runs whenever the skill does, wherever it is installed.
+    // Pass `true` for "installed", so that a broken call in SKILL.md itself is always a warning. It
+    // runs whenever the skill does.
     let mut found = Wanted::new(&skill.entry.policy, true).calls(skill.text, skill.original.body());
     if !wanted.calls && !wanted.slashes {
         return found;

@@ -12,19 +12,19 @@ use crate::rules::check::listing;
 use crate::rules::wording::{excerpt, listed};
 
 pub const RULE: RuleId = RuleId::SimilarDescription;
-/// How many of a skill's rarest shared words are looked up.
+/// How many of a skill's words are used to find similar skills. The rarest shared words are chosen.
 const PROBES: usize = 12;
-/// How many neighbours are taken from the list of one word's users.
+/// For each of those words, the most skills that are considered among all that use the word.
 const NEIGHBOURS: usize = 24;
 const CANDIDATES: usize = 6;
 
 #[derive(Default)]
 struct Index {
     words: Vec<String>,
-    /// For each word, the skills that use it, in order.
+    /// For each word, the sorted indices of the skills that use it.
     users: Vec<Vec<usize>>,
     weights: Vec<f64>,
-    /// For each skill, its words, in order.
+    /// For each skill, the sorted indices of its words.
     vocabularies: Vec<Vec<usize>>,
 }
 
@@ -47,7 +47,8 @@ fn among(skills_folder: &[&Profile], collector: &mut Collector) {
     for (own, skill) in skills.iter().enumerate().filter(|(_, skill)| {
         is_wanted(skill) && skill.skills_folder() == skills_folder[0].skills_folder()
     }) {
-        // Naming the other skill tells the model how to choose.
+        // Skip a pair in which one description names the other skill, because that tells the model
+        // how to choose between them.
         let is_rival = |&other: &usize| {
             skills[other].entry.real != skill.entry.real
                 && !names(skill, skills[other])
@@ -100,8 +101,9 @@ impl Index {
             vocabulary.sort_unstable();
             index.vocabularies.push(vocabulary);
         }
-        // The constant keeps a shared word from counting as common in a folder of two or three.
-        // An integer logarithm gives the same score everywhere, and avoids loading libm at start.
+        // Rare words weigh more. Adding 20 keeps a shared word from looking common among only two
+        // or three skills. An integer logarithm gives the same score on every system, and needs no
+        // libm.
         let weight = |users: &Vec<usize>| {
             f64::from(
                 (1 + (skills.len() + 20) as u128 / users.len() as u128).saturating_pow(4).ilog2(),

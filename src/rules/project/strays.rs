@@ -1,4 +1,4 @@
-//! Files in a folder of skills that are meant as skills, under a name that loaders do not look for.
+//! Finds files that look like skills but are not loaded, because they are not called `SKILL.md`.
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
@@ -25,14 +25,16 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
     }
 }
 
-/// The installed folder of skills around `file`, if the file is not part of any skill.
+/// Returns the folder, such as `.claude/skills`, that contains `file`, unless `file` belongs to a
+/// skill.
 pub fn folder_around<'a>(file: &'a Path, disk: &dyn Disk) -> Option<&'a Path> {
     let own = file.parent()?;
     let folder = own.ancestors().take(2).find(|it| is_install_folder(&disk.as_usual(it)))?;
     (folder == own || disk.skill_file_in(own).is_none()).then_some(folder)
 }
 
-/// `searched` is a folder of skills, or one file in such a folder. `known` are the skills' folders.
+/// Finds misnamed skill files. `searched` is a skills folder, or one file in it. `known` has the
+/// folders of the real skills.
 fn strays(
     searched: &Path,
     known: &BTreeSet<&OsStr>,
@@ -41,7 +43,8 @@ fn strays(
     let around = if disk.is_file(searched) { folder_around(searched, disk) } else { None };
     let folder = around.unwrap_or(searched);
     let place = InstallLocation::of(&disk.as_usual(folder).join("any/SKILL.md"), None);
-    // Inside a skill, such files are its reference pages.
+    // If this `skills` folder is inside a skill, its Markdown files are that skill's reference
+    // pages.
     let is_topics = folder.ancestors().skip(1).take(2).any(|it| known.contains(it.as_os_str()));
     if is_topics || place.is_some_and(|it| it.is_flat()) {
         return Vec::new();
@@ -51,7 +54,7 @@ fn strays(
     let entries = if around.is_some() { vec![searched.to_owned()] } else { disk.entries(folder) };
     let (skills, others): (Vec<_>, Vec<_>) =
         entries.into_iter().partition(|entry| known.contains(entry.as_os_str()));
-    // Elsewhere, a folder with no skill in it may just contain documentation about skills.
+    // A folder such as `docs/skills` that has no real skill may only be documentation about skills.
     let may_be_pages =
         !is_loaded && skills.is_empty() && folder.ancestors().any(|it| it.ends_with("docs"));
     let mut found = Vec::new();
@@ -82,11 +85,13 @@ fn loose_files(entry: PathBuf, disk: &dyn Disk) -> Vec<PathBuf> {
     if is_apart || files.iter().any(|file| is_skill_file(file)) { Vec::new() } else { files }
 }
 
-/// The folder that it should be the `SKILL.md` of, and whether its name alone suggests that.
+/// For a file that may be a misnamed skill, returns the folder in which it should be the
+/// `SKILL.md`. The boolean is true if the file's path alone suggests that it is a skill.
 fn meant_folder(file: &Path, skills: &Path) -> Option<(PathBuf, bool)> {
     let (own, name) = (file.parent()?, file.file_name()?.to_string_lossy().to_lowercase());
     let (stem, is_markdown) = (name.split('.').next()?, name.ends_with(".md"));
-    // A skill is generated from a file such as `SKILL.template.md`.
+    // A file such as `SKILL.template.md` is the source for generating a skill, not a misnamed
+    // skill.
     let is_template = name.split('.').skip(1).any(|part| matches!(part, "template" | "tmpl"));
     if is_skill_file(file) || is_template {
         None

@@ -1,4 +1,4 @@
-//! A team: a folder whose `team.json` lists the agents and skills that it ships.
+//! Checks teams. A team is a folder with a `team.json` that lists its agents and skills.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -47,7 +47,8 @@ impl Team<'_> {
 
     fn authored(&mut self, root: &Path, manifest: &Path) {
         let Some(file) = self.open(manifest) else { return };
-        // Other software has files of this name too.
+        // Other software also uses the name `team.json`, so check that the content describes a
+        // team.
         let is_team = |json: &Value| {
             let has_folder =
                 |key: &&str| json.get(key).is_some() && self.disk.is_dir(&root.join(key));
@@ -148,7 +149,8 @@ impl Team<'_> {
         }
     }
 
-    /// `root` is a team, or a `.claude` folder.
+    /// Checks the fields of each `agents/*/children/*.md` in `root`, a team's folder or a `.claude`
+    /// folder.
     fn children(&mut self, root: &Path) {
         let disk = self.disk;
         let children = disk
@@ -163,7 +165,8 @@ impl Team<'_> {
     fn fields(&mut self, path: &Path, id: RuleId, keys: &[&str]) {
         let Some(file) = self.policy.rule(&id).and_then(|_| self.open(path)) else { return };
         let draft = Document::parse(&*file.1);
-        // The tree finds a key even beside a value that is not YAML, which is another rule's finding.
+        // If the YAML is invalid, look for the key in the syntax tree instead. Another rule reports
+        // the invalid YAML.
         let is_set = |key: &str| match draft.values() {
             Ok(values) => values.get(key).is_some_and(|value| !value.is_blank()),
             Err(_) => draft
@@ -177,7 +180,8 @@ impl Team<'_> {
     }
 }
 
-/// The first JSON string `text` from `start` on, or else `start`.
+/// Returns the span of the first `"text"` at or after `start`, or an empty span at `start` if there
+/// is none.
 fn find((_, json): &SourceFile, start: usize, text: &str) -> Span {
     json[start..]
         .find(&format!("\"{text}\""))

@@ -29,7 +29,7 @@ pub struct BaselineEntry {
     /// places, this is the source text at one place instead.
     pub about: Vec<String>,
     pub severity: Severity,
-    /// The length or the count, if the fault is that it is too high.
+    /// For a finding that something is too long or too many, the measured length or count.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub amount: Option<usize>,
 }

@@ -51,8 +51,9 @@ impl<'a> Matcher<'a> {
             let names = || entry.about.iter().map(|name| as_quoted(name));
             let whole = [(0, Names::Exactly(&entry.about)), (0, Names::Any)];
             for (position, names) in names().map(Names::Including).enumerate().chain(whole) {
-                // Prefer entries that have the name early. Old entries took their names from the
-                // message, which named its subject first.
+                // Prefer entries in which the name comes early in `about`. Entries from early
+                // releases list names in the order of the message, where the most important one
+                // came first.
                 listed.push(((position, entry.about.len(), entry.amount), names, index));
             }
             entries.push(Stored { entry, names: names().collect(), uses_left });
@@ -132,8 +133,8 @@ impl<'a> Matcher<'a> {
     }
 }
 
-/// The names of a fault that even an entry from an early release must contain. Those releases split
-/// the message at backticks, so they stored wrong names after a name with a backtick.
+/// Returns the names that an entry must contain to match this fault. Names after one with a
+/// backtick are left out, because baselines from early releases stored those incorrectly.
 fn compared_names(found: &BaselineEntry) -> Vec<String> {
     let with_backtick = found.about.iter().position(|name| name.contains('`'));
     let count = with_backtick.map_or(MOST_NAMES, |at| MOST_NAMES.min(at + 1));

@@ -36,8 +36,8 @@ impl Config {
     }
 }
 
-/// A warning for each selected pass that runs on none of the files of its `skillfmt.toml`. One file
-/// is enough, because an override may set the target for only some files.
+/// Warns about each selected pass that never runs because it needs another target. There is no
+/// warning if it runs on at least one file, since an override may set the target for some files.
 pub fn passes_missing_target<'a>(requests: impl Iterator<Item = Request<'a>>) -> Vec<Trouble> {
     let mut idle = BTreeMap::new();
     for Request { path, config, target, flagged, configured } in requests {

@@ -259,8 +259,8 @@ impl Config {
         kinds::named(self.file.kind.as_ref()?.get_ref()).ok().filter(|_| kinds::is_markdown(real))
     }
 
-    /// The kind of a file that the user named, or of a link. `real` is `path` with links resolved.
-    /// With `only_proven`, the result is `None` where it would be a guess or `other`.
+    /// Returns the kind of a file that the user named, or of a link. `real` is `path` with links
+    /// resolved. With `only_proven`, it returns `None` unless the kind is certain.
     pub(crate) fn kind_of(
         &self,
         path: &Path,

@@ -8,7 +8,7 @@ use toml_edit::{Document, Item, Value};
 use super::file::{DESCRIPTION_LIMITS, File, INDENT_WIDTHS, SpannedError};
 use crate::rules::wording::{did_you_mean, excerpt};
 
-/// Pairs of how serde's description of an expected type starts, and our words for that type.
+/// Each pair is the start of serde's name for an expected type, and the wording that replaces it.
 const TYPES: [(&str, &str); 10] = [
     ("usize", "a whole number of 0 or more"),
     ("a nonzero usize", "a whole number of 1 or more"),

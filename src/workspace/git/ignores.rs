@@ -31,7 +31,8 @@ impl Ignores {
     /// The rules that `root` inherits from its parent folders. If they ignore `root` itself, they
     /// are dropped, because the user asked for that folder.
     pub fn above(root: &Path) -> Result<Self, Trouble> {
-        // Discard the warnings. Extra files are harmless in a search, unlike in a zip.
+        // Discard warnings about patterns that could not be applied. At worst, a few ignored files
+        // are searched too.
         let patterns = Patterns::above(root, &mut Vec::new())?;
         let any_child = root.join("any-child");
         let mut inherited = Self { patterns, ..Self::at(paths::repository(root)) };

@@ -22,8 +22,8 @@ pub struct Patterns {
 struct IgnoreFile {
     path: PathBuf,
     folder: PathBuf,
-    /// Each pattern, with the bytes that a path needs to match it. These rule out most patterns
-    /// fast.
+    /// Each pattern, with the set of bytes that every matching path contains. Testing that set
+    /// first rejects most paths quickly.
     patterns: Vec<(ByteSet, Pattern)>,
 }
 

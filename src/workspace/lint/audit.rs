@@ -1,4 +1,5 @@
-//! The structural audit: a fixed list of checks, each made of the rules that have its id as an alias.
+//! Runs `skillfmt audit`, a fixed list of checks. Each check consists of the lint rules that list
+//! the check's id among their aliases.
 
 use std::path::{Path, PathBuf};
 
@@ -20,7 +21,7 @@ pub enum Grade {
     Warn,
     Note,
     Fail,
-    /// It does not apply, or is turned off.
+    /// The check does not apply to this skill, or is turned off.
     Skip,
 }
 
@@ -135,7 +136,8 @@ fn of_skill(report: &LintReport, skill: &Profile) -> Audit {
     }
 }
 
-/// A folder with no skill fails the first check, and the others have nothing to look at.
+/// Returns the audit for a folder without a SKILL.md: the first check fails, and the rest are
+/// skipped.
 fn of_empty_folder(folder: &Path) -> Audit {
     let path = folder.join("SKILL.md");
     let skipped = |(category, check)| Checked {

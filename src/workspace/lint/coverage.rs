@@ -1,4 +1,5 @@
-//! Which files and rules a run covered. Only baseline entries for those can be called stale.
+//! Records which files and rules a run checked. A baseline entry may be removed as fixed only if
+//! the run checked its file and its rule.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -11,16 +12,17 @@ use crate::catalog::{Policy, RuleId, Severity};
 pub struct Coverage {
     /// The files and folders that were named, as absolute paths.
     pub named: Vec<PathBuf>,
-    /// The real paths of the files of the kinds that were not asked for, and of those whose fields
-    /// could not be read.
+    /// The real paths of the files that were not fully checked, because their kind was not
+    /// requested or their fields could not be read.
     pub passed: HashSet<PathBuf>,
-    /// Each `skillfmt.toml` that was in force.
+    /// The path of each `skillfmt.toml` that the run used.
     pub settings: Vec<PathBuf>,
     pub policies: Vec<Arc<Policy>>,
 }
 
 impl Coverage {
-    /// Whether such a finding would have been reported, if it were there.
+    /// Whether this run would have reported a finding with this path, rule and severity, if one
+    /// existed.
     pub fn includes(&self, path: &Path, id: &RuleId, severity: Severity) -> bool {
         let shows =
             |policy: &Arc<Policy>| policy.rule(id).map(|rule| policy.could_show(rule, severity));

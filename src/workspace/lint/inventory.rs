@@ -1,4 +1,5 @@
-//! The files of a run: those that were named, and those that an agent sees beside them.
+//! Collects the files for a lint run: the ones that the user named, and the other skills and
+//! commands that an agent loads together with them.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ffi::{OsStr, OsString};
@@ -19,22 +20,24 @@ use crate::workspace::{
 
 pub struct Inventory<'a> {
     pub entries: Vec<LintFile>,
-    /// Each `team.json` and `.claude` folder that was named or found.
+    /// Each `team.json` file and `.claude` folder that the user named or the search found.
     pub team_roots: Vec<(PathBuf, Arc<Policy>)>,
-    /// Each folder called `skills` that was named or found, or that an agent here reads, and each named
-    /// file in one that belongs to no skill.
+    /// Where to look for misnamed skill files: each `skills` folder of this run, and each file in
+    /// one that the user named and that belongs to no skill.
     pub searched: Vec<(PathBuf, Arc<Policy>)>,
     /// Each folder with a `.claude-plugin` that was found, or that a named manifest depends on.
     pub manifests: Vec<(PathBuf, Arc<Policy>)>,
     /// Each folder that was named.
     pub roots: Vec<(PathBuf, Arc<Policy>)>,
-    /// The files of the kinds that were not asked for.
+    /// The files that were skipped because their kind was not requested.
     pub passed: Vec<FoundFile>,
     pub troubles: Vec<Trouble>,
     pub home: Option<Home>,
-    /// The policy of the first path that has one. It also applies to files that have none of their own.
+    /// The lint settings of the first named path whose configuration is valid. They also apply to
+    /// files that have no settings of their own.
     pub policy: Arc<Policy>,
-    /// The neighbours that are read only on demand, and which of them have been read.
+    /// An index of the nearby skills and commands, which are read only when needed, and the
+    /// positions of those that have been added so far.
     index: Option<(Arc<Index>, HashSet<usize>)>,
     options: &'a LintOptions,
     setups: Vec<Setup>,
@@ -101,7 +104,7 @@ impl<'a> Inventory<'a> {
         Ok(inventory)
     }
 
-    /// The folders that the agents started here read.
+    /// Returns the project and personal folders that an agent reads if it is started in `here`.
     fn installed(&self, here: &Path) -> Vec<PathBuf> {
         let projects =
             paths::project_roots(here).flat_map(main_folders_in).filter(|it| it.is_dir());
@@ -146,7 +149,8 @@ impl<'a> Inventory<'a> {
         self.setups.iter().find(|setup| Arc::ptr_eq(&setup.policy, policy))
     }
 
-    /// The run fails as a whole only if the settings of every named path are broken.
+    /// Returns the lint settings of the first path in `named` whose configuration is valid. Fails
+    /// only if none is.
     fn first_policy(
         &mut self,
         named: &[&Path],
@@ -162,7 +166,8 @@ impl<'a> Inventory<'a> {
         first_error.map_or(Ok(Arc::default()), Err)
     }
 
-    /// `None` for the files below a broken `skillfmt.toml`, which are left out.
+    /// Returns the lint settings for `config`. If its `skillfmt.toml` is broken, reports that and
+    /// returns `None`, so that its files are skipped.
     fn usable_policy(
         &mut self,
         config: Result<Arc<Config>, ConfigError>,
@@ -200,7 +205,8 @@ impl<'a> Inventory<'a> {
         Arc::clone(self.skills_folders.entry(folder.into()).or_insert_with(new))
     }
 
-    /// For an agent or a command, the folder of the skills that are installed with it.
+    /// Returns the skills folder that a file belongs to. For an agent or a command, this is the
+    /// skills folder that is installed together with it.
     fn folder_of(&mut self, skill: &Path) -> Arc<SkillsFolder> {
         let with_plugins_skills =
             |component| Some(plugins::loading(component, skill)?.root.join("skills"));
@@ -246,7 +252,7 @@ impl<'a> Inventory<'a> {
                 Wanted::Skills => false,
             };
             let Some(policy) = self.usable_policy(Ok(config))? else { continue };
-            // Loaders take a link that is called SKILL.md for a skill, whatever it leads to.
+            // Loaders treat any symlink named SKILL.md as a skill, whatever it points to.
             let is_skill = kind.is_skill()
                 || (is_skill_file(&path) && (kind == Kind::other() || path.is_symlink()));
             let kind = if is_skill { Kind::skill() } else { kind };
@@ -254,7 +260,8 @@ impl<'a> Inventory<'a> {
                 let message = "only a skill, an agent, a command or a rule can be checked from standard input or an unsaved buffer";
                 self.troubles.push(Trouble::error(&path, message));
             } else if plugin::is_manifest(&path) {
-                // A marketplace above it may repeat its name and version.
+                // Also check the folders above, because a `marketplace.json` there may list this
+                // plugin with a different name or version.
                 let tops = paths::up_to_repository(&path).skip(2);
                 self.manifests.extend(tops.map(|top| (top.to_owned(), Arc::clone(&policy))));
             } else if path.ends_with("team.json") {
@@ -273,8 +280,8 @@ impl<'a> Inventory<'a> {
         Ok(())
     }
 
-    /// Adds the skills and commands that share a folder, a project or the home folder with the named
-    /// ones: all of them if a rule looks at the whole set, and else only their namesakes.
+    /// Adds the other skills and commands that an agent loads together with the named files. If no
+    /// rule needs all of them, it adds only the ones with matching names.
     fn add_context(&mut self, here: &Path, configs: &mut Configs) {
         self.note_folders_around(here);
         if self.needs_all() {
@@ -289,7 +296,8 @@ impl<'a> Inventory<'a> {
             Index::of(self.skills_folders.values())
         });
         self.index = Some((index, HashSet::new()));
-        // Links to the named files come first, since they decide where those are installed.
+        // First add the skills with the same names as the named files. They may be symlinks to
+        // those files, which shows where the files are installed.
         let mut names = Vec::new();
         for LintFile { path, real, .. } in &self.entries {
             let folders = [path, real].into_iter().filter_map(|file| file.parent()?.file_name());
@@ -312,7 +320,8 @@ impl<'a> Inventory<'a> {
         let projects: Vec<&Path> = projects.filter_map(|it| it.root.as_deref()).collect();
         let roots = projects.into_iter().chain([here]).flat_map(paths::project_roots);
         let at_home = self.home.iter().map(|home| home.path(Loader::claude_folder()));
-        // A folder of commands needs none of skills beside it.
+        // Require only the parent, such as `.claude`, to exist. It may have `commands` but no
+        // `skills`.
         let has_parent = |folder: &PathBuf| folder.parent().is_some_and(Path::is_dir);
         let folders = roots.flat_map(main_folders_in).chain(at_home).filter(has_parent);
         let personal = self.home.iter().flat_map(Home::skills_folders);
@@ -333,7 +342,8 @@ impl<'a> Inventory<'a> {
         }
     }
 
-    /// Adds the neighbours that may have these names, unless every neighbour was added already.
+    /// Adds the nearby skills and commands that may have one of these names, if they are not added
+    /// yet.
     pub fn add_called<'n>(&mut self, names: impl Iterator<Item = &'n str>) {
         let Some((index, added)) = &mut self.index else { return };
         let index = Arc::clone(index);
@@ -363,7 +373,8 @@ impl<'a> Inventory<'a> {
         self.entries.append(&mut context);
     }
 
-    /// A skill that is linked into the project is treated as installed there, under its own path.
+    /// If a skills folder of the project has a symlink to a named skill, treats the skill as
+    /// installed in that folder. Findings still use the skill's own path.
     fn adopt_project_folders(&mut self, context: &mut [LintFile]) {
         let rank =
             |skills_folder: &SkillsFolder| (skills_folder.is_installed(), skills_folder.is_claude);

@@ -1,4 +1,4 @@
-//! `lint` and `audit`: what formatting cannot fix.
+//! Runs `lint` and `audit`, which find the problems that formatting cannot fix.
 //!
 //! Each file is checked alone and in parallel, and produces a [`Profile`]. The checks between skills
 //! then run on the profiles.
@@ -68,9 +68,10 @@ pub struct LintOptions {
     pub context_tokens: Option<usize>,
     pub(crate) purpose: Purpose,
     pub(crate) wanted: Wanted,
-    /// The indices of neighbouring skills that earlier runs have built.
+    /// A cache of the name indexes of nearby skills, shared between runs.
     pub(crate) index_cache: IndexCache,
-    /// A file's content as an editor or standard input has it.
+    /// A path and the content to check instead of the file on disk, from an editor or standard
+    /// input.
     pub(crate) unsaved: Option<(PathBuf, Vec<u8>)>,
     /// Runs the selected rules even if `skillfmt.toml` disables them, as `why` and `list` need.
     pub(crate) exhaustive: bool,
@@ -86,13 +87,13 @@ impl LintOptions {
     }
 }
 
-/// Which files of other kinds than skills are checked.
+/// Which files are checked in addition to skills, such as agents and commands.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Wanted {
-    /// Those that are named or searched for.
+    /// The files that the user named, and the files that the search finds.
     #[default]
     Named,
-    /// Only those of the `kinds` in their settings.
+    /// Only files whose kind is listed in the `kinds` setting.
     Configured,
     Skills,
 }
@@ -127,7 +128,7 @@ pub struct LintReport {
     pub(crate) profiles: Vec<Profile>,
     pub(crate) home: Option<Home>,
     pub(crate) budgets: Budgets,
-    /// By its real path, the other paths under which a skill is installed.
+    /// Maps a skill's real path to the other paths at which it is installed through symlinks.
     pub(crate) links: HashMap<PathBuf, Vec<PathBuf>>,
     pub(crate) coverage: Coverage,
     /// The rules that ran.
@@ -202,7 +203,7 @@ pub fn lint(paths: &[impl AsRef<Path>], options: &LintOptions) -> Result<LintRep
     })
 }
 
-/// Checks the inventory's files, and then the neighbours that those turn out to refer to.
+/// Checks the files in `inventory`. Nearby skills that they refer to are then added and read too.
 fn check_files(
     inventory: &mut Inventory,
     options: &LintOptions,
@@ -228,7 +229,7 @@ fn check_files(
     profiles
 }
 
-/// A file that cannot be read is a trouble only if it was named.
+/// Lints one file. If it cannot be read, the error is `Some` only if the user asked for this file.
 fn check_file(
     entry: &LintFile,
     inventory: &Inventory,
@@ -256,7 +257,8 @@ fn check_file(
         ..Job::new(Some(&entry.path), entry.kind, setup.targeted.schedule(), &RealDisk)
     };
     let (profile, mut found) = engine::lint(&decoded.text, &job, entry, &setup.checks);
-    // An agent that is linked as a skill must keep its own keys, such as `tools`.
+    // If SKILL.md is a link to an agent file, do not report the agent's own keys, such as `tools`,
+    // as misspelled skill fields.
     if let Some(own) = has_another_name.then(|| kinds::of(&entry.real)).flatten() {
         let is_its_key = |one: &Diagnostic| {
             let key = decoded.text.get(one.span.start..one.span.end);

@@ -70,7 +70,8 @@ impl Neighbour {
     }
 }
 
-/// One key for all the spellings that a rule could treat as one name, with or without a namespace.
+/// Returns the index key for a name. It ignores case, punctuation and a `plugin:` prefix, so that
+/// all spellings that might clash get the same key.
 fn key(name: &str) -> String {
     let name = name.rsplit(':').next().unwrap_or(name);
     let mut key = if name.is_ascii() { name.to_ascii_lowercase() } else { names::folded(name) };
@@ -78,7 +79,8 @@ fn key(name: &str) -> String {
     key
 }
 
-/// The key of whatever looks like a `name` in a file. Parsing each would take too long for a hook.
+/// Returns the index keys for the lines that look like a `name` field. It uses a regular
+/// expression, because parsing every file would be too slow for a hook.
 pub fn keys_in(file: &Path) -> Option<Vec<String>> {
     /// How many bytes to read on each try. The first try nearly always finds the name.
     const LENGTHS: [u64; 2] = [512, crate::syntax::limits::FRONTMATTER_BYTES as u64];
@@ -144,7 +146,7 @@ impl Index {
     }
 }
 
-/// Large indices, kept from one keystroke to the next. The server clears it when it is idle.
+/// Caches large indexes between keystrokes in an editor. The language server clears it when idle.
 #[derive(Clone, Default)]
 pub struct IndexCache(Arc<Mutex<HashMap<Vec<OsString>, Arc<Index>>>>);
 

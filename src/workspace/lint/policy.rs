@@ -1,4 +1,4 @@
-//! Which rules run on a file and how much each matters, from the flags and its `skillfmt.toml`.
+//! Decides which rules run on a file and with which severity, from the flags and `skillfmt.toml`.
 
 use std::collections::{HashMap, HashSet};
 use std::num::NonZero;
@@ -25,7 +25,7 @@ pub struct Setup {
     pub targeted: Arc<Config>,
     pub policy: Arc<Policy>,
     pub depth: Depth,
-    /// Those of the policy's rules that look at one file alone.
+    /// The enabled checks that look at one file at a time, each with its function.
     pub checks: Vec<(Arc<Rule>, Check)>,
 }
 
@@ -74,7 +74,8 @@ impl Names<'_> {
             .collect())
     }
 
-    /// A rule's own entry wins over its group's.
+    /// Reads the `lint.severity` table. An entry for one rule overrides an entry for its whole
+    /// group.
     fn severities(&self) -> Result<HashMap<RuleId, Severity>, ConfigError> {
         let entries = self
             .config
@@ -145,7 +146,8 @@ impl Setup {
     }
 }
 
-/// Whether to run the style passes. They are slow, and by default their notes are hidden.
+/// Decides whether `lint` runs the style passes. They are slow, so they are skipped unless they
+/// could affect the reported findings.
 fn depth(policy: &Policy, schedule: &Schedule) -> Depth {
     let Options { target, description_style, wrap_width, .. } = schedule.options;
     let mut style_steps = schedule.steps.iter().filter(|step| step.phase == Phase::Style);

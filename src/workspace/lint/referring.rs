@@ -1,4 +1,5 @@
-//! The rule and prompt files that `references` under `[lint]` names.
+//! Finds the files that match the setting `lint.references`. Their references to skills are
+//! checked.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -12,7 +13,8 @@ use crate::rules::wording::excerpt;
 use crate::rules::{Disk, SourceFile, Trouble};
 use crate::workspace::{RealDisk, paths};
 
-/// The files for each configuration that is inside a named folder.
+/// Returns the files that match `lint.references`, for each configuration inside a folder that the
+/// user named.
 pub fn files(inventory: &Inventory, troubles: &mut Vec<Trouble>) -> Vec<(SourceFile, Arc<Policy>)> {
     let mut seen = BTreeSet::new();
     let mut files = Vec::new();
@@ -42,7 +44,7 @@ pub fn files(inventory: &Inventory, troubles: &mut Vec<Trouble>) -> Vec<(SourceF
     files
 }
 
-/// Walks only below the part of the glob that has no wildcard.
+/// Returns the files that match `glob`. For `docs/rules/*.md`, only `docs/rules` is searched.
 fn matching(base: &Path, glob: &str) -> Vec<PathBuf> {
     let Some(wild) = glob.find(['*', '?', '[', '{']) else {
         return Some(paths::absolute(&base.join(glob)))

@@ -50,13 +50,13 @@ impl Switches {
     }
 }
 
-/// A sentence for each setting that stops applying if the skill in `file`, which is called `old`,
-/// takes its folder's name.
+/// Describes each agent setting that would stop matching the skill in `file` if its name changed
+/// from `old` to its folder's name.
 pub fn lost_with_name(file: &Path, old: &str) -> Vec<String> {
     let Some(folder) = file.parent() else { return Vec::new() };
     let new = folder.file_name().unwrap_or_default().to_string_lossy();
     let home = Home::current();
-    // A personal skill is under the settings of whichever project it is used in.
+    // A personal skill belongs to no project, so use the settings of the working folder for it.
     let is_personal = home.is_some_and(|home| file.starts_with(home.path(".claude")));
     let here = paths::absolute(if is_personal { Path::new(".") } else { folder });
     let settings = AgentSettings::read(&here, home);
@@ -131,7 +131,7 @@ pub struct AgentSettings {
     claude: Vec<(PathBuf, Value)>,
     /// The budgets that other agents' settings give, in tokens, by the agent's id.
     own_tokens: HashMap<&'static str, usize>,
-    /// Whether the personal settings count, and with them this process's variables.
+    /// Whether the user's personal settings are included. Environment variables apply only then.
     is_personal: bool,
     /// The files that are there and cannot be read.
     troubles: Vec<Trouble>,
@@ -241,7 +241,8 @@ impl AgentSettings {
         })
     }
 
-    /// A rule that denies the `Skill` tool stops the model, and not the slash command.
+    /// Finds a `permissions.deny` rule for this skill. It stops the model from starting the skill,
+    /// but the user can still run the slash command.
     fn denied(&self, skill: &Profile) -> Option<Switch> {
         let names = [skill.full_name(), skill.folder.clone()];
         let names = &names[..if skill.namespace.is_some() || skill.is_command() { 1 } else { 2 }];
@@ -258,7 +259,8 @@ impl AgentSettings {
         })
     }
 
-    /// The rules that cover the old names, unless one that is as strict covers the new ones.
+    /// Describes the `deny` and `ask` rules that match the `old` names and would be lost in a
+    /// rename. A rule is not lost if an equally strict or stricter one matches the `new` names.
     fn lost_rules(&self, old: &[String], new: &[String]) -> Vec<String> {
         let lists =
             ["deny", "ask"].into_iter().take_while(|list| self.rule_in(list, new).is_none());

@@ -1,4 +1,4 @@
-//! `lint` for a text that comes alone, with no disk.
+//! Lints a text without reading any other file.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -63,7 +63,8 @@ pub fn lint_text(
     Ok(Linted { findings, failed: report.failed })
 }
 
-/// Checks standard input that has no name as a skill, with the settings of the working folder.
+/// Lints standard input as a skill when no file name is given. It uses the working folder's
+/// settings.
 pub fn lint_nameless(bytes: &[u8], options: &LintOptions) -> Result<LintReport, ConfigError> {
     let (config, decoded) = (options.configs().for_path(Path::new("."))?, decode(bytes));
     let input = (decoded.text.as_ref(), &decoded.encoding);

@@ -20,7 +20,7 @@ use crate::workspace::{Home, sources};
 pub struct Verdict {
     pub loader: &'static str,
     pub verdict: Effect,
-    /// The ids of the rules that decide it.
+    /// The ids of the rules that led to this verdict.
     pub rules: Vec<RuleId>,
     pub basis: Basis,
     /// Whether the agent's model can start the skill by itself. `None` if that is not known.
@@ -48,26 +48,29 @@ impl Verdict {
     }
 }
 
-/// Where it is installed. A plugin's skill is in no loader's folder.
+/// Returns where the skill is installed. `None` for a plugin's skill, which is in no loader's
+/// folder.
 fn place(skill: &Profile, home: Option<&Home>) -> Option<InstallLocation> {
     let folder = skill.skills_folder();
     let seen_as = match folder.source {
         Source::Plugin => return None,
-        // A link there may be how it is installed.
+        // The skill may be installed through a symlink, so use its path inside the skills folder.
         Source::Personal | Source::Project => folder.folder.join(&skill.folder).join("SKILL.md"),
         Source::Folder => skill.path().to_owned(),
     };
     sources::place(&seen_as, home)
 }
 
-/// Where it is installed, if Claude Code looks in none of its places.
+/// Returns where the skill is installed, but only if Claude Code reads none of its install
+/// locations.
 fn hidden_from_claude(report: &LintReport, skill: &Profile) -> Option<InstallLocation> {
     let claude = Loader::named(Loader::CLAUDE_CODE)?;
     let places = if skill.kind().is_skill() { places(report, skill) } else { Vec::new() };
     places.first().copied().filter(|_| !places.iter().any(|place| claude.looks_in(place)))
 }
 
-/// Each place where the skill or a link to it is installed. With none, any loader may get it.
+/// Returns each place where the skill, or a link to it, is installed. If the list is empty, the
+/// skill may later be installed for any loader.
 pub fn places(report: &LintReport, skill: &Profile) -> Vec<InstallLocation> {
     let home = report.home.as_ref();
     let Some(own) = place(skill, home) else { return Vec::new() };
@@ -77,7 +80,7 @@ pub fn places(report: &LintReport, skill: &Profile) -> Vec<InstallLocation> {
 }
 
 pub fn of_loaders(report: &LintReport, skill: &Profile) -> Vec<(&'static Loader, Verdict)> {
-    // Other loaders do not read command files.
+    // Only Claude Code reads command files, so there are no loaders to compare.
     if !skill.kind().is_skill() {
         return Vec::new();
     }
@@ -119,7 +122,8 @@ pub fn of_loaders(report: &LintReport, skill: &Profile) -> Vec<(&'static Loader,
     catalog::loaders().iter().map(|loader| (loader, verdict_of(loader))).collect()
 }
 
-/// The verdict by the loader's table, combined with the findings that affect only this loader.
+/// Decides whether the skill works in `loader`, and returns the rules that decide it. It combines
+/// the loader's entry in `rules/loaders.toml` with findings that affect only this loader.
 fn by_findings(loader: &Loader, report: &LintReport, skill: &Profile) -> (Effect, Vec<RuleId>) {
     let (mut broken, mut own) = (Vec::new(), Vec::new());
     for finding in report.findings_in(skill.path()) {
@@ -138,7 +142,7 @@ fn by_findings(loader: &Loader, report: &LintReport, skill: &Profile) -> (Effect
     (worst, ids.into_iter().cloned().collect())
 }
 
-/// Whether the fault is in the YAML of a one-line field that the loader then puts in quotes.
+/// Whether the loader works around this YAML error itself, by putting the one-line value in quotes.
 fn is_requoted(loader: &Loader, finding: &Finding, text: &str) -> bool {
     if loader.requotes.is_empty()
         || !matches!(finding.id, RuleId::InvalidYaml | RuleId::UnquotedColon)
@@ -165,7 +169,7 @@ fn invocation(possible: bool, reason: impl Into<String>) -> Invocation {
     Invocation { possible, reason: Some(reason.into()).filter(|reason| !reason.is_empty()) }
 }
 
-/// The answer if neither the model nor the user can start the skill.
+/// If neither the model nor the user can start the skill, returns that result with its reason.
 fn unreachable(report: &LintReport, skill: &Profile) -> Option<Invocation> {
     if let Some(Switch { access: Access::Off, reason }) = &skill.switch {
         return Some(invocation(false, reason));
@@ -189,7 +193,7 @@ fn unreachable(report: &LintReport, skill: &Profile) -> Option<Invocation> {
     Some(invocation(false, reason))
 }
 
-/// The answer for a skill that only other agents find.
+/// If only agents other than Claude Code find the skill, returns "possible" with that limitation.
 fn elsewhere(report: &LintReport, skill: &Profile) -> Option<Invocation> {
     let why = match hidden_from_claude(report, skill)?.folder {
         folder if folder == Loader::claude_folder() => {
@@ -229,7 +233,8 @@ fn by_model(report: &LintReport, skill: &Profile) -> Invocation {
     })
 }
 
-/// The answer for a skill that Claude Code does not find, if no other agent loads it either.
+/// Returns "not possible" if Claude Code does not find the skill and no other agent loads it
+/// either.
 fn loaded_by_none(report: &LintReport, skill: &Profile) -> Option<Invocation> {
     hidden_from_claude(report, skill).filter(|_| unreachable(report, skill).is_none())?;
     let verdicts = of_loaders(report, skill);
@@ -239,7 +244,8 @@ fn loaded_by_none(report: &LintReport, skill: &Profile) -> Option<Invocation> {
         .then(|| invocation(false, "no agent loads it"))
 }
 
-/// Claude Code's answer, or that of the other agents where it does not find the skill.
+/// Whether a model can start the skill in Claude Code or, if Claude Code does not find the skill,
+/// in another agent.
 fn by_any_model(report: &LintReport, skill: &Profile) -> Invocation {
     let despite_manual = || {
         hidden_from_claude(report, skill).filter(|_| !skill.model_may_invoke)?;
@@ -282,7 +288,7 @@ pub fn by_user(report: &LintReport, skill: &Profile) -> Invocation {
     })
 }
 
-/// One word for `list`.
+/// Returns the skill's state as one word, such as `ok` or `broken`, for `skillfmt list`.
 pub fn state(report: &LintReport, skill: &Profile) -> &'static str {
     match (by_any_model(report, skill).possible, by_user(report, skill).possible) {
         _ if skill.shadowed_by.is_some() => "shadowed",

@@ -14,8 +14,8 @@ use crate::rules::{Trouble, is_skill_file};
 use crate::workspace::FoundFile;
 use crate::workspace::git::Patterns;
 
-/// The most paths to pack. Links to folders can multiply the paths without limit, and a zip without
-/// the Zip64 extension cannot contain more.
+/// The most paths to pack. This is the limit of a zip without Zip64. It also stops links to folders
+/// from multiplying the paths endlessly.
 const MOST_PATHS: usize = 65_535;
 /// The longest path, in bytes, that common systems can unpack.
 const LONGEST_PATH: usize = 4096;

@@ -14,8 +14,8 @@ use crate::rewrite::Draft;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Style {
     indent_width: usize,
-    /// Whether Prettier wraps long values (`proseWrap: always`), which `block-scalar` would join
-    /// again.
+    /// Whether Prettier wraps long values (`proseWrap: always`). skillfmt's `block-scalar` pass
+    /// would then join the lines again.
     wraps_prose: bool,
 }
 
@@ -77,7 +77,7 @@ impl Agreement {
         text
     }
 
-    /// Describes the result of [`Self::to_toml`], in phrases that continue a sentence after "it".
+    /// Describes the result of [`Self::to_toml`] in phrases such as "sets `indent-width = 4`".
     pub fn changed_settings(&self) -> Vec<String> {
         let mut phrases = Vec::new();
         if self.usual.indent_width != DEFAULT.indent_width {

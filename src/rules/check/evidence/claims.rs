@@ -1,4 +1,5 @@
-//! Finding English claims of a measurable effect. It prefers a miss to a false alarm.
+//! Finds English sentences that claim a measurable effect, such as "reduces errors by 40%". When in
+//! doubt, it finds nothing.
 
 use std::sync::LazyLock;
 
@@ -12,7 +13,8 @@ use crate::syntax::Span;
 
 pub struct Claim {
     pub span: Span,
-    /// Its paragraph or list item, where a reference must be in order to count.
+    /// The paragraph or list item that contains the claim. Only a reference inside it supports the
+    /// claim.
     pub context: Span,
     pub is_numeric: bool,
 }
@@ -57,7 +59,8 @@ fn in_passage(skill: &Subject, passage: &Passage) -> Vec<Claim> {
     claims
 }
 
-/// Whether the sentence states it, and does not deny, suppose, ask or quote it.
+/// Whether the sentence presents the claim as a fact. A denial, a guess, a question or a quotation
+/// does not.
 fn is_asserted(text: &str, claim: std::ops::Range<usize>) -> bool {
     /// How many bytes on each side of the claim are searched for its sentence.
     const REACH: usize = 240;

@@ -1,4 +1,5 @@
-//! The date that a file declares. No clock and no file times, so the answer never changes.
+//! Reads the date that is written in a file. The clock and file times are never used, so the result
+//! is the same on every run.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -39,14 +40,15 @@ pub fn of_skill(skill: &Subject) -> Option<Date> {
     DATES.skill_dates.iter().find_map(|key| parse(skill.text_of(key)?))
 }
 
-/// The date in the fields, or else the file name, or else the body. `None` if that place has two.
+/// Finds the date of an evidence file in its fields, or else its name, or else its body. Returns
+/// `None` if the first of these with a date has several different ones.
 pub fn of_evidence(path: &str, text: &str) -> Option<Date> {
     let draft = Document::parse(&text[..text.floor_char_boundary(MOST_BYTES)]);
     let fields = |keys: &[String]| {
         keys.iter().filter_map(|key| parse(draft.value_of(key)?.scalar()?)).collect()
     };
     let matching = |pattern: &Regex, text: &str| {
-        // Each pattern ends with the date.
+        // Each pattern ends with a `YYYY-MM-DD` date, so parse the last 10 bytes of the match.
         pattern
             .find_iter(text)
             .filter_map(|range| parse(text.get(range.end.checked_sub(10)?..range.end)?))

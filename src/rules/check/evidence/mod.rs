@@ -40,7 +40,8 @@ pub fn claims_without_method(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic
     about_claims(skill, numeric, has_none, "does not say how it was measured")
 }
 
-/// `is_lacking` is asked once for each context, since one may contain thousands of claims.
+/// Reports each claim for which `is_lacking` returns true, given its paragraph or list item. The
+/// result is cached, because one paragraph may contain thousands of claims.
 fn about_claims(
     skill: &Subject,
     claims: Vec<Claim>,
@@ -87,7 +88,8 @@ fn has_method(skill: &Subject, context: Span) -> bool {
         || METHOD.phrase.is_match(markdown.slice(context))
 }
 
-/// A check of each local path that is offered as evidence.
+/// Reports each local path that the skill cites as evidence and for which `problem` returns a
+/// message.
 fn about_paths(
     skill: &Subject,
     problem: impl Fn(&str) -> Option<String>,

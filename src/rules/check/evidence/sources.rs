@@ -31,8 +31,8 @@ struct Patterns {
 
 static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| catalog::settings(&RuleId::EvidencePath));
 
-/// Every link and URL of the prose. A path outside a link counts only beside a claim or in an
-/// evidence section, since elsewhere it is mostly a file of the user's project.
+/// Collects the links and URLs in the prose. A plain path counts only near a claim or in an
+/// evidence section, because elsewhere it usually means a file in the user's project.
 pub fn all(skill: &Subject) -> Option<Vec<Evidence>> {
     let mut places: Vec<Span> = claims(skill)?
         .iter()

@@ -17,8 +17,8 @@ fn target(skill: &Subject, base: Base, path: &str) -> Option<PathBuf> {
     places::find(skill, &places::bases(skill, base), path)
 }
 
-/// The first mention of each path that passes both tests. `is_suspect` needs no Markdown, so it
-/// runs first and usually saves the parsing.
+/// Returns the first mention of each path that passes both `is_suspect` and `is_wanted`.
+/// `is_suspect` runs first, on the raw text, so the Markdown usually need not be parsed.
 fn suspects(
     skill: &Subject,
     is_suspect: impl Fn(Span, Base, &str) -> bool,
@@ -38,7 +38,7 @@ fn suspects(
 }
 
 pub fn missing(skill: &Subject, rule: &Rule) -> Option<Vec<Diagnostic>> {
-    // Without a folder of scripts, `scripts/x` is usually a file in the user's project.
+    // If the skill has no `scripts` folder, `scripts/x` usually means a file in the user's project.
     let has_scripts = LazyCell::new(|| target(skill, Base::Skill, "scripts").is_some());
     let shows_notes = skill.entry.policy.could_show(rule, Severity::Note);
     let is_missing = |span: Span, base: Base, path: &str| {
@@ -64,7 +64,8 @@ pub fn missing(skill: &Subject, rule: &Rule) -> Option<Vec<Diagnostic>> {
     });
     let hit = |one: Mention| {
         let path = one.typed();
-        // The variable is long, and would push the file's name out of an excerpt.
+        // Show the path without a prefix such as `${CLAUDE_SKILL_DIR}`. The message shortens long
+        // paths, and could otherwise cut off the file's name.
         let place = if one.base == Base::Plugin { "plugin" } else { "skill" };
         let message = format!("the {place} has no file {}", excerpt(&one.path));
         Diagnostic::new(one.span, message)
@@ -74,7 +75,8 @@ pub fn missing(skill: &Subject, rule: &Rule) -> Option<Vec<Diagnostic>> {
     Some(missing.into_iter().map(hit).collect())
 }
 
-/// Whether the skill only explains the variable, so that none of the paths after it exists.
+/// Whether the skill only documents a variable such as `${CLAUDE_PLUGIN_ROOT}`: the text explains
+/// it, and none of the files named after it exists.
 fn is_only_explained(skill: &Subject, base: Base) -> bool {
     let markdown = skill.markdown();
     let is_real = |one: &Mention| {
@@ -98,7 +100,7 @@ pub fn not_executable(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         Diagnostic::new(one.span, message).about([one.typed()])
     };
     let mut scripts = suspects(skill, lacks_bit, |one| one.usage == Use::Executed);
-    // The skill may set the bit itself.
+    // If the skill mentions `chmod`, it may make its scripts executable itself.
     if !scripts.is_empty() && skill.body().contains("chmod") {
         scripts.clear();
     }
@@ -110,7 +112,7 @@ pub fn install_path(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
 }
 
 fn plugin_root_without_plugin(skill: &Subject) -> Option<Diagnostic> {
-    // A plugin needs no manifest, so a skill in a plain folder may be part of one.
+    // Check only installed skills. Any other skill may be part of a plugin that has no manifest.
     if !skill.entry.skills_folder.is_installed() {
         return None;
     }
@@ -120,7 +122,8 @@ fn plugin_root_without_plugin(skill: &Subject) -> Option<Diagnostic> {
     Some(Diagnostic::new(first.span, message).about([PLUGIN_ROOT]))
 }
 
-/// The first script of its own that the skill runs by a path such as `~/.claude/skills/NAME/x.sh`.
+/// Reports the first place where the skill runs one of its own scripts by a hard-coded install
+/// path, such as `~/.claude/skills/NAME/x.sh`.
 fn fixed_path(skill: &Subject) -> Option<Diagnostic> {
     /// A limit, because each path is looked up on the disk.
     const MOST: usize = 100;

@@ -1,4 +1,5 @@
-//! The paths that a text links to, runs, or names after a variable.
+//! Finds the file paths in a skill's text: link targets, scripts that are run, and paths that start
+//! with a variable such as `${CLAUDE_SKILL_DIR}`.
 
 use std::sync::LazyLock;
 
@@ -17,7 +18,7 @@ const MOST: usize = 2000;
 /// How many bytes before a path are read to tell how it is used.
 const REACH: usize = 200;
 
-/// Where a path starts.
+/// The folder that a path is relative to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Base {
     Relative,
@@ -28,9 +29,9 @@ pub enum Base {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Use {
     Named,
-    /// As in `python x.py`.
+    /// The file is passed to an interpreter, as in `python x.py`.
     Interpreted,
-    /// As the first word of a command.
+    /// The file is run directly, as the first word of a command.
     Executed,
 }
 
@@ -40,7 +41,8 @@ pub struct Mention {
     /// Relative to the base.
     pub path: String,
     pub usage: Use,
-    /// False for what may be an example, or a file that is made later.
+    /// Whether the file must exist. False if the path may be an example, or a file that is created
+    /// later.
     pub is_needed: bool,
 }
 
@@ -58,9 +60,10 @@ impl Mention {
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Links {
     placeholder: Regex,
-    /// Words that make a placeholder, except in the usual folders of a skill.
+    /// Words that mark a path as a placeholder, unless it is in one of a skill's standard folders.
     stand_in: Regex,
-    /// A file whose links are meant for the place that it is copied to.
+    /// Matches the paths of templates and samples. Their links need to work only after the file is
+    /// copied elsewhere.
     sample: Regex,
 }
 
@@ -125,7 +128,8 @@ pub fn is_in_path(c: char) -> bool {
     c.is_alphanumeric() || matches!(c, '_' | '.' | '/' | '-')
 }
 
-/// The path that `text` starts with, unless it goes on with a placeholder or a glob.
+/// Returns the path at the start of `text`. `None` if it continues with a placeholder or a glob, as
+/// in `scripts/<name>` or `scripts/*`.
 pub fn leading_path(text: &str) -> Option<&str> {
     let is_in_name = |c: char| c.is_ascii() && is_in_path(c);
     let (path, rest) = text.split_at(text.find(|c| !is_in_name(c)).unwrap_or(text.len()));
@@ -191,9 +195,9 @@ fn block_at<'a>(markdown: &'a Markdown, span: Span) -> Option<&'a CodeBlock> {
     blocks.get(next).filter(|block| block.span.contains(span))
 }
 
-/// Whether the text is about the variable, so that the paths after it are examples. A heading must
-/// name it, or sample files must show it. One or two samples are enough only if the text also
-/// names the variable alone, or has no other paths than they do.
+/// Whether the text documents the variable for `base`, so that paths with it are only examples. It
+/// does if a heading or at least three non-shell code blocks contain the variable. One block is
+/// enough if the variable also appears without a path, or all its paths appear in those blocks.
 pub fn explains_variable(markdown: &Markdown, base: Base) -> bool {
     let variable = if base == Base::Plugin { PLUGIN_ROOT } else { SKILL_DIR };
     let body = markdown.slice(markdown.body);
@@ -221,7 +225,8 @@ pub fn line_before(text: &str, span: Span) -> &str {
     text[start..span.start].rsplit('\n').next().unwrap_or_default()
 }
 
-/// `None` in a code block that is not for a shell, and in a shell's comment.
+/// Decides whether the path at `span` is run or only named. Returns `None` if it is in a shell
+/// comment, or in a code block for another language.
 pub fn usage(text: &str, markdown: &Markdown, span: Span) -> Option<Use> {
     let line = line_before(text, span);
     if let Some(block) = block_at(markdown, span) {
@@ -269,7 +274,8 @@ pub fn may_start_command(text: &str, span: Span) -> bool {
     !is_bare_name && command_after(line.rsplit('`').next().unwrap_or_default()).is_empty()
 }
 
-/// Whether the path may be run, directly or by an interpreter. Alone in backticks it is only named.
+/// Whether the path at `span` may be run, directly or by an interpreter. A path that is alone in
+/// backticks is not run, unless a `!` comes before them.
 pub fn may_be_run(text: &str, span: Span) -> bool {
     let is_alone_in_backticks =
         text[..span.start].ends_with('`') && text[span.end..].starts_with('`');

@@ -1,4 +1,4 @@
-//! Whether the files that a skill needs are there, and still are once it is installed.
+//! Checks that the files that a skill needs exist, and will still exist after it is installed.
 
 pub mod files;
 pub mod links;
@@ -13,7 +13,8 @@ use crate::syntax::Document;
 use mentions::Base;
 pub(super) use mentions::{is_shell, line_before};
 
-/// The paths that a skill's text needs, and that a copy with only these files lacks.
+/// Returns the paths that the skill's `text` needs but that are missing from `files`, the content
+/// of a copy of the skill.
 pub fn lacking_in_copy(text: &str, files: &[&str]) -> Vec<String> {
     let markdown = Markdown::read(text, Document::parse(text).body());
     let has = |path: &str| {

@@ -30,19 +30,20 @@ pub fn own_folders<'a>(skill: &'a Subject) -> impl Iterator<Item = &'a Path> {
     [skill.folder()].into_iter().chain(real)
 }
 
-/// The folders that a path may start from. Empty if that is not known.
+/// The folders that a path with this `base` may be relative to. Empty if they are not known.
 pub fn bases<'a>(skill: &'a Subject, base: Base) -> Vec<&'a Path> {
     match base {
         Base::Skill => own_folders(skill).collect(),
         Base::Plugin => plugin_root(skill).into_iter().collect(),
-        // An agent also tries a path from the folder that it works in.
+        // An agent may also resolve a relative path from the project's root, where it works.
         Base::Relative => {
             own_folders(skill).chain(skill.entry.skills_folder.root.as_deref()).collect()
         }
     }
 }
 
-/// What `path` leads to, from the first of `folders` that has it.
+/// Looks for `path` in each of `folders`, and returns the first one that exists as an absolute
+/// path.
 pub fn find(skill: &Subject, folders: &[&Path], path: &str) -> Option<PathBuf> {
     let mut targets = folders.iter().map(|folder| skill.disk.absolute(&folder.join(path)));
     targets.find(|target| skill.disk.exists(target))

@@ -1,5 +1,5 @@
-//! Splits a shell script into commands, as far as the checks need: quotes, comments,
-//! substitutions and here-documents must not be taken for code.
+//! Splits a shell script into commands. It is not a full parser: it only makes sure that text in
+//! quotes, comments, substitutions and here-documents is not read as a command.
 
 #[derive(Debug, Default)]
 pub struct Word {
@@ -23,7 +23,7 @@ pub enum End {
 pub struct Command {
     pub words: Vec<Word>,
     pub end: End,
-    /// From 0.
+    /// The command's line in the script, counted from 0.
     pub line: usize,
 }
 
@@ -140,7 +140,7 @@ impl<'a> Lexer<'a> {
             .split(|c: char| c.is_whitespace() || ";|&)<>".contains(c))
             .next()
             .unwrap_or_default();
-        // `1 << 2` is arithmetic.
+        // A number after `<<`, as in `1 << 2`, is a bit shift and not a here-document.
         if !word.is_empty() && !word.starts_with(|c: char| c.is_ascii_digit()) {
             self.documents.push(word.replace(['\'', '"', '\\'], ""));
         }

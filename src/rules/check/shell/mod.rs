@@ -1,4 +1,4 @@
-//! Constructs in fenced shell blocks that abort where their author did not expect it.
+//! Finds code in a skill's shell blocks that can abort the script unexpectedly.
 //!
 //! An agent pastes a block into its own shell, whatever the fence is tagged. On macOS that is zsh.
 
@@ -53,7 +53,7 @@ pub fn abort_after_remove(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> 
     )
 }
 
-/// `find` gives the indices of the offending commands.
+/// Runs `find` on each shell block, and reports `message` at the commands whose indices it returns.
 fn check(
     skill: &Subject,
     find: fn(&Script) -> Vec<usize>,
@@ -146,7 +146,8 @@ impl Script {
         .collect()
     }
 
-    /// The globs of a script that deletes or moves files, which an abort could leave half done.
+    /// If the script deletes or moves files, returns the commands with a glob. zsh aborts on a glob
+    /// that matches nothing, which could leave that work half done.
     fn harmful_globs(&self) -> Vec<usize> {
         let destroys = |command: &Command| {
             ["rm", "mv", "rmdir", "unlink", "shred", "truncate"]
@@ -171,7 +172,8 @@ impl Script {
                 .is_some_and(|&at| sets(&self.commands[at], '-'))
         };
         let whole = 0..self.commands.len();
-        // A function runs later than it is defined, so the script's last `set -e` may apply to it.
+        // A function may be called after a later `set -e`, so also check it if `set -e` is on at
+        // the end of the script.
         let units = self
             .functions()
             .into_iter()
@@ -180,10 +182,11 @@ impl Script {
         units.filter_map(|unit| self.test_chain_before(unit.end)).collect()
     }
 
-    /// The commands of each function's body.
+    /// Returns the range of command indices in the body of each shell function.
     fn functions(&self) -> Vec<Range<usize>> {
         let mut bodies = Vec::new();
-        // For each open brace, where its function starts, if it is a function's.
+        // A stack with one entry per open `{`: the index where the function's body starts, or
+        // `None` if the brace does not start a function.
         let mut open: Vec<Option<usize>> = Vec::new();
         for (index, command) in self.commands.iter().enumerate() {
             let follows_name =
@@ -205,8 +208,8 @@ impl Script {
         bodies
     }
 
-    /// The start of `[ ... ] && command` if that ends just before `end`. A chain of only
-    /// tests does not count, because its status is the intended result.
+    /// If the commands before index `end` finish with `[ ... ] && command`, returns the index of
+    /// that test. A chain of only tests does not count, because its exit status is intended.
     fn test_chain_before(&self, end: usize) -> Option<usize> {
         let starts_with = |command: &Command, brace: &str| command.words[0].text == brace;
         let is_group = self.commands[..end].last().is_some_and(|last| starts_with(last, "}"));
@@ -237,7 +240,8 @@ impl Script {
         if self.indices(|command| is(command, "trap")).next().is_some() {
             return Vec::new();
         }
-        // A removal in a function runs when that is called, so it precedes only the rest of its body.
+        // `reach[i]` is the end of the commands that run after an `rm -r` at index `i`. Inside a
+        // function, only the rest of its body counts, because it is not known when it is called.
         let mut reach = vec![self.commands.len(); self.commands.len()];
         self.functions().into_iter().rev().for_each(|body| reach[body.clone()].fill(body.end));
         let mut exposed_until = 0;
