@@ -51,7 +51,8 @@ pub fn splices(draft: &Draft, operation: &Operation) -> Option<Vec<Splice>> {
 /// Sorts the splices and applies them. Returns `None` if two of them overlap.
 pub fn apply(text: &str, splices: &mut [Splice]) -> Option<String> {
     splices.sort_by_key(|splice| splice.span);
-    let mut result = String::with_capacity(text.len());
+    let inserted: usize = splices.iter().map(|splice| splice.text.len()).sum();
+    let mut result = String::with_capacity(text.len() + inserted);
     let mut at = 0;
     for splice in splices.iter() {
         result.push_str(text.get(at..splice.span.start)?);

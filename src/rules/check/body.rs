@@ -44,7 +44,7 @@ pub fn argument_placeholder(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>
                 // In prose, `$5` may be a price. So warn only if the skill is in a folder of Claude
                 // Code, which replaces `$5` with an argument.
                 Surroundings::Prose => folder.is_claude,
-                Surroundings::Harmless => false,
+                Surroundings::OtherCode => false,
             }
     };
     let harmful = numbers.iter().take(MOST).find(deserves_warning);
@@ -64,8 +64,8 @@ pub fn argument_placeholder(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>
 enum Surroundings {
     /// A shell command, which the agent runs exactly as written.
     Command,
-    /// A price, or a sample such as an SQL query, which the agent only learns from.
-    Harmless,
+    /// Other code, such as an SQL query, which the agent reads only as an example.
+    OtherCode,
     Prose,
 }
 
@@ -75,8 +75,6 @@ struct Placeholders {
     /// Matches code that looks like a shell command. It is used for code with no language tag.
     shell: Regex,
     sql: Regex,
-    before_price: Regex,
-    after_price: Regex,
 }
 
 static PLACEHOLDERS: LazyLock<Placeholders> =
@@ -86,16 +84,12 @@ fn surroundings(skill: &Subject, number: Span) -> Surroundings {
     let markdown = skill.markdown();
     let block = markdown.code_blocks.iter().find(|block| block.span.contains(number));
     let is_inline = || markdown.inline_code.iter().any(|code| code.span.contains(number));
-    let line = needs::line_before(skill.text, number);
-    let after = &skill.text[number.end..skill.text.floor_char_boundary(number.end + 8)];
-    if PLACEHOLDERS.before_price.is_match(line) || PLACEHOLDERS.after_price.is_match(after) {
-        return Surroundings::Harmless;
-    }
-    if block.is_none() && !is_inline() {
+    let is_price = matches!(skill.text.as_bytes()[number.end..], [b'.' | b',', b'0'..=b'9', ..]);
+    if is_price || (block.is_none() && !is_inline()) {
         return Surroundings::Prose;
     }
-    // In a pipeline, only the last command counts.
-    let line = line.rsplit(" | ").next().unwrap_or(line);
+    // In a pipeline, only the command that contains the `$` counts.
+    let line = needs::line_before(skill.text, number).rsplit(" | ").next().unwrap_or_default();
     let is_command = match block.filter(|block| !block.language.is_empty()) {
         Some(block) => needs::is_shell(block),
         None => PLACEHOLDERS.shell.is_match(line),
@@ -106,7 +100,7 @@ fn surroundings(skill: &Subject, number: Span) -> Surroundings {
     if is_command && !PLACEHOLDERS.sql.is_match(line) && !markdown.headings.iter().any(is_example) {
         Surroundings::Command
     } else {
-        Surroundings::Harmless
+        Surroundings::OtherCode
     }
 }
 
@@ -169,7 +163,9 @@ pub fn invisible_character(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>>
     let text = skill.text;
     // In UTF-8, every invisible character starts with one of these bytes. The `name` field is
     // skipped below, because another rule checks it.
+    // Arrows and box drawings are common and also start with 0xe2, but their second byte is higher.
     let starts = memchr::memchr3_iter(0xe2, 0xef, 0xf3, text.as_bytes())
+        .filter(|&at| !matches!(text.as_bytes()[at..], [0xe2, 0x82..=0xbf, ..]))
         .chain(memchr::memchr2_iter(0xc2, 0xe3, text.as_bytes()));
     let own_name = skill.original.field("name").map_or(Span::at(0), |(_, item)| item.span());
     let is_hidden = |&at: &usize| {
