@@ -127,6 +127,7 @@ fn separators(description: &Description, range: &Range<usize>, depth: i32) -> Ve
     for (at, mark) in description.slice(range).char_indices() {
         let (at, after) = (range.start + at, &text[range.start + at + mark.len_utf8()..]);
         let is_separator = match mark {
+            ',' if may_join_adjectives(&description.lower, at) => false,
             // The comma in `1,000` separates nothing.
             ',' | ';' => !after.starts_with(|c: char| c.is_ascii_alphanumeric()),
             ' ' => ends_with_quoted_comma(&text[..at]),
@@ -141,6 +142,15 @@ fn separators(description: &Description, range: &Range<usize>, depth: i32) -> Ve
         found.retain(is_semicolon);
     }
     found
+}
+
+/// Whether the comma at `at` may stand between two adjectives, as in `a deep, dry bed`.
+fn may_join_adjectives(lower: &str, at: usize) -> bool {
+    let next = words::first(&lower[at + 1..]);
+    let starts_item = [&VOCABULARY.articles, &VOCABULARY.conjunctions, &VOCABULARY.links];
+    lower[..at].rsplit(' ').nth(1).is_some_and(|word| VOCABULARY.articles.has(word))
+        && !words::is_gerund(next)
+        && !starts_item.iter().any(|phrases| phrases.has(next))
 }
 
 /// Whether `text` ends with a comma inside quotation marks, as in the American style `"dig,"`.

@@ -144,7 +144,10 @@ impl Endings<'_> {
     /// Cuts that remove the later items of a list that says when, or when not, to use the skill.
     fn later_items(&self) -> Vec<Piece> {
         let (description, list) = (self.description, &self.sentence.list);
+        // The comma in `after rain, when the soil is soft` makes no list.
+        let is_list = list.is_labelled || list.items.iter().any(|item| item.has_conjunction);
         if !matches!(self.sentence.role, Role::When | Role::Limit)
+            || !is_list
             || ends_with_shared_words(description, list)
             || must_stay_whole(description, list)
             || list.items[1..].iter().any(|item| is_restriction(description, item))
@@ -156,9 +159,9 @@ impl Endings<'_> {
             let (at, next) = (pair[1].start, description.slice(&pair[1].phrase));
             // Do not cut after `dig` in `asks to dig, sow, or rake a bed`: it needs `a bed` too.
             let shares_words = words::count(next) < 2 && !list.is_labelled && !pair[1].is_quoted;
-            let closes_list = (index == 0 && !shares_words) || pair[0].has_conjunction;
+            let closes_list = (index == 0 || pair[0].has_conjunction) && !shares_words;
             let is_whole = closes_list && self.can_end(at, FEWEST_WORDS - 1);
-            if is_whole || (pair[0].is_quoted && !pair[1].is_quoted) {
+            if is_whole || (list.is_labelled && pair[0].is_quoted && !pair[1].is_quoted) {
                 pieces.extend(self.rest_from(at, Kind::RestOfList));
             }
         }

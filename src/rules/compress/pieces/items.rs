@@ -89,7 +89,8 @@ impl Items<'_> {
             return true;
         }
         // Keep `pulls weeds` in `pulls weeds, roots and stones`: the next item needs its verb.
-        let has_verb = |it: &Item| it.opening(description) == Some(Opening::Verb);
+        let has_verb =
+            |it: &Item| matches!(it.opening(description), Some(Opening::Verb | Opening::Gerund));
         if (has_verb(item) && !has_verb(next)) || previous.has_conjunction {
             return false;
         }
@@ -136,13 +137,13 @@ pub fn ends_with_shared_words(description: &Description, list: &List) -> bool {
     !last.is_quoted && (is_wide_clause || description.is_quoted(last.phrase.start))
 }
 
-/// Whether no item may be cut: the list has a count (`6 crops:`), or joins conditions with `and`.
+/// Whether no item may be cut, because the list has a count (`6 crops:`) or is part of a claim, as
+/// in `a, b, and c are poisonous` and `when a is dry, and b is warm`.
 pub fn must_stay_whole(description: &Description, list: &List) -> bool {
-    let (first, last) = (&list.items[0], &list.items[list.items.len() - 1]);
-    let [head, end] = [first, last].map(|it| description.lowered(&(it.start..it.phrase.end)));
-    let is_condition = VOCABULARY.conditions.occur_in(head) && !list.is_parallel;
-    (is_condition && end.starts_with(", and ") && VOCABULARY.auxiliaries.occur_in(end))
-        || numbers(head).any(|number| number > 2 && number.abs_diff(list.items.len()) <= 1)
+    let text = |item: &Item| description.lowered(&(item.start..item.phrase.end));
+    let is_claim = |it: &str| it.starts_with(", and ") && VOCABULARY.auxiliaries.occur_in(it);
+    (!list.is_parallel && list.items.iter().map(text).any(is_claim))
+        || numbers(text(&list.items[0])).any(|it| it > 2 && it.abs_diff(list.items.len()) <= 1)
 }
 
 /// The numbers in this text, in digits or in words.
