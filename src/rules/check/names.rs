@@ -40,10 +40,11 @@ pub fn lookalike(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
             || (mimics_ascii(c) && in_mixed_word())
     });
     let message = |c: char| {
-        format!(
-            "the name contains U+{:04X}, which is invisible or looks like another character",
-            u32::from(c)
-        )
+        let code = format!("U+{:04X}", u32::from(c));
+        if is_invisible(c) || c.is_whitespace() {
+            return format!("the name contains the invisible character {code}");
+        }
+        format!("the name contains `{c}` ({code}), which only looks like an ASCII character")
     };
     found(odd.map(|c| Diagnostic::new(skill.span_of("name"), message(c))))
 }

@@ -28,8 +28,9 @@ pub fn dead_fields(draft: &Draft) -> Vec<Diagnostic> {
     found
 }
 
-/// Reports a key that is almost the name of a permission field, such as `allowed-tools`, unless a
-/// pass corrects it. It gets no fix, because renaming it would be a guess.
+/// Reports a key that looks like a misspelled permission field, such as `allowed-to`. No fix is
+/// offered, because the author may have meant another key. Misspellings that the formatter renames
+/// are not reported here.
 fn near_miss(draft: &Draft, index: usize) -> Option<Diagnostic> {
     /// A key this long that matches the start of a field name is that name, cut short.
     const LONG_PREFIX: usize = 10;

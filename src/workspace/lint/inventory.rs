@@ -178,7 +178,8 @@ impl<'a> Inventory<'a> {
         }
     }
 
-    /// Reports a broken `skillfmt.toml` once. A mistake in a flag ends the run.
+    /// Records a broken `skillfmt.toml` once, so that the run can go on with other files. An error
+    /// without a path comes from a command-line flag and affects every file, so it is returned.
     fn note_broken(&mut self, error: ConfigError) -> Result<(), ConfigError> {
         let Some(path) = &error.path else { return Err(error) };
         if !self.troubles.iter().any(|known| known.path == *path) {
