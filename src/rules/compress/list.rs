@@ -100,13 +100,14 @@ impl List {
     /// Merges each inner list into one item: `digging clay, loam, and sand, sowing peas` has two.
     fn join_inner_lists(&mut self, description: &Description, opening: Opening) {
         let opens = |item: &Item| item.opening(description) == Some(opening);
-        let last_plain = self.items.iter().rposition(|item| opens(item) && !item.has_conjunction);
+        let closing = self.items.iter().rposition(|item| opens(item) && item.has_conjunction);
+        let last_outer = closing.or_else(|| self.items.iter().rposition(opens));
         let last = self.items.len() - 1;
         let (mut is_in_inner_list, mut has_ended) = (false, false);
         for (index, part) in std::mem::take(&mut self.items).into_iter().enumerate() {
             let starts_item = match part.has_conjunction {
                 // If the outer list continues later, this `and` or `or` only ends an inner list.
-                true if Some(index) < last_plain => false,
+                true if Some(index) < last_outer => false,
                 // The last item may start with another form of word, as in `or any other chore`.
                 true => opens(&part) || (index == last && !is_in_inner_list && !has_ended),
                 false => opens(&part) && !has_ended,
@@ -127,7 +128,6 @@ fn separators(description: &Description, range: &Range<usize>, depth: i32) -> Ve
     for (at, mark) in description.slice(range).char_indices() {
         let (at, after) = (range.start + at, &text[range.start + at + mark.len_utf8()..]);
         let is_separator = match mark {
-            ',' if may_join_adjectives(&description.lower, at) => false,
             // The comma in `1,000` separates nothing.
             ',' | ';' => !after.starts_with(|c: char| c.is_ascii_alphanumeric()),
             ' ' => ends_with_quoted_comma(&text[..at]),
@@ -142,15 +142,6 @@ fn separators(description: &Description, range: &Range<usize>, depth: i32) -> Ve
         found.retain(is_semicolon);
     }
     found
-}
-
-/// Whether the comma at `at` may stand between two adjectives, as in `a deep, dry bed`.
-fn may_join_adjectives(lower: &str, at: usize) -> bool {
-    let next = words::first(&lower[at + 1..]);
-    let starts_item = [&VOCABULARY.articles, &VOCABULARY.conjunctions, &VOCABULARY.links];
-    lower[..at].rsplit(' ').nth(1).is_some_and(|word| VOCABULARY.articles.has(word))
-        && !words::is_gerund(next)
-        && !starts_item.iter().any(|phrases| phrases.has(next))
 }
 
 /// Whether `text` ends with a comma inside quotation marks, as in the American style `"dig,"`.
@@ -183,6 +174,17 @@ impl Item {
         // A capitalised word, such as `Redis`, is a name, even if it looks like a verb.
         let is_name = description.slice(&self.phrase).starts_with(char::is_uppercase);
         Opening::of(description.lowered(&self.phrase)).filter(|_| !is_name)
+    }
+
+    /// Whether the words before the item are unfinished without it, as `a deep` is in `a deep, dry
+    /// bed`, and `digs and` is in `digs and, in May, sows`.
+    pub fn may_continue_previous(&self, description: &Description) -> bool {
+        let mut before = description.lower[..self.start].rsplit(' ');
+        let mut opening = description.lowered(&self.phrase).split(' ').take(2);
+        let is_new = self.has_conjunction
+            || opening.any(|word| words::is_gerund(word) || VOCABULARY.articles.has(word));
+        before.next().is_some_and(|word| VOCABULARY.conjunctions.has(word))
+            || (before.next().is_some_and(|word| VOCABULARY.articles.has(word)) && !is_new)
     }
 
     /// The explanation in an item such as `dig - turn the soil` or `dig (turn the soil)`.

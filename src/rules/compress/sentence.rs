@@ -133,7 +133,7 @@ fn ends(description: &Description) -> Vec<usize> {
 
 /// Whether `text` starts with a known label, such as `Use when:` or `Keywords:`.
 fn starts_with_label(text: &str) -> bool {
-    let label = text[..text.floor_char_boundary(25)].split_inclusive([':', '：']).next();
+    let label = text[..text.floor_char_boundary(25)].split_inclusive([':', '：', ',', '.']).next();
     let label = label.filter(|it| it.ends_with([':', '：']) && !it.starts_with(char::is_lowercase));
     let known = [&VOCABULARY.cues, &VOCABULARY.keyword_labels, &VOCABULARY.limits];
     label.is_some_and(|it| known.iter().any(|phrases| phrases.occur_in(&it.to_lowercase())))

@@ -37,7 +37,7 @@ pub fn last(text: &str) -> &str {
 }
 
 pub fn is_gerund(word: &str) -> bool {
-    word.len() > 4 && word.ends_with("ing") && !VOCABULARY.links.has(word)
+    word.len() > 4 && word.ends_with("ing") && !VOCABULARY.not_gerunds.has(word)
 }
 
 /// The words in order, without stop words such as `the`. In Chinese, Japanese and Korean text, each

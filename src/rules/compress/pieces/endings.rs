@@ -89,12 +89,14 @@ impl Endings<'_> {
         // Do not cut the sentence's only verb. A verb in a later clause is not the main verb.
         let rest = self.rest(at);
         let next_clause = VOCABULARY.clause_openers.find_all(rest).map(|it| it.start).min();
+        let mut last_words = head.rsplit(' ').take(3);
         words::count(head) >= fewest_words
             && !VOCABULARY.stop_words.has(last)
             && !VOCABULARY.placeholders.has(last)
             && !last.ends_with([',', ';', ':', '—', '-'])
             && (has_cue || has_verb(head) || !has_verb(&rest[..next_clause.unwrap_or(rest.len())]))
             && !(rest.starts_with(" with ") && VOCABULARY.needs_with.occur_in(head))
+            && !(rest.starts_with(' ') && last_words.any(|it| VOCABULARY.open_ended.has(it)))
             && has_complete_condition(head)
     }
 
@@ -104,12 +106,14 @@ impl Endings<'_> {
         limit.is_none() && self.description.find(&VOCABULARY.negations, &(at..range.end)).is_some()
     }
 
-    /// Whether `at` is after a list's first item, in an item with no `and` or `or` before `at`.
+    /// Whether `at` is after a list's first item, but before the `and` or `or` that closes it.
     fn is_inside_a_list(&self, at: usize) -> bool {
         let items = &self.sentence.list.items;
         let begun = items.partition_point(|item| item.start < at);
-        let item = &self.description.lower[items[begun.max(1) - 1].start..at];
-        begun > 1 && !VOCABULARY.conjunctions.occur_in(item)
+        let item = &items[begun.max(1) - 1];
+        let is_closed = begun == items.len()
+            && self.places(&VOCABULARY.conjunctions).any(|it| (item.start..at).contains(&it));
+        begun > 1 && !item.has_conjunction && !is_closed
     }
 
     /// The punctuation at which the sentence could end: the first colon, semicolons, a lone dash.
@@ -127,7 +131,9 @@ impl Endings<'_> {
         });
         // Do not cut at a colon after words like `Use when`: what follows it is the main content.
         colons.retain(|&at| at == label_end && self.sentence.cue.is_none_or(|cue| cue > at));
-        let others = dashes.into_iter().chain(find(&["; ", "；"]));
+        // A list such as `a; b; or c` would lose its `or` if it ended at a later semicolon.
+        let usable = if find(&["; or ", "; and "]).is_empty() { MOST } else { 1 };
+        let others = dashes.into_iter().chain(find(&["; ", "；"]).into_iter().take(usable));
         others.filter(move |&at| at < label_end || !self.sentence.list.is_labelled).chain(colons)
     }
 
@@ -159,7 +165,9 @@ impl Endings<'_> {
             let (at, next) = (pair[1].start, description.slice(&pair[1].phrase));
             // Do not cut after `dig` in `asks to dig, sow, or rake a bed`: it needs `a bed` too.
             let shares_words = words::count(next) < 2 && !list.is_labelled && !pair[1].is_quoted;
-            let closes_list = (index == 0 || pair[0].has_conjunction) && !shares_words;
+            let closes_list = (index == 0 || pair[0].has_conjunction)
+                && !shares_words
+                && !pair[1].may_continue_previous(description);
             let is_whole = closes_list && self.can_end(at, FEWEST_WORDS - 1);
             if is_whole || (list.is_labelled && pair[0].is_quoted && !pair[1].is_quoted) {
                 pieces.extend(self.rest_from(at, Kind::RestOfList));

@@ -69,6 +69,8 @@ impl Items<'_> {
         let has_quoted_comma = |it: &Item| ends_with_quoted_comma(description.slice(&it.phrase));
         if item.has_conjunction
             || item.phrase.is_empty()
+            || item.may_continue_previous(description)
+            || (index == 1 && VOCABULARY.openers.start(&description.lower[previous.start..]))
             || has_quoted_comma(item) != has_quoted_comma(previous)
         {
             return false;
@@ -107,7 +109,9 @@ impl Items<'_> {
         let has = |mark: &str| text.match_indices(mark).any(|(at, _)| depth(at) <= depth(0));
         let has_dash = (has(" - ") || has(" — ")) && item.blurb(description).is_none();
         let starts_with_link = VOCABULARY.links.start(description.lowered(&item.phrase));
-        (starts_with_link && !self.list.is_parallel) || has_dash || has(": ") || has("：")
+        (starts_with_link && !self.list.is_parallel)
+            || has_dash
+            || [": ", "：", ". "].into_iter().any(has)
     }
 
     /// Whether the separator before the item is stronger than others in the list, as `;` is to `,`.

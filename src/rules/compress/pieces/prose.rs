@@ -74,7 +74,10 @@ fn parenthesis(
     // Keep parentheses that are part of a call, as in `alarm()`, or number an item, as in `(1)`.
     let is_attached =
         text.starts_with('(') && before.ends_with(|c: char| c != ' ' && !words::is_wide(c));
-    let is_announced = sentence.cue.is_some() && VOCABULARY.placeholders.has(words::last(before));
+    let last = words::last(before);
+    let is_announced = VOCABULARY.directions.has(last)
+        || VOCABULARY.conjunctions.has(last)
+        || (sentence.cue.is_some() && VOCABULARY.placeholders.has(last));
     if is_attached || is_announced || text.len() < 4 || pair.start == sentence.range.start {
         return None;
     }
