@@ -69,7 +69,7 @@ impl Permissions {
             if !gained.is_empty() || old.is_none() {
                 describe(
                     effect_of_gaining(*permission, &gained, old.is_none()),
-                    "now takes effect",
+                    "takes effect with this change",
                 );
             }
             if new.is_none() {
@@ -142,8 +142,8 @@ fn effect_of_gaining(permission: Permission, entries: &[String], is_new: bool) -
         Permission::Restricts if is_new => (false, format!("only {these} will be available")),
         Permission::Restricts => (true, format!("{these} will be available too")),
         Permission::Runs => (true, format!("{these} will run")),
-        Permission::BarsModel => (false, "the model cannot start it".into()),
-        Permission::AdmitsUser => (false, "the user cannot start it".into()),
+        Permission::BarsModel => (false, "the model cannot invoke this file".into()),
+        Permission::AdmitsUser => (false, "it is false, so users cannot invoke this file".into()),
         // We cannot tell which value of a setting allows more, so assume that the new value does.
         Permission::Setting => (true, format!("it is {}", excerpt(&entries.concat()))),
     }
@@ -157,8 +157,8 @@ fn effect_of_losing(permission: Permission, entries: &[String], is_gone: bool) -
         Permission::Restricts if is_gone => (true, "every tool will be available".into()),
         Permission::Restricts => (false, format!("{these} will be unavailable")),
         Permission::Runs => (false, format!("{these} will not run")),
-        Permission::BarsModel => (true, "the model can start it by itself".into()),
-        Permission::AdmitsUser => (true, "the user can start it".into()),
+        Permission::BarsModel => (true, "the model can invoke this file by itself".into()),
+        Permission::AdmitsUser => (true, "users can invoke this file".into()),
         Permission::Setting => (true, format!("it was {}", excerpt(&entries.concat()))),
     }
 }

@@ -45,7 +45,7 @@ pub fn shape(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
         } else if !matches!(groups, Value::Alias(_)) {
             hits.push(Diagnostic::new(
                 span,
-                format!("`{event}` must be a list of groups, each with `hooks`"),
+                format!("`{event}` must be a list of entries, each with `hooks`"),
             ));
         }
     }
@@ -57,7 +57,7 @@ fn fault(span: Span, event: &str, group: &Value) -> Option<Diagnostic> {
         return None;
     }
     let Some(Value::List(handlers)) = group.get("hooks").map(Value::bare) else {
-        let message = format!("this group of `{event}` has no `hooks` list");
+        let message = format!("this entry under `{event}` has no `hooks` list");
         return Some(Diagnostic::new(span, message).about(["hooks"]));
     };
     let mut keys = group.entries().iter().filter_map(|(key, _)| key.scalar());
@@ -130,5 +130,5 @@ fn handler_fault(span: Span, handler: &Value) -> Option<Diagnostic> {
     if handler.get(needed).is_some_and(|value| !value.is_blank()) {
         return None;
     }
-    Some(Diagnostic::new(span, format!("a hook in this group has no `{needed}`")).about([needed]))
+    Some(Diagnostic::new(span, format!("a hook in this entry has no `{needed}`")).about([needed]))
 }

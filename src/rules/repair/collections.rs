@@ -4,6 +4,7 @@ use super::{lists, subject};
 use crate::catalog::FieldType;
 use crate::rewrite::Draft;
 use crate::rules::Diagnostic;
+use crate::rules::wording::excerpt;
 use crate::syntax::{Item, Span};
 
 /// Whether `source` was meant as a list or a map. `field_type` is `None` for an unknown field.
@@ -88,5 +89,8 @@ pub fn problem(draft: &Draft, item: &Item, span: Span) -> Diagnostic {
             "Write each `key: value` on a line of its own, indented with spaces.",
         ),
     };
-    Diagnostic::new(span, format!("the value of {} {problem}", subject(draft, item))).help(help)
+    let inside = item.first_error().map(|(_, at)| at).filter(|at| at.start > span.start);
+    let near = inside.map(|at| format!(", near {}", excerpt(draft.slice(at)))).unwrap_or_default();
+    Diagnostic::new(span, format!("the value of {} {problem}{near}", subject(draft, item)))
+        .help(help)
 }
