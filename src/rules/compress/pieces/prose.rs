@@ -94,8 +94,7 @@ fn long_blurb(description: &Description, item: &Item) -> Option<Piece> {
     let number = text.strip_prefix("step ").filter(|it| it.starts_with(is_in_number));
     let step =
         number.map_or(0, |it| text.len() - it.trim_start_matches(is_in_number).trim_start().len());
-    let joints =
-        [" + ", ", ", "; ", " / ", " — ", " ("].iter().flat_map(|it| text.match_indices(it));
+    let joints = [", ", "; ", " / ", " — ", " ("].iter().flat_map(|it| text.match_indices(it));
     let joints = joints.map(|(at, _)| at).filter(|&at| {
         at > step
             && text[step..at].contains(' ')
