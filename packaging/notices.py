@@ -11,6 +11,7 @@ FILE_NAME = "THIRD-PARTY-NOTICES.txt"
 NOTICE_NAME = re.compile(r"licen[cs]e|copying|copyright|notice", re.IGNORECASE)
 SOURCE_SUFFIXES = {".rs", ".js", ".ts", ".map"}
 APACHE_TERMS = "TERMS AND CONDITIONS FOR USE, REPRODUCTION, AND DISTRIBUTION"
+MUSL_NOTICE = Path("/usr/share/doc/musl/copyright")
 INTRODUCTION = """\
 This package contains code from the projects below. Each text follows the names of
 the projects that ship it. The licence of skillfmt itself is in the file LICENSE.
@@ -43,12 +44,24 @@ def crates(tree: str, metadata: str) -> list[Dependency]:
     packages = {(it["name"], f"v{it['version']}"): it for it in json.loads(metadata)["packages"]}
     # The first line is skillfmt itself.
     linked = {(words[0], words[1]) for words in map(str.split, tree.splitlines()[1:])}
+    own_texts = {key: notice_texts(Path(packages[key]["manifest_path"]).parent) for key in linked}
+    # Crates from one repository may ship their common licence file in only one of them.
+    origin = {key: (packages[key]["repository"] or key, packages[key]["license"]) for key in linked}
+    shared_texts = {origin[key]: own_texts[key] for key in sorted(linked) if own_texts[key]}
     found = [STANDARD_LIBRARY]
-    for package in (packages[key] for key in sorted(linked)):
+    for key in sorted(linked):
+        package = packages[key]
         name = f"{package['name']} {package['version']}"
-        texts = notice_texts(Path(package["manifest_path"]).parent)
+        texts = own_texts[key] or shared_texts.get(origin[key], [])
         found.append(Dependency(name, package["license"] or "see its text", texts))
     return found
+
+
+def musl() -> Dependency:
+    """The C library that a static Linux build contains."""
+    if not MUSL_NOTICE.is_file():
+        sys.exit(f"error: {MUSL_NOTICE} is missing. Install the package musl-tools")
+    return Dependency("musl", "MIT", [MUSL_NOTICE.read_text(encoding="utf-8").strip("\n")])
 
 
 def npm_packages(bundled_files: Iterable[str], base: Path) -> list[Dependency]:

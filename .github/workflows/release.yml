@@ -41,6 +41,8 @@ jobs:
         with:
           node-version: 22
       - run: rustup update --no-self-update stable && rustup target add "$TARGET"
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install --yes musl-tools
       - run: python packaging/build dist --target "$TARGET"
       - run: python -m unittest discover packaging/tests
         env:
