@@ -166,6 +166,15 @@ fn a_terminal_gets_the_repairs_and_a_count_of_the_style_changes() {
 }
 
 #[test]
+fn a_terminal_gets_help_that_is_wrapped_between_words() {
+    let sandbox =
+        Sandbox::with(&[("demo/SKILL.md", &TIDY.replace("name: demo", "name: Other Name"))]);
+    let shown = Terminal::start_with(&sandbox, "lint --color never").exits(0);
+    assert!(shown.contains("= help:") && shown.lines().all(|line| line.len() <= 121), "{shown}");
+    sandbox.shell(r#""$0" lint | grep '= help:.*slash command'"#).exits(0);
+}
+
+#[test]
 fn a_pipe_check_and_select_get_every_diff() {
     let sandbox = mostly_style();
     sandbox.shell(r#""$0" | grep -c '^+++' | grep -x 7"#).exits(0);

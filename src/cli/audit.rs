@@ -79,7 +79,14 @@ fn one_row_each(audits: &[Audit]) -> String {
             .chain([terminal::path(&audit.path)])
             .collect()
     };
-    text::table(&[&["SKILL", "VERDICT"][..], &COLUMNS, &["PATH"]].concat(), audits.iter().map(row))
+    let header = [&["SKILL", "VERDICT"][..], &COLUMNS, &["PATH"]].concat();
+    let whole = text::table(&header, audits.iter().map(row));
+    if terminal::fits_output(&whole) {
+        return whole;
+    }
+    // Wrapped rows are hard to read, so leave out the counts. The path is needed for the next step.
+    let short_row = |audit: &Audit| vec![verdict(audit).to_owned(), terminal::path(&audit.path)];
+    text::table(&["VERDICT", "PATH"], audits.iter().map(short_row))
 }
 
 fn in_full(audit: &Audit) -> String {
@@ -126,7 +133,8 @@ fn entry(checked: &Checked) -> String {
     if let Some((_, first)) = checked.findings.first() {
         let _ = writeln!(out, "    Fix: {}", terminal::clean(&first.help));
     }
-    out
+    let wrapped = |line| terminal::wrapped(line, "      ", *terminal::OUTPUT_COLUMNS) + "\n";
+    out.lines().map(wrapped).collect()
 }
 
 fn as_json(audit: &Audit) -> Value {

@@ -55,20 +55,31 @@ pub fn sentence_gap() -> &'static str {
 }
 
 /// The width of the terminal. A pipe has no limit.
-pub fn columns(stream: &Term) -> usize {
+fn columns(stream: &Term) -> usize {
     stream.size_checked().map_or(usize::MAX, |(_, columns)| columns.into())
 }
 
-/// The width of standard error. It is measured once, because every message needs it.
+/// The widths of standard output and error. They are measured once, because every message needs one.
+pub static OUTPUT_COLUMNS: LazyLock<usize> = LazyLock::new(|| columns(&Term::stdout()));
 pub static ERROR_COLUMNS: LazyLock<usize> = LazyLock::new(|| columns(&Term::stderr()));
 
-/// Breaks one line between words to fit `columns`, and puts `indent` before each later line.
+pub fn fits_output(text: &str) -> bool {
+    text.lines().all(|line| console::measure_text_width(line) <= *OUTPUT_COLUMNS)
+}
+
+/// Breaks one line between words to fit `columns`, and puts `indent` before each later line. Text
+/// in backticks is not broken, so that a command can be copied.
 pub fn wrapped(text: &str, indent: &str, columns: usize) -> String {
     if text.len() <= columns {
         return text.to_owned();
     }
     let (mut out, mut used) = (String::new(), 0);
-    for word in text.split_inclusive(' ') {
+    let mut is_in_code = false;
+    let ends_word = |c: char| {
+        is_in_code ^= c == '`';
+        c == ' ' && !is_in_code
+    };
+    for word in text.split_inclusive(ends_word) {
         if used > 0 && used + console::measure_text_width(word.trim_end()) > columns {
             out = format!("{}\n{indent}", out.trim_end());
             used = indent.len();

@@ -97,7 +97,7 @@ impl Summary {
         let counts = [
             (self.unreadable, "would not load as written"),
             (self.to_repair - self.unreadable, "with values to repair"),
-            (self.to_migrate, "with fields to migrate"),
+            (self.to_migrate, "with fields to update"),
             (self.to_style, "in style only"),
         ];
         counted(&counts).join(", ")
@@ -111,8 +111,9 @@ impl Summary {
         }
         if self.to_repair == 0 {
             let repairs = command(args, "--check --select repair");
+            let gap = terminal::sentence_gap();
             return format!(
-                "None of these changes is a repair. `{repairs}` checks only for repairs.\n"
+                "None of these changes is a repair.{gap}`{repairs}` checks only for repairs.\n"
             );
         }
         let repairs = command(args, "--write --select repair");

@@ -103,12 +103,19 @@ fn render(group: Group, stream: Stream) -> String {
     static WIDTH: LazyLock<usize> = LazyLock::new(|| {
         Term::stderr().size_checked().map_or(120, |(_, columns)| usize::from(columns).max(40))
     });
-    let is_coloured = match stream {
-        Stream::Stdout => console::colors_enabled(),
-        Stream::Stderr => console::colors_enabled_stderr(),
+    let (is_coloured, columns) = match stream {
+        Stream::Stdout => (console::colors_enabled(), *terminal::OUTPUT_COLUMNS),
+        Stream::Stderr => (console::colors_enabled_stderr(), *terminal::ERROR_COLUMNS),
     };
     let renderer = if is_coloured { Renderer::styled() } else { Renderer::plain() };
-    renderer.term_width(*WIDTH).render(&[group]) + "\n\n"
+    // The renderer shortens the quoted source line, but leaves the message and the help as they are.
+    let mut text = String::new();
+    for (index, line) in renderer.term_width(*WIDTH).render(&[group]).lines().enumerate() {
+        let is_prose = index == 0 || console::strip_ansi_codes(line).trim_start().starts_with('=');
+        text += &terminal::wrapped(line, "    ", if is_prose { columns } else { usize::MAX });
+        text += "\n";
+    }
+    text + "\n"
 }
 
 /// Left-aligned columns under a header.

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use console::Term;
 use serde_json::{Map, Value, json};
 
 use super::{listed, row, source, survey};
@@ -84,17 +83,17 @@ fn table(report: &LintReport, skills: &[&Profile], sort: Sort) -> String {
     let measure = if sort == Sort::Cost { "COST" } else { "LISTING" };
     let header = ["NAME", "SOURCE", measure, "STATE", "PATH", "TOKENS"];
     let whole = text::table(&header, skills.iter().map(cells));
-    let columns = terminal::columns(&Term::stdout());
-    if whole.lines().all(|line| console::measure_text_width(line) <= columns) {
+    if terminal::fits_output(&whole) {
         return whole;
     }
     // Wrapped rows are hard to read, so drop the path column. `why` shows a skill's path.
     const PATH: usize = 4;
     /// The greatest width of all the other columns together.
     const OTHERS: usize = 48;
+    let name_width = terminal::OUTPUT_COLUMNS.saturating_sub(OTHERS).max(20);
     let narrow = |mut row: Vec<String>| {
         row.remove(PATH);
-        row[0] = console::truncate_str(&row[0], columns.saturating_sub(OTHERS).max(20), "…").into();
+        row[0] = console::truncate_str(&row[0], name_width, "…").into();
         row
     };
     let rows = skills.iter().map(cells).map(narrow);
@@ -102,7 +101,7 @@ fn table(report: &LintReport, skills: &[&Profile], sort: Sort) -> String {
 }
 
 fn wrapped(text: &str, indent: &str) -> String {
-    terminal::wrapped(text, indent, terminal::columns(&Term::stdout())) + "\n"
+    terminal::wrapped(text, indent, *terminal::OUTPUT_COLUMNS) + "\n"
 }
 
 fn ways_to_fit(usage: &Usage, plan: &Plan) -> String {
