@@ -103,18 +103,27 @@ impl Regression {
     /// Says which loaders are affected, why, and how to avoid it.
     pub fn sentence(&self, fault: &Diagnostic, target: Target) -> String {
         let names: Vec<&str> = self.loaders.iter().map(|loader| loader.name.as_str()).collect();
-        let harm = if self.effect == Effect::Fails { "reject the skill" } else { "misread it" };
-        let fixes_it = |pass: &Arc<Rule>| {
+        let harm = if self.effect == Effect::Fails { "reject" } else { "misread" };
+        let fixes_it = |pass: &&Arc<Rule>| {
             pass.target == Target::Portable && pass.reports.as_ref() == Some(&self.rule.id)
         };
-        let remedy = if catalog::passes().iter().any(fixes_it) && !target.includes(Target::Portable)
-        {
-            "`--target portable` fixes that too."
-        } else {
-            &self.rule.help
+        let remedy = match catalog::passes().iter().find(fixes_it) {
+            Some(pass) if !target.includes(Target::Portable) => {
+                format!("add `--target portable`, which {}", lower_first(&pass.message))
+            }
+            _ => lower_first(&self.rule.help),
         };
-        format!(" After this change, {} will {harm}: {}. {remedy}", and_list(&names), fault.message)
+        let (names, cause) = (and_list(&names), &fault.message);
+        format!(
+            " The change has a side effect: {names} will {harm} the skill, because {cause}. To avoid that, {remedy}"
+        )
     }
+}
+
+/// Lower-cases the first letter of a sentence, so that it can continue another one.
+fn lower_first(sentence: &str) -> String {
+    let mut rest = sentence.chars();
+    rest.next().into_iter().flat_map(char::to_lowercase).chain(rest).collect()
 }
 
 /// Returns `fault` with help that says what goes wrong and how to fix it. Returns `None` if the

@@ -55,7 +55,7 @@ pub fn ignored(file: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let idle = kind.ignored_in_plugin.iter().filter(|_| is_in_plugin(file));
     for FieldValue { key, span, .. } in idle.filter_map(|key| file.field(key)) {
         let message = format!("{} is ignored in a plugin's {}", excerpt(key), kind.noun);
-        let help = "Remove it. It takes effect only in a copy of the file outside the plugin.";
+        let help = "Remove the field, or move the agent out of the plugin if it needs the field.";
         hits.push(Diagnostic::new(span, message).help(help).at_most(Severity::Warning));
     }
     Some(hits)

@@ -39,7 +39,7 @@ pub fn invalid_name(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
             return found;
         }
         let help = format!(
-            "Set it to the folder's name, {}. That changes its slash command.",
+            "Set `name` to the folder's name, {}. That changes the slash command.",
             excerpt(&folder)
         );
         Diagnostic { also: Some(RuleId::NameMismatch), ..found.help(help) }

@@ -194,7 +194,7 @@ pub fn quoted_last_value(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let node = &last.leaf()?.node;
     let is_at_end = node.span.end + "\r\n".len() == draft.inner().end;
     found_if(matches!(node.kind, NodeKind::Quoted) && is_at_end, || {
-        let message = "the last value is in quotes, and the lines end in CRLF";
+        let message = "the frontmatter has CRLF line endings and ends with a quoted value";
         Diagnostic::new(skill.in_file(last.label()), message)
     })
 }
