@@ -89,6 +89,7 @@ fn at_any_limit_a_statement_keeps_what_belongs_to_it() {
         ("label-after-a-short-item", "3", "rows"),
         ("semicolons-with-or", "sowing", "or raking"),
         ("aside-after-and", "orders", "after approval"),
+        ("contrasting-brackets", "May", "March"),
         ("shared-subject", "rain", "threaten a crop"),
         ("shared-verb", "dig a bed", "is said"),
         ("parallel-list", "beans", "sowing"),

@@ -78,7 +78,15 @@ fn parenthesis(
     let is_announced = VOCABULARY.directions.has(last)
         || VOCABULARY.conjunctions.has(last)
         || (sentence.cue.is_some() && VOCABULARY.placeholders.has(last));
-    if is_attached || is_announced || text.len() < 4 || pair.start == sentence.range.start {
+    // In `peas (early) and beans (late)`, `(late)` would seem to cover both without `(early)`.
+    let after = description.lowered(&(pair.end..sentence.range.end));
+    let is_contrast = VOCABULARY.conjunctions.start(after.trim_start()) && after.contains('(');
+    if is_attached
+        || is_announced
+        || is_contrast
+        || text.len() < 4
+        || pair.start == sentence.range.start
+    {
         return None;
     }
     let piece = Piece::new(Kind::Parenthesis, sentence.role, description.with_space(pair.clone()));
