@@ -111,7 +111,8 @@ impl Regression {
             Some(pass) if !target.includes(Target::Portable) => {
                 format!("add `--target portable`, which {}", lower_first(&pass.message))
             }
-            _ => lower_first(&self.rule.help),
+            _ if fault.help.is_empty() => lower_first(&self.rule.help),
+            _ => lower_first(&fault.help),
         };
         let (names, cause) = (and_list(&names), &fault.message);
         format!(

@@ -51,9 +51,11 @@ pub fn argument_placeholder(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>
     let first = harmful.unwrap_or(&numbers[0]);
     let (typed, more) = (&body[first.clone()], and_more(numbers.len()));
     let message = format!(
-        "`{typed}`{more} can be replaced by an argument, but this skill declares no arguments"
+        "`{typed}`{more} may be overwritten, because Claude Code reads it as a placeholder for an argument"
     );
-    let help = format!("Write `\\{typed}`. If it is meant as an argument, add `argument-hint`.");
+    let help = format!(
+        "Write `\\{typed}`. If it is meant as an argument, add `argument-hint` to the frontmatter."
+    );
     let places = Extent::Places(numbers.iter().map(span).collect());
     found(Some(
         Diagnostic::new(span(first), message).help(help).extent(places).note_if(harmful.is_none()),

@@ -47,8 +47,13 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
                 let is_doubtful = is_published
                     && !names.exists(name, Some(skill))
                     && names.nearest(name).is_empty();
-                let found =
-                    Diagnostic::new(*span, format!("`skills` names {problem}")).about([name]);
+                let help = if names.exists(name, Some(skill)) {
+                    "Remove `disable-model-invocation` from that skill, or remove the skill from this list."
+                } else {
+                    ""
+                };
+                let message = format!("`skills` names {problem}");
+                let found = Diagnostic::new(*span, message).about([name]).help(help);
                 collector.report(skill, found.of(RuleId::PreloadedSkill).note_if(is_doubtful));
             }
         }

@@ -64,11 +64,11 @@ pub fn mend(draft: &Draft, found: &mut Vec<Diagnostic>) {
         let (fault, problem) = match fence.state {
             FenceState::Sound | FenceState::Missing => continue,
             FenceState::Padded => (RuleId::BlankAfterFence, "has spaces after it"),
-            FenceState::Misspelled => (RuleId::BrokenFence, "is indented or is not exactly `---`"),
+            FenceState::Misspelled => (RuleId::BrokenFence, "is indented or mistyped"),
             FenceState::Glued => (RuleId::BrokenFence, "is not on a line of its own"),
         };
         found.push(
-            Diagnostic::new(fence.span, format!("the frontmatter's {name} fence {problem}"))
+            Diagnostic::new(fence.span, format!("the {name} `---` {problem}"))
                 .of(fault)
                 .fix(FrameOp::MendFence(side)),
         );
