@@ -42,7 +42,7 @@ pub fn run(args: &AuditArgs) -> Result<Exit, Fatal> {
             );
         }
         (TextOrJson::Text, []) => terminal::err(
-            "No skill was audited. Skills that git ignores, or that are excluded or marked `skillfmt: skip`, are left out.\n",
+            "No skill was audited.\nIgnored, excluded and `skillfmt: skip` skills are left out.\n",
         ),
         (TextOrJson::Text, [audit]) => terminal::out(format!("{}\n{SCOPE}", in_full(audit))),
         (TextOrJson::Text, _) => {

@@ -288,5 +288,6 @@ fn describe(file: &FoundFile, upload: &Upload, packed: &Packed) -> String {
     for (omission, paths) in groups {
         lines.push(format!("  left out ({}): {}", omission.describe(), first_few(&paths)));
     }
-    lines.iter().map(|line| format!("{}\n", terminal::clean(line))).collect()
+    let wrapped = |line: &str| terminal::wrapped(line, "    ", *terminal::OUTPUT_COLUMNS) + "\n";
+    lines.iter().map(|line| wrapped(&terminal::clean(line))).collect()
 }

@@ -68,7 +68,7 @@ pub fn fits_output(text: &str) -> bool {
 }
 
 /// Breaks one line between words to fit `columns`, and puts `indent` before each later line. Text
-/// in backticks is not broken, so that a command can be copied.
+/// in backticks stays on one line if it fits, so that a command can be copied.
 pub fn wrapped(text: &str, indent: &str, columns: usize) -> String {
     if text.len() <= columns {
         return text.to_owned();
@@ -79,7 +79,12 @@ pub fn wrapped(text: &str, indent: &str, columns: usize) -> String {
         is_in_code ^= c == '`';
         c == ' ' && !is_in_code
     };
-    for word in text.split_inclusive(ends_word) {
+    let is_too_wide = |word: &str| console::measure_text_width(word) + indent.len() > columns;
+    let words = text.split_inclusive(ends_word).flat_map(|word| {
+        let must_break = is_too_wide(word);
+        word.split_inclusive(move |c| must_break && c == ' ')
+    });
+    for word in words {
         if used > 0 && used + console::measure_text_width(word.trim_end()) > columns {
             out = format!("{}\n{indent}", out.trim_end());
             used = indent.len();
@@ -166,5 +171,16 @@ pub fn shell_word(word: &str) -> Cow<'_, str> {
         word.into()
     } else {
         format!("'{}'", word.replace('\'', r"'\''")).into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::wrapped;
+
+    #[test]
+    fn text_in_backticks_is_broken_only_if_it_is_too_wide() {
+        assert_eq!(wrapped("then run `sow it` now", "", 14), "then run\n`sow it` now");
+        assert_eq!(wrapped("a `lone mark in a long line", "", 14), "a `lone mark\nin a long line");
     }
 }

@@ -103,7 +103,7 @@ impl Regression {
     /// Says which loaders are affected, why, and how to avoid it.
     pub fn sentence(&self, fault: &Diagnostic, target: Target) -> String {
         let names: Vec<&str> = self.loaders.iter().map(|loader| loader.name.as_str()).collect();
-        let harm = if self.effect == Effect::Fails { "reject" } else { "misread" };
+        let harm = if self.effect == Effect::Fails { "be unable to use" } else { "misread" };
         let fixes_it = |pass: &&Arc<Rule>| {
             pass.target == Target::Portable && pass.reports.as_ref() == Some(&self.rule.id)
         };

@@ -107,7 +107,7 @@ fn too_long(file: &Context, span: Span) -> Option<Diagnostic> {
     );
     let mut help = "Shorten it.".to_owned();
     if file.options.suggests_cuts {
-        help += " `skillfmt --write` suggests a shorter text, and asks before it uses it.";
+        help += " `skillfmt --write` recommends a shorter text, and asks before it uses it.";
         let lost = compress::phrases_past(text, limits::DESCRIPTION);
         if !lost.is_empty() {
             let shown: Vec<String> = lost.iter().map(|phrase| shortened(phrase, 60)).collect();

@@ -188,12 +188,8 @@ pub fn label(severity: Severity) -> String {
 }
 
 pub fn trouble(trouble: &Trouble) -> String {
-    format!(
-        "{}: {}: {}\n",
-        label(trouble.severity),
-        terminal::path(&trouble.path),
-        terminal::clean(&trouble.message)
-    )
+    let (path, message) = (terminal::path(&trouble.path), terminal::clean(&trouble.message));
+    wrapped_line(&format!("{}: {path}: {message}", label(trouble.severity)))
 }
 
 /// A warning about broken files of kinds that were not searched for. Empty if there are none.

@@ -42,7 +42,7 @@ pub fn lookalike(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>> {
     let message = |c: char| {
         let code = format!("U+{:04X}", u32::from(c));
         if is_invisible(c) || c.is_whitespace() {
-            return format!("the name contains the invisible character {code}");
+            return format!("the name contains {code}, which is invisible or looks like a space");
         }
         format!("the name contains `{c}` ({code}), which only looks like an ASCII character")
     };

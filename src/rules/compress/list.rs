@@ -180,11 +180,11 @@ impl Item {
     /// bed`, and `digs and` is in `digs and, in May, sows`.
     pub fn may_continue_previous(&self, description: &Description) -> bool {
         let mut before = description.lower[..self.start].rsplit(' ');
+        let [last, second_last] = [before.next(), before.next()].map(Option::unwrap_or_default);
         let mut opening = description.lowered(&self.phrase).split(' ').take(2);
-        let is_new = self.has_conjunction
+        let stands_alone = self.has_conjunction
             || opening.any(|word| words::is_gerund(word) || VOCABULARY.articles.has(word));
-        before.next().is_some_and(|word| VOCABULARY.conjunctions.has(word))
-            || (before.next().is_some_and(|word| VOCABULARY.articles.has(word)) && !is_new)
+        VOCABULARY.conjunctions.has(last) || (VOCABULARY.articles.has(second_last) && !stands_alone)
     }
 
     /// The explanation in an item such as `dig - turn the soil` or `dig (turn the soil)`.

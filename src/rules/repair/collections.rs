@@ -65,6 +65,9 @@ fn is_bracketed_text(source: &str) -> bool {
 pub fn problem(draft: &Draft, item: &Item, span: Span) -> Diagnostic {
     let source = draft.slice(span);
     let (opened, closed) = (source.matches(['[', '{']).count(), source.matches([']', '}']).count());
+    let inside = item.first_error().map(|(_, at)| at).filter(|at| at.start > span.start);
+    let near = inside.map(|at| format!(", near {}", excerpt(draft.slice(at)))).unwrap_or_default();
+    let misplaced = format!("has a misplaced comma, colon, quote or bracket{near}");
     let (problem, help) = match source.chars().next() {
         Some('[' | '{') if opened > closed => {
             ("has a bracket that is never closed", "Add the missing `]` or `}`.")
@@ -73,10 +76,7 @@ pub fn problem(draft: &Draft, item: &Item, span: Span) -> Diagnostic {
             "closes more brackets than it opens",
             "Remove the extra `]` or `}`, or add the missing `[` or `{`.",
         ),
-        Some('[' | '{') => (
-            "has a misplaced comma, colon, quote or bracket",
-            "Correct it, or write it as an indented map or list.",
-        ),
+        Some('[' | '{') => (&*misplaced, "Correct it, or write it as an indented map or list."),
         Some('-') => (
             "starts a list on the key's own line",
             "Move the first `- item` to the next line, and indent it.",
@@ -89,8 +89,5 @@ pub fn problem(draft: &Draft, item: &Item, span: Span) -> Diagnostic {
             "Write each `key: value` on a line of its own, indented with spaces.",
         ),
     };
-    let inside = item.first_error().map(|(_, at)| at).filter(|at| at.start > span.start);
-    let near = inside.map(|at| format!(", near {}", excerpt(draft.slice(at)))).unwrap_or_default();
-    Diagnostic::new(span, format!("the value of {} {problem}{near}", subject(draft, item)))
-        .help(help)
+    Diagnostic::new(span, format!("the value of {} {problem}", subject(draft, item))).help(help)
 }
