@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::catalog::{Effect, Rule, RuleId, Severity, Target};
 use crate::rewrite::Safety;
+use crate::rules::wording::first_few;
 use crate::rules::{Diagnostic, Extent, Graded};
 use crate::syntax::{Location, Locator, Span};
 
@@ -104,7 +105,8 @@ impl Finding {
         // A fix can have a consequence of its own, such as tools that then run without asking.
         let side_effect = diagnostic.fixed_by.as_ref().map(|pass| pass.consequence.as_str());
         let side_effect = side_effect.filter(|it| *it != consequence).unwrap_or_default();
-        let help = format!("{consequence} {remedy} {side_effect}").trim().to_owned();
+        let help = format!("{consequence} {remedy} {side_effect}").trim().to_owned()
+            + &lines_of_places(&diagnostic.extent, locator);
         Self { help, ..Self::new(graded, locator) }
     }
 
@@ -127,4 +129,15 @@ impl Finding {
             fails_lint: false,
         }
     }
+}
+
+/// A sentence with the lines of a problem that occurs on several lines but is reported only once.
+fn lines_of_places(extent: &Extent, locator: &mut Locator) -> String {
+    let Extent::Places(places) = extent else { return String::new() };
+    let mut places = places.clone();
+    places.sort_by_key(|span| span.start);
+    let mut lines: Vec<String> =
+        places.into_iter().map(|span| locator.locate(span).line.to_string()).collect();
+    lines.dedup();
+    if lines.len() > 1 { format!(" See lines {}.", first_few(&lines)) } else { String::new() }
 }

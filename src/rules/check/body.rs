@@ -54,7 +54,7 @@ pub fn argument_placeholder(skill: &Subject, _: &Rule) -> Option<Vec<Diagnostic>
         "`{typed}`{more} may be overwritten, because Claude Code reads it as a placeholder for an argument"
     );
     let help = format!(
-        "Write `\\{typed}`. If it is meant as an argument, add `argument-hint` to the frontmatter."
+        "Write `\\{typed}`, which the agent sees as `{typed}`. If it is meant as an argument, add `argument-hint` to the frontmatter."
     );
     let places = Extent::Places(numbers.iter().map(span).collect());
     found(Some(
