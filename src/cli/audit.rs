@@ -133,8 +133,7 @@ fn entry(checked: &Checked) -> String {
     if let Some((_, first)) = checked.findings.first() {
         let _ = writeln!(out, "    Fix: {}", terminal::clean(&first.help));
     }
-    let wrapped = |line| terminal::wrapped(line, "      ", *terminal::OUTPUT_COLUMNS) + "\n";
-    out.lines().map(wrapped).collect()
+    out.lines().map(|line| terminal::output_line(line, "      ")).collect()
 }
 
 fn as_json(audit: &Audit) -> Value {

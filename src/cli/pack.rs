@@ -288,6 +288,5 @@ fn describe(file: &FoundFile, upload: &Upload, packed: &Packed) -> String {
     for (omission, paths) in groups {
         lines.push(format!("  left out ({}): {}", omission.describe(), first_few(&paths)));
     }
-    let wrapped = |line: &str| terminal::wrapped(line, "    ", *terminal::OUTPUT_COLUMNS) + "\n";
-    lines.iter().map(|line| wrapped(&terminal::clean(line))).collect()
+    lines.iter().map(|line| terminal::output_line(&terminal::clean(line), "    ")).collect()
 }

@@ -67,6 +67,11 @@ pub fn fits_output(text: &str) -> bool {
     text.lines().all(|line| console::measure_text_width(line) <= *OUTPUT_COLUMNS)
 }
 
+/// One line for standard output, wrapped to fit it and with a line break at the end.
+pub fn output_line(text: &str, indent: &str) -> String {
+    wrapped(text, indent, *OUTPUT_COLUMNS) + "\n"
+}
+
 /// Breaks one line between words to fit `columns`, and puts `indent` before each later line. Text
 /// in backticks stays on one line if it fits, so that a command can be copied.
 pub fn wrapped(text: &str, indent: &str, columns: usize) -> String {

@@ -95,8 +95,7 @@ impl Finding {
         let remedy = match missing_target {
             Some(target) => format!("`skillfmt --write --target {}` fixes this.", target.as_str()),
             None if diagnostic.fixed_by.is_some() => "`skillfmt --write` fixes this.".to_owned(),
-            None if diagnostic.help.is_empty() => rule.help.clone(),
-            None => diagnostic.help.clone(),
+            None => diagnostic.help_or_default(rule).to_owned(),
         };
         // A formatter rule's `consequence` describes the effect of its fix, so leave it out if
         // there is no fix.
@@ -131,7 +130,7 @@ impl Finding {
     }
 }
 
-/// A sentence with the lines of a problem that occurs on several lines but is reported only once.
+/// Lists the line numbers if one finding stands for problems on several lines. Otherwise it is empty.
 fn lines_of_places(extent: &Extent, locator: &mut Locator) -> String {
     let Extent::Places(places) = extent else { return String::new() };
     let mut places = places.clone();

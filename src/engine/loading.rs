@@ -9,7 +9,7 @@ use crate::catalog;
 use crate::catalog::{Effect, Loader, LoaderRole, Policy, Rule, RuleId, Target};
 use crate::rewrite::{Revision, Stage};
 use crate::rules::check::Check;
-use crate::rules::wording::and_list;
+use crate::rules::wording::{and_list, uncapitalized};
 use crate::rules::{Diagnostic, LintFile, Role, SkillsFolder, Subject};
 use crate::syntax::Value;
 
@@ -109,22 +109,15 @@ impl Regression {
         };
         let remedy = match catalog::passes().iter().find(fixes_it) {
             Some(pass) if !target.includes(Target::Portable) => {
-                format!("add `--target portable`, which {}", lower_first(&pass.message))
+                format!("add `--target portable`, which {}", uncapitalized(&pass.message))
             }
-            _ if fault.help.is_empty() => lower_first(&self.rule.help),
-            _ => lower_first(&fault.help),
+            _ => uncapitalized(fault.help_or_default(self.rule)),
         };
         let (names, cause) = (and_list(&names), &fault.message);
         format!(
             " The change has a side effect: {names} will {harm} the skill, because {cause}. To avoid that, {remedy}"
         )
     }
-}
-
-/// Lower-cases the first letter of a sentence, so that it can continue another one.
-fn lower_first(sentence: &str) -> String {
-    let mut rest = sentence.chars();
-    rest.next().into_iter().flat_map(char::to_lowercase).chain(rest).collect()
 }
 
 /// Returns `fault` with help that says what goes wrong and how to fix it. Returns `None` if the
@@ -137,7 +130,7 @@ pub fn for_target(fault: Diagnostic, target: Target) -> Option<Diagnostic> {
     if !(rule.stops_an_agent() || stops_a_validator || rule.id == RuleId::FlowStyle) {
         return None;
     }
-    let remedy = if fault.help.is_empty() { &rule.help } else { &fault.help };
+    let remedy = fault.help_or_default(rule);
     let help = format!("{} {remedy}", rule.consequence);
     Some(fault.help(help))
 }

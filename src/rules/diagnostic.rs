@@ -136,6 +136,11 @@ impl Diagnostic {
         Self { file: Some(file), ..self }
     }
 
+    /// The diagnostic's own help, or the help of `rule` if it has none.
+    pub fn help_or_default<'a>(&'a self, rule: &'a Rule) -> &'a str {
+        if self.help.is_empty() { &rule.help } else { &self.help }
+    }
+
     pub fn has_fix(&self) -> bool {
         !self.operations.is_empty()
     }

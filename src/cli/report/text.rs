@@ -111,8 +111,12 @@ fn render(group: Group, stream: Stream) -> String {
     // The renderer shortens the quoted source line, but leaves the message and the help as they are.
     let mut text = String::new();
     for (index, line) in renderer.term_width(*WIDTH).render(&[group]).lines().enumerate() {
-        let is_prose = index == 0 || console::strip_ansi_codes(line).trim_start().starts_with('=');
-        text += &terminal::wrapped(line, "    ", if is_prose { columns } else { usize::MAX });
+        let is_help = || console::strip_ansi_codes(line).trim_start().starts_with('=');
+        if line.len() > columns && (index == 0 || is_help()) {
+            text += &terminal::wrapped(line, "    ", columns);
+        } else {
+            text += line;
+        }
         text += "\n";
     }
     text + "\n"

@@ -55,7 +55,7 @@ pub fn run(scope: &Scope, sort: Sort, form: TextOrJson) -> Result<Exit, Fatal> {
     } else {
         terminal::out(table(&report, &skills, sort) + "\n");
         for usage in usages.iter().filter(|usage| !usage.costs.is_empty()) {
-            terminal::out(wrapped(&budget_line(usage), ""));
+            terminal::out(terminal::output_line(&budget_line(usage), ""));
         }
         for usage in usages.iter().filter(|usage| usage.excess() > 0) {
             terminal::out(ways_to_fit(usage, &Plan::new(&report.budgets, usage)));
@@ -100,12 +100,8 @@ fn table(report: &LintReport, skills: &[&Profile], sort: Sort) -> String {
     text::table(&[&header[..PATH], &header[PATH + 1..]].concat(), rows)
 }
 
-fn wrapped(text: &str, indent: &str) -> String {
-    terminal::wrapped(text, indent, *terminal::OUTPUT_COLUMNS) + "\n"
-}
-
 fn ways_to_fit(usage: &Usage, plan: &Plan) -> String {
-    let way = |text: String| wrapped(&format!("- {text}"), "  ");
+    let way = |text: String| terminal::output_line(&format!("- {text}"), "  ");
     let ((setting, value), tokens) = (&plan.setting, thousands(plan.tokens));
     let mut out = format!(
         "\nTo fit {}'s budget, do any one of these. No setting was changed.\n",

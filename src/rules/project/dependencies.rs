@@ -44,10 +44,9 @@ pub fn check(project: &mut Project, collector: &mut Collector) {
             if let Some(found) = path_as_preload(name, *span) {
                 collector.report(skill, found);
             } else if let Some(problem) = names.preload_problem(name, skill) {
-                let is_doubtful = is_published
-                    && !names.exists(name, Some(skill))
-                    && names.nearest(name).is_empty();
-                let help = if names.exists(name, Some(skill)) {
+                let exists = names.exists(name, Some(skill));
+                let is_doubtful = is_published && !exists && names.nearest(name).is_empty();
+                let help = if exists {
                     "Remove `disable-model-invocation` from that skill, or remove the skill from this list."
                 } else {
                     ""
