@@ -42,7 +42,7 @@ pub fn run(args: &AuditArgs) -> Result<Exit, Fatal> {
             );
         }
         (TextOrJson::Text, []) => terminal::err(
-            "No skill was audited.\nIgnored, excluded and `skillfmt: skip` skills are left out.\n",
+            "No skill was audited.\nSkills are left out if git ignores them, if they are excluded, or if they\nhave a `# skillfmt: skip` comment.\n",
         ),
         (TextOrJson::Text, [audit]) => terminal::out(format!("{}\n{SCOPE}", in_full(audit))),
         (TextOrJson::Text, _) => {

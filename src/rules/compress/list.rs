@@ -176,8 +176,8 @@ impl Item {
         Opening::of(description.lowered(&self.phrase)).filter(|_| !is_name)
     }
 
-    /// Whether the words before the item are unfinished without it, as `a deep` is in `a deep, dry
-    /// bed`, and `digs and` is in `digs and, in May, sows`.
+    /// Whether the text before the comma may be incomplete without this item. For example, `a deep`
+    /// needs `dry bed` in `a deep, dry bed`. Text that ends with `and` is also incomplete.
     pub fn may_continue_previous(&self, description: &Description) -> bool {
         let mut before = description.lower[..self.start].rsplit(' ');
         let [last, second_last] = [before.next(), before.next()].map(Option::unwrap_or_default);

@@ -89,6 +89,7 @@ impl Endings<'_> {
         // Do not cut the sentence's only verb. A verb in a later clause is not the main verb.
         let rest = self.rest(at);
         let next_clause = VOCABULARY.clause_openers.find_all(rest).map(|it| it.start).min();
+        // `other beds with clay soil` must not become `other beds`, which would mean all of them.
         let mut last_words = head.rsplit(' ').take(3);
         words::count(head) >= fewest_words
             && !VOCABULARY.stop_words.has(last)
@@ -150,7 +151,7 @@ impl Endings<'_> {
     /// Cuts that remove the later items of a list that says when, or when not, to use the skill.
     fn later_items(&self) -> Vec<Piece> {
         let (description, list) = (self.description, &self.sentence.list);
-        // The comma in `after rain, when the soil is soft` makes no list.
+        // Not every comma separates items: `after rain, when the soil is soft` is not a list.
         let is_list = list.is_labelled || list.items.iter().any(|item| item.has_conjunction);
         if !matches!(self.sentence.role, Role::When | Role::Limit)
             || !is_list

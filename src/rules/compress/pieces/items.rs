@@ -70,6 +70,7 @@ impl Items<'_> {
         if item.has_conjunction
             || item.phrase.is_empty()
             || item.may_continue_previous(description)
+            // In `For rare crops, notes give dates, ...`, the second item is the main clause.
             || (index == 1 && VOCABULARY.openers.start(&description.lower[previous.start..]))
             || has_quoted_comma(item) != has_quoted_comma(previous)
         {

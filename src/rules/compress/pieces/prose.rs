@@ -74,6 +74,7 @@ fn parenthesis(
     // Keep parentheses that are part of a call, as in `alarm()`, or number an item, as in `(1)`.
     let is_attached =
         text.starts_with('(') && before.ends_with(|c: char| c != ' ' && !words::is_wide(c));
+    // The word before may need the parentheses, as in `from (crop, date) pairs`.
     let last = words::last(before);
     let is_announced = VOCABULARY.directions.has(last)
         || VOCABULARY.conjunctions.has(last)
